@@ -1,0 +1,109 @@
+"""Running someone's program once: no shell, bounded output, and stderr kept for a failure."""
+
+import os
+import shlex
+import shutil
+import signal
+import subprocess
+import tempfile
+from collections import deque
+from contextlib import ExitStack
+from pathlib import Path
+from threading import Thread
+from typing import IO
+
+from solvers.errors import BadAnswer, Crashed, SpecError
+
+LAST_WORDS = 600
+"""How many bytes from the end of stderr go into a failure's message."""
+
+
+class Program:
+    """A command line.
+
+    In it, `{in}` and `{out}` stand for files that take the place of stdin and stdout, and
+    `{limit}` for the number of solutions to stop at.
+    """
+
+    def __init__(self, command: str) -> None:
+        try:
+            self.words = shlex.split(command, posix=os.name == "posix")
+        except ValueError as error:
+            raise SpecError(f"cannot split the command {command!r}: {error}") from None
+        found = shutil.which(self.words[0]) if self.words else None
+        if not found:
+            raise SpecError(f"{' '.join(self.words[:1])!r} is not a program that can be run here")
+        self.executable = Path(found)
+        self.reads_file = any("{in}" in word for word in self.words)
+        self.writes_file = any("{out}" in word for word in self.words)
+
+    def files(self) -> list[Path]:
+        """The executable, and each argument that names a file, such as a script."""
+        return [self.executable, *map(Path, filter(os.path.isfile, self.words[1:]))]
+
+    def run(self, text: str, limit: int, most: int) -> str:
+        """What it answers to `text`. More than `most` bytes of that is a wrong answer."""
+        with ExitStack() as stack:
+            stdin = stack.enter_context(tempfile.TemporaryFile())
+            words = [word.replace("{limit}", str(limit)) for word in self.words]
+            if self.reads_file or self.writes_file:
+                folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+                source, target = folder / "in.txt", folder / "out.txt"
+                source.write_text(text)
+                words = [w.replace("{in}", str(source)).replace("{out}", str(target)) for w in words]
+            if not self.reads_file:
+                stdin.write(text.encode())
+                stdin.seek(0)
+            output = _execute(words, stdin, None if self.writes_file else most)
+            if self.writes_file and target.exists():
+                output = stack.enter_context(target.open("rb")).read(most + 1)
+        if len(output) > most:
+            raise BadAnswer(f"it printed more than {most:,} bytes")
+        return output.decode(errors="replace")
+
+
+def _execute(words: list[str], stdin: IO[bytes], most: int | None) -> bytes:
+    """Run to the end, or until it has printed too much. With no `most`, stdout is dropped."""
+    stdout = subprocess.DEVNULL if most is None else subprocess.PIPE
+    try:
+        process = subprocess.Popen(words, stdin=stdin, stdout=stdout, stderr=subprocess.PIPE)
+    except OSError as error:
+        raise Crashed(f"{words[0]} could not be started: {error.strerror}") from None
+    complaints = Tail(process.stderr)
+    output = b""
+    if process.stdout and most is not None:
+        with process.stdout:
+            output = process.stdout.read(most + 1)
+            if len(output) > most:
+                process.kill()
+                process.wait()
+                return output
+    if status := process.wait():
+        raise Crashed(": ".join(filter(None, [describe_exit(status), complaints.text()])))
+    return output
+
+
+class Tail:
+    """Drains a pipe, so that its writer never blocks, and keeps only the end."""
+
+    def __init__(self, pipe: IO[bytes] | None) -> None:
+        self._pieces = deque[bytes](maxlen=32)
+        self._thread = Thread(target=self._drain, args=[pipe], daemon=True)
+        self._thread.start()
+
+    def _drain(self, pipe: IO[bytes]) -> None:
+        with pipe:
+            while piece := os.read(pipe.fileno(), 1 << 16):
+                self._pieces.append(piece[-LAST_WORDS:])
+
+    def text(self) -> str:
+        """The last of what was written. Call it once the writer has ended."""
+        self._thread.join(0.5)
+        return b"".join(self._pieces.copy())[-LAST_WORDS:].decode(errors="replace").strip()
+
+
+def describe_exit(status: int) -> str:
+    if status >= 0:
+        return f"exited with status {status}"
+    names = {int(each): each.name for each in signal.Signals}
+    return f"killed by {names.get(-status, f'signal {-status}')}"

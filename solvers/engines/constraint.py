@@ -1,0 +1,68 @@
+"""python-constraint, as maintained under the name python-constraint2."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from solvers.engines.packages import installed_version
+from solvers.interface import Answer, Solver
+from solvers.puzzle import Puzzle
+
+
+@dataclass(frozen=True)
+class Model:
+    puzzle: Puzzle
+    problem: Any
+    """None where the givens leave nothing to search."""
+
+
+@dataclass
+class Constraint(Solver[Model | None]):
+    """python-constraint with AllDifferent, forward checking and fewest values first."""
+
+    solver: Literal["backtracking", "optimized"] = "backtracking"
+    """`optimized` is the library's default. It orders the variables once, and is far slower."""
+
+    @property
+    def engine(self) -> str:
+        return "constraint"
+
+    def version(self) -> str:
+        return installed_version("python-constraint2", "constraint")
+
+    def build(self, puzzle: Puzzle) -> Model | None:
+        import constraint
+
+        rules, candidates = puzzle.rules, puzzle.candidates()
+        if candidates is None or not all(candidates.values()):
+            return None  # the library raises on an empty domain
+        if self.solver == "backtracking":
+            problem = constraint.Problem(constraint.BacktrackingSolver())
+        else:
+            problem = constraint.Problem(constraint.OptimizedBacktrackingSolver())
+        for cell, values in candidates.items():
+            problem.addVariable(cell, values)
+        # Never add a constraint on no variables: the library takes that to mean all of them.
+        for group in rules.groups:
+            if blanks := [cell for cell in group if cell in candidates]:
+                problem.addConstraint(constraint.AllDifferentConstraint(), blanks)
+        for cage in rules.cages:
+            lacking = cage.sum - sum(puzzle.cells[cell] for cell in cage.cells)
+            if blanks := [cell for cell in cage.cells if cell in candidates]:
+                problem.addConstraint(constraint.ExactSumConstraint(lacking), blanks)
+            elif lacking:
+                return None
+        return Model(puzzle, problem if candidates else None)
+
+    def search(self, model: Model | None, limit: int) -> Answer:
+        if model is None:
+            return Answer(0)
+        if model.problem is None:
+            return Answer(1, [model.puzzle.cells])
+        givens = list(enumerate(model.puzzle.cells))
+        return Answer.collect(
+            (
+                [given or found[cell] for cell, given in givens]
+                for found in model.problem.getSolutionIter()
+            ),
+            limit,
+        )

@@ -1,0 +1,30 @@
+"""The ways in which naming, loading or running a solver goes wrong."""
+
+from collections.abc import Iterable
+
+
+class SpecError(ValueError):
+    """The text that names a solver, or one of its options, is wrong."""
+
+
+class Unavailable(Exception):
+    """The backend cannot run on this machine. The message says how to get it."""
+
+
+class BadAnswer(Exception):
+    """A solver finished, but what it gave back is not an answer. Its verdict is `wrong`."""
+
+
+class Crashed(Exception):
+    """The program behind a solver died. The attempt's outcome is `crash`."""
+
+
+def unknown(what: str, name: str, valid: Iterable[str]) -> str:
+    """The message for a misspelt name: the closest valid one, then all of them."""
+    from difflib import get_close_matches
+
+    names = list(valid)
+    guess = get_close_matches(name, names, n=1)
+    hint = f" Did you mean {guess[0]!r}?" if guess else ""
+    choices = f"Choose from: {', '.join(names)}." if names else "There are none to choose from."
+    return f"unknown {what} {name!r}.{hint} {choices}"

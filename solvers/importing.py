@@ -1,0 +1,63 @@
+"""Finding a user's function or class from `FILE.py:NAME` or `MODULE:NAME`."""
+
+import importlib
+import sys
+from pathlib import Path
+from types import ModuleType
+
+from solvers.errors import SpecError, unknown
+
+
+def is_file(place: str) -> bool:
+    return place.endswith(".py") or "/" in place or "\\" in place
+
+
+def import_object(target: str) -> object:
+    place, _, dotted = target.rpartition(":")
+    found: object = _run_file(Path(place)) if is_file(place) else _import(place)
+    for name in dotted.split("."):
+        if not hasattr(found, name):
+            public = [k for k, v in vars(found).items() if callable(v) and not k.startswith("_")]
+            raise SpecError(f"{place}: {unknown('function or class', name, public)}")
+        found = getattr(found, name)
+    return found
+
+
+def _import(name: str) -> ModuleType:
+    if str(Path.cwd()) not in sys.path:
+        sys.path.append(str(Path.cwd()))
+    if name.startswith("solvers."):
+        _share_our_name(Path.cwd() / "solvers")
+    try:
+        return importlib.import_module(name)
+    except ModuleNotFoundError as error:
+        if error.name and f"{name}.".startswith(f"{error.name}."):
+            raise SpecError(f"there is no solver or Python module named {name!r}") from None
+        raise
+
+
+def _run_file(path: Path) -> ModuleType:
+    """Import a file from its source, so that a stale `.pyc` never stands in for a quick edit."""
+    if not path.is_file():
+        raise SpecError(f"{path}: no such file")
+    path = path.resolve()
+    root, package = path.parent, list[str]()
+    while (root / "__init__.py").is_file():
+        package.insert(0, root.name)
+        root = root.parent
+    sys.path[:0] = dict.fromkeys([str(path.parent), str(root)])
+    if path.parent.name == "solvers":
+        _share_our_name(path.parent)
+    taken = path.stem in sys.modules or path.stem in sys.stdlib_module_names
+    module = ModuleType(".".join([*package, path.stem]) + ("_from_file" if taken else ""))
+    module.__file__, module.__package__ = str(path), ".".join(package)
+    sys.modules[module.__name__] = module
+    exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))
+    return module
+
+
+def _share_our_name(folder: Path) -> None:
+    """Let `import solvers.helper` work in a user's own folder called `solvers`."""
+    search_path = sys.modules["solvers"].__path__
+    if str(folder) not in search_path:
+        search_path.append(str(folder))

@@ -1,0 +1,213 @@
+"""The one interface behind which every solver stands."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from enum import StrEnum
+from itertools import islice
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, cast
+
+from solvers.errors import BadAnswer
+from solvers.puzzle import Puzzle, Rules
+
+if TYPE_CHECKING:  # NumPy stays out of the workers that can do without it: they restart faster
+    from pathlib import Path
+
+    from numpy.typing import NDArray
+
+Model = TypeVar("Model")
+
+
+class Task(StrEnum):
+    """What is asked about a puzzle."""
+
+    ANY = "any"
+    SMALLEST = "smallest"
+    UNIQUE = "unique"
+    COUNT = "count"
+
+    def limit(self, count_limit: int) -> int:
+        """How many solutions the search stops at."""
+        return {Task.UNIQUE: 2, Task.COUNT: count_limit}.get(self, 1)
+
+
+@dataclass(frozen=True)
+class Query:
+    """A task, the number of solutions to stop at, and the seconds that each puzzle may take."""
+
+    task: Task
+    limit: int
+    timeout: float | None = None
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A claim: `count` solutions, of which the first two are shown, flat or as rows."""
+
+    count: int
+    grids: Sequence[Sequence[Any]] = ()
+    stats: Mapping[str, float] = field(default_factory=dict)
+    """The solver's own counters, such as nodes or conflicts."""
+
+    @staticmethod
+    def collect(solutions: Iterable[Sequence[Any]], limit: int) -> Answer:
+        """Count up to `limit` solutions, copying the first two as they come."""
+        stream = islice(solutions, limit)
+        grids = [_copy(grid) for grid in islice(stream, 2)]
+        return Answer(len(grids) + sum(1 for _ in stream), grids)
+
+    def with_stats(self, **stats: float) -> Answer:
+        return Answer(self.count, self.grids, {**self.stats, **stats})
+
+
+def _copy(grid: Sequence[Any]) -> Sequence[Any]:
+    """A snapshot, for a search that goes on to reuse the grid it has just yielded."""
+    if hasattr(grid, "tolist"):
+        return tuple(grid.tolist())
+    if not isinstance(grid, list):
+        return grid
+    return tuple(map(_copy, grid)) if grid and isinstance(grid[0], list) else tuple(grid)
+
+
+class Solver(ABC, Generic[Model]):
+    """A backend. Only `search` is required; the fields of a dataclass are its options.
+
+    The harness times `build` and `search` and ranks by their sum.
+    """
+
+    starts_processes: ClassVar[bool] = False
+    """Whether each call runs a program, whose start-up cost the harness then measures."""
+
+    @property
+    def engine(self) -> str | None:
+        """Backends with the same engine share search code, so one never confirms the other."""
+        return None
+
+    def version(self) -> str:
+        """The engine's version. Raises `Unavailable` if it cannot run here."""
+        return ""
+
+    def sources(self) -> Sequence[Path]:
+        """Files besides Python modules that decide its answers. A change stops `--resume`."""
+        return ()
+
+    def declines(self, rules: Rules, task: Task) -> str | None:
+        """The reason why it does not take such puzzles, if there is one."""
+        return None
+
+    def build(self, puzzle: Puzzle) -> Model:
+        """Make what `search` works on: by default, the puzzle itself."""
+        return cast("Model", puzzle)
+
+    @abstractmethod
+    def search(self, model: Model, limit: int) -> Answer:
+        """Find solutions until there are `limit` of them, or no more."""
+
+    def smallest(self, model: Model, puzzle: Puzzle) -> Answer:
+        """The first solution in row-major order.
+
+        Blank by blank, ask whether a lower value than the best solution's can be completed.
+        """
+        answer = self.search(model, 2)
+        cells = list(puzzle.cells)
+        for cell in puzzle.blanks():
+            if answer.count < 2:  # what is fixed so far leaves no other solution
+                break
+            best = _flat(answer.grids[0])
+            rivals = {
+                cells[peer]
+                for group in puzzle.rules.groups_of[cell]
+                for peer in puzzle.rules.groups[group]
+            }
+            for value in sorted(set(range(1, best[cell])) - rivals):
+                cells[cell] = value
+                lower = self.search(self.build(Puzzle(puzzle.rules, tuple(cells))), 2)
+                if lower.count:
+                    answer = lower
+                    break
+            else:
+                cells[cell] = best[cell]
+        return Answer(min(answer.count, 1), answer.grids[:1])
+
+    def solve(self, puzzle: Puzzle, task: Task | str = Task.ANY, limit: int = 1000) -> Answer:
+        """Build and search in one call, here and unchecked. `limit` applies to `count`."""
+        task, model = Task(task), self.build(puzzle)
+        if task is Task.SMALLEST:
+            return self.smallest(model, puzzle)
+        return self.search(model, task.limit(limit))
+
+
+def _flat(grid: Sequence[Any]) -> Sequence[int]:
+    return [value for row in grid for value in row] if hasattr(grid[0], "__len__") else grid
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Puzzles that share their rules: a row of `cells` (uint8) for each."""
+
+    rules: Rules
+    cells: NDArray[Any]
+
+    @staticmethod
+    def of(*puzzles: Puzzle) -> Batch:
+        import numpy as np
+
+        return Batch(puzzles[0].rules, np.array([p.cells for p in puzzles], dtype=np.uint8))
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    def __iter__(self) -> Iterator[Puzzle]:
+        return map(self.puzzle, range(len(self)))
+
+    def __getitem__(self, which: slice | NDArray[Any]) -> Batch:
+        return Batch(self.rules, self.cells[which])
+
+    def puzzle(self, index: int) -> Puzzle:
+        return Puzzle(self.rules, tuple(self.cells[index].tolist()))
+
+
+@dataclass(frozen=True)
+class Answers:
+    """The answers to a batch, as arrays with a row for each puzzle."""
+
+    counts: NDArray[Any]
+    grids: NDArray[Any]
+    """Shape (puzzles, 1 or 2, cells). Of each puzzle's grids, the first `count` matter."""
+    _: KW_ONLY
+    stats: Mapping[str, NDArray[Any]] = field(default_factory=dict)
+    timed_out: NDArray[Any] | None = None
+    """Marks the puzzles that were given up at the time limit."""
+
+
+class BatchSolver(Solver[Puzzle]):
+    """A backend that takes many puzzles at once. Its times are shares of a batch."""
+
+    keeps_time: ClassVar[bool] = False
+    """Whether it gives up each puzzle at `query.timeout` by itself."""
+    finds_smallest: ClassVar[bool] = False
+    """Whether `search_batch` does `smallest`. If not, that is derived puzzle by puzzle."""
+
+    @abstractmethod
+    def search_batch(self, batch: Batch, query: Query) -> Answers | Sequence[Answer | BadAnswer]:
+        """Answer every puzzle of the batch, in order."""
+
+    def search(self, model: Puzzle, limit: int) -> Answer:
+        return self._one(model, Query(Task.ANY if limit == 1 else Task.COUNT, limit))
+
+    def smallest(self, model: Puzzle, puzzle: Puzzle) -> Answer:
+        if self.finds_smallest:
+            return self._one(puzzle, Query(Task.SMALLEST, 1))
+        return super().smallest(model, puzzle)
+
+    def _one(self, puzzle: Puzzle, query: Query) -> Answer:
+        found = self.search_batch(Batch.of(puzzle), query)
+        if isinstance(found, Answers):
+            count = int(found.counts[0])
+            grids = [tuple(grid) for grid in found.grids[0, :count].tolist()]
+            return Answer(count, grids, {name: float(v[0]) for name, v in found.stats.items()})
+        if isinstance(found[0], BadAnswer):
+            raise found[0]
+        return found[0]

@@ -1,0 +1,61 @@
+"""A backend's options are its dataclass fields, set from text according to their types."""
+
+import dataclasses
+from collections.abc import Mapping
+from types import NoneType, UnionType
+from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
+
+from solvers.errors import SpecError, unknown
+
+T = TypeVar("T")
+
+_TRUTH = dict.fromkeys(("true", "yes", "on", "1"), True)
+_TRUTH |= dict.fromkeys(("false", "no", "off", "0"), False)
+NOT_AN_OPTION = {"option": False}
+"""Field metadata for what the loader supplies, such as the function that an adapter wraps."""
+
+
+def configure(cls: type[T], options: Mapping[str, str], *arguments: object) -> T:
+    """Make a `cls` with the options that a spec gave."""
+    names = _names(cls)
+    for name in options:
+        if name not in names:
+            raise SpecError(unknown("option", name, names))
+    types = get_type_hints(cls) if options else {}
+    return cls(*arguments, **{name: _parse(name, options[name], types[name]) for name in options})
+
+
+def option_values(solver: object) -> dict[str, str]:
+    """Every option of a solver, defaults too, as a spec would spell it."""
+    return {name: _spell(getattr(solver, name)) for name in _names(type(solver))}
+
+
+def _names(cls: type) -> list[str]:
+    fields = dataclasses.fields(cls) if dataclasses.is_dataclass(cls) else ()
+    return [field.name for field in fields if field.init and field.metadata.get("option", True)]
+
+
+def _parse(name: str, text: str, kind: Any) -> object:
+    origin, arguments = get_origin(kind), get_args(kind)
+    if origin in (Union, UnionType):
+        if NoneType in arguments and text.lower() == "none":
+            return None
+        return _parse(name, text, next(each for each in arguments if each is not NoneType))
+    if origin is tuple:
+        return tuple(_parse(name, item, arguments[0]) for item in text.split("+"))
+    if origin is Literal or hasattr(kind, "__members__"):
+        choices = {str(getattr(choice, "value", choice)): choice for choice in arguments or kind}
+        if text not in choices:
+            raise SpecError(unknown(f"{name} value", text, choices))
+        return choices[text]
+    try:
+        return _TRUTH[text.lower()] if kind is bool else text if kind is Any else kind(text)
+    except (KeyError, ValueError, TypeError):
+        wanted = {bool: "true or false", int: "a whole number", float: "a number"}.get(kind, kind)
+        raise SpecError(f"option {name} must be {wanted}, not {text!r}") from None
+
+
+def _spell(value: object) -> str:
+    if isinstance(value, tuple):
+        return "+".join(map(_spell, value))
+    return str(value).lower() if value is None or isinstance(value, bool) else str(value)

@@ -1,0 +1,194 @@
+"""Puzzles and their rules.
+
+A *cell* is an index into the grid, row by row from 0. A *value* runs from 1 to the size, and 0 is
+a blank. A *house* holds every value once. A *cage* holds distinct values with a given sum. Houses
+and cages together are the *groups*: no value repeats within one.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass
+from functools import cached_property, lru_cache
+
+MIN_SIZE, MAX_SIZE = 4, 100
+
+Grid = tuple[int, ...]
+Cells = tuple[int, ...]
+Box = tuple[int, int]
+
+
+def box_shapes(size: int) -> list[Box]:
+    """Every (rows, columns) that tiles the grid. The conventional one, squarest and wide, leads."""
+    shapes = [(rows, size // rows) for rows in range(2, size) if size % rows == 0]
+    return sorted(shapes, key=lambda box: (abs(box[0] - box[1]), box[0]))
+
+
+@dataclass(frozen=True)
+class Cage:
+    """Cells whose values are distinct and add up to `sum`."""
+
+    sum: int
+    cells: Cells
+
+
+@dataclass(frozen=True)
+class Rules:
+    """A grid's size, houses and cages. With a size alone, it is a Latin square."""
+
+    size: int
+    _: KW_ONLY
+    box: Box | None = None
+    diagonal: bool = False
+    regions: tuple[int, ...] | None = None
+    """A region number for each cell, in place of boxes."""
+    cages: tuple[Cage, ...] = ()
+
+    @staticmethod
+    @lru_cache
+    def classic(size: int = 9) -> Rules:
+        """Rows, columns and boxes of the conventional shape."""
+        if MIN_SIZE <= size <= MAX_SIZE and not box_shapes(size):
+            raise ValueError(f"no box shape tiles a {size}x{size} grid")
+        return Rules(size, box=next(iter(box_shapes(min(size, MAX_SIZE))), None))
+
+    def __post_init__(self) -> None:
+        size = self.size
+        if not MIN_SIZE <= size <= MAX_SIZE:
+            raise ValueError(f"size {size} is outside the limits, {MIN_SIZE} to {MAX_SIZE}")
+        if self.box and (min(self.box) < 1 or self.box[0] * self.box[1] != size):
+            raise ValueError(f"{self.box[0]}x{self.box[1]} boxes do not fit a {size}x{size} grid")
+        if self.regions is not None:
+            if self.box:
+                raise ValueError("regions take the place of boxes: give one or the other")
+            if len(self.regions) != self.area:
+                raise ValueError(f"regions name {len(self.regions)} cells, not {self.area}")
+            for region, cells in Counter(self.regions).items():
+                if cells != size:
+                    raise ValueError(f"region {region} has {cells} cells, not {size}")
+        for number, cage in enumerate(self.cages, 1):
+            if not cage.cells or len(set(cage.cells)) != len(cage.cells):
+                raise ValueError(f"cage {number} must name one or more cells, each once")
+            if not all(0 <= cell < self.area for cell in cage.cells):
+                raise ValueError(f"cage {number} has a cell outside 0 to {self.area - 1}")
+            if not 0 < cage.sum <= size * self.area:
+                raise ValueError(f"cage {number} has the impossible sum {cage.sum}")
+
+    def __getstate__(self) -> dict[str, object]:
+        """Leave the cached tables behind when rules travel to another process."""
+        return {name: getattr(self, name) for name in self.__dataclass_fields__}
+
+    def __str__(self) -> str:
+        usual = self.box is None or self.box in box_shapes(self.size)[:1]
+        boxes = "" if usual or not self.box else f" with {self.box[0]}x{self.box[1]} boxes"
+        return f"{self.size}x{self.size} {' '.join(self.kinds)}{boxes}"
+
+    @property
+    def area(self) -> int:
+        """The number of cells."""
+        return self.size * self.size
+
+    @property
+    def kinds(self) -> tuple[str, ...]:
+        """The rule sets in play: `classic` alone, or any of the others."""
+        present = {
+            "latin": not self.box and not self.regions,
+            "jigsaw": bool(self.regions),
+            "diagonal": self.diagonal,
+            "killer": bool(self.cages),
+        }
+        return tuple(kind for kind, there in present.items() if there) or ("classic",)
+
+    @cached_property
+    def named_houses(self) -> dict[str, Cells]:
+        """Rows, columns, boxes or regions, then diagonals, under the names that people use."""
+        return dict(self._name_houses())
+
+    @cached_property
+    def houses(self) -> tuple[Cells, ...]:
+        return tuple(self.named_houses.values())
+
+    @cached_property
+    def groups(self) -> tuple[Cells, ...]:
+        """The houses, then the cells of each cage."""
+        return self.houses + tuple(cage.cells for cage in self.cages)
+
+    @cached_property
+    def groups_of(self) -> tuple[tuple[int, ...], ...]:
+        """For each cell, the indices of its groups, in ascending order."""
+        found: list[list[int]] = [[] for _ in range(self.area)]
+        for index, group in enumerate(self.groups):
+            for cell in group:
+                found[cell].append(index)
+        return tuple(map(tuple, found))
+
+    def _name_houses(self) -> Iterator[tuple[str, Cells]]:
+        size, cells = self.size, tuple(range(self.area))
+        for row in range(size):
+            yield f"row {row + 1}", cells[row * size : (row + 1) * size]
+        for column in range(size):
+            yield f"column {column + 1}", cells[column::size]
+        if self.box:
+            high, wide = self.box
+            boxes = [cell // size // high * high + cell % size // wide for cell in cells]
+            yield from _partition("box", boxes)
+        if self.regions:
+            yield from _partition("region", self.regions)
+        if self.diagonal:
+            yield "the main diagonal", cells[:: size + 1]
+            yield "the anti-diagonal", cells[size - 1 : -1 : size - 1]
+
+
+def _partition(noun: str, labels: Sequence[int]) -> Iterator[tuple[str, Cells]]:
+    parts: dict[int, list[int]] = {}
+    for cell, label in enumerate(labels):
+        parts.setdefault(label, []).append(cell)
+    for number, label in enumerate(sorted(parts), 1):
+        yield f"{noun} {number}", tuple(parts[label])
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    """Rules, and a value or 0 for each cell. The givens may clash: then there is no solution."""
+
+    rules: Rules
+    cells: Grid
+
+    def __post_init__(self) -> None:
+        if len(self.cells) != self.rules.area:
+            raise ValueError(f"a {self.rules} puzzle needs {self.rules.area} cells")
+
+    def rows(self) -> list[list[int]]:
+        """A fresh list of lists."""
+        size, cells = self.rules.size, list(self.cells)
+        return [cells[start : start + size] for start in range(0, len(cells), size)]
+
+    def blanks(self) -> list[int]:
+        return [cell for cell, value in enumerate(self.cells) if not value]
+
+    def used(self) -> list[int] | None:
+        """The givens of each group as a bit set (bit `v` for value `v`), or None if two clash."""
+        used = [0] * len(self.rules.groups)
+        for value, groups in zip(self.cells, self.rules.groups_of, strict=True):
+            if value:
+                bit = 1 << value
+                for group in groups:
+                    if used[group] & bit:
+                        return None
+                    used[group] |= bit
+        return used
+
+    def candidates(self) -> dict[int, list[int]] | None:
+        """For each blank, the values that no given rules out; or None if two givens clash."""
+        used = self.used()
+        if used is None:
+            return None
+        values = range(1, self.rules.size + 1)
+        found = {}
+        for cell in self.blanks():
+            taken = 0
+            for group in self.rules.groups_of[cell]:
+                taken |= used[group]
+            found[cell] = [value for value in values if not taken >> value & 1]
+        return found

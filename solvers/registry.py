@@ -1,0 +1,99 @@
+"""From a spec to a solver."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+
+from solvers.errors import SpecError, unknown
+from solvers.importing import import_object
+from solvers.interface import Solver
+from solvers.options import configure
+from solvers.spec import Spec, parse_spec, split_specs
+
+ENTRY_POINT_GROUP = "sudoku_harness.solvers"
+
+
+@dataclass(frozen=True)
+class Entry:
+    target: str
+    default: bool = False
+    """Whether `compare` runs it when no solver is named."""
+
+
+BUILT_IN = {
+    "native": Entry("solvers.search.native:Native", default=True),
+    "propagate": Entry("solvers.search.propagate:Propagate", default=True),
+    "table": Entry("solvers.search.table:Table", default=True),
+    "scan": Entry("solvers.search.scan:Scan", default=True),
+    "cpsat": Entry("solvers.engines.cpsat:CpSat", default=True),
+    "constraint": Entry("solvers.engines.constraint:Constraint", default=True),
+    "sat": Entry("solvers.engines.sat:Sat", default=True),
+    "z3": Entry("solvers.engines.z3:Z3"),
+    "highs": Entry("solvers.engines.highs:Highs"),
+    "minizinc": Entry("solvers.engines.minizinc:MiniZinc"),
+}
+
+
+@cache
+def entries() -> Mapping[str, Entry]:
+    """The built-in backends, then those that installed packages offer."""
+    from importlib.metadata import entry_points
+
+    offered = entry_points(group=ENTRY_POINT_GROUP)
+    return BUILT_IN | {
+        point.name: Entry(f"{point.module}:{point.attr}")
+        for point in offered
+        if point.name not in BUILT_IN
+    }
+
+
+def parse(text: str) -> Spec:
+    """Read one spec. No code of the solver's is run."""
+    spec = parse_spec(text, BUILT_IN)
+    if is_built_in(spec):  # spares a search of the installed packages
+        return spec
+    spec = parse_spec(text, entries())
+    if spec.kind == "name" and spec.target not in entries():
+        raise SpecError(unknown("solver", spec.target, entries()))
+    return spec
+
+
+def parse_all(texts: Iterable[str]) -> list[Spec]:
+    return [parse(part) for text in texts for part in split_specs(text)]
+
+
+def is_built_in(spec: Spec) -> bool:
+    return spec.kind == "name" and spec.target in BUILT_IN
+
+
+def load(spec: Spec | str) -> Solver[object]:
+    """Make the solver that a spec names, in this process."""
+    from solvers.adapters.command import BatchCommand, ExecCommand
+    from solvers.adapters.function import Function
+
+    spec = parse(spec) if isinstance(spec, str) else spec
+    found: object
+    if spec.kind in ("exec", "batch"):
+        adapter: type = ExecCommand if spec.kind == "exec" else BatchCommand
+        found = configure(adapter, spec.options, spec.target)
+    else:
+        found = _find(spec)
+        if isinstance(found, type) and issubclass(found, Solver):
+            found = configure(found, spec.options)
+        elif callable(found) and not isinstance(found, type):
+            found = configure(Function, spec.options, found)
+        elif spec.options:
+            raise SpecError("only a Solver class or a function takes options")
+    if not isinstance(found, Solver):
+        raise SpecError(f"{spec.target} is neither a function nor a subclass of solvers.Solver")
+    return found
+
+
+def _find(spec: Spec) -> object:
+    if spec.kind == "pickle":
+        import pickle
+
+        return pickle.loads(spec.payload)
+    if spec.kind == "name":
+        return import_object((BUILT_IN if is_built_in(spec) else entries())[spec.target].target)
+    return import_object(spec.target)

@@ -1,0 +1,127 @@
+/* Depth-first search with a puzzle in each lane.
+ *
+ * Rounds run on all lanes together. Between rounds, only the lanes that need it get scalar work: a
+ * stalled lane guesses, a failed lane steps back, and a finished lane takes the next puzzle. Lanes
+ * never share work, so a puzzle's answer depends neither on its batch nor on the number of lanes.
+ *
+ * Define LANES and SOLVE before including this file.
+ */
+#include "guess.h"
+
+enum { ROUNDS_BETWEEN_CLOCK_READS = 256 };
+#define SECONDS_BETWEEN_INTERRUPT_CHECKS 0.05
+
+typedef struct {
+    size_t puzzle;
+    int64_t count, guesses;
+    double deadline;
+    int depth;
+    Saved untried[CELLS]; /* each guess settles a cell, so there are never more */
+} Lane;
+
+typedef struct {
+    Board board;
+    const Job *job;
+    size_t next_puzzle;
+    double now;
+    LaneSet busy;
+    Lane lanes[LANES];
+} Search;
+
+#define FOR_EACH_LANE(lane, set) \
+    for (LaneSet rest_ = (set), lane; rest_ && (lane = __builtin_ctz(rest_), 1); rest_ &= rest_ - 1)
+
+static void take_next_puzzle(Search *search, int index) {
+    const Job *job = search->job;
+    if (search->next_puzzle == job->size) {
+        search->busy &= ~(1u << index);
+        return;
+    }
+    Lane *lane = &search->lanes[index];
+    lane->puzzle = search->next_puzzle++;
+    lane->count = lane->guesses = lane->depth = 0;
+    lane->deadline = search->now + job->timeout;
+    load(&search->board, index, job->puzzles + CELLS * lane->puzzle);
+}
+
+static void finish(Search *search, int index, int64_t count) {
+    const Lane *lane = &search->lanes[index];
+    search->job->counts[lane->puzzle] = count;
+    search->job->guesses[lane->puzzle] = lane->guesses;
+    take_next_puzzle(search, index);
+}
+
+INLINE void step_back(Search *search, int index) {
+    Lane *lane = &search->lanes[index];
+    if (lane->depth)
+        restore(&search->board, index, &lane->untried[--lane->depth]);
+    else
+        finish(search, index, lane->count);
+}
+
+static void record_solution(Search *search, int index) {
+    const Job *job = search->job;
+    Lane *lane = &search->lanes[index];
+    if ((size_t)lane->count < job->kept)
+        unload(&search->board, index, job->grids + CELLS * (job->kept * lane->puzzle + lane->count));
+    if (++lane->count == job->limit)
+        finish(search, index, lane->count);
+    else
+        step_back(search, index);
+}
+
+/* Go on with the digit in the cell, and set aside the same state without it. */
+INLINE void branch(Search *search, int index, const Round *round) {
+    Board *board = &search->board;
+    Lane *lane = &search->lanes[index];
+    Saved *other = &lane->untried[lane->depth++];
+    save(board, index, other);
+    lane->guesses++;
+
+    uint32_t pairs[BANDS] = {round->pairs[0][index], round->pairs[1][index], round->pairs[2][index]};
+    Guess guess = search->job->ordered               ? first_open_cell(other)
+                  : (pairs[0] | pairs[1] | pairs[2]) ? busiest_pair(other, pairs)
+                                                     : tightest_house(other);
+
+    UNROLLED for (int digit = 0; digit < DIGITS; digit++)
+        board->places[digit][guess.band][index] &= ~guess.cell;
+    board->places[guess.digit][guess.band][index] |= guess.cell;
+    board->single[guess.band][index] |= guess.cell;
+
+    other->places[guess.digit][guess.band] &= ~guess.cell;
+    other->single[guess.band] |= guess.cell & pairs[guess.band];
+}
+
+static void give_up_overdue(Search *search) {
+    search->now = search->job->clock();
+    FOR_EACH_LANE(index, search->busy)
+        if (search->now > search->lanes[index].deadline) finish(search, index, TIMED_OUT);
+}
+
+bool SOLVE(const Job *job) {
+    Search search; /* up to 160 kB, most of it never touched */
+    memset(&search.board, 0, sizeof search.board);
+    search.job = job;
+    search.next_puzzle = 0;
+    search.now = job->clock();
+    search.busy = (1u << LANES) - 1;
+    for (int index = 0; index < LANES; index++) take_next_puzzle(&search, index);
+
+    double last_asked = search.now;
+    for (unsigned rounds = 1; search.busy; rounds++) {
+        Round round;
+        play_round(&search.board, &round);
+        FOR_EACH_LANE(index, round.stalled & search.busy) branch(&search, index, &round);
+        FOR_EACH_LANE(index, round.failed & search.busy) step_back(&search, index);
+        FOR_EACH_LANE(index, round.solved & search.busy) record_solution(&search, index);
+
+        if (rounds % ROUNDS_BETWEEN_CLOCK_READS == 0) {
+            give_up_overdue(&search);
+            if (search.now - last_asked > SECONDS_BETWEEN_INTERRUPT_CHECKS) {
+                if (job->interrupted(job->context)) return false;
+                last_asked = search.now;
+            }
+        }
+    }
+    return true;
+}

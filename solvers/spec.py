@@ -1,0 +1,63 @@
+"""The text that names a solver: `[LABEL=]FORM`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from solvers.errors import SpecError
+
+Kind = Literal["name", "object", "exec", "batch", "pickle"]
+
+
+@dataclass(frozen=True)
+class Spec:
+    """All that another process needs to make the same solver."""
+
+    label: str
+    text: str
+    """The form as it was typed, without the label."""
+    kind: Kind
+    target: str
+    """A registered name, `FILE:NAME` or `MODULE:NAME`, or a command line."""
+    options: Mapping[str, str] = field(default_factory=dict)
+    payload: bytes = b""
+    """For an object that has no importable name, its pickle."""
+
+
+def split_specs(text: str) -> list[str]:
+    """Commas separate solvers only where there is no colon."""
+    return [text] if ":" in text else [part.strip() for part in text.split(",")]
+
+
+def parse_spec(text: str, names: Collection[str]) -> Spec:
+    """Take `text` apart. `names` are the registered backends, which win over module names."""
+    labelled = re.fullmatch(r"([^:=]*)=(.*)", text, re.DOTALL)
+    label, form = labelled.groups() if labelled else (text, text)
+    if not label.strip() or not form.strip():
+        raise SpecError(f"{text!r} does not name a solver: write [LABEL=]SOLVER")
+    head, colon, rest = form.partition(":")
+    if colon and head in ("exec", "batch"):
+        prefixed = re.fullmatch(r"(\w+=[^:]*):(.*)", rest, re.DOTALL)
+        options, command = prefixed.groups() if prefixed else ("", rest)
+        return Spec(label, form, "exec" if head == "exec" else "batch", command, _options(options))
+    named = re.fullmatch(r"((?:[A-Za-z]:[\\/])?[^:]+:[\w.]+)(?:[:,](.*))?", form, re.DOTALL)
+    if named and head not in names:
+        return Spec(label, form, "object", named[1], _options(named[2] or ""))
+    if head.endswith(".py"):
+        raise SpecError(f"name the function or class in the file, as in {head}:solve")
+    return Spec(label, form, "name", head, _options(rest))
+
+
+def _options(text: str) -> dict[str, str]:
+    options: dict[str, str] = {}
+    for item in filter(None, text.split(",")):
+        name, equals, value = item.partition("=")
+        if not equals:
+            raise SpecError(f"option {item!r} needs a value: write {item}=VALUE")
+        if name.strip() in options:
+            raise SpecError(f"option {name!r} is given twice")
+        options[name.strip()] = value
+    return options
