@@ -1,0 +1,54 @@
+"""Race Sudoku solvers against each other, and check every answer.
+
+The names here, `harness.testing.assert_correct` and the commands are the public interface. All
+other modules are private.
+"""
+
+from typing import TYPE_CHECKING
+
+__version__ = "0.1.0"
+__all__ = [
+    "HarnessError",
+    "InputError",
+    "Run",
+    "Solution",
+    "Validation",
+    "compare",
+    "open_run",
+    "read",
+    "solve",
+    "solve_all",
+    "validate",
+]
+
+from harness.errors import HarnessError, InputError
+
+if TYPE_CHECKING:
+    from harness.api import (
+        Run,
+        Solution,
+        Validation,
+        compare,
+        open_run,
+        read,
+        solve,
+        solve_all,
+        validate,
+    )
+
+
+def __getattr__(name: str) -> object:
+    """Import the rest on first use: workers import this package too, and must start fast."""
+    if name not in __all__:
+        raise AttributeError(f"module 'harness' has no attribute {name!r}")
+    from harness.clash import name_clash
+
+    if clash := name_clash():
+        raise ImportError(clash)
+    from harness import api
+
+    return getattr(api, name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -158,6 +158,8 @@ class Puzzle:
     def __post_init__(self) -> None:
         if len(self.cells) != self.rules.area:
             raise ValueError(f"a {self.rules} puzzle needs {self.rules.area} cells")
+        if min(self.cells) < 0 or max(self.cells) > self.rules.size:
+            raise ValueError(f"the cells of a {self.rules} puzzle run from 0 to {self.rules.size}")
 
     def rows(self) -> list[list[int]]:
         """A fresh list of lists."""

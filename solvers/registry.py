@@ -1,6 +1,6 @@
 """From a spec to a solver."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 
@@ -8,7 +8,7 @@ from solvers.errors import SpecError, unknown
 from solvers.importing import import_object
 from solvers.interface import Solver
 from solvers.options import configure
-from solvers.spec import Spec, parse_spec, split_specs
+from solvers.spec import Spec, parse_spec
 
 ENTRY_POINT_GROUP = "sudoku_harness.solvers"
 
@@ -56,10 +56,6 @@ def parse(text: str) -> Spec:
     if spec.kind == "name" and spec.target not in entries():
         raise SpecError(unknown("solver", spec.target, entries()))
     return spec
-
-
-def parse_all(texts: Iterable[str]) -> list[Spec]:
-    return [parse(part) for text in texts for part in split_specs(text)]
 
 
 def is_built_in(spec: Spec) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from solvers.errors import SpecError
@@ -25,6 +25,14 @@ class Spec:
     options: Mapping[str, str] = field(default_factory=dict)
     payload: bytes = b""
     """For an object that has no importable name, its pickle."""
+
+    def with_option(self, name: str, value: str) -> Spec:
+        """The same function, class or command, with one option more."""
+        options = {**self.options, name: value}
+        listed = ",".join(f"{key}={each}" for key, each in options.items())
+        is_command = self.kind in ("exec", "batch")
+        text = f"{self.kind}:{listed}:{self.target}" if is_command else f"{self.target}:{listed}"
+        return replace(self, text=text, options=options)
 
 
 def split_specs(text: str) -> list[str]:

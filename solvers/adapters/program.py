@@ -50,7 +50,9 @@ class Program:
                 folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
                 source, target = folder / "in.txt", folder / "out.txt"
                 source.write_text(text)
-                words = [w.replace("{in}", str(source)).replace("{out}", str(target)) for w in words]
+                words = [
+                    w.replace("{in}", str(source)).replace("{out}", str(target)) for w in words
+                ]
             if not self.reads_file:
                 stdin.write(text.encode())
                 stdin.seek(0)

@@ -45,7 +45,7 @@ def encode(puzzle: Puzzle, prune: bool = True) -> Encoding | None:
     Variables are numbered in row-major order, and by ascending value within a cell.
     """
     rules, values = puzzle.rules, range(1, puzzle.rules.size + 1)
-    candidates = puzzle.candidates() if prune else dict.fromkeys(range(rules.area), list(values))
+    candidates = puzzle.candidates() if prune else {c: list(values) for c in range(rules.area)}
     if candidates is None:
         return None
 

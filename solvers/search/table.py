@@ -70,7 +70,8 @@ def _tables(puzzle: Puzzle, used: list[int]) -> Tables:
 
 
 def _chain_of_blanks(puzzle: Puzzle) -> "Blank | None":
-    rules, chain = puzzle.rules, None
+    rules = puzzle.rules
+    chain: Blank | None = None
     for cell in reversed(puzzle.blanks()):
         row, column, *rest = rules.groups_of[cell]
         box, *more = rest or [-1 - row]  # without boxes, a spare table for each row stands in

@@ -1,0 +1,68 @@
+"""A second pass over a run, for what only the report shows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from harness.analysis.cubes import cubes, middle
+from harness.attempts import Array
+from harness.store.reader import RunReader
+
+
+@dataclass(frozen=True)
+class Breakdown:
+    """Arrays over the judged puzzles, in the order of `Measurements.times`."""
+
+    index: Array
+    clues: Array
+    by_file: dict[str, list[slice]]
+    by_rules: dict[str, list[slice]]
+    build_s: Array
+    search_s: Array
+    """For each solver, the means over the attempts that it solved."""
+    spreads: list[Array]
+    """For each solver, slowest over fastest isomorph of each puzzle that it solved in all."""
+
+
+def break_down(run: RunReader) -> Breakdown:
+    index, clues, start = [], [], 0
+    by_file: dict[str, list[slice]] = {}
+    by_rules: dict[str, list[slice]] = {}
+    build, total, solved = np.zeros((3, len(run.entrants)))
+    spreads: list[list[Array]] = [[] for _ in run.entrants]
+    for cube in cubes(run):
+        block, judged = run.puzzles(cube.entries[0].id), np.flatnonzero(cube.judged)
+        index.append(cube.entries[0].first + judged)
+        clues.append(np.count_nonzero(block.batch.cells, axis=1)[judged].astype(np.int16))
+        span = slice(start, start := start + len(judged))
+        if len(judged):
+            by_file.setdefault(block.source, []).append(span)
+            by_rules.setdefault(str(block.batch.rules), []).append(span)
+        good = np.isfinite(cube.times)
+        solved += good.sum(axis=(1, 2, 3))
+        total += np.where(good, cube.times, 0).sum(axis=(1, 2, 3))
+        build += np.where(good, cube.column("build_s"), 0).sum(axis=(1, 2, 3))
+        for spread, times in zip(spreads, middle(cube.times, axis=2), strict=True):
+            always = times[:, np.isfinite(times).all(axis=0) & (len(times) > 1)]
+            spread.append(always.max(axis=0) / np.maximum(always.min(axis=0), 1e-9))
+    solved = np.maximum(solved, 1)
+    return Breakdown(
+        np.concatenate(index),
+        np.concatenate(clues),
+        by_file,
+        by_rules,
+        build / solved,
+        (total - build) / solved,
+        [np.concatenate(parts) for parts in spreads],
+    )
+
+
+def names(run: RunReader, indices: Array) -> list[str]:
+    """The ids of the puzzles with these indices."""
+    found = np.empty(len(indices), object)
+    for entry in run.blocks:
+        inside = (entry.first <= indices) & (indices < entry.first + entry.size)
+        if not entry.isomorph and inside.any():
+            block = run.puzzles(entry.id)
+            found[inside] = [block.id(at - entry.first) for at in indices[inside].tolist()]
+    return list(found)

@@ -1,0 +1,83 @@
+"""An attempt that was wrong, crashed or raised, with all that is needed to see it again."""
+
+import json
+import shlex
+from dataclasses import dataclass
+
+from harness.attempts import Attempts
+from harness.invocation import program
+from harness.outcomes import Outcome
+from harness.puzzles.rules_json import rules_to_json
+from harness.validator import find_fault
+from solvers import Grid, Puzzle, Query, Rules, Task
+from solvers.notation import line_form
+
+
+@dataclass(frozen=True)
+class Failure:
+    solver: str
+    spec: str
+    name: str
+    """The puzzle's id."""
+    puzzle: Puzzle
+    query: Query
+    kind: str
+    """`wrong`, `crash` or `error`."""
+    reason: str
+    grid: Grid | None
+    """The grid that the solver gave: the faulty one, if one is."""
+    marked: tuple[int, ...]
+    """The cells that show the fault."""
+    before: tuple[Puzzle, ...] = ()
+    """Puzzles that the solver must meet first for the fault to show."""
+
+    @staticmethod
+    def of(
+        solver: str, spec: str, name: str, puzzle: Puzzle, query: Query, attempt: Attempts
+    ) -> "Failure":
+        """From a single attempt, whose detail is the reason."""
+        row = attempt.rows[0]
+        grids = [tuple(grid) for grid in attempt.grids[0, : row["witnesses"]].tolist()]
+        faults = [(g, f.cells) for g in grids if (f := find_fault(puzzle.rules, g, puzzle.cells))]
+        grid, marked = faults[0] if faults else (next(iter(grids), None), ())
+        kind = "wrong" if row["outcome"] == Outcome.FINISHED else str(Outcome(row["outcome"]))
+        return Failure(
+            solver, spec, name, puzzle, query, kind, attempt.details[0] or "", grid, marked
+        )
+
+    @property
+    def text(self) -> str:
+        """The puzzle on one line, in a form that keeps its rules."""
+        return _one_line(self.puzzle)
+
+    @property
+    def replay(self) -> str:
+        """A shell command that runs and judges this one attempt again."""
+        words = [*program(), "compare", "-", "-s", self.spec, "--no-report"]
+        if self.query.task is not Task.ANY:
+            words += ["--task", self.query.task]
+        if self.query.task is Task.COUNT:
+            words += ["--limit", str(self.query.limit)]
+        if self.query.timeout and self.query.timeout > 10:
+            words += ["--timeout", f"{self.query.timeout:g}"]
+        feed = ["printf", r"%s\n", *map(_one_line, self.before)] if self.before else ["echo"]
+        return f"{shlex.join([*feed, self.text])} | {shlex.join(words)}"
+
+    def as_json(self) -> dict[str, object]:
+        size = self.puzzle.rules.size
+        return {
+            "solver": self.solver,
+            "puzzle": self.name,
+            "givens": line_form(self.puzzle.cells, size),
+            "task": self.query.task,
+            "kind": self.kind,
+            "reason": self.reason,
+            "solution": self.grid and line_form(self.grid, size),
+            "replay": self.replay,
+        }
+
+
+def _one_line(puzzle: Puzzle) -> str:
+    if puzzle.rules == Rules.classic(9):
+        return line_form(puzzle.cells, 9)
+    return json.dumps({"cells": puzzle.cells} | rules_to_json(puzzle.rules), separators=(",", ":"))

@@ -1,0 +1,80 @@
+"""One pass over a stored run, which keeps a time for each solver and puzzle and little else."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from harness.analysis.cubes import Cube, cubes, per_puzzle
+from harness.analysis.failures import Failure
+from harness.attempts import Array
+from harness.outcomes import Outcome, Verdict
+from harness.store.reader import RunReader
+
+FAILURES_KEPT = 20
+"""For each solver. The rest are counted, and are in the exported rows."""
+
+
+@dataclass
+class Measurements:
+    times: Array
+    """A row for each solver and a column for each judged puzzle, as `scores` takes them."""
+    tallies: list[Counter[str]]
+    """For each solver, its attempts by verdict or, if unfinished, by outcome."""
+    amortised: list[bool]
+    declined: list[str | None]
+    """For each solver, the first reason that it gave for declining."""
+    failures: list[Failure] = field(default_factory=list)
+    file_faults: list[str] = field(default_factory=list)
+    file_fault_count: int = 0
+
+
+def measure(run: RunReader) -> Measurements:
+    solvers, filled = len(run.entrants), 0
+    times = np.empty((solvers, run.size), np.float32)
+    found = Measurements(times, [Counter() for _ in times], [False] * solvers, [None] * solvers)
+    for cube in cubes(run):
+        judged = per_puzzle(cube.times)[:, cube.judged]
+        times[:, filled : filled + judged.shape[1]] = judged
+        filled += judged.shape[1]
+        _count(cube, found, run.settings.repeat)
+        _keep_failures(run, cube, found)
+        if faults := cube.sheets[0].file_faults:
+            found.file_fault_count += len(faults)
+            block, room = run.puzzles(cube.entries[0].id), FAILURES_KEPT - len(found.file_faults)
+            for at in sorted(faults)[:room]:
+                found.file_faults.append(f"{block.source}:{block.lines[at]}: {faults[at]}")
+    found.times = times[:, :filled]
+    return found
+
+
+def _count(cube: Cube, found: Measurements, repeats: int) -> None:
+    amortised = cube.column("amortised")
+    for solver, tally in enumerate(found.tallies):
+        outcomes = np.bincount(cube.outcomes[solver].ravel(), minlength=len(Outcome)).tolist()
+        verdicts = np.bincount(cube.verdicts[solver].ravel(), minlength=len(Verdict)).tolist()
+        tally.update({str(v): verdicts[v] for v in Verdict if v is not Verdict.NONE})
+        tally.update({str(o): outcomes[o] for o in Outcome if o > Outcome.FINISHED})
+        found.amortised[solver] |= bool(amortised[solver].any())
+        if outcomes[Outcome.SKIPPED] and not found.declined[solver]:
+            isomorph, repeat, at = np.argwhere(cube.outcomes[solver] == Outcome.SKIPPED)[0]
+            found.declined[solver] = (
+                cube.sheets[isomorph].lanes[solver * repeats + repeat].details[at]
+            )
+
+
+def _keep_failures(run: RunReader, cube: Cube, found: Measurements) -> None:
+    for solver, entrant in enumerate(run.entrants):
+        for isomorph, entry in enumerate(cube.entries):
+            failed = cube.failed[solver, isomorph]
+            room = FAILURES_KEPT - sum(each.solver == entrant.label for each in found.failures)
+            if not room or not failed.any():
+                continue
+            block, sheet = run.puzzles(entry.id), run.sheet(entry.id)
+            for at in np.flatnonzero(failed.any(axis=0))[:room].tolist():
+                lane = sheet.lanes[solver * run.settings.repeat + int(failed[:, at].argmax())]
+                name = block.id(at) + (f" (isomorph {isomorph})" if isomorph else "")
+                puzzle, query = block.batch.puzzle(at), run.settings.query
+                found.failures.append(
+                    Failure.of(entrant.label, entrant.spec, name, puzzle, query, lane[at : at + 1])
+                )

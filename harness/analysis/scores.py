@@ -1,0 +1,82 @@
+"""Scores, from each solver's time on each puzzle.
+
+A time is infinite where the solver tried and did not solve the puzzle, and NaN where it declined.
+Arrays are worked through in slices, so that ten million puzzles need no copies of that size.
+"""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from harness.attempts import Array
+
+SHIFT = 1e-5
+"""Seconds added before the geometric mean: about the cost of calling a Python solver."""
+SLICE = 1 << 18
+
+
+def slices(*arrays: Array) -> Iterator[list[Array]]:
+    for start in range(0, len(arrays[0]), SLICE):
+        yield [array[start : start + SLICE].astype(float) for array in arrays]
+
+
+def total(term: Callable[..., Array], *arrays: Array) -> float:
+    """The sum over the puzzles of `term` of their times."""
+    return float(sum(term(*part).sum() for part in slices(*arrays)))
+
+
+def charged(times: Array, penalty: float) -> Array:
+    """The times, with `penalty` for each puzzle that was not solved."""
+    return np.where(np.isfinite(times), times, penalty)
+
+
+def solved(times: Array) -> int:
+    return int(total(np.isfinite, times))
+
+
+def percentiles(times: Array, levels: Sequence[float]) -> list[float]:
+    """Nearest-rank percentiles of the puzzles that were tried: infinite if that one is unsolved."""
+    tried = len(times) - int(total(np.isnan, times))
+    if not tried:
+        return [math.nan] * len(levels)
+    ranks = [max(0, math.ceil(tried * level / 100) - 1) for level in levels]
+    return [float(time) for time in np.partition(times, ranks)[ranks]]
+
+
+def par2(times: Array, timeout: float) -> float:
+    """The mean time, where an unsolved puzzle costs twice the time limit."""
+    return total(lambda part: charged(part, 2 * timeout), times) / len(times)
+
+
+def shifted_geometric_mean(times: Array, timeout: float, shift: float = SHIFT) -> float:
+    """An unsolved puzzle counts as the time limit, which makes the result a lower bound."""
+    logs = total(lambda part: np.log(charged(part, timeout) + shift), times)
+    return math.exp(logs / len(times)) - shift
+
+
+def borda(times: Sequence[Array]) -> list[float]:
+    """The MiniZinc Challenge's score: a point is at stake for each puzzle and pair of solvers."""
+
+    def share(ours: Array, theirs: Array) -> Array:
+        both = charged(ours, 0) + charged(theirs, 0)
+        split = np.divide(charged(theirs, 0), both, out=np.full(len(both), 0.5), where=both > 0)
+        return np.where(np.isfinite(ours), np.where(np.isfinite(theirs), split, 1.0), 0.0)
+
+    everyone = range(len(times))
+    return [sum(total(share, times[a], times[b]) for b in everyone if b != a) for a in everyone]
+
+
+def virtual_best(times: Sequence[Array]) -> Array:
+    """For each puzzle, the time of whichever solver was fastest."""
+    best = np.full_like(times[0], np.inf)
+    for each in times:
+        np.fmin(best, each, out=best)
+    return best
+
+
+def contributions(times: Sequence[Array], timeout: float) -> list[float]:
+    """How many times worse the virtual best solver's PAR-2 would be without each solver."""
+    whole = par2(virtual_best(times), timeout)
+    others = ([*times[:at], *times[at + 1 :]] for at in range(len(times)))
+    return [par2(virtual_best(rest), timeout) / whole for rest in others]

@@ -1,0 +1,154 @@
+"""Who won a run, by how much, and how surely."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from harness.analysis import ratios, scores
+from harness.analysis.measurements import Measurements, measure
+from harness.analysis.ratios import Ratio
+from harness.attempts import Array
+from harness.settings import Entrant, Settings
+from harness.store.reader import RunReader
+
+
+@dataclass(frozen=True)
+class Standing:
+    """One solver's results. A score that its times cannot support is None."""
+
+    entrant: Entrant
+    position: int
+    """Its place on the command line, which gives it its colour."""
+    tally: Counter[str]
+    amortised: bool
+    declined: str | None
+    solved: int
+    total_s: float
+    """Over the puzzles that it solved."""
+    par2_s: float | None = None
+    median_s: float | None = None
+    p90_s: float | None = None
+    p99_s: float | None = None
+    geomean_s: float | None = None
+    borda: float | None = None
+    contribution: float | None = None
+    rank: int | None = None
+    to_best: Ratio | None = None
+    """Its PAR-2 over the winner's."""
+
+    @property
+    def label(self) -> str:
+        return self.entrant.label
+
+    @property
+    def failures(self) -> int:
+        return self.tally["wrong"] + self.tally["crash"] + self.tally["error"]
+
+    @property
+    def tried(self) -> bool:
+        return self.tally.total() > self.tally["skipped"]
+
+
+@dataclass(frozen=True)
+class Pair:
+    """How many times as long `behind` takes as `ahead`, which is ranked just above it."""
+
+    ahead: Standing
+    behind: Standing
+    par2: Ratio | None
+    total: Ratio | None
+    typical: Ratio | None
+
+
+@dataclass(frozen=True)
+class Summary:
+    folder: Path
+    settings: Settings
+    size: int
+    hosts: dict[str, dict[str, Any]]
+    measurements: Measurements
+    standings: list[Standing]
+    """The ranked solvers in order, then the others."""
+    pairs: list[Pair]
+    virtual_best: tuple[int, float] | None
+    """Its solved count and PAR-2."""
+
+    @property
+    def puzzles(self) -> int:
+        """How many are judged, and so scored."""
+        return int(self.measurements.times.shape[1])
+
+    @property
+    def exit_status(self) -> int:
+        if any(standing.failures for standing in self.standings):
+            return 1
+        return 0 if any(standing.tried for standing in self.standings) else 4
+
+
+def summarise(run: RunReader) -> Summary:
+    measured, timeout = measure(run), run.settings.timeout
+    standings = [_standing(at, each, measured, timeout) for at, each in enumerate(run.entrants)]
+    ranked = [s for s in standings if s.solved and not s.tally["wrong"]]
+    ranked.sort(key=lambda standing: standing.par2_s or 0)
+    unranked = [s for s in standings if s.position not in [r.position for r in ranked]]
+
+    timed = [at for at, standing in enumerate(ranked) if not standing.amortised]
+    best = None
+    if len(timed) > 1:
+        times = [measured.times[ranked[at].position] for at in timed]
+        worths = zip(timed, scores.borda(times), scores.contributions(times, timeout), strict=True)
+        for at, borda, contribution in worths:
+            ranked[at] = replace(ranked[at], borda=borda, contribution=contribution)
+        fastest = scores.virtual_best(times)
+        best = scores.solved(fastest), scores.par2(fastest, timeout)
+
+    for at, standing in enumerate(ranked):
+        slow, fast, units = _paired(standing, ranked[0], measured)
+        to_best = ratios.par2_ratio(slow, fast, timeout, units) if at else Ratio(1.0)
+        ranked[at] = replace(standing, rank=at + 1, to_best=to_best)
+    pairs = [_pair(a, b, measured, timeout) for a, b in pairwise(ranked)]
+    return Summary(
+        run.folder, run.settings, run.size, run.hosts, measured, ranked + unranked, pairs, best
+    )
+
+
+def _standing(position: int, entrant: Entrant, measured: Measurements, timeout: float) -> Standing:
+    times = measured.times[position]
+    standing = Standing(
+        entrant,
+        position,
+        measured.tallies[position],
+        measured.amortised[position],
+        measured.declined[position],
+        scores.solved(times),
+        scores.total(lambda part: scores.charged(part, 0), times),
+    )
+    if not len(times) or not standing.tried:
+        return standing
+    standing = replace(standing, par2_s=scores.par2(times, timeout))
+    if standing.amortised:
+        return standing
+    median, p90, p99 = (
+        None if math.isnan(time) else time for time in scores.percentiles(times, (50, 90, 99))
+    )
+    geomean = scores.shifted_geometric_mean(times, timeout)
+    return replace(standing, median_s=median, p90_s=p90, p99_s=p99, geomean_s=geomean)
+
+
+def _paired(a: Standing, b: Standing, measured: Measurements) -> tuple[Array, Array, Array | None]:
+    """Their times, and the units to resample: batches, where neither has a time for each puzzle."""
+    first, second = measured.times[a.position], measured.times[b.position]
+    return first, second, ratios.batches(second) if a.amortised and b.amortised else None
+
+
+def _pair(ahead: Standing, behind: Standing, measured: Measurements, timeout: float) -> Pair:
+    slow, fast, units = _paired(behind, ahead, measured)
+    typical = None if ahead.amortised or behind.amortised else ratios.typical_ratio(slow, fast)
+    par2, total = (
+        ratios.par2_ratio(slow, fast, timeout, units),
+        ratios.total_ratio(slow, fast, units),
+    )
+    return Pair(ahead, behind, par2, total, typical)

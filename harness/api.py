@@ -1,0 +1,241 @@
+"""What the commands do, for Python. Bad input raises `HarnessError`; warnings go to `warnings`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
+
+from harness import inputs, validating
+from harness.analysis.summary import Summary, summarise
+from harness.errors import HarnessError
+from harness.inputs import Puzzles, SolverLike, Solvers
+from harness.puzzles.options import ReadOptions, RuleSet
+from harness.report import rows, tables, words
+from harness.running.race import Venue, race
+from harness.running.solving import solve_blocks
+from harness.settings import Limits, Settings
+from harness.store.reader import RunReader
+from solvers import Puzzle, Task
+from solvers.errors import unknown
+
+if TYPE_CHECKING:
+    import pandas
+
+
+class Reading(TypedDict, total=False):
+    """The flags `--rules`, `--box`, `--symbols` and `--skip-bad`."""
+
+    rules: str
+    box: tuple[int, int]
+    symbols: str
+    skip_bad: bool
+
+
+@dataclass(frozen=True)
+class Solution:
+    """What became of one puzzle. Its grid has been validated."""
+
+    puzzle: Puzzle
+    outcome: str
+    """`finished`, `timeout`, `memout`, `crash`, `error`, `skipped`, or `wrong` for a bad grid."""
+    count: int | None
+    """The solutions found, up to the task's limit; None unless it finished."""
+    grid: list[list[int]] | None
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class Validation:
+    """True if the grid is a solution. If not, `reason` says why, and `cells` where."""
+
+    reason: str | None = None
+    cells: tuple[int, ...] = ()
+
+    def __bool__(self) -> bool:
+        return self.reason is None
+
+
+class Run:
+    """A stored run. Get one from `compare` or `open_run`."""
+
+    def __init__(self, folder: str | os.PathLike[str]) -> None:
+        with RunReader(Path(folder)) as reader:
+            self.folder = reader.folder
+
+    def __repr__(self) -> str:
+        return f"<Run {self.folder}: {self.headline}>"
+
+    @cached_property
+    def _summary(self) -> Summary:
+        with RunReader(self.folder) as reader:
+            return summarise(reader)
+
+    @property
+    def headline(self) -> str:
+        """Who won, by how much and how surely."""
+        return words.headline(self._summary)
+
+    @property
+    def ok(self) -> bool:
+        """Whether something was measured, and no solver was wrong, crashed or raised."""
+        return self._summary.exit_status == 0
+
+    def summary(self) -> dict[str, Any]:
+        """What `compare --json` prints."""
+        return tables.as_json(self._summary)
+
+    def rows(self) -> Iterator[dict[str, Any]]:
+        """A dictionary for each attempt, as `export` gives them."""
+        with RunReader(self.folder) as reader:
+            yield from rows.rows(reader)
+
+    def dataframe(self) -> pandas.DataFrame:
+        """The same rows as a pandas DataFrame."""
+        import pandas
+
+        return pandas.DataFrame(self.rows(), columns=list(rows.FIELDS)).astype({"count": "Int64"})
+
+    def report(self) -> Path:
+        """Write `report.html`, and return its path."""
+        from harness.report.page import write_report
+
+        with RunReader(self.folder) as reader:
+            return write_report(reader, summarise(reader))
+
+
+def open_run(folder: str | os.PathLike[str]) -> Run:
+    """Open a run folder, finished or not. No code is run."""
+    return Run(folder)
+
+
+def read(source: Puzzles, **reading: Unpack[Reading]) -> list[Puzzle]:
+    """The puzzles in a file, folder, built-in suite, text, list or array."""
+    return [p for block in inputs.blocks_of(source, _options(reading)) for p in block.batch]
+
+
+def compare(
+    puzzles: Puzzles = "starter",
+    solvers: Solvers | None = None,
+    *,
+    task: Task | str = "any",
+    limit: int = 1000,
+    timeout: float = 10.0,
+    memory: float | None = None,
+    jobs: int = 1,
+    repeat: int = 1,
+    isomorphs: int = 1,
+    first: int | None = None,
+    sample: int | None = None,
+    seed: int = 0,
+    referee: str = "auto",
+    out: str | os.PathLike[str] | None = None,
+    resume: bool = False,
+    report: bool = True,
+    cluster: str | None = None,
+    **reading: Unpack[Reading],
+) -> Run:
+    """Run solvers on puzzles; judge and store every attempt. The keywords are the flags.
+
+    `solvers` are specs, functions, or `Solver` classes or instances; a mapping gives them labels.
+    """
+    settings = Settings(
+        _task(task), limit, timeout, memory, repeat, isomorphs, first, sample, seed, referee
+    )
+    venue = Venue(None if out is None else Path(out), resume, jobs, cluster)
+    blocks, specs = inputs.blocks_of(puzzles, _options(reading)), inputs.specs_of(solvers)
+    run = Run(race(blocks, specs, settings, venue, "harness.compare(...), from Python", _Quiet()))
+    if report:
+        run.report()
+    return run
+
+
+def solve_all(
+    puzzles: Puzzles,
+    solver: SolverLike | None = None,
+    *,
+    task: Task | str = "any",
+    limit: int = 1000,
+    timeout: float | None = None,
+    memory: float | None = None,
+    **reading: Unpack[Reading],
+) -> list[Solution]:
+    """Solve each puzzle, by default with the fastest solver that takes it."""
+    query, limits = Settings(_task(task), limit).query, Limits(timeout, memory)
+    spec = None if solver is None else inputs.spec_of(solver)
+    found = []
+    for solved in solve_blocks(inputs.blocks_of(puzzles, _options(reading)), spec, query, limits):
+        for at, (puzzle, count) in enumerate(
+            zip(solved.block.batch, solved.counts.tolist(), strict=True)
+        ):
+            if count < 0:
+                outcome, detail = solved.trouble(at)
+                found.append(Solution(puzzle, outcome, None, None, detail))
+            else:
+                grid = solved.attempts.grids[at, 0].reshape(puzzle.rules.size, -1).tolist()
+                found.append(Solution(puzzle, "finished", count, grid if count else None))
+    return found
+
+
+def solve(
+    puzzle: Puzzles,
+    solver: SolverLike | None = None,
+    *,
+    task: Task | str = "any",
+    limit: int = 1000,
+    timeout: float | None = None,
+    memory: float | None = None,
+    **reading: Unpack[Reading],
+) -> Solution:
+    """`solve_all` for exactly one puzzle."""
+    puzzles = read(puzzle, **reading)
+    if len(puzzles) != 1:
+        raise HarnessError(f"solve takes one puzzle, not {len(puzzles)}: use solve_all")
+    return solve_all(puzzles, solver, task=task, limit=limit, timeout=timeout, memory=memory)[0]
+
+
+def validate(
+    grid: Puzzles, puzzle: Puzzles | None = None, **reading: Unpack[Reading]
+) -> Validation:
+    """Whether one filled grid is valid and, given a `puzzle`, keeps its rules and givens."""
+    options = _options(reading)
+    grids = inputs.blocks_of(grid, validating.for_grids(options, puzzle is not None))
+    if puzzle is None:
+        faults = list(validating.faults(grids))
+    else:
+        faults = list(validating.faults_against(grids, inputs.blocks_of(puzzle, options)))
+    if len(faults) != 1:
+        raise HarnessError(f"validate takes one grid, not {len(faults)}")
+    return Validation(faults[0].reason, faults[0].cells) if faults[0] else Validation()
+
+
+def _task(name: str) -> Task:
+    if name not in tuple(Task):
+        raise HarnessError(unknown("task", name, Task))
+    return Task(name)
+
+
+def _options(reading: Reading) -> ReadOptions:
+    if strange := reading.keys() - Reading.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {strange.pop()!r}")
+    rules = reading.get("rules", "classic")
+    if rules not in tuple(RuleSet):
+        raise HarnessError(unknown("rules", rules, RuleSet))
+    box, symbols = reading.get("box"), reading.get("symbols")
+    return ReadOptions(
+        RuleSet(rules), box and (box[0], box[1]), symbols, reading.get("skip_bad", False)
+    )
+
+
+class _Quiet:
+    def warn(self, message: str) -> None:
+        inputs.warn(message)
+
+    def begin(self, folder: Path, done: int, total: int) -> None:
+        pass
+
+    def advance(self, attempts: int, refereeing_s: float) -> None:
+        pass

@@ -1,0 +1,140 @@
+"""Puzzles that catch solvers out. None needs a known answer: the judge and referees supply it."""
+
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from random import Random
+
+import numpy as np
+
+from harness.attempts import Array
+from harness.puzzles.generate import Recipe, solved_grid
+from harness.puzzles.isomorphs import disguise
+from harness.puzzles.read import read_suite
+from solvers import Batch, Rules
+
+GRIDS_IN_STOCK = 6
+
+
+class Stock:
+    """An endless supply of filled grids under one recipe, as disguises of a few."""
+
+    def __init__(self, recipe: Recipe, seed: int) -> None:
+        self._recipe, self._seed = recipe, seed
+        self.random = np.random.default_rng([seed % 2**64, recipe.size])
+        self._made: list[tuple[Rules, list[int]]] = []
+        self.rules = self._solved(0)[0]
+
+    def _solved(self, number: int) -> tuple[Rules, list[int]]:
+        while len(self._made) <= number:
+            self._made.append(solved_grid(self._recipe, Random(f"{self._seed}/{len(self._made)}")))
+        return self._made[number]
+
+    def grids(self, count: int) -> Batch:
+        rules, grid = self._solved(int(self.random.integers(GRIDS_IN_STOCK)))
+        return self.disguised(Batch(rules, np.array([grid], np.uint8)), count)
+
+    def disguised(self, puzzles: Batch, count: int) -> Batch:
+        """So many isomorphs, each of a puzzle picked at random."""
+        chosen = puzzles[self.random.integers(len(puzzles), size=count)]
+        if not puzzles.rules.cages:  # equal puzzles get equal disguises, so relabel them first
+            labels = np.tile(np.arange(puzzles.rules.size + 1, dtype=np.uint8), (count, 1))
+            labels[:, 1:] = self.random.permuted(labels[:, 1:], axis=1)
+            chosen = Batch(chosen.rules, np.take_along_axis(labels, chosen.cells, axis=1))
+        return disguise(chosen, int(self.random.integers(1 << 62)), self._seed)
+
+    def thinned(self, count: int, least: float, most: float) -> Batch:
+        """Grids with between these shares of their cells blank."""
+        grids = self.grids(count)
+        most = min(most, 0.5) if grids.rules.size > 9 else most  # beyond that, large grids are hard
+        shares = self.random.uniform(min(least, most), most, (count, 1))
+        return _blanked(grids, self.random.random(grids.cells.shape) < shares)
+
+
+def _blanked(grids: Batch, blank: Array) -> Batch:
+    return Batch(grids.rules, np.where(blank, 0, grids.cells).astype(np.uint8))
+
+
+def _several(stock: Stock, count: int) -> Batch:
+    """Without any of two values, those two can change places."""
+    grids = stock.grids(count)
+    pair = stock.random.integers(1, grids.rules.size, (count, 1))
+    others = stock.random.random(grids.cells.shape) < stock.random.uniform(0, 0.25, (count, 1))
+    return _blanked(grids, (grids.cells == pair) | (grids.cells == pair + 1) | others)
+
+
+def _contradictions(stock: Stock, count: int) -> Batch:
+    """A wrong value in a blank where it clashes with nothing. That mostly leaves no solution."""
+    puzzles = stock.thinned(count, 0.35, 0.55)
+    for cells, puzzle in zip(puzzles.cells, puzzles, strict=True):
+        choices = [(c, v) for c, vs in (puzzle.candidates() or {}).items() if vs[1:] for v in vs]
+        if choices:
+            cell, cells[cell] = choices[stock.random.integers(len(choices))]
+    return puzzles
+
+
+def _clashes(stock: Stock, count: int) -> Batch:
+    """One given changed, in a grid so full that a solver which trusts the givens will finish it."""
+    puzzles = stock.thinned(count, 0.0, 0.15)
+    cells = stock.random.integers(puzzles.rules.area, size=count)
+    puzzles.cells[np.arange(count), cells] = stock.random.integers(1, puzzles.rules.size + 1, count)
+    return puzzles
+
+
+def _from_suite(name: str, stock: Stock, count: int) -> Batch:
+    is_classic = stock.rules == Rules.classic(9)
+    return stock.disguised(_suite(name), count) if is_classic else stock.thinned(count, 0.5, 0.7)
+
+
+@cache
+def _suite(name: str) -> Batch:
+    return next(read_suite(name)).batch
+
+
+FAMILIES: dict[str, Callable[[Stock, int], Batch]] = {
+    "nearly full": partial(Stock.thinned, least=0.0, most=0.3),
+    "easy": partial(Stock.thinned, least=0.3, most=0.55),
+    "several solutions": _several,
+    "hidden contradiction": _contradictions,
+    "clashing givens": _clashes,
+    "half full": partial(Stock.thinned, least=0.5, most=0.68),
+    "sparse": partial(Stock.thinned, least=0.68, most=0.98),
+    "proper": partial(_from_suite, "starter"),
+    "hard": partial(_from_suite, "hard"),
+}
+
+
+def conformance(stock: Stock, thorough: bool) -> Iterator[tuple[str, Batch]]:
+    """Named cases, the plainest first."""
+    some = 3 if thorough else 1
+    easy, full = stock.thinned(3, 0.3, 0.45), stock.grids(1)
+    cell = np.arange(full.rules.area)
+    yield "an easy puzzle", easy[:1]
+    yield "a full grid", full
+    yield "only the last cell blank", _blanked(full, cell == cell[-1])
+    yield from _clashes_in_one_house(full, thorough)
+    yield "several solutions", _several(stock, some)
+    yield "a hidden contradiction", _contradictions(stock, 2 * some)
+    if thorough:
+        yield "only the first cell blank", _blanked(full, cell == 0)
+        yield "the last row blank", _blanked(full, cell >= cell[-full.rules.size])
+        yield "the same puzzle twice", easy[np.array([0, 0])]
+        yield "puzzles in another order", easy[np.array([1, 2, 0, 2, 1])]
+    if full.rules.size <= 9:
+        yield "the top half blank", _blanked(full, cell < len(cell) // 2)
+    if full.rules.size <= 6 or (full.rules.size <= 9 and thorough):
+        yield "the empty grid", _blanked(full, cell >= 0)
+
+
+def _clashes_in_one_house(full: Batch, thorough: bool) -> Iterator[tuple[str, Batch]]:
+    """Each swap spoils one kind of house and no other. Each comes full, and with blanks."""
+    rules, size = full.rules, full.rules.size
+    cell = np.arange(rules.area)
+    rows = cell.reshape(size, size)
+    swaps = {"row": ([0], [size]), "column": ([0], [1]), "box": (rows[0], rows[-1])}
+    for house, (first, second) in swaps.items():
+        if house == "box" or thorough:
+            cells = full.cells.copy()
+            cells[0, [*first, *second]] = cells[0, [*second, *first]]
+            blank = np.isin(cell, rows[size // 2, [-1, -2]])
+            both = np.concatenate([cells, np.where(blank, 0, cells).astype(np.uint8)])
+            yield f"givens that clash in a {house}", Batch(rules, both if thorough else both[1:])

@@ -1,0 +1,176 @@
+"""Checking one solver: conformance, known puzzles, then random ones until the budget is spent."""
+
+import re
+import time
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from harness.analysis.failures import Failure
+from harness.check import cases
+from harness.check.metamorphic import relatives
+from harness.check.scope import Scope, is_bare
+from harness.check.shrinking import shrink
+from harness.check.subject import Subject, Trial
+from harness.outcomes import Outcome, Verdict
+from harness.puzzles.block import Block
+from harness.running.pace import Pace
+from solvers import Batch, Query, Rules, Task
+
+MOST_FAILURES = 3
+TIMEOUTS_FOR_A_RULE_SET = 2
+SHRINK_SECONDS = 4.0
+RELATED = "related puzzles"
+
+Menu = list[tuple[cases.Stock, list[Query]]]
+
+
+@dataclass(frozen=True)
+class Terms:
+    scope: Scope = field(default_factory=Scope)
+    budget: float = 20.0
+    timeout: float = 10.0
+    limit: int = 20
+    seed: int = 0
+
+
+@dataclass
+class Result:
+    solver: str
+    tally: Counter[str] = field(default_factory=Counter)
+    """Attempts by verdict or, if unfinished, by outcome."""
+    failures: list[Failure] = field(default_factory=list)
+    rules: list[str] = field(default_factory=list)
+    tasks: list[Task] = field(default_factory=list)
+    declined: str | None = None
+    seconds: float = 0.0
+
+
+class Examination:
+    def __init__(self, subject: Subject, terms: Terms, tell: Callable[[str], None]) -> None:
+        self._subject, self._terms, self._tell = subject, terms, tell
+        self._scope = terms.scope.of(subject.supervisor.describe())
+        self._result = Result(subject.spec.label)
+        self._failures: dict[str, Failure] = {}
+        self._ample: float | None = None
+        """Ten times what it takes over an easy puzzle, once that is known."""
+
+    def run(self, files: Sequence[Block], saved: Sequence[Block]) -> Result:
+        result, began = self._result, time.monotonic()
+        stocks = [cases.Stock(recipe, self._terms.seed) for recipe in self._scope.recipes()]
+        menu = [(stock, queries) for stock in stocks if (queries := self._queries(stock.rules))]
+        result.rules = [str(stock.rules) for stock, _ in menu]
+        result.tasks = list(dict.fromkeys(query.task for _, each in menu for query in each))
+        for number, (stock, queries) in enumerate(menu):
+            self._conformance(stock, queries, thorough=not number)
+        for block in files:
+            self._known(block, self._terms.timeout)
+        for block in filter(self._in_scope, saved):
+            self._known(block, self._patience(self._terms.budget / 4))
+        if menu and not self._failures:
+            self._differential(menu)
+        self._subject.allow(self._terms.timeout)
+        for failure in list(self._failures.values())[:MOST_FAILURES]:
+            self._tell("shrinking a failure")
+            result.failures.append(shrink(self._subject, failure, SHRINK_SECONDS))
+        result.seconds = time.monotonic() - began
+        return result
+
+    def _queries(self, rules: Rules) -> list[Query]:
+        queries = [Query(task, task.limit(self._terms.limit)) for task in self._scope.tasks]
+        reasons = [self._subject.supervisor.declines(rules, query) for query in queries]
+        self._result.declined = self._result.declined or next(filter(None, reasons), None)
+        return [query for query, reason in zip(queries, reasons, strict=True) if not reason]
+
+    def _in_scope(self, block: Block) -> bool:
+        """A failure may have been saved for another solver, which takes more than this one."""
+        rules, scope = block.batch.rules, self._scope
+        if is_bare(self._subject.supervisor.entrant) and str(rules) not in self._result.rules:
+            return False
+        return rules.size in (scope.sizes or [rules.size]) and set(rules.kinds) <= {*scope.variants}
+
+    def _patience(self, seconds: float) -> float:
+        """A time limit that is short, but never so short as to starve a slow solver."""
+        timeout = self._terms.timeout
+        return timeout if self._ample is None else min(timeout, max(seconds, self._ample, 0.2))
+
+    def _conformance(self, stock: cases.Stock, queries: list[Query], thorough: bool) -> None:
+        self._tell(f"conformance on {stock.rules}")
+        tally = self._result.tally
+        allowed = tally["timeout"] + TIMEOUTS_FOR_A_RULE_SET * (3 if thorough else 1)
+        # Of the four tasks, `smallest` and `count` between them use all that the others do.
+        for query in queries if thorough or len(queries) < len(Task) else queries[1::2]:
+            for name, batch in cases.conformance(stock, thorough):
+                if tally["timeout"] >= allowed:
+                    return
+                self._subject.allow(self._patience(0.5))
+                trial = self._try(name, batch, query, deadline=np.inf)
+                if self._ample is None:
+                    finished = trial.attempts.with_outcome(Outcome.FINISHED)[0]
+                    self._ample = 10 * trial.attempts.rows["total_s"][0] if finished else 0.0
+
+    def _known(self, block: Block, timeout: float) -> None:
+        self._tell(block.source)
+        self._subject.allow(timeout)
+        for query in self._queries(block.batch.rules):
+            trial = self._subject.trial(block.batch, query)
+            self._record(trial, block.id)
+
+    def _differential(self, menu: Menu) -> None:
+        """Each family of puzzles gets an equal share of the time, time-outs included."""
+        self._tell("random puzzles")
+        budget, random = self._terms.budget, np.random.default_rng(self._terms.seed % 2**64)
+        deadline = time.monotonic() + budget
+        spent = dict.fromkeys([*cases.FAMILIES, RELATED], 0.0)
+        paces: dict[tuple[str, int, Task], Pace] = {}
+        while (began := time.monotonic()) < deadline:
+            if self._failures or self._result.failures:
+                return
+            family = min(spent, key=spent.__getitem__)
+            which = 0 if random.random() < 0.5 else int(random.integers(len(menu)))
+            stock, queries = menu[which]
+            query = queries[random.integers(len(queries))]
+            pace = paces.setdefault((family, which, query.task), Pace(0.1, largest=2048, growth=3))
+            self._subject.allow(self._patience(min(budget / 8, deadline - began)))
+            if family == RELATED:
+                self._related(stock.thinned(pace.size, 0.4, 0.6), query, random, deadline)
+            else:
+                puzzles = cases.FAMILIES[family](stock, pace.size)
+                self._try(f"a random puzzle ({family})", puzzles, query, deadline)
+            spent[family] += time.monotonic() - began
+            pace.note(pace.size, time.monotonic() - began)
+
+    def _related(
+        self, puzzles: Batch, query: Query, random: np.random.Generator, deadline: float
+    ) -> None:
+        base = self._try("a random puzzle", puzzles, query, deadline)
+        for relative in relatives(base, random):
+            trial = self._try(f"a puzzle with {relative.name}", relative.batch, query, deadline)
+            new = trial.attempts.rows["count"]
+            old = base.attempts.rows["count"][: len(new)]
+            broken = np.flatnonzero((old >= 0) & (new >= 0) & relative.contradict(old, new))
+            if broken.size and not self._failures:  # no referee could say which answer is wrong
+                at = int(broken[0])
+                reason = f"it counts {old[at]} for a puzzle, but {new[at]} with {relative.name}"
+                failure = trial.failure(self._subject.spec, RELATED, at)
+                self._result.failures.append(
+                    replace(failure, reason=reason, before=(base.batch.puzzle(at),))
+                )
+                return
+
+    def _try(self, name: str, batch: Batch, query: Query, deadline: float) -> Trial:
+        trial = self._subject.trial(batch, query, deadline)
+        self._record(trial, lambda _: name)
+        return trial
+
+    def _record(self, trial: Trial, name: Callable[[int], str]) -> None:
+        finished = trial.attempts.with_outcome(Outcome.FINISHED)
+        self._result.tally.update(str(Verdict(v)) for v in trial.verdicts[finished].tolist())
+        self._result.tally.update(
+            str(Outcome(o)) for o in trial.attempts.rows["outcome"][~finished]
+        )
+        for index in np.flatnonzero(trial.failed)[:MOST_FAILURES].tolist():
+            failure = trial.failure(self._subject.spec, name(index), index)
+            self._failures.setdefault(re.sub(r"[\d.]+", "", failure.reason)[:60], failure)

@@ -1,0 +1,90 @@
+"""What a check found: for a person, as JSON, and as JUnit XML."""
+
+from collections.abc import Sequence
+from typing import Any
+from xml.etree import ElementTree
+
+from rich.console import Console
+
+from harness.check.gate import Checked, overall_status
+from harness.printable import printable
+from harness.report import terminal
+from harness.report.words import counted
+
+WORDS = {0: ("passed", "green"), 1: ("FAILED", "bold red"), 4: ("not checked", "yellow")}
+COUNTED = {
+    "correct": "correct",
+    "wrong": "wrong",
+    "crash": "crashed",
+    "error": "raised",
+    "unconfirmed": "unconfirmed",
+    "timeout": "timed out",
+    "memout": "out of memory",
+}
+
+
+def verdict_line(checked: Checked) -> str:
+    result = checked.result
+    counts = [f"{result.tally[key]:,} {word}" for key, word in COUNTED.items() if result.tally[key]]
+    said = ", ".join(counts) or f"it {result.declined or 'answered nothing'}"
+    return f"{result.solver}: {WORDS[checked.status][0]} in {result.seconds:.1f} s: {said}"
+
+
+def show(out: Console, checked: Checked) -> None:
+    result = checked.result
+    for failure, path in zip(result.failures, checked.saved, strict=True):
+        terminal.show_failure(out, failure, drawn=True, saved=path)
+    terminal.say(out, verdict_line(checked), WORDS[checked.status][1])
+    if result.rules:
+        rules = (
+            result.rules[0] if len(result.rules) == 1 else counted(len(result.rules), "rule set")
+        )
+        terminal.say(out, f"  on {rules}, under {', '.join(result.tasks)}", "dim")
+
+
+def as_json(everyone: Sequence[Checked]) -> dict[str, Any]:
+    return {
+        "passed": not overall_status(everyone),
+        "solvers": [
+            {
+                "solver": checked.result.solver,
+                "passed": not checked.status,
+                **{key: checked.result.tally[key] for key in COUNTED},
+                "rules": checked.result.rules,
+                "tasks": checked.result.tasks,
+                "seconds": checked.result.seconds,
+                "failures": [
+                    failure.as_json() | {"saved": path and str(path)}
+                    for failure, path in zip(checked.result.failures, checked.saved, strict=True)
+                ],
+            }
+            for checked in everyone
+        ],
+    }
+
+
+def as_text(checked: Checked) -> str:
+    out = terminal.console(plain=True)
+    with out.capture() as captured:
+        show(out, checked)
+    return captured.get()
+
+
+def as_junit(everyone: Sequence[Checked]) -> bytes:
+    """A test case for each solver."""
+    failed = sum(checked.status != 0 for checked in everyone)
+    root = ElementTree.Element("testsuites")
+    totals = {"tests": str(len(everyone)), "failures": str(failed), "errors": "0"}
+    suite = ElementTree.SubElement(root, "testsuite", totals, name="sudoku-harness check")
+    for checked in everyone:
+        name, seconds = printable(checked.result.solver), f"{checked.result.seconds:.3f}"
+        case = ElementTree.SubElement(suite, "testcase", classname="check", name=name, time=seconds)
+        if checked.status:
+            failure = ElementTree.SubElement(
+                case, "failure", message=printable(verdict_line(checked))
+            )
+            failure.text = as_text(checked)
+        else:
+            ElementTree.SubElement(case, "system-out").text = as_text(checked)
+    xml: bytes = ElementTree.tostring(root, encoding="utf-8", xml_declaration=True)
+    return xml

@@ -1,0 +1,35 @@
+"""Failures on disk, a file for each, in our own puzzle format. Every later check runs them."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from harness.analysis.failures import Failure
+from harness.errors import StoreError
+from harness.puzzles.block import Block
+from harness.puzzles.options import ReadOptions
+from harness.puzzles.read import read_all
+from harness.puzzles.rules_json import rules_to_json
+
+FOLDER = Path("results", "failures")
+
+
+def save(failure: Failure, folder: Path) -> Path:
+    puzzles = [*failure.before, failure.puzzle]
+    records = [{"cells": puzzle.cells} | rules_to_json(puzzle.rules) for puzzle in puzzles]
+    path = folder / f"{hashlib.sha256(json.dumps(records).encode()).hexdigest()[:12]}.jsonl"
+    records[-1] |= {"solver": failure.solver, "task": failure.query.task, "reason": failure.reason}
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        if not path.exists():
+            draft = path.with_name(f".{path.name}")
+            draft.write_text("".join(json.dumps(record) + "\n" for record in records))
+            draft.replace(path)
+    except OSError as error:
+        raise StoreError(f"{path}: cannot be written: {error.strerror}") from error
+    return path
+
+
+def load(folder: Path, warn: Callable[[str], None]) -> Iterator[Block]:
+    return read_all(map(str, sorted(folder.glob("[!.]*.jsonl"))), ReadOptions(), warn)

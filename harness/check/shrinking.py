@@ -1,0 +1,88 @@
+"""Making a failure small: as few earlier puzzles, and as few blanks, as still show it."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from harness.analysis.failures import Failure
+from harness.check.subject import Subject
+from solvers import Batch, Puzzle, Query, Task
+
+
+def shrink(subject: Subject, failure: Failure, seconds: float) -> Failure:
+    """Whatever is returned was seen to fail in a fresh process, unless it says otherwise."""
+    deadline = time.monotonic() + seconds
+    for before in _histories(failure):
+        if found := _afresh(subject, replace(failure, before=before)):
+            break
+    else:
+        return replace(failure, reason=f"{failure.reason} (it did not happen again on a retry)")
+    smaller = _fill_blanks(subject, found, deadline)
+    found = (smaller is not found and _afresh(subject, smaller)) or found
+    if found.before:
+        reason = f"{found.reason} (only after another puzzle: is state kept between them?)"
+        return replace(found, reason=reason)
+    return found
+
+
+def _histories(failure: Failure) -> Iterator[tuple[Puzzle, ...]]:
+    before = failure.before
+    yield from dict.fromkeys([(), before[-1:], (failure.puzzle,), before[-4:], before])
+
+
+def _afresh(subject: Subject, failure: Failure) -> Failure | None:
+    subject.restart()
+    for puzzle in failure.before:
+        subject.supervisor.run_all(Batch.of(puzzle), failure.query)
+    return _again(subject, failure, failure.puzzle)
+
+
+def _again(subject: Subject, failure: Failure, puzzle: Puzzle) -> Failure | None:
+    """The same kind of failure on this puzzle, if that is what happens."""
+    trial = subject.trial(Batch.of(puzzle), failure.query)
+    if not trial.failed[0]:
+        return None
+    found = replace(trial.failure(subject.spec, failure.name, 0), before=failure.before)
+    return found if found.kind == failure.kind else None
+
+
+def _fill_blanks(subject: Subject, failure: Failure, deadline: float) -> Failure:
+    """Delta debugging: fill half of the blanks, then quarters, and so on, from a donor grid."""
+    for donor in _donors(subject, failure):
+        step = max(1, len(failure.puzzle.blanks()) // 2)
+        while step:
+            blanks, shrunk = [cell for cell in failure.puzzle.blanks() if donor[cell]], False
+            for start in range(0, len(blanks), step):
+                if time.monotonic() > deadline:
+                    return failure
+                filled = _filled(failure.puzzle, donor, blanks[start : start + step])
+                if filled and (found := _again(subject, failure, filled)):
+                    failure, shrunk = found, True
+            step = step if shrunk and step == 1 else step // 2
+    return failure
+
+
+def _filled(puzzle: Puzzle, donor: Sequence[int], cells: list[int]) -> Puzzle | None:
+    """None if that would make givens clash: the failure would become another one."""
+    values = list(puzzle.cells)
+    for cell in cells:
+        values[cell] = donor[cell]
+    filled = Puzzle(puzzle.rules, tuple(values))
+    return filled if filled.used() is not None or puzzle.used() is None else None
+
+
+def _donors(subject: Subject, failure: Failure) -> Iterator[Sequence[int]]:
+    """A true solution, the solver's own grid, and failing those any values that fit."""
+    puzzle, size = failure.puzzle, failure.puzzle.rules.size
+    if referee := next(subject.referees.for_rules(puzzle.rules), None):
+        answer = referee.ask(Batch.of(puzzle), Query(Task.ANY, 1))
+        if answer.rows["count"][0] > 0:
+            yield answer.grids[0, 0].tolist()
+    if failure.grid:
+        yield [value if value <= size else 0 for value in failure.grid]
+    greedy = list(puzzle.cells)
+    for cell in puzzle.blanks():
+        groups = (puzzle.rules.groups[group] for group in puzzle.rules.groups_of[cell])
+        taken = {greedy[peer] for group in groups for peer in group}
+        greedy[cell] = min(set(range(1, size + 1)) - taken, default=0)
+    yield greedy

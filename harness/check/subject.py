@@ -1,0 +1,77 @@
+"""The solver under test: puzzles go in, and judged attempts come out."""
+
+import time
+from collections import deque
+from contextlib import closing
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from harness.analysis.failures import Failure
+from harness.attempts import Array, Attempts
+from harness.judging.judge import judge
+from harness.outcomes import Outcome, Verdict
+from harness.puzzles.block import Block
+from harness.running.referees import Referees
+from harness.running.supervisor import Supervisor
+from harness.settings import Limits
+from solvers import Batch, Puzzle, Query
+from solvers.spec import Spec
+
+HISTORY = 32
+
+
+@dataclass(frozen=True)
+class Trial:
+    batch: Batch
+    query: Query
+    attempts: Attempts
+    verdicts: Array
+    history: tuple[Puzzle, ...]
+    """The last few puzzles that the solver met before these."""
+
+    @property
+    def failed(self) -> Array:
+        broke = self.attempts.with_outcome(Outcome.CRASH, Outcome.ERROR)
+        failed: Array = broke | (self.verdicts == Verdict.WRONG)
+        return failed
+
+    def failure(self, spec: Spec, name: str, index: int) -> Failure:
+        puzzle, attempt = self.batch.puzzle(index), self.attempts[index : index + 1]
+        earlier = (*self.history, *self.batch[max(0, index - HISTORY) : index])[-HISTORY:]
+        failure = Failure.of(spec.label, spec.text, name, puzzle, self.query, attempt)
+        return replace(failure, before=earlier)
+
+
+class Subject:
+    def __init__(self, spec: Spec, limits: Limits, referees: Referees) -> None:
+        self.spec, self.referees = spec, referees
+        self.supervisor = Supervisor(spec, limits, warm=False)
+        self._history = deque[Puzzle](maxlen=HISTORY)
+
+    def restart(self) -> None:
+        """The next puzzle meets a solver that has seen no other."""
+        self.supervisor.close()
+        self._history.clear()
+
+    def allow(self, seconds: float) -> None:
+        self.supervisor.limits = replace(self.supervisor.limits, timeout=seconds)
+
+    def trial(self, batch: Batch, query: Query, deadline: float | None = None) -> Trial:
+        """With a deadline, it leaves the rest of the batch at that time or after any mishap."""
+        pieces = []
+        with closing(self.supervisor.run(batch, query)) as running:
+            for attempts in running:
+                pieces.append(attempts)
+                mishap = not attempts.with_outcome(Outcome.FINISHED, Outcome.SKIPPED).all()
+                if deadline is not None and (mishap or time.monotonic() > deadline):
+                    break
+        attempts = Attempts.join(pieces)
+        batch, history = batch[: len(attempts)], tuple(self._history)
+        self._history.extend(batch[-HISTORY:])
+        entrants = [(self.supervisor.entrant.voice, attempts)]
+        block = Block(batch, "check", np.arange(len(batch)))
+        judgement = judge(block, query, entrants, self.referees.for_rules(batch.rules))
+        for index, reason in judgement.reasons[0].items():
+            attempts.details[index] = reason
+        return Trial(batch, query, attempts, judgement.verdicts[0], history)

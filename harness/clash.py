@@ -1,0 +1,17 @@
+"""Noticing that a user's own `solvers` hides ours."""
+
+from importlib.util import find_spec
+from pathlib import Path
+
+
+def name_clash() -> str | None:
+    """What to tell the user, if Python would import the wrong `solvers`."""
+    found, ours = find_spec("solvers"), Path(__file__).resolve().parents[1] / "solvers"
+    if found is None or (found.origin and Path(found.origin).resolve().parent == ours):
+        return None
+    place = found.origin or next(iter(found.submodule_search_locations or ()), "solvers")
+    return (
+        f"your {place} hides the package `solvers` that sudoku-harness is built on. "
+        "Use the `sudoku-harness` command, which works here and can load your solvers by path; "
+        "or start Python with -P; or rename yours."
+    )

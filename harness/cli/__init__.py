@@ -1,0 +1,1 @@
+"""A thin module for each command. Each imports what it needs only when it runs."""

@@ -1,0 +1,81 @@
+"""The commands, and the one place where failures become messages and exit statuses."""
+
+import io
+import signal
+import sys
+from collections.abc import Callable
+from functools import wraps
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from harness import __version__
+from harness.cli.streams import complain, let_go_of_stdout
+from harness.errors import HarnessError
+
+COMMANDS = (
+    *("compare", "solve", "validate", "check", "solvers", "new-solver"),
+    *("report", "export", "diff", "convert", "generate"),
+)
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"sudoku-harness {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def main(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Race Sudoku solvers against each other, and check every answer. Start with: compare"""
+
+
+def _guarded(command: Callable[..., int]) -> Callable[..., None]:
+    @wraps(command)
+    def guarded(**flags: object) -> None:
+        status = 0
+        try:
+            status = command(**flags)
+            sys.stdout.flush()
+        except KeyboardInterrupt:
+            status = 130
+        except BrokenPipeError:
+            let_go_of_stdout()
+        except HarnessError as error:
+            status = complain(str(error))
+        except OSError as error:
+            status = complain(f"{error.filename or 'cannot write'}: {error.strerror or error}")
+            let_go_of_stdout()
+        raise typer.Exit(status)
+
+    return guarded
+
+
+def _register(arguments: list[str]) -> None:
+    """Only the command that is named, if one is: Typer's set-up for all would slow `solve`."""
+    for name in [word for word in arguments[:1] if word in COMMANDS] or COMMANDS:
+        function = name.replace("-", "_")
+        module = import_module(f"harness.cli.{function}")
+        app.command(name)(_guarded(getattr(module, function)))
+
+
+def run() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # a scheduler's stop is a Ctrl-C
+    _register(sys.argv[1:])
+    app()

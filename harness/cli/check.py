@@ -1,0 +1,83 @@
+"""The `check` command."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from harness.cli import flags
+from harness.cli.streams import print_json, reader_may_leave, warn
+from harness.puzzles.options import RuleSet, Variant
+from solvers import Task
+
+
+def check(
+    files: Annotated[
+        list[str] | None, Argument(metavar="[PUZZLES]...", help="Your own puzzles, to run as well.")
+    ] = None,
+    solver: flags.Solvers = None,
+    budget: Annotated[float, Option(metavar="SECONDS", help="Time for random puzzles.")] = 20.0,
+    task: Annotated[list[Task] | None, Option(help="Check this task. Repeatable.")] = None,
+    size: Annotated[
+        list[int] | None, Option(metavar="N", help="Check this size. Repeatable.")
+    ] = None,
+    rules: Annotated[list[Variant] | None, Option(help="Check these rules. Repeatable.")] = None,
+    limit: flags.Limit = 20,
+    timeout: Annotated[float, Option(metavar="SECONDS", help="The most for any attempt.")] = 10.0,
+    memory: flags.Memory = None,
+    strict: Annotated[bool, Option("--strict", help="Fail on time-outs and memory-outs.")] = False,
+    seed: flags.Seed = 0,
+    referee: flags.Referee = "auto",
+    out: Annotated[
+        Path, Option(metavar="DIR", help="Where failures are saved, and read from again.")
+    ] = Path("results", "failures"),
+    junit: Annotated[Path | None, Option(metavar="FILE", help="Write JUnit XML there.")] = None,
+    json: flags.Json = False,
+    box: flags.Box = None,
+    symbols: flags.Symbols = None,
+    skip_bad: flags.SkipBad = False,
+) -> int:
+    """Hunt for a solver's bugs, and shrink them. With no -s, every available backend's."""
+    from rich.console import Console
+    from rich.text import Text
+
+    from harness.check import gate, output
+    from harness.check.examination import Terms
+    from harness.check.scope import Scope
+    from harness.inputs import specs_of
+    from harness.printable import printable
+    from harness.report import terminal
+
+    stated = rules[0] if rules in ([Variant.DIAGONAL], [Variant.LATIN]) else "classic"
+    options = flags.reading(RuleSet(stated), box, symbols, skip_bad)
+    blocks = list(flags.puzzles(files, options)) if files else []
+    scope = Scope(tuple(task or ()), tuple(size or ()), tuple(rules or ()))
+    everyone, console = [], terminal.console()
+    status = Console(stderr=True).status("")
+    checks = gate.check(
+        specs_of(solver),
+        blocks,
+        Terms(scope, budget, timeout, limit, seed),
+        folder=out,
+        memory=memory,
+        referee=referee,
+        strict=strict,
+        warn=warn,
+        tell=lambda label, doing: status.update(Text(printable(f"{label}: {doing}"))),
+    )
+    while True:
+        with status:
+            checked = next(checks, None)
+        if checked is None:
+            break
+        everyone.append(checked)
+        if not json:
+            with reader_may_leave():
+                output.show(console, checked)
+    if junit:
+        junit.parent.mkdir(parents=True, exist_ok=True)
+        junit.write_bytes(output.as_junit(everyone))
+    if json:
+        with reader_may_leave():
+            print_json(output.as_json(everyone))
+    return gate.overall_status(everyone)

@@ -1,0 +1,79 @@
+"""The `compare` command."""
+
+import shlex
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from harness.cli import flags
+from harness.cli.report import show
+from harness.cli.streams import tell
+from harness.puzzles import suites
+from harness.puzzles.options import RuleSet
+from solvers import Task
+
+PUZZLES_HELP = f"Files, folders, - for stdin, or the suites {', '.join(suites.SUITES)}."
+
+
+def compare(
+    puzzles: Annotated[
+        list[str] | None, Argument(metavar="[PUZZLES]...", help=PUZZLES_HELP)
+    ] = None,
+    solver: flags.Solvers = None,
+    task: flags.TaskFlag = Task.ANY,
+    limit: flags.Limit = 1000,
+    timeout: flags.Timeout = 10.0,
+    memory: flags.Memory = None,
+    jobs: Annotated[int, Option(metavar="N", help="Attempts to run at the same time.")] = 1,
+    repeat: Annotated[int, Option(metavar="N", help="Time each attempt N times.")] = 1,
+    isomorphs: Annotated[
+        int, Option(metavar="N", help="Run each puzzle in N forms: itself, and N - 1 disguises.")
+    ] = 1,
+    first: flags.First = None,
+    sample: flags.Sample = None,
+    seed: flags.Seed = 0,
+    out: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="The run's folder. By default, a new one in results/."),
+    ] = None,
+    resume: Annotated[
+        bool, Option("--resume", help="Finish the run in --out, or the newest that matches.")
+    ] = False,
+    referee: flags.Referee = "auto",
+    no_report: Annotated[bool, Option("--no-report", help="Write no report.html.")] = False,
+    json: flags.Json = False,
+    cluster: Annotated[
+        str | None, Option(metavar="ADDRESS", help="A Dask scheduler to run on, or: local")
+    ] = None,
+    rules: flags.Rules = RuleSet.CLASSIC,
+    box: flags.Box = None,
+    symbols: flags.Symbols = None,
+    skip_bad: flags.SkipBad = False,
+) -> int:
+    """Run solvers on puzzles; judge, store and summarise."""
+    from harness.cli.progress import Progress
+    from harness.inputs import specs_of
+    from harness.invocation import program
+    from harness.puzzles.read import read_all
+    from harness.running.race import Venue, race
+    from harness.settings import Settings
+
+    settings = Settings(
+        task, limit, timeout, memory, repeat, isomorphs, first, sample, seed, referee
+    )
+    options, specs = flags.reading(rules, box, symbols, skip_bad), specs_of(solver)
+    command = shlex.join([*program(), *sys.argv[1:]])
+    progress = Progress()
+    try:
+        with progress:
+            blocks = read_all(puzzles or [suites.DEFAULT], options, progress.warn)
+            folder = race(
+                blocks, specs, settings, Venue(out, resume, jobs, cluster), command, progress
+            )
+    except KeyboardInterrupt:
+        if progress.folder:
+            tell(f"Interrupted. {progress.folder} keeps what was done: add --resume to finish it.")
+        raise
+    return show(folder, json=json, page=not no_report)

@@ -1,0 +1,46 @@
+"""The `diff` command."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from harness.cli import flags
+from harness.cli.streams import print_json, reader_may_leave, warn
+from harness.errors import HarnessError
+
+
+def diff(
+    old_run: Annotated[Path, Argument(metavar="OLD", help="The run before the change.")],
+    new_run: Annotated[
+        Path | None,
+        Argument(metavar="[NEW]", help="The run after it. Without one, OLD holds both solvers."),
+    ] = None,
+    old: Annotated[
+        str | None, Option(metavar="LABEL", help="The old solver. Within one run, by default: old")
+    ] = None,
+    new: Annotated[
+        str | None, Option(metavar="LABEL", help="The new solver. Within one run, by default: new")
+    ] = None,
+    threshold: Annotated[
+        float, Option(metavar="PERCENT", min=0, help="The smallest slowdown that counts.")
+    ] = 10.0,
+    json: flags.Json = False,
+) -> int:
+    """Say what broke (exit 1), and what got slower (exit 3) or faster."""
+    from harness.analysis import diff as analysis
+    from harness.report import terminal
+    from harness.store.reader import RunReader
+
+    if new_run is None:
+        old, new = old or "old", new or "new"
+    if (old is None) != (new is None):
+        raise HarnessError("--old and --new go together")
+    with RunReader(old_run) as before, RunReader(new_run or old_run) as after:
+        found = analysis.diff(before, after, (old, new) if old and new else None, threshold / 100)
+    for warning in found.warnings:
+        warn(warning)
+    with reader_may_leave():
+        print_json(asdict(found)) if json else terminal.show_diff(terminal.console(), found)
+    return found.exit_status

@@ -1,0 +1,69 @@
+"""The flags that mean the same wherever they apply."""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from harness.cli.streams import tell, warn
+from harness.puzzles.options import ReadOptions, RuleSet, parse_box
+from solvers import Task
+
+if TYPE_CHECKING:
+    from harness.puzzles.block import Block
+
+SPEC_HELP = "A name (cpsat:model=bool), FILE.py:NAME, exec:COMMAND or batch:COMMAND."
+
+Files = Annotated[
+    list[str] | None,
+    Argument(
+        metavar="[FILE]...",
+        help="Files, folders or suites. - or none is stdin.",
+        show_default=False,
+    ),
+]
+RunFolder = Annotated[Path, Argument(metavar="RUN", help="A run's folder.")]
+Solvers = Annotated[
+    list[str] | None,
+    Option("-s", "--solver", metavar="SPEC", help=f"{SPEC_HELP} Repeat it, or write a,b,c."),
+]
+TaskFlag = Annotated[Task, Option("--task", help="What to ask about each puzzle.")]
+Limit = Annotated[int, Option(metavar="N", help="Where a count stops.")]
+Timeout = Annotated[float, Option(metavar="SECONDS", help="For each attempt.")]
+Memory = Annotated[
+    float | None, Option(metavar="MB", help="For each worker. By default, half of the machine's.")
+]
+First = Annotated[int | None, Option(metavar="N", min=1, help="Only the first N puzzles.")]
+Sample = Annotated[int | None, Option(metavar="N", min=1, help="Only N puzzles, at random.")]
+Seed = Annotated[int, Option(metavar="N", help="For everything that is random.")]
+Referee = Annotated[
+    str, Option(metavar="SPEC|none", help="Who settles the claims that no grid can prove.")
+]
+Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
+Rules = Annotated[RuleSet, Option(help="For files that state no rules.")]
+Box = Annotated[str | None, Option(metavar="RxC", help="The rows and columns of a box.")]
+Symbols = Annotated[
+    str | None, Option(metavar="TEXT", help="The values in order (0123456789ABCDEF), or 0-15.")
+]
+SkipBad = Annotated[bool, Option("--skip-bad", help="Go on past puzzles that cannot be read.")]
+
+
+def reading(rules: RuleSet, box: str | None, symbols: str | None, skip_bad: bool) -> ReadOptions:
+    return ReadOptions(rules, None if box is None else parse_box(box), symbols, skip_bad)
+
+
+def puzzles(
+    files: list[str] | None,
+    options: ReadOptions,
+    first: int | None = None,
+    sample: int | None = None,
+    seed: int = 0,
+) -> Iterator["Block"]:
+    from harness.puzzles.read import read_all
+    from harness.puzzles.selection import select
+
+    if not files and sys.stdin and sys.stdin.isatty():
+        tell("Reading from the keyboard: end with Ctrl-D.")
+    return select(read_all(files or ["-"], options, warn), first, sample, seed)

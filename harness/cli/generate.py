@@ -1,0 +1,45 @@
+"""The `generate` command."""
+
+import sys
+from typing import Annotated
+
+from typer import Option
+
+from harness.cli import flags
+from harness.puzzles.options import Form, Kind, Variant, parse_box
+
+KINDS = (
+    "unique: one solution, and minimal unless --fill stops it. fill: random cells of a solved "
+    "grid. multiple: several solutions. none: no solution, and no clash. hard: found by search. "
+    "By default unique, or fill if --fill is given."
+)
+
+
+def generate(
+    count: Annotated[int, Option("-n", "--count", metavar="N", min=1, help="How many.")] = 1,
+    kind: Annotated[Kind | None, Option(help=KINDS)] = None,
+    size: Annotated[
+        int | None, Option(metavar="N", help="From 4 to 100. By default 9, or what --box implies.")
+    ] = None,
+    rules: Annotated[Variant, Option(help="The rule set.")] = Variant.CLASSIC,
+    box: flags.Box = None,
+    fill: Annotated[
+        float | None, Option(metavar="SHARE", help="The share of cells given, such as 0.45.")
+    ] = None,
+    seed: flags.Seed = 0,
+    format: Annotated[
+        Form | None, Option(help="By default line, or jsonl where the rules need it.")
+    ] = None,
+) -> int:
+    """Make puzzles. The same seed makes the same ones."""
+    from harness.puzzles import generate as making
+    from harness.puzzles.write import keeps_rules, write
+
+    shape = None if box is None else parse_box(box)
+    size = size if size is not None else shape[0] * shape[1] if shape else 9
+    kind = kind or (Kind.UNIQUE if fill is None else Kind.FILL)
+    for block in making.generate(making.Recipe(kind, size, rules, shape, fill), count, seed):
+        usual = Form.LINE if keeps_rules(Form.LINE, block.batch.rules) else Form.JSONL
+        sys.stdout.writelines(write(block, format or usual))
+        sys.stdout.flush()
+    return 0

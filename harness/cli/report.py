@@ -1,0 +1,56 @@
+"""The `report` command."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from harness.cli import flags
+from harness.cli.streams import print_json, reader_may_leave, tell
+
+
+class Picture(StrEnum):
+    SVG = "svg"
+    PNG = "png"
+    PDF = "pdf"
+
+
+def report(
+    run: flags.RunFolder,
+    plots: Annotated[Picture | None, Option(help="Also write each figure as a file.")] = None,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="Where to write. By default, the run's folder.")
+    ] = None,
+    json: flags.Json = False,
+) -> int:
+    """Show a stored run again, and write its report.html."""
+    show(run, json=json, page=True, plots=plots, out=out)
+    return 0
+
+
+def show(
+    folder: Path, *, json: bool, page: bool, plots: Picture | None = None, out: Path | None = None
+) -> int:
+    """The summary comes first, so that it is seen even if the page cannot be written."""
+    from harness.analysis.summary import summarise
+    from harness.report import tables, terminal
+    from harness.store.reader import RunReader
+
+    with RunReader(folder) as run:
+        summary, console = summarise(run), terminal.console()
+
+        def say(line: str) -> None:
+            with reader_may_leave():
+                tell(line) if json else terminal.say(console, line, wrap=False)
+
+        with reader_may_leave():
+            print_json(tables.as_json(summary)) if json else terminal.show_summary(console, summary)
+        say(f"Run saved in {run.folder}")
+        if page:
+            from harness.report.page import write_figures, write_report
+
+            say(f"Report: {write_report(run, summary, out)}")
+            for path in write_figures(run, summary, plots, out) if plots else ():
+                say(f"Figure: {path}")
+    return summary.exit_status

@@ -1,0 +1,54 @@
+"""The `solve` command."""
+
+import sys
+from typing import Annotated
+
+from typer import Option
+
+from harness.cli import flags
+from harness.cli.streams import tell
+from harness.puzzles.options import Form, RuleSet
+from solvers import Task
+
+
+def solve(
+    files: flags.Files = None,
+    solver: Annotated[
+        str | None,
+        Option(
+            "-s", "--solver", metavar="SPEC", help=f"{flags.SPEC_HELP} By default, the fastest."
+        ),
+    ] = None,
+    task: flags.TaskFlag = Task.ANY,
+    limit: flags.Limit = 1000,
+    format: Annotated[Form | None, Option(help="By default, the layout of the input.")] = None,
+    timeout: Annotated[float | None, Option(metavar="SECONDS", help="For each puzzle.")] = None,
+    memory: flags.Memory = None,
+    first: flags.First = None,
+    sample: flags.Sample = None,
+    seed: flags.Seed = 0,
+    rules: flags.Rules = RuleSet.CLASSIC,
+    box: flags.Box = None,
+    symbols: flags.Symbols = None,
+    skip_bad: flags.SkipBad = False,
+) -> int:
+    """Print each puzzle's solution, or its number of solutions."""
+    from harness.inputs import spec_of
+    from harness.puzzles.layouts import answer_texts
+    from harness.running.solving import solve_blocks
+    from harness.settings import Limits, Settings
+
+    spec, query = None if solver is None else spec_of(solver), Settings(task, limit).query
+    blocks = flags.puzzles(files, flags.reading(rules, box, symbols, skip_bad), first, sample, seed)
+    counting, troubles, gap = task in (Task.UNIQUE, Task.COUNT), set(), ""
+    for solved in solve_blocks(blocks, spec, query, Limits(timeout, memory)):
+        for index in (solved.counts < 0).nonzero()[0].tolist():
+            trouble, detail = solved.trouble(index)
+            tell(": ".join(filter(None, [solved.block.id(index), trouble, detail])))
+            troubles.add(trouble)
+        grids = solved.attempts.grids[:, 0]
+        for text, drawn in answer_texts(solved.block, solved.counts, grids, counting, format):
+            sys.stdout.write(f"{gap}{text}\n")
+            gap = "\n" if drawn else ""
+        sys.stdout.flush()
+    return 1 if troubles & {"wrong", "crash", "error"} else 4 if troubles else 0

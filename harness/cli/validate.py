@@ -1,0 +1,38 @@
+"""The `validate` command."""
+
+import sys
+from typing import Annotated
+
+from typer import Option
+
+from harness.cli import flags
+from harness.puzzles.options import RuleSet
+
+
+def validate(
+    files: flags.Files = None,
+    explain: Annotated[bool, Option("--explain", help="Say why each 0 is a 0.")] = False,
+    strict: Annotated[bool, Option("--strict", help="Exit with 1 if any grid is invalid.")] = False,
+    puzzles: Annotated[
+        str | None, Option(metavar="FILE", help="Also check the givens and rules of these puzzles.")
+    ] = None,
+    rules: flags.Rules = RuleSet.CLASSIC,
+    box: flags.Box = None,
+    symbols: flags.Symbols = None,
+    skip_bad: flags.SkipBad = False,
+) -> int:
+    """Print "#1 1" for a valid filled grid, "#2 0" for an invalid one, and so on."""
+    from harness import validating
+
+    options = flags.reading(rules, box, symbols, skip_bad)
+    grids = flags.puzzles(files, validating.for_grids(options, puzzles is not None))
+    if puzzles is None:
+        faults = validating.faults(grids)
+    else:
+        faults = validating.faults_against(grids, flags.puzzles([puzzles], options))
+    failed = False
+    for number, fault in enumerate(faults, 1):
+        why = f" {fault.reason}" if fault and explain else ""
+        sys.stdout.write(f"#{number} {int(not fault)}{why}\n")
+        failed |= bool(fault)
+    return int(strict and failed)

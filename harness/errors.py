@@ -1,0 +1,20 @@
+"""Failures that end a command with one clear line and exit status 2."""
+
+
+class HarnessError(Exception):
+    """Bad usage, bad input, or a run folder that cannot be used. The message is for a person."""
+
+
+class InputError(HarnessError):
+    """A file that cannot be read as puzzles."""
+
+    def __init__(self, source: str, line: int | None, cause: str) -> None:
+        super().__init__(source, line, cause)
+        self.source, self.line, self.cause = source, line, cause
+
+    def __str__(self) -> str:
+        return f"{self.source}{f':{self.line}' if self.line else ''}: {self.cause}"
+
+
+class StoreError(HarnessError):
+    """A run folder that cannot be read or written."""

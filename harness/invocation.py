@@ -1,0 +1,20 @@
+"""How to call this program again, for the commands that it prints."""
+
+import shutil
+import sys
+from pathlib import Path
+
+SCRIPT = "sudoku-harness"
+
+
+def program() -> list[str]:
+    """The way in which it was started, as short as PATH allows."""
+    started = Path(sys.argv[0]) if sys.argv else Path()
+    if started.stem == SCRIPT:
+        return [_shortest(started)]
+    return [_shortest(Path(sys.executable)), "-m", "harness"]
+
+
+def _shortest(path: Path) -> str:
+    found = shutil.which(path.name)
+    return path.name if found and Path(found).absolute() == path.absolute() else str(path)

@@ -1,0 +1,83 @@
+"""The instance files of the research literature: MiniZinc data, quasigroups, and Lloyd and Amos."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from harness.puzzles.formats.found import Bad, Found, Line, Reading, is_comment, spaced
+from harness.puzzles.rules_json import shared_rules
+
+ARRAY = re.compile(r"^[ \t]*\w+\s*=\s*(?:array[12]d\s*\([^\[]{0,200})?(?=\[)", re.MULTILINE)
+ORDER = re.compile(r"\s*order\s+([0-9]{1,9})\s*", re.IGNORECASE)
+
+
+def read_dzn(text: str, reading: Reading) -> Iterator[Found]:
+    """Arrays that are assigned to a name, in MiniZinc, or for that matter in Python."""
+    text = re.sub(r"[%#].*", "", text)
+    text = re.sub(r"/\*.*?(\*/|\Z)", lambda m: "\n" * m[0].count("\n"), text, flags=re.DOTALL)
+    if stated := re.search(r"\b(?:n|N|size)\s*=\s*([0-9]{1,9})\s*;", text):
+        reading.header = text.count("\n", 0, stated.start()) + 1, int(stated[1])
+    line, counted = 1, 0
+    for assignment in ARRAY.finditer(text):
+        if assignment.end() < counted:
+            continue
+        line += text.count("\n", counted, assignment.end())
+        counted = assignment.end()
+        with reading.puzzle_at(line):
+            body = _bracketed(text, assignment.end())
+            rows = [re.findall(r"[^\s,'\"]+", row) for row in re.split(r"[|\[\]]", body)]
+            rows = [
+                ["_" if word in ("<>", "None") else word for word in row] for row in rows if row
+            ]
+            if len(rows) == 1:
+                found = reading.grid(rows[0], line)
+            else:
+                found = reading.rows([(line, row) for row in rows or [[]]])
+            yield replace(found, layout=spaced(found.size))
+
+
+def _bracketed(text: str, start: int) -> str:
+    depth = 0
+    for bracket in re.compile(r"[\[\]]").finditer(text, start):
+        depth += 1 if bracket[0] == "[" else -1
+        if not depth:
+            return text[start : bracket.end()]
+    raise Bad("the array is cut off: its ] is missing")
+
+
+def read_pls(lines: Sequence[Line], reading: Reading) -> Iterator[Found]:
+    """`order N`, then a Latin square with values from 0, and -1 for a hole."""
+    rows = _rows(lines)
+    starts = [at for at, (_, words) in enumerate(rows) if ORDER.fullmatch(" ".join(words))]
+    for start, stop in zip(starts, [*starts[1:], len(rows)], strict=True):
+        line, (_, order) = rows[start]
+        with reading.puzzle_at(line):
+            found = reading.rows(rows[start + 1 : stop] or [(line, [])], first_value=0)
+            if found.size != int(order):
+                reading.warn(line, f"it says order {order}, but the square's is {found.size}")
+            latin = shared_rules(found.size, None, False)
+            yield replace(found, rules=latin, states_boxes=True, layout=spaced(found.size))
+
+
+def is_pls(lines: Sequence[str]) -> bool:
+    return bool(lines and ORDER.fullmatch(lines[0]))
+
+
+def is_lloyd_amos(lines: Sequence[str]) -> bool:
+    """Two lone numbers, then rows of numbers in which -1 is the blank."""
+    lone = [bool(re.fullmatch(r"\s*[0-9]{1,9}\s*", text)) for text in lines[:3]]
+    return lone == [True, True, False] and any("-1" in text for text in lines)
+
+
+def read_lloyd_amos(lines: Sequence[Line], reading: Reading) -> Iterator[Found]:
+    """The box size, a number that is of no use to us, and the grid."""
+    (line, (box,)), _, *rows = _rows(lines)
+    with reading.puzzle_at(rows[0][0]):
+        found = reading.rows(rows, first_value=1, layout=spaced(len(rows)))
+        if found.size != int(box) ** 2:
+            reading.warn(line, f"it says boxes of {box}x{box}, but the grid's size is {found.size}")
+        yield found
+
+
+def _rows(lines: Sequence[Line]) -> list[tuple[int, list[str]]]:
+    return [(line, text.split()) for line, text in lines if text.strip() and not is_comment(text)]

@@ -1,0 +1,226 @@
+"""Files with a puzzle on each line, bare or as a table."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from math import isqrt
+
+from harness.puzzles.formats.columns import Header, split
+from harness.puzzles.formats.found import Bad, Found, Reading, is_comment
+from harness.puzzles.formats.oneline import (
+    FIELD,
+    SCIENTIFIC,
+    SEPARATORS,
+    SMALL_CELL,
+    Fields,
+    diagnose,
+    is_full,
+    is_grid,
+    looks_like_cells,
+    split_fields,
+    spread_cells,
+    to_found,
+)
+from harness.puzzles.text import Chunk
+
+MOST_TEMPLATES = 200
+LONGEST_QUOTE = 50
+"""Lines that one quoted field may span."""
+
+
+def read_lines(chunks: Iterable[Chunk], reading: Reading) -> Iterator[Found]:
+    """One line is read with care. Those that look just like it are then matched in bulk."""
+    reader = _Careful(reading)
+    for first, lines in chunks:
+        matches: list[re.Match[str]] = []
+        for number, text in enumerate(lines, first):
+            if match := reader.template(text):
+                matches.append(match)
+                continue
+            if matches:
+                yield _in_bulk(matches, number, reading)
+                matches = []
+            with reading.puzzle_at(number):
+                if found := reader.read(text, number):
+                    yield found
+        if matches:
+            yield _in_bulk(matches, first + len(lines), reading)
+    if reader.quoted:
+        reading.reject(reader.quoted_from, "a quotation mark is never closed")
+
+
+def _in_bulk(matches: list[re.Match[str]], following: int, reading: Reading) -> Found:
+    parts = {role: [match[role] for match in matches] for role in matches[0].re.groupindex}
+    return Found(
+        isqrt(len(parts["puzzle"][0])),
+        reading.characters("".join(parts["puzzle"])),
+        range(following - len(matches), following),
+        ids=parts.get("id"),
+        solutions=reading.characters("".join(parts["solution"])) if "solution" in parts else None,
+        counts=list(map(int, parts["count"])) if "count" in parts else None,
+    )
+
+
+class _Careful:
+    """Reads single lines, and remembers what the lines so far were like."""
+
+    def __init__(self, reading: Reading) -> None:
+        self.reading = reading
+        self.template = self._no_template = re.compile("(?!)").fullmatch
+        self.quoted: list[str] = []
+        self.quoted_from = 0
+        self._header: Header | None = None
+        self._size: int | None = None
+        self._last: Fields | None = None
+        self._counts_follow = self._indexed = False
+        self._templates = 0
+
+    def read(self, text: str, line: int) -> Found | None:
+        if self._header and (self.quoted or re.search(r'(^|[,;\t|])"[^"]*$', text)):
+            text, line = self._close_quote(text, line)
+        if not FIELD.search(text) or self._is_aside(text):
+            return None
+        fields = self._fields(text)
+        if fields is None:
+            self._not_a_puzzle(text, line)
+            return None
+        found = to_found(fields, line, self.reading)
+        if self._size and found.size != self._size:
+            self._other_size(found, line)
+        self._size = self._size or found.size
+        self._last = fields
+        self._learn_template(text, fields, found)
+        return found
+
+    def _close_quote(self, text: str, line: int) -> tuple[str, int]:
+        """Join the lines of a row whose quoted field spans several."""
+        self.quoted_from = self.quoted_from if self.quoted else line
+        self.quoted.append(text)
+        self.template = self._no_template
+        whole = " ".join(self.quoted)
+        if whole.count('"') % 2 and len(self.quoted) < LONGEST_QUOTE:
+            return "", line
+        rows = sum(any(is_grid(f, self.reading) for f in FIELD.findall(t)) for t in self.quoted)
+        self.quoted = []
+        if whole.count('"') % 2 or rows > 1:
+            raise self.reading.error(self.quoted_from, "a quotation mark is never closed")
+        return whole, self.quoted_from
+
+    def _is_aside(self, text: str) -> bool:
+        if is_comment(text):
+            if not self._size and re.search(r"(?i)number of solutions|solution count", text):
+                self._counts_follow = True
+            return not re.match(r"#[0-9]{1,9}[\s:,;]+\S{16,}", text)  # `#12 ...` is an id
+        if len(set(bare := text.strip())) == 1 and bare[0] in "-*_":  # a ruler, or an empty grid
+            used = self._last.puzzle if self._last else bare
+            return len(bare) != len(used) or bare[0] not in used or len(bare) != 81
+        return False
+
+    def _fields(self, text: str) -> Fields | None:
+        reading = self.reading
+        named = self._header.fields(text) if self._header else None
+        if named and (is_grid(named.puzzle, reading) or spread_cells(named.puzzle)):
+            return named
+        bare = re.split(r"(?<=\S)\s*#|\s//", text)[0]
+        if fields := split_fields(bare, reading, self._counts_follow):
+            expected = self._last.solution if self._last else named and named.solution
+            if expected and not fields.solution and is_full(fields.puzzle, reading):
+                raise Bad(diagnose(named.puzzle if named else bare, reading, self._size))
+            return fields
+        return self._spread(bare)
+
+    def _spread(self, text: str) -> Fields | None:
+        """A cell in each column, perhaps under a row of names and beside a column of ids."""
+        name, rest = re.split(r"[,;\t]|:? |$", text.lstrip(" "), maxsplit=1)
+        for puzzle, with_id in ((text, False), (rest, True)):
+            if not (words := spread_cells(puzzle)):
+                continue
+            numbered = [str(n) for n in range(len(words) + 1)]
+            if words in (numbered[1:], numbered[:-1]) or all(
+                re.match(r"\w*[a-z_]\d", w) for w in words
+            ):
+                self._indexed = with_id
+                return None
+            cells = sum(word in self.reading.code_of or not word[1:].isalpha() for word in words)
+            if cells > 0.9 * len(words) and (not with_id or self._indexed or not name.isdigit()):
+                if with_id and len(name) < 2 and not self._indexed:
+                    return None  # one cell too many, and no id
+                return Fields(puzzle, id=name if with_id else None)
+        return None
+
+    def _not_a_puzzle(self, text: str, line: int) -> None:
+        """Accept a count, a header or a title. Anything else is a damaged puzzle."""
+        reading, fields = self.reading, FIELD.findall(text)
+        if (
+            not self._size
+            and not reading.header
+            and re.fullmatch(r"[1-9][0-9]{0,8}|0", " ".join(fields))
+        ):
+            reading.header = line, int(fields[0])
+            return
+        shortest = 9 if self._size == 4 else 16
+        damaged = SCIENTIFIC.search(text) or any(looks_like_cells(f, shortest) for f in fields)
+        if not damaged and (header := Header.of(text)):
+            self._header = header
+            return
+        named = self._header.fields(text) if self._header else None
+        is_row = self._header and len(split(text, self._header.delimiter)) == self._header.width
+        if named and (damaged or (is_row and len(fields) > 1)):
+            raise Bad(diagnose(named.puzzle, reading, self._size))
+        if not self._size and not damaged and _is_numbered(fields):
+            return
+        words = [field for field in fields if re.search(r"[^\W\d_xX]", field)]
+        stump = self._size and any(re.fullmatch(r"[0-9]*[.*_][0-9.*_]{4,}", f) for f in fields)
+        cells = [field for field in fields if looks_like_cells(field, 1)]
+        if (
+            damaged
+            or stump
+            or (cells and not words and (self._size or len(text) > 12))
+            or len(cells) > 15
+        ):
+            raise Bad(diagnose(text, reading, self._size))
+        if self._header and self._size and words:
+            reading.warn(line, f"{text[:40]!r} holds no puzzle, and is passed over", "aside")
+
+    def _other_size(self, found: Found, line: int) -> None:
+        """A line cut to just 16, 36 or 64 cells must not pass for a smaller puzzle."""
+        assert self._size
+        values = {code for code in found.codes if 0 < code <= 100}
+        proper = len(values) >= found.size - 1 and max(values) <= found.size
+        if found.size < self._size and not (proper and found.size in (4, 6, 9, 12, 16, 25)):
+            cells, size = len(found.codes), self._size
+            raise Bad(f"{cells} cells, where a {size}x{size} puzzle has {size * size}")
+        said = f"a {found.size}x{found.size} puzzle follows {self._size}x{self._size} ones"
+        self.reading.warn(line, said)
+
+    def _learn_template(self, text: str, fields: Fields, found: Found) -> None:
+        """A pattern for lines with the same separators, and the same parts in the same places."""
+        self.template = self._no_template
+        if found.size > 9 or found.size != self._size or self.reading.options.alphabet:
+            return
+        if self._templates == MOST_TEMPLATES or found.layout or is_comment(text):
+            return
+        area, other = found.size**2, f"[^{SEPARATORS}]"
+        patterns = {
+            "puzzle": f"{SMALL_CELL}{{{area}}}",
+            "solution": f"[1-9]{{{area}}}",
+            "id": f"{other}{{1,40}}",
+            "count": "[0-9]{1,18}",
+        }
+        roles = {role: value for role, value in asdict(fields).items() if value}
+        pieces, end = [r"(?![-*_]+\s*$|//|%)"], 0
+        for match in FIELD.finditer(text):
+            role = next((role for role, value in roles.items() if value == match[0]), None)
+            if role and FIELD.findall(text).count(roles.pop(role)) > 1:
+                return
+            part = f"(?P<{role}>{patterns[role]})" if role else f"{other}{{1,{min(40, area - 1)}}}"
+            pieces += [re.escape(text[end : match.start()]), part]
+            end = match.end()
+        if not roles:
+            self._templates += 1
+            self.template = re.compile("".join(pieces) + re.escape(text[end:])).fullmatch
+
+
+def _is_numbered(fields: list[str]) -> bool:
+    """Whether this is the header of a table whose columns have only numbers for names."""
+    return any(fields == [str(n) for n in range(first, first + len(fields))] for first in (0, 1))

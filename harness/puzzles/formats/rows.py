@@ -1,0 +1,106 @@
+"""Telling the rows of a drawn grid from its borders and titles, and finding their cells."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+BARS = "|!│┃║╎┆┊¦"
+BORDER = re.compile(r"[\s+=~|!:'*._\-\u2500-\u257f\u2014]+")
+WORD = re.compile(rf"[^\s,;:{BARS}\[\]{{}}\"]+")
+
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Row:
+    line: int
+    text: str
+    spans: Sequence[Span]
+
+    @property
+    def cells(self) -> list[str]:
+        return [self.text[start:end].strip() for start, end in self.spans]
+
+    def box_width(self) -> int | None:
+        """How many cells stand between its bars, if that is the same throughout."""
+        gaps = [self.text[left[1] : right[0]] for left, right in pairwise(self.spans)]
+        cuts = [at for at, gap in enumerate(gaps, 1) if set(gap) & set(BARS)]
+        if len(cuts) == len(gaps):  # a bar at every cell: only heavy ones mark boxes
+            cuts = [at for at, gap in enumerate(gaps, 1) if set(gap) & set("┃║")]
+        even = cuts and cuts == list(range(cuts[0], len(self.spans), cuts[0]))
+        return cuts[0] if even and len(self.spans) % cuts[0] == 0 and cuts[0] > 1 else None
+
+
+def split_row(line: int, text: str) -> Row:
+    """A cell is a word if most words are short, and otherwise a character."""
+    words = [match.span() for match in WORD.finditer(text)]
+    lengths = [end - start for start, end in words]
+    pairs = set(lengths) == {2} and len(words) <= 5  # 12|34, in a grid of narrow boxes
+    if len(words) >= 4 and not pairs and 2 * sum(length <= 2 for length in lengths) > len(words):
+        return Row(line, text, words)
+    return Row(line, text, [(at, at + 1) for start, end in words for at in range(start, end)])
+
+
+def is_border(text: str, blanks: set[str], width: int) -> bool:
+    """`blanks` are the marks that other rows use: a full row of one of those is no border."""
+    marks = set(re.sub(rf"[\s{BARS}]", "", text))
+    if not marks or not BORDER.fullmatch(text) or marks == {"."}:
+        return False
+    return not (marks <= blanks and len(split_row(0, text).spans) == width)
+
+
+def is_title(row: Row, width: int) -> bool:
+    """Whether a line is words. `width` is that of most rows in the file."""
+    letters = re.findall(r"[^\W\d_xX]", row.text)
+    if len(letters) <= len(row.spans) // 4 and not re.search(r"[^\W\d_xX]{3}", row.text):
+        return len(row.spans) < 4 and bool(letters)
+    even = len({len(word) for word in WORD.findall(row.text)}) == 1
+    wordy = re.search(r"[A-Z][a-wyz]{2}", row.text) or not "".join(letters).isascii()
+    return bool(wordy) or not even or len(row.spans) not in (width, 16, 25)
+
+
+def by_position(rows: Sequence[Row]) -> list[Row] | None:
+    """The rows of a grid whose blanks are spaces, cut where its bars and digits line up."""
+    bars = [[at for at, symbol in enumerate(row.text) if symbol in BARS] for row in rows]
+    length = max(len(row.text) for row in rows)
+    if any(each != bars[0] for each in bars):
+        return None
+    if not bars[0] and any(len(row.text) != length for row in rows):
+        return None  # with neither borders nor trailing spaces, it could as well be cut short
+    stretches = [(left + 1, right) for left, right in pairwise([-1, *bars[0], length])]
+    if bars[0] and bars[0][0] == len(rows[0].text) - len(rows[0].text.lstrip()):
+        framed = all(not row.text[: bars[0][0]].strip() for row in rows)
+        if framed and all(not row.text[bars[0][-1] + 1 :].strip() for row in rows):
+            stretches = stretches[1:-1]
+    for size in (n for n in range(min(len(rows), 100), 3, -1) if len(rows) % n == 0):
+        if stretches and size % len(stretches) == 0:
+            for spans in _cuttings(stretches, size // len(stretches)):
+                cut = [Row(row.line, row.text.ljust(length), spans) for row in rows]
+                if all(_keeps_words_whole(row) for row in cut):
+                    return cut
+    return None
+
+
+def _cuttings(stretches: list[Span], cells: int) -> list[list[Span]]:
+    """The ways of cutting each stretch between bars into this many cells of one width."""
+    if cells == 1:
+        return [stretches] if all(end - start <= 5 for start, end in stretches) else []
+    found = []
+    for step, width in ((1, 1), (2, 1), (3, 1), (3, 2), (4, 2)):
+        used = step * (cells - 1) + width
+        spans = []
+        for number, (start, end) in enumerate(stretches):
+            spare = end - start - used
+            if not 0 <= spare <= (0 if step == 1 and len(stretches) == 1 else 2):
+                break
+            left = start + (spare // 2 if number == 0 and start == 0 else (spare + 1) // 2)
+            spans += [(left + step * i, left + step * i + width) for i in range(cells)]
+        else:
+            found.append(spans)
+    return found
+
+
+def _keeps_words_whole(row: Row) -> bool:
+    inside = "".join(row.cells)
+    return inside == "".join(WORD.findall(row.text)) and " " not in inside

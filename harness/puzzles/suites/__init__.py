@@ -1,0 +1,20 @@
+"""The built-in suites. `generate` made each from the recipes in `suites.recipes`."""
+
+from pathlib import Path
+
+DEFAULT = "starter"
+SUITES = {
+    "starter": "9x9, easy to hard, some with several solutions and some with none",
+    "easy": "9x9 with one solution and about 36 givens",
+    "hard": "9x9, found by searching for those that take the most guesses",
+    "16x16": "16x16 with one solution and no spare given",
+    "25x25": "25x25, 45% filled",
+    "diagonal": "9x9 with both diagonals",
+    "jigsaw": "9x9 with irregular regions",
+    "killer": "9x9 with cages",
+    "latin": "Latin squares of order 25, 58% filled",
+}
+
+
+def path(name: str) -> Path:
+    return Path(__file__).with_name(f"{name}.jsonl")

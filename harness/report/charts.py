@@ -1,0 +1,234 @@
+"""The figures. A solver has one colour in all of them."""
+
+import math
+from typing import Any
+
+import altair as alt
+
+from harness.report.series import Records, Series, name
+
+# Paul Tol's muted scheme and black, which stay apart under each common colour blindness.
+COLOURS = (
+    *("#332288", "#CC6677", "#117733", "#88CCEE", "#999933"),
+    *("#882255", "#44AA99", "#DDCC77", "#AA4499", "#000000"),
+)
+DASHES = ([1, 0], [6, 3], [2, 2])
+WIDTH, HEIGHT = 400, 300
+INK, FAINT = "#333333", "#e6e6e6"
+FONT = "Helvetica, Arial, DejaVu Sans, sans-serif"
+TIME_LABEL = (
+    "datum.value >= 1 ? format(datum.value, '~g') + ' s'"
+    " : datum.value >= 0.999e-3 ? format(datum.value * 1e3, '~g') + ' ms'"
+    " : datum.value >= 0.999e-6 ? format(datum.value * 1e6, '~g') + ' µs'"
+    " : format(datum.value * 1e9, '~g') + ' ns'"
+)
+
+Chart = Any
+
+
+def colour(position: int) -> str:
+    return COLOURS[position % len(COLOURS)]
+
+
+def figures(series: Series) -> dict[str, dict[str, Any]]:
+    """Vega-Lite specifications of the figures that this run has the data for."""
+    charts = {"ranking": _ranking(series)} if series.ranked else {}
+    if series.timed:
+        charts |= {"cactus": _cactus(series), "phases": _phases(series)}
+        points = series.by_clues()
+        if len({point["clues"] for point in points}) > 1:
+            charts["clues"] = _by_clues(series, points)
+        if spreads := series.spreads():
+            charts["isomorphs"] = _spreads(series, spreads)
+    if len(series.timed) > 1:
+        charts |= {"profile": _profile(series), "scatter": _scatter(series)}
+    return {key: _styled(chart).to_dict(validate=False) for key, chart in charts.items()}
+
+
+def _styled(chart: Chart) -> Chart:
+    text = {"labelFontSize": 12, "titleFontSize": 12, "labelColor": INK, "titleColor": INK}
+    return (
+        chart.configure(font=FONT, background="white")
+        .configure_view(stroke=None)
+        .configure_axis(gridColor=FAINT, titleFontWeight="normal", labelLimit=220, **text)
+        .configure_legend(labelLimit=220, symbolStrokeWidth=3, **text)
+    )
+
+
+def _chart(records: Records, height: Any = HEIGHT) -> Chart:
+    return alt.Chart({"values": records}, width=WIDTH, height=height)
+
+
+def _colour(series: Series, legend: bool = True) -> Any:
+    shown = series.timed if legend else series.ranked
+    scale = alt.Scale(domain=list(map(name, shown)), range=[colour(s.position) for s in shown])
+    return alt.Color("solver:N", scale=scale, title=None, legend=alt.Undefined if legend else None)
+
+
+def _lines(series: Series, records: Records, **mark: Any) -> Chart:
+    dashes = [DASHES[s.position // len(COLOURS) % len(DASHES)] for s in series.timed]
+    scale = alt.Scale(domain=list(map(name, series.timed)), range=dashes)
+    dash = alt.StrokeDash("solver:N", scale=scale, legend=None)
+    lines = _chart(records).mark_line(strokeWidth=2, **mark)
+    return lines.encode(color=_colour(series), strokeDash=dash)
+
+
+def _decades(values: list[float]) -> list[float]:
+    low, high = math.floor(math.log10(min(values))), math.ceil(math.log10(max(values)))
+    return [10.0**power for power in range(low, max(high, low + 1) + 1)]
+
+
+def _time_axis(channel: Any, field: str, title: str | None, values: list[float]) -> Any:
+    ticks = _decades(values)
+    scale = alt.Scale(type="log", domain=[ticks[0], ticks[-1]])
+    return channel(
+        f"{field}:Q", title=title, scale=scale, axis=alt.Axis(values=ticks, labelExpr=TIME_LABEL)
+    )
+
+
+def _solver_axis() -> Any:
+    return alt.Y(
+        "solver:N", title=None, sort=None, axis=alt.Axis(ticks=False, domain=False, labelPadding=8)
+    )
+
+
+def _ranking(series: Series) -> Chart:
+    records = series.par2()
+    span = [factor * record["seconds"] for record in records for factor in (1, 2)]
+    base = _chart(records, alt.Step(26)).encode(
+        _time_axis(alt.X, "seconds", "PAR-2: mean time for a puzzle", span), _solver_axis()
+    )
+    dots = base.mark_circle(size=130, opacity=1).encode(color=_colour(series, legend=False))
+    return dots + base.mark_text(align="left", dx=11, fontSize=12, color=INK).encode(text="text:N")
+
+
+def _cactus(series: Series) -> Chart:
+    records = series.cactus()
+    return _lines(series, records, point=series.summary.puzzles <= 12).encode(
+        alt.X("solved:Q", title="puzzles solved", axis=alt.Axis(tickMinStep=1, tickCount=6)),
+        _time_axis(alt.Y, "seconds", "time for each", [record["seconds"] for record in records]),
+        tooltip=["solver:N", "solved:Q", "seconds:Q"],
+    )
+
+
+def _factor_axis(field: str, title: str, highest: float) -> Any:
+    ticks = _decades([1, highest]) if highest > 30 else [1, 1.5, 2, 3, 5, 10, 20, 30]
+    axis = alt.Axis(values=ticks, labelExpr="format(datum.value, ',~g') + '×'")
+    scale = alt.Scale(type="log", domain=[1, max(highest, 1.5)], nice=False)
+    return alt.X(f"{field}:Q", title=title, scale=scale, axis=axis)
+
+
+def _profile(series: Series) -> Chart:
+    records = series.profile()
+    highest = max(record["factor"] for record in records)
+    share = alt.Axis(format="%", tickCount=5)
+    return _lines(series, records, interpolate="step-after").encode(
+        _factor_axis("factor", "within this factor of the fastest solver", highest),
+        alt.Y("share:Q", title="share of puzzles", axis=share, scale=alt.Scale(domain=[0, 1])),
+        tooltip=["solver:N", "factor:Q", alt.Tooltip("share:Q", format=".1%")],
+    )
+
+
+def _scatter(series: Series) -> Chart:
+    """Unsolved puzzles sit on the border, which lies past every measured time."""
+    records, labels = series.scatter(), list(map(name, series.timed))
+    measured = [time for record in records for time in record["times"] if time and time > 0]
+    unsolved = any(-1 in record["times"] for record in records)
+    span = [min(measured), series.summary.settings.timeout * 1.01 if unsolved else max(measured)]
+    low, *_, border = _decades(span)
+    pickers = [
+        alt.param(
+            name=axis,
+            value=start,
+            bind=alt.binding_select(
+                options=list(range(len(labels))), labels=labels, name=f"{title} "
+            ),
+        )
+        for axis, title, start in (("across", "across", 0), ("up", "up", 1))
+    ]
+    hues = [colour(standing.position) for standing in series.timed]
+    tables = [alt.param(name="labels", value=labels), alt.param(name="hues", value=hues)]
+    axes = [
+        _time_axis(channel, field, None, span) for channel, field in ((alt.X, "x"), (alt.Y, "y"))
+    ]
+    shown = "labels[{axis}] + ': ' + ({time} < 0 ? 'unsolved' : format({time}, '.3~s') + 's')"
+    points = (
+        _chart(records, WIDTH)
+        .transform_calculate(a="datum.times[across]", b="datum.times[up]")
+        .transform_filter("isValid(datum.a) && isValid(datum.b)")
+        .transform_calculate(
+            x=f"datum.a < 0 ? {border} : datum.a",
+            y=f"datum.b < 0 ? {border} : datum.b",
+            first=shown.format(axis="across", time="datum.a"),
+            second=shown.format(axis="up", time="datum.b"),
+        )
+        .mark_point(
+            filled=True,
+            size=42,
+            opacity=0.75,
+            color=alt.expr("hues[datum.x <= datum.y ? across : up]"),
+            shape=alt.expr("datum.a < 0 || datum.b < 0 ? 'triangle-up' : 'circle'"),
+        )
+        .encode(
+            *axes,
+            tooltip=[
+                "puzzle:N",
+                alt.Tooltip("first:N", title="across"),
+                alt.Tooltip("second:N", title="up"),
+            ],
+        )
+    )
+    corners = _chart([{"x": low, "y": low}, {"x": border, "y": border}], WIDTH)
+    diagonal = corners.mark_line(color="#999999", strokeDash=[4, 4], strokeWidth=1).encode(*axes)
+    title = _chart([{}], WIDTH).mark_text
+    titles = [
+        title(text=alt.expr("labels[across]"), x=WIDTH / 2, y=WIDTH + 34, fontSize=13, color=INK),
+        title(text=alt.expr("labels[up]"), x=-58, y=WIDTH / 2, angle=270, fontSize=13, color=INK),
+    ]
+    return alt.layer(diagonal, points, *titles).add_params(*pickers, *tables)
+
+
+def _phases(series: Series) -> Chart:
+    shade = alt.Scale(domain=["build", "search"], range=[0.35, 1])
+    legend = alt.Legend(title=None, symbolFillColor=INK, symbolStrokeWidth=0)
+    return (
+        _chart(series.phases(), alt.Step(26))
+        .mark_bar(height=16)
+        .encode(
+            alt.X(
+                "share:Q",
+                title="share of the time",
+                axis=alt.Axis(format="%", tickCount=5),
+                scale=alt.Scale(domain=[0, 1]),
+            ),
+            _solver_axis(),
+            _colour(series, legend=False),
+            alt.Opacity("phase:N", scale=shade, legend=legend),
+            alt.Order("phase:N"),
+            tooltip=["solver:N", "phase:N", "mean:N"],
+        )
+    )
+
+
+def _by_clues(series: Series, records: Records) -> Chart:
+    whole = alt.Axis(tickMinStep=1, tickCount=8)
+    return _lines(series, records, point=True).encode(
+        alt.X("clues:Q", title="clues", scale=alt.Scale(zero=False), axis=whole),
+        _time_axis(alt.Y, "seconds", "median time", [record["seconds"] for record in records]),
+        tooltip=["solver:N", "clues:Q", "puzzles:Q", "seconds:Q"],
+    )
+
+
+def _spreads(series: Series, records: Records) -> Chart:
+    highest, title = max(record["high"] for record in records), "slowest over fastest isomorph"
+    base = _chart(records, alt.Step(26)).encode(
+        _solver_axis(), tooltip=["solver:N", "low:Q", "median:Q", "high:Q"]
+    )
+    hue = _colour(series, legend=False)
+    return alt.layer(
+        base.mark_rule().encode(_factor_axis("low", title, highest), hue, x2="high:Q"),
+        base.mark_bar(height=14).encode(_factor_axis("q1", title, highest), hue, x2="q3:Q"),
+        base.mark_tick(color="white", thickness=2, size=14, opacity=1).encode(
+            _factor_axis("median", title, highest)
+        ),
+    )

@@ -1,0 +1,121 @@
+"""`report.html`, one file that works offline, and the figures as files of their own."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import asdict
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import altair as alt
+import jinja2
+import vl_convert
+
+from harness.analysis.failures import Failure
+from harness.analysis.summary import Summary
+from harness.errors import StoreError
+from harness.printable import printable
+from harness.report import charts, tables, words
+from harness.report.series import Series
+from harness.store.reader import RunReader
+
+VEGA_LITE = alt.SCHEMA_VERSION.rpartition(".")[0]
+CELLS_DRAWN = 20_000
+"""Failures beyond this many cells in all are listed without their grids."""
+
+
+def write_report(run: RunReader, summary: Summary, folder: Path | None = None) -> Path:
+    series = Series(run, summary)
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        finalize=lambda value: printable(value) if type(value) is str else value,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    groups = {"file": series.breakdown.by_file, "size and rules": series.breakdown.by_rules}
+    page = environment.get_template("report.html.jinja").render(
+        run=run,
+        summary=summary,
+        settings={key: value for key, value in asdict(run.settings).items() if value is not None},
+        words=words,
+        tables=tables,
+        colours={s.label: charts.colour(s.position) for s in summary.standings},
+        figures=charts.figures(series),
+        groups=[series.grouped(*each) for each in groups.items()] if series.ranked else [],
+        hardest=series.hardest() if series.timed else None,
+        failures=list(_drawn(summary.measurements.failures)),
+        libraries=_libraries(),
+    )
+    return _save((folder or run.folder) / "report.html", page.encode())
+
+
+def write_figures(
+    run: RunReader, summary: Summary, kind: str, folder: Path | None = None
+) -> list[Path]:
+    paths = []
+    for name, figure in charts.figures(Series(run, summary)).items():
+        if kind == "svg":
+            content = vl_convert.vegalite_to_svg(figure, VEGA_LITE).encode()
+        elif kind == "png":
+            content = vl_convert.vegalite_to_png(figure, VEGA_LITE, scale=2)
+        else:
+            content = vl_convert.vegalite_to_pdf(figure, VEGA_LITE)
+        paths.append(_save((folder or run.folder) / f"{name}.{kind}", content))
+    return paths
+
+
+def _drawn(failures: list[Failure]) -> Iterator[tuple[Failure, list[list[dict[str, Any]]]]]:
+    cells = 0
+    for failure in failures:
+        cells += failure.puzzle.rules.area
+        yield failure, _grid(failure) if cells <= CELLS_DRAWN else []
+
+
+def _grid(failure: Failure) -> list[list[dict[str, Any]]]:
+    """The solver's grid, or else the puzzle, with classes for givens, faults and borders."""
+    rules, givens = failure.puzzle.rules, failure.puzzle.cells
+    size, sums = rules.size, {min(cage.cells): cage.sum for cage in rules.cages}
+    zone = [groups[2] if rules.box or rules.regions else 0 for groups in rules.groups_of]
+    cage = {cell: number for number, each in enumerate(rules.cages) for cell in each.cells}
+    cells = []
+    for cell, value in enumerate(failure.grid or givens):
+        classes = {
+            "given": bool(givens[cell]),
+            "fault": cell in failure.marked,
+            "left": cell % size > 0 and zone[cell] != zone[cell - 1],
+            "top": cell >= size and zone[cell] != zone[cell - size],
+            f"cage{cage.get(cell, 0) % 5}": cell in cage,
+        }
+        named = " ".join(name for name, applies in classes.items() if applies)
+        cells.append({"value": value or "", "classes": named, "sum": sums.get(cell)})
+    return [cells[start : start + size] for start in range(0, rules.area, size)]
+
+
+def _libraries() -> str:
+    """Vega and its kin as one script. Bundling takes seconds, so it is kept in the user's cache."""
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))  # noqa: PTH111
+    path = cache / "sudoku-harness" / f"vega-{version('vl-convert-python')}-{VEGA_LITE}.js"
+    with suppress(OSError, UnicodeError):
+        return path.read_text(encoding="utf-8")
+    bundle = vl_convert.javascript_bundle(vl_version=VEGA_LITE)  # type: ignore[call-arg]
+    script = bundle.replace("</script", "<\\/script")
+    with suppress(StoreError):
+        _save(path, script.encode())
+    return script
+
+
+def _save(path: Path, content: bytes) -> Path:
+    """Whole or not at all."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_bytes(content)
+        return draft.replace(path)
+    except OSError as error:
+        raise StoreError(f"{path}: cannot be written: {error.strerror}") from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()

@@ -1,0 +1,86 @@
+"""A row for each attempt: as dictionaries, JSON Lines or CSV."""
+
+import csv
+import json
+import math
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any, TextIO
+
+from harness.outcomes import Outcome, Verdict
+from harness.puzzles.write import line_forms
+from harness.store.reader import BlockEntry, RunReader
+
+FIELDS = (
+    *("puzzle", "index", "solver", "isomorph", "repeat", "givens", "task", "limit"),
+    *("outcome", "verdict", "count", "solution", "build_s", "search_s", "total_s", "cpu_s"),
+    *("amortised", "detail", "stats", "source", "rules", "host"),
+)
+OUTCOMES = [str(outcome) for outcome in Outcome]
+VERDICTS = [str(verdict) if verdict else None for verdict in Verdict]
+
+
+def rows(run: RunReader) -> Iterator[dict[str, Any]]:
+    """In order of puzzle, isomorph, solver and repeat."""
+    for _, entries in groupby(run.blocks, lambda entry: entry.first):
+        lanes = [lane for entry in entries for lane in _lanes(run, entry)]
+        for attempts in zip(*lanes, strict=True):
+            yield from filter(None, attempts)
+
+
+def _lanes(run: RunReader, entry: BlockEntry) -> Iterator[Iterator[dict[str, Any] | None]]:
+    block, sheet, query = run.puzzles(entry.id), run.sheet(entry.id), run.settings.query
+    size, rules = block.batch.rules.size, str(block.batch.rules)
+    ids, givens = list(map(block.id, range(len(block)))), line_forms(block.batch.cells, size)
+
+    def lane(number: int) -> Iterator[dict[str, Any] | None]:
+        attempts, (solver, repeat) = sheet.lanes[number], divmod(number, run.settings.repeat)
+        solutions, verdicts = line_forms(attempts.grids[:, 0], size), sheet.verdicts[number]
+        stats = {name: values.tolist() for name, values in attempts.stats.items()}
+        for at, row in enumerate(attempts.rows.tolist()):
+            outcome, witnesses, amortised, count, build, total, cpu, _ = row
+            values = (
+                *(ids[at], entry.first + at, run.entrants[solver].label, entry.isomorph, repeat),
+                *(
+                    givens[at],
+                    str(query.task),
+                    query.limit,
+                    OUTCOMES[outcome],
+                    VERDICTS[verdicts[at]],
+                ),
+                *(count if count >= 0 else None, solutions[at] if witnesses else None),
+                *map(_number, (build, total - build, total, cpu)),
+                *(amortised, attempts.details[at]),
+                {name: _whole(each[at]) for name, each in stats.items() if math.isfinite(each[at])},
+                *(block.source, rules, sheet.hosts[number, at]),
+            )
+            yield dict(zip(FIELDS, values, strict=True)) if outcome else None
+
+    return map(lane, range(run.lane_count))
+
+
+def _number(value: float) -> float | None:
+    return None if math.isnan(value) else value
+
+
+def _whole(value: float) -> float:
+    return int(value) if value.is_integer() else value
+
+
+def write_jsonl(run: RunReader, out: TextIO) -> None:
+    out.writelines(json.dumps(row) + "\n" for row in rows(run))
+
+
+def write_csv(run: RunReader, out: TextIO) -> None:
+    writer = csv.writer(out, lineterminator="\n", quoting=csv.QUOTE_MINIMAL)
+    writer.writerow(FIELDS)
+    writer.writerows(map(_spreadsheet_cell, row.values()) for row in rows(run))
+
+
+def _spreadsheet_cell(value: object) -> object:
+    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
+    if isinstance(value, dict | bool):
+        return json.dumps(value)
+    if isinstance(value, str) and value.lstrip()[:1] in ("=", "+", "-", "@"):
+        value = f"'{value}"
+    return value.replace("\r", "\n") if isinstance(value, str) else value

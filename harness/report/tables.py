@@ -1,0 +1,202 @@
+"""The summary as tables of text, and those as Markdown, LaTeX and JSON."""
+
+import math
+import re
+import unicodedata
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from harness.analysis import scores
+from harness.analysis.summary import Standing, Summary
+from harness.printable import printable
+from harness.report import words
+from harness.report.words import NOTHING, figures, seconds
+
+ALWAYS = {"correct": "correct", "wrong": "wrong", "timeout": "timed out"}
+IF_ANY = {
+    "unconfirmed": "unconfirmed",
+    "memout": "memory",
+    "crash": "crashed",
+    "error": "raised",
+    "skipped": "declined",
+}
+
+
+@dataclass(frozen=True)
+class Table:
+    """The first `labels` columns are names, and the rest figures."""
+
+    header: list[str]
+    rows: list[list[str]]
+    labels: int = 1
+
+
+def ranking(summary: Summary) -> Table:
+    """For a newcomer: what happened, and how long it took."""
+    shown = ALWAYS | {k: v for k, v in IF_ANY.items() if any(s.tally[k] for s in summary.standings)}
+    rows = [
+        [
+            str(s.rank or NOTHING),
+            s.label,
+            *(f"{s.tally[key]:,}" for key in shown),
+            seconds(s.median_s),
+            words.total(s, summary),
+            words.times(s.to_best),
+        ]
+        for s in summary.standings
+    ]
+    return Table(["#", "solver", *shown.values(), "median", "total", "vs best"], rows, labels=2)
+
+
+def scoreboard(summary: Summary) -> Table:
+    """For a paper: the scores of the literature."""
+    header = ["solver", "solved", "median", "p90", "p99", "PAR-2", "geomean", "Borda", "VBS loss"]
+    rows = [_scores(standing, summary) for standing in summary.standings]
+    if summary.virtual_best:
+        solved, par2 = summary.virtual_best
+        rows.append(["virtual best", f"{solved:,}", "", "", "", seconds(par2), "", "", ""])
+    return Table(header, rows)
+
+
+def _scores(standing: Standing, summary: Summary) -> list[str]:
+    bound = "> " if standing.geomean_s and standing.solved < summary.puzzles else ""
+    return [
+        standing.label + (" (wrong)" if standing.tally["wrong"] else ""),
+        f"{standing.solved:,}",
+        *map(seconds, (standing.median_s, standing.p90_s, standing.p99_s)),
+        seconds(standing.par2_s) + "*" * standing.amortised,
+        bound + seconds(standing.geomean_s),
+        NOTHING if standing.borda is None else f"{standing.borda:,.1f}",
+        NOTHING if standing.contribution is None else f"{figures(standing.contribution)}×",
+    ]
+
+
+def pairs(summary: Summary) -> Table:
+    rows = [
+        [
+            pair.ahead.label,
+            pair.behind.label,
+            *(words.times(r, with_interval=True) for r in (pair.par2, pair.total, pair.typical)),
+        ]
+        for pair in summary.pairs
+    ]
+    return Table(["ahead", "behind", "PAR-2", "total time", "typical puzzle"], rows, labels=2)
+
+
+SCORES_CAPTION = (
+    f"The geometric mean is shifted by {seconds(scores.SHIFT)}. VBS loss is how many times worse "
+    "the virtual best solver's PAR-2 would be without the solver."
+)
+PAIRS_CAPTION = (
+    "How many times as long each solver takes as the one ranked above it, with 95% bootstrap "
+    "intervals. Total and typical (geometric mean) cover the puzzles that both solved."
+)
+
+
+def _captioned(summary: Summary) -> list[tuple[Table, str]]:
+    lead = " ".join([words.headline(summary), f"{words.description(summary)}."])
+    tables = [
+        (ranking(summary), " ".join([lead, *words.notes(summary)])),
+        (scoreboard(summary), SCORES_CAPTION),
+        (pairs(summary), PAIRS_CAPTION),
+    ]
+    return [(table, caption) for table, caption in tables if table.rows]
+
+
+def markdown(summary: Summary) -> str:
+    def escape(text: str) -> str:
+        text = re.sub(r"([\\`*_\[\]|~$!#@])", r"\\\1", printable(text))
+        return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+    parts = []
+    for table, caption in _captioned(summary):
+        rule = [":--" if at < table.labels else "--:" for at in range(len(table.header))]
+        cells = [list(map(escape, table.header)), rule, *(map(escape, r) for r in table.rows)]
+        parts += ["\n".join(f"| {' | '.join(row)} |" for row in cells), escape(caption)]
+    return "\n\n".join(parts) + "\n"
+
+
+LATEX = {symbol: f"\\{symbol}" for symbol in "&%$#_{}"} | {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",
+    "*": "{*}",
+    "-": "{-}",
+    "`": r"\`{}",
+    "×": r"$\times$",
+    "µ": r"$\mu$",
+    "–": "--",
+}
+ACCENTS = {"\u0300": "`", "\u0301": "'", "\u0302": "^", "\u0303": "~", "\u0308": '"'}
+
+
+def _latex_symbol(symbol: str) -> str:
+    """Only what plain pdfLaTeX can set: any other character is given by its number."""
+    if symbol in LATEX or symbol.isascii():
+        return LATEX.get(symbol, symbol)
+    parts = unicodedata.normalize("NFD", symbol)
+    if parts[0].isascii() and parts[0].isalpha() and parts[1:] in ACCENTS:
+        return f"\\{ACCENTS[parts[1]]}{{{parts[0]}}}"
+    return f"{{[}}U+{ord(symbol):04X}]"
+
+
+def latex(summary: Summary) -> str:
+    """Tables that need no package."""
+
+    def escape(text: str) -> str:
+        return "".join(map(_latex_symbol, printable(text)))
+
+    def row(cells: list[str]) -> str:
+        return "    " + " & ".join(map(escape, cells)) + r" \\"
+
+    lines = []
+    for table, caption in _captioned(summary):
+        columns = "l" * table.labels + "r" * (len(table.header) - table.labels)
+        lines += [r"\begin{table}", r"  \centering\small", rf"  \begin{{tabular}}{{{columns}}}"]
+        lines += [r"    \hline", row(table.header), r"    \hline", *map(row, table.rows)]
+        lines += [r"    \hline", r"  \end{tabular}", rf"  \caption{{{escape(caption)}}}"]
+        lines += [r"\end{table}", ""]
+    return "\n".join(lines)
+
+
+def as_json(summary: Summary) -> dict[str, Any]:
+    return {
+        "run": str(summary.folder),
+        "headline": words.headline(summary),
+        "settings": asdict(summary.settings),
+        "puzzles": summary.size,
+        "complete": summary.puzzles == summary.size,
+        "solvers": [standing_as_json(standing) for standing in summary.standings],
+        "failures": [failure.as_json() for failure in summary.measurements.failures],
+        "file_faults": summary.measurements.file_faults,
+        "notes": words.notes(summary),
+    }
+
+
+def standing_as_json(standing: Standing) -> dict[str, Any]:
+    names = (
+        "total_s",
+        "median_s",
+        "p90_s",
+        "p99_s",
+        "par2_s",
+        "geomean_s",
+        "borda",
+        "contribution",
+    )
+    values = {name: getattr(standing, name) for name in names}
+    return {
+        "solver": standing.label,
+        "version": standing.entrant.version,
+        "rank": standing.rank,
+        **{key: standing.tally[key] for key in ALWAYS | IF_ANY},
+        "solved": standing.solved,
+        "amortised": standing.amortised,
+        **{name: None if value == math.inf else value for name, value in values.items()},
+        "to_best": standing.to_best and asdict(standing.to_best),
+        "startup_s": standing.entrant.startup_s,
+    }

@@ -1,0 +1,133 @@
+"""A run's results in words and figures, the same wherever they are shown."""
+
+import math
+
+from harness.analysis.ratios import Ratio
+from harness.analysis.summary import Standing, Summary
+from harness.machine import hardware
+
+NOTHING = "–"
+
+
+def figures(value: float) -> str:
+    """Three significant figures, with no exponent."""
+    rounded = float(f"{value:.3g}")
+    return f"{rounded:,.{max(0, 2 - math.floor(math.log10(abs(rounded) or 1)))}f}"
+
+
+def seconds(value: float | None) -> str:
+    if value is None or math.isnan(value):
+        return NOTHING
+    if math.isinf(value):
+        return "unsolved"
+    for unit, scale in (("s", 1), ("ms", 1e-3), ("µs", 1e-6)):
+        if float(f"{value:.3g}") >= scale:
+            return f"{figures(value / scale)} {unit}"
+    return f"{figures(value * 1e9)} ns" if value else "0 s"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def interval(ratio: Ratio) -> str:
+    if ratio.low is None or ratio.high is None:
+        return "too few samples for an interval"
+    return f"95% interval {figures(ratio.low)} to {figures(ratio.high)}"
+
+
+def times(ratio: Ratio | None, with_interval: bool = False) -> str:
+    if ratio is None:
+        return NOTHING
+    if with_interval and ratio.low is not None and ratio.high is not None:
+        return f"{figures(ratio.value)}× ({figures(ratio.low)}–{figures(ratio.high)})"
+    return f"{figures(ratio.value)}×"
+
+
+def total(standing: Standing, summary: Summary) -> str:
+    """A time-out's time is unknown, so a total that has one is only a bound."""
+    if not standing.solved:
+        return NOTHING
+    unsolved = summary.puzzles - standing.solved
+    return ("> " if unsolved else "") + seconds(standing.total_s) + "*" * standing.amortised
+
+
+def headline(summary: Summary) -> str:
+    """One sentence: who won, by how much, and how surely."""
+    first, puzzles = summary.standings[0], counted(summary.puzzles, "puzzle")
+    if first.rank is None:
+        if any(standing.tally["wrong"] for standing in summary.standings):
+            return "No solver is ranked: each gave a wrong answer, or solved nothing."
+        if summary.puzzles and any(standing.tried for standing in summary.standings):
+            return f"No solver solved any of the {puzzles}."
+        return "Nothing was measured."
+    if not summary.pairs:
+        alone = " It is the only solver that can be ranked." if summary.standings[1:] else ""
+        took = f"in {seconds(first.total_s)}"
+        return f"{first.label} solved {first.solved:,} of {puzzles} {took}.{alone}"
+    second, ratio = summary.pairs[0].behind, summary.pairs[0].par2 or Ratio(1.0)
+    all_solved = first.solved == second.solved == summary.puzzles
+    if ratio.low is not None and not ratio.differs:
+        measure = "total times" if all_solved else "PAR-2 scores"
+        return (
+            f"{first.label} and {second.label} cannot be told apart on these {puzzles}: "
+            f"the ratio of their {measure} is {figures(ratio.value)} ({interval(ratio)})."
+        )
+    lead = f"{first.label} {'wins' if ratio.differs else 'leads'}"
+    if all_solved:
+        margin = f"{times(ratio)} as fast as {second.label} in total over {puzzles}"
+    else:
+        margin = (
+            f"it solved {first.solved:,} of {puzzles} to {second.label}'s {second.solved:,}, "
+            f"with a PAR-2 score {times(ratio)} better"
+        )
+    return f"{lead}: {margin} ({interval(ratio)})."
+
+
+def notes(summary: Summary) -> list[str]:
+    """What a reader must know so as not to be misled by the table."""
+    said, standings = [], summary.standings
+    if summary.puzzles < summary.size:
+        said.append(
+            f"The run is not finished: times cover the {summary.puzzles:,} of its "
+            f"{summary.size:,} puzzles that are fully judged."
+        )
+    if len(kinds := {hardware(host) for host in summary.hosts.values()}) > 1:
+        said.append(f"Mixed hardware: {'; '.join(sorted(kinds))}. Compare solvers, not puzzles.")
+    if any(standing.amortised for standing in standings):
+        said.append("* Amortised: timed a batch at a time, so there is no time for one puzzle.")
+    if any(s.rank and s.solved < summary.puzzles for s in standings):
+        limit = seconds(summary.settings.timeout)
+        said.append(
+            f"> leaves out unsolved puzzles. Ranks and ratios charge twice the {limit} limit "
+            "for each of those (PAR-2)."
+        )
+    for pair in summary.pairs[1:]:
+        if pair.par2 and pair.par2.low is not None and not pair.par2.differs:
+            said.append(f"{pair.ahead.label} and {pair.behind.label} cannot be told apart.")
+    for standing in standings:
+        label, tally = standing.label, standing.tally
+        if tally["wrong"]:
+            said.append(
+                f"{label} is not ranked: it gave {counted(tally['wrong'], 'wrong answer')}."
+            )
+        if tally["unconfirmed"]:
+            claims = counted(tally["unconfirmed"], "claim")
+            said.append(f"{label}: no independent engine settled {claims}, timed as solved.")
+        if standing.declined:
+            said.append(
+                f"{label} declined {counted(tally['skipped'], 'attempt')}: {standing.declined}."
+            )
+        if startup := standing.entrant.startup_s:
+            each = "batch" if standing.amortised else "attempt"
+            said.append(f"{label} takes {seconds(startup)} to start, included in each {each}.")
+    return said
+
+
+def description(summary: Summary) -> str:
+    settings = summary.settings
+    parts = [counted(summary.size, "puzzle"), f"task {settings.task}"]
+    parts += [f"limit {settings.limit:,}"] * (settings.task == "count")
+    parts += [f"{settings.isomorphs} isomorphs"] * (settings.isomorphs > 1)
+    parts += [f"{settings.repeat} repeats"] * (settings.repeat > 1)
+    return ", ".join([*parts, f"{settings.timeout:g} s an attempt"])

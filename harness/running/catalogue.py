@@ -1,0 +1,49 @@
+"""The registered backends, each asked in a worker what it is and what it takes."""
+
+from contextlib import ExitStack
+from typing import Any
+
+from harness import __version__
+from harness.running.bench import describe_all
+from harness.running.supervisor import CannotLoad, Supervisor
+from harness.settings import Limits
+from solvers import Cage, Query, Rules, Task, registry
+
+PROBES = {
+    "classic 9x9": Rules.classic(9),
+    "other sizes": Rules.classic(16),
+    "diagonal": Rules(9, box=(3, 3), diagonal=True),
+    "Latin": Rules(9),
+    "jigsaw": Rules(9, regions=tuple(cell // 9 for cell in range(81))),
+    "killer": Rules(9, box=(3, 3), cages=(Cage(3, (0, 1)),)),
+}
+
+
+def catalogue() -> list[dict[str, Any]]:
+    entries, found = registry.entries(), []
+    with ExitStack() as stack:
+        supervisors = [
+            stack.enter_context(Supervisor(registry.parse(name), Limits(), warm=False))
+            for name in entries
+        ]
+        for supervisor, said in zip(supervisors, describe_all(supervisors), strict=True):
+            about: dict[str, Any] = {"name": said.label, "default": entries[said.label].default}
+            if isinstance(said, CannotLoad):
+                found.append(about | {"available": False, "reason": said.reason})
+                continue
+            ours = f"sudoku-harness {__version__}" if said.trusted else ""
+            about |= {"available": True, "about": said.about, "version": said.version or ours}
+            found.append(about | {"options": said.options, "takes": _takes(supervisor)})
+    return found
+
+
+def _takes(supervisor: Supervisor) -> str:
+    taken = [
+        (name, task)
+        for name, rules in PROBES.items()
+        for task in Task
+        if not supervisor.declines(rules, Query(task, 1))
+    ]
+    rules, tasks = (list(dict.fromkeys(pair[part] for pair in taken)) for part in (0, 1))
+    said = "any size and rules" if len(rules) == len(PROBES) else ", ".join(rules)
+    return f"{said}; {', '.join(tasks)}" if taken else "none of the usual puzzles"

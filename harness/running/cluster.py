@@ -1,0 +1,212 @@
+"""Working through a plan on Dask distributed. Only this process touches the store."""
+
+import logging
+import os
+import queue
+import secrets
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Generator, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+from types import ModuleType
+from typing import Any, Self
+
+from harness import __version__
+from harness.errors import HarnessError
+from harness.running import remote
+from harness.running.pace import Pace
+from harness.running.plan import Event, Job, Plan, Share
+from harness.settings import Entrant
+from solvers.spec import Spec
+
+CONNECT_SECONDS = 15
+SHARE_SECONDS = 2.0
+"""A share's rows are stored when it returns, so this is also what a lost worker costs."""
+RESUBMISSIONS = 5
+TICK = 0.2
+
+
+class Cluster:
+    def __init__(self, address: str, job: Job, jobs: int, warn: Callable[[str], None]) -> None:
+        self._address, self._jobs, self._warn = address, jobs, warn
+        self._job = replace(job, files=list(map(_files, job.specs, job.entrants)))
+        self._run, self._stack = secrets.token_hex(8), ExitStack()
+        self._threads: list[int] = []
+        self._counted = 0.0
+
+    def __enter__(self) -> Self:
+        with ExitStack() as stack:
+            self._client = self._connect(stack)
+            stack.callback(self._dismiss)
+            with self._explained():
+                self._check_workers()
+            self._stack = stack.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+
+    def _connect(self, stack: ExitStack) -> Any:
+        try:
+            import distributed
+        except ImportError:
+            raise HarnessError("--cluster needs Dask: pip install distributed") from None
+        dask: Any = distributed
+        stack.enter_context(_quiet("distributed", "tornado", "asyncio"))
+        target = self._address
+        if target == "local":
+            stack.enter_context(_main_hidden())
+            target = stack.enter_context(
+                dask.LocalCluster(
+                    host="127.0.0.1",
+                    processes=True,
+                    n_workers=self._jobs,
+                    threads_per_worker=1,
+                    memory_limit=0,
+                    dashboard_address="127.0.0.1:0",
+                    scheduler_kwargs={"dashboard": False},
+                    local_directory=stack.enter_context(tempfile.TemporaryDirectory()),
+                    silence_logs=logging.CRITICAL,
+                )
+            )
+        try:
+            client = dask.Client(target, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, TypeError, RuntimeError) as error:
+            raise HarnessError(f"cannot reach a Dask scheduler at {target}: {error}") from None
+        stack.callback(_close, client)
+        return client
+
+    def _check_workers(self) -> None:
+        """Workers that join later meet the same checks when they load each solver."""
+        if not self._client.nthreads():
+            self._warn("the cluster has no workers yet: waiting for one")
+            while not self._client.nthreads():
+                time.sleep(TICK)
+        self._count_threads()
+        arguments = self._run, self._job, __version__, max(self._threads, default=1)
+        probes = [
+            self._client.submit(
+                remote.probe, *arguments, workers=[worker], allow_other_workers=True, pure=False
+            )
+            for worker in self._client.nthreads()
+        ]
+        if faults := sorted({fault for probe in probes if (fault := probe.result())}):
+            raise HarnessError(f"the cluster cannot run this: {'; '.join(faults)}")
+
+    def run(self, plan: Plan) -> Generator[Event | None, None, None]:
+        """At most two shares for each of the cluster's threads are out at a time."""
+        out: dict[Any, tuple[Share, int]] = {}
+        returned, pace = queue.SimpleQueue[Any](), Pace(SHARE_SECONDS, growth=4)
+
+        def submit(share: Share, tries: int) -> None:
+            threads = max(self._threads, default=1)
+            future = self._client.submit(
+                remote.work, self._run, self._job, share, threads, pure=False
+            )
+            out[future] = share, tries
+            future.add_done_callback(returned.put)
+
+        while True:
+            with self._explained():
+                room = 2 * max(1, self._count_threads())
+                while len(out) < room and (
+                    share := plan.take(min(pace.size, 1 + plan.remaining // room))
+                ):
+                    submit(share, 0)
+            if not out:
+                return
+            yield None
+            with suppress(queue.Empty), self._explained():
+                share, tries = out.pop(future := returned.get(timeout=TICK))
+                if (result := self._result(future, tries)) is None:
+                    submit(share, tries + 1)
+                    continue
+                events, seconds = result
+                pace.note(len(share.puzzles), seconds)
+                yield from events
+
+    def _result(self, future: Any, tries: int) -> tuple[list[Event], float] | None:
+        """None if the share was lost with its worker, and is to be run again."""
+        from concurrent.futures import CancelledError
+
+        from distributed import KilledWorker
+
+        try:
+            result: tuple[list[Event], float] = future.result(timeout=CONNECT_SECONDS)
+        except (KilledWorker, CancelledError, TimeoutError):
+            if tries == RESUBMISSIONS or self._client.status != "running":
+                raise
+            return None
+        return result
+
+    def _count_threads(self) -> int:
+        if self._client.status != "running":
+            raise ConnectionError("the connection to the scheduler is gone")
+        if time.monotonic() - self._counted > 1:
+            had, self._threads = self._threads, list(self._client.nthreads().values())
+            self._counted = time.monotonic()
+            if had and not self._threads:
+                self._warn("the cluster has no workers left: waiting for one")
+        return sum(self._threads)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (HarnessError, queue.Empty):
+            raise
+        except Exception as error:  # Dask passes on whatever went wrong, on whichever machine
+            hint = "Is sudoku-harness installed on the scheduler and every worker?"
+            if self._client.status != "running" or isinstance(error, OSError):
+                hint = "What was stored is safe: add --resume, with or without --cluster."
+            said = str(error).strip().splitlines()[:1] or [type(error).__name__]
+            raise HarnessError(f"the cluster failed: {said[0].rstrip('.')}. {hint}") from error
+
+    def _dismiss(self) -> None:
+        if self._client.status == "running":
+            with suppress(Exception):
+                self._client.run(remote.dismiss, self._run, on_error="ignore", callback_timeout=5)
+
+
+def _close(client: Any) -> None:
+    with suppress(Exception):
+        client.close(timeout=2)
+
+
+def _files(spec: Spec, entrant: Entrant) -> dict[str, bytes]:
+    """A user's files by their places under one folder, with the solver's own file first."""
+    paths = list(map(Path, entrant.files))
+    if not paths:
+        return {}
+    own = Path(spec.target.rpartition(":")[0]).resolve()
+    root = Path(os.path.commonpath([path.parent for path in paths])).parent
+    while (root / "__init__.py").exists() and root != root.parent:
+        root = root.parent
+    paths.sort(key=lambda path: path != own)
+    return {path.relative_to(root).as_posix(): path.read_bytes() for path in paths}
+
+
+@contextmanager
+def _main_hidden() -> Iterator[None]:
+    """Dask spawns its workers, which would run a user's script again unless it has a guard."""
+    main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = main
+
+
+@contextmanager
+def _quiet(*names: str) -> Iterator[None]:
+    """A lost worker or scheduler is reported in one line, and not in Dask's tracebacks."""
+    levels = {logger: logger.level for logger in map(logging.getLogger, names)}
+    for logger in levels:
+        logger.setLevel(logging.CRITICAL)
+    try:
+        yield
+    finally:
+        for logger, level in levels.items():
+            logger.setLevel(level)

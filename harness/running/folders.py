@@ -1,0 +1,116 @@
+"""Finding the folder for a run: a new one, or the one that it resumes."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+
+from harness.errors import StoreError
+from harness.puzzles.block import Block
+from harness.settings import Entrant, Settings
+from harness.store.reader import NoRun, RunReader
+from harness.store.schema import FILE_NAME, explained
+from harness.store.writer import Digest, RunWriter
+
+RESULTS = Path("results")
+
+
+@dataclass(frozen=True)
+class Identity:
+    """What is to be run. The puzzles can be read only once."""
+
+    blocks: Iterable[Block]
+    settings: Settings
+    entrants: list[Entrant]
+    command: str
+    jobs: int
+
+
+@contextmanager
+def open_folder(
+    out: Path | None, resume: bool, wanted: Identity, warn: Callable[[str], None]
+) -> Iterator[RunWriter]:
+    """A writer on a folder that holds this very run, whether begun now or before."""
+    if resume and out is None:
+        with RunWriter(_newest_match(wanted)) as writer:
+            yield writer
+        return
+    folder = out or _fresh_folder()
+    made_now = out is None or not out.exists()
+    try:
+        with RunWriter(folder) as writer:
+            try:
+                _check_resumable(folder, resume, wanted)
+            except NoRun:
+                if resume:
+                    warn(f"{folder} holds no run to resume, so a new one starts there")
+                writer.begin_run(
+                    wanted.blocks, wanted.settings, wanted.entrants, wanted.command, wanted.jobs
+                )
+            yield writer
+    finally:
+        if made_now:
+            with suppress(OSError):
+                folder.rmdir()  # only if nothing came of it
+
+
+def _fresh_folder() -> Path:
+    stamp = datetime.now().strftime("%Y%m%d-%H%M%S")
+    with explained(RESULTS):
+        RESULTS.mkdir(exist_ok=True)
+        for number in count(1):
+            folder = RESULTS / (stamp if number == 1 else f"{stamp}-{number}")
+            with suppress(FileExistsError):
+                folder.mkdir()
+                break
+    return folder
+
+
+def _check_resumable(folder: Path, resume: bool, wanted: Identity) -> None:
+    with RunReader(folder) as run:
+        if not resume:
+            raise StoreError(
+                f"{folder}: holds a run already. Add --resume, or choose another --out"
+            )
+        difference = _difference(run, wanted)
+        if not difference and run.digest != _digest(wanted.blocks):
+            difference = "the puzzles are different"
+    if difference:
+        raise StoreError(f"{folder}: cannot be resumed: {difference}")
+
+
+def _newest_match(wanted: Identity) -> Path:
+    digest, nearest = _digest(wanted.blocks), ""
+    runs = []
+    for path in RESULTS.glob(f"*/{FILE_NAME}"):
+        with suppress(StoreError), RunReader(path) as run:
+            same_puzzles = None if run.digest == digest else "the puzzles are different"
+            started = datetime.fromisoformat(run.started)
+            runs.append((started, run.folder, _difference(run, wanted) or same_puzzles))
+    for _, folder, difference in sorted(runs, reverse=True):
+        if not difference:
+            return folder
+        nearest = nearest or f" (in the newest, {folder}, {difference})"
+    raise StoreError(f"no run in {RESULTS}/ matches this command{nearest}. Leave out --resume")
+
+
+def _digest(blocks: Iterable[Block]) -> str:
+    digest = Digest()
+    for block in blocks:
+        digest.add(block)
+    return str(digest)
+
+
+def _difference(run: RunReader, wanted: Identity) -> str | None:
+    for name, value in asdict(wanted.settings).items():
+        if value != (was := getattr(run.settings, name)):
+            return f"--{name} was {was}, not {value}"
+    labels = [entrant.label for entrant in run.entrants]
+    if labels != [entrant.label for entrant in wanted.entrants]:
+        return f"its solvers were {', '.join(labels)}"
+    for before, now in zip(run.entrants, wanted.entrants, strict=True):
+        if difference := before.difference(now):
+            return f"solver {now.label} has changed: {difference}"
+    return None

@@ -1,0 +1,79 @@
+"""The work that a run has left, handed out in shares, and what comes back from it."""
+
+from collections import deque
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from harness.attempts import Attempts
+from harness.judging.judge import Judgement
+from harness.puzzles.block import Block
+from harness.settings import Entrant, Settings
+from harness.store.reader import RunReader
+from solvers.spec import Spec
+
+
+@dataclass(frozen=True)
+class Job:
+    """All that a bench needs, on any machine, to take part in a run."""
+
+    settings: Settings
+    specs: list[Spec]
+    entrants: list[Entrant]
+    files: list[Mapping[str, bytes]] = field(default_factory=list)
+    """For each solver, its Python files, if they have to travel."""
+
+
+@dataclass(frozen=True)
+class Share:
+    """Puzzles that every solver meets on one bench."""
+
+    block: int
+    start: int
+    puzzles: Block
+    lanes: list[Attempts] | None
+    """For each solver and repeat, the attempts that an earlier sitting made, if any."""
+
+
+@dataclass(frozen=True)
+class Attempted:
+    block: int
+    start: int
+    lane: int
+    attempts: Attempts
+    machine: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Judged:
+    block: int
+    start: int
+    judgement: Judgement
+    refereeing_s: float
+
+
+Event = Attempted | Judged
+
+
+class Plan:
+    """The puzzles of a stored run that have no verdicts yet."""
+
+    def __init__(self, run: RunReader) -> None:
+        self._run = run
+        self._gaps = deque(run.unjudged())
+        self.remaining = sum(stop - start for _, start, stop in self._gaps)
+        self._loaded: tuple[int, Block, list[Attempts] | None] | None = None
+
+    def take(self, most: int) -> Share | None:
+        if not self._gaps:
+            return None
+        block, start, end = self._gaps.popleft()
+        stop = min(end, start + most)
+        if stop < end:
+            self._gaps.appendleft((block, stop, end))
+        self.remaining -= stop - start
+        if not self._loaded or self._loaded[0] != block:
+            begun = self._run.attempts(block).lanes if self._run.has_attempts(block) else None
+            self._loaded = block, self._run.puzzles(block), begun
+        _, puzzles, lanes = self._loaded
+        return Share(block, start, puzzles[start:stop], lanes and [a[start:stop] for a in lanes])

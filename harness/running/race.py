@@ -1,0 +1,130 @@
+"""A whole run, from solver specs and puzzles to a finished run folder."""
+
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from harness.errors import HarnessError
+from harness.puzzles.block import Block
+from harness.puzzles.selection import select
+from harness.running.bench import Bench, describe_all
+from harness.running.folders import Identity, open_folder
+from harness.running.local import run_locally
+from harness.running.plan import Attempted, Event, Job, Judged, Plan
+from harness.running.supervisor import CannotLoad, Supervisor
+from harness.settings import Settings
+from harness.store.reader import RunReader
+from harness.store.writer import RunWriter
+from solvers import registry
+from solvers.spec import Spec
+
+
+class Observer(Protocol):
+    def warn(self, message: str) -> None: ...
+
+    def begin(self, folder: Path, done: int, total: int) -> None:
+        """The run is stored, and `done` of its `total` attempts were made before."""
+
+    def advance(self, attempts: int, refereeing_s: float) -> None: ...
+
+
+@dataclass(frozen=True)
+class Venue:
+    """Where a run takes place. Unlike its settings, this may change when it resumes."""
+
+    out: Path | None = None
+    resume: bool = False
+    jobs: int = 1
+    cluster: str | None = None
+
+
+def race(
+    blocks: Iterable[Block],
+    specs: Sequence[Spec],
+    settings: Settings,
+    venue: Venue,
+    command: str,
+    observer: Observer,
+) -> Path:
+    """Run, judge and store. With no `specs`, every default backend that is available runs."""
+    if venue.jobs < 1:
+        raise HarnessError(f"--jobs must be at least 1, not {venue.jobs}")
+    stop = threading.Event()
+    with ExitStack() as stack:
+        started = start_solvers(specs, settings, stop, venue.jobs, observer.warn, stack)
+        job = Job(settings, [s.spec for s in started], [s.describe() for s in started])
+        benches = [Bench(job, stop, venue.jobs, started)]
+        benches += [Bench(job, stop, venue.jobs) for _ in range(venue.jobs - 1)]
+        for bench in benches:
+            stack.callback(bench.close)
+        benches[0].referees.check()
+
+        cluster = None
+        if venue.cluster:
+            from harness.running.cluster import Cluster
+
+            benches[0].close()
+            cluster = stack.enter_context(Cluster(venue.cluster, job, venue.jobs, observer.warn))
+
+        chosen = select(blocks, settings.first, settings.sample, settings.seed)
+        identity = Identity(_some(chosen), settings, job.entrants, command, venue.jobs)
+        writer = stack.enter_context(open_folder(venue.out, venue.resume, identity, observer.warn))
+        run = stack.enter_context(RunReader(writer.folder))
+        total = run.size * settings.isomorphs * run.lane_count
+        observer.begin(writer.folder, run.attempts_stored(), total)
+        events = cluster.run(Plan(run)) if cluster else run_locally(Plan(run), benches, stop)
+        with closing(events):
+            for event in events:
+                _store(event, writer, observer)
+        return writer.folder
+
+
+def start_solvers(
+    specs: Sequence[Spec],
+    settings: Settings,
+    stop: threading.Event,
+    jobs: int,
+    warn: Callable[[str], None],
+    stack: ExitStack,
+) -> list[Supervisor]:
+    defaults = [registry.parse(name) for name, entry in registry.BUILT_IN.items() if entry.default]
+    labels = [spec.label for spec in specs]
+    for label in labels:
+        if labels.count(label) > 1:
+            raise HarnessError(f"two solvers are called {label}: label them, as in -s new={label}")
+    supervisors = [
+        stack.enter_context(Supervisor(spec, settings.limits, stop=stop, jobs=jobs))
+        for spec in specs or defaults
+    ]
+    stack.callback(stop.set)
+    started = []
+    for supervisor, result in zip(supervisors, describe_all(supervisors), strict=True):
+        if not isinstance(result, CannotLoad):
+            started.append(supervisor)
+        elif specs:
+            raise result
+        else:
+            warn(f"{result.label} is left out: {result.reason}")
+    return started
+
+
+def _some(blocks: Iterable[Block]) -> Iterator[Block]:
+    empty = True
+    for block in blocks:
+        empty = False
+        yield block
+    if empty:
+        raise HarnessError("there are no puzzles to run")
+
+
+def _store(event: Event | None, writer: RunWriter, observer: Observer) -> None:
+    if isinstance(event, Attempted):
+        writer.add_attempts(event.block, event.lane, event.start, event.attempts, event.machine)
+        observer.advance(len(event.attempts), 0.0)
+    elif isinstance(event, Judged):
+        writer.add_verdicts(event.block, event.start, event.judgement)
+        observer.advance(0, event.refereeing_s)
+    writer.commit_if_due()

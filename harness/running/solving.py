@@ -1,0 +1,70 @@
+"""Answers for their own sake: no clock, no referee and no store, but every grid is validated."""
+
+import math
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+
+from harness.attempts import Array, Attempts
+from harness.judging.claims import Voice, examine
+from harness.outcomes import Outcome
+from harness.puzzles.block import Block
+from harness.running.attempt import attempt, attempt_batch, collect
+from harness.running.trusted import fastest_name, fastest_solver
+from harness.settings import Limits
+from solvers import Batch, BatchSolver, Query, registry
+from solvers.spec import Spec
+
+SAFE_IN_PROCESS = ("native", "propagate")
+"""They neither crash nor ignore Ctrl-C, so with no limit to enforce they need no worker."""
+
+
+@dataclass(frozen=True)
+class Solved:
+    block: Block
+    attempts: Attempts
+    counts: Array
+    """Negative where there is no answer to rely on."""
+    faults: dict[int, str]
+    """Why each wrong answer is wrong."""
+
+    def trouble(self, index: int) -> tuple[str, str]:
+        """What became of an attempt that has no answer, and the details."""
+        if index in self.faults:
+            return "wrong", self.faults[index]
+        outcome = Outcome(self.attempts.rows["outcome"][index])
+        return str(outcome), self.attempts.details[index] or ""
+
+
+def solve_blocks(
+    blocks: Iterable[Block], spec: Spec | None, query: Query, limits: Limits
+) -> Iterator[Solved]:
+    """With no `spec`, each block goes to the fastest solver that takes its rules."""
+    query = replace(query, timeout=limits.timeout)
+    with ExitStack() as stack:
+        supervisors = {}
+        for block in blocks:
+            chosen = spec or registry.parse(fastest_name(block.batch.rules))
+            if not spec and chosen.target in SAFE_IN_PROCESS and limits == Limits():
+                pieces = _here(block.batch, query)
+            else:
+                from harness.running.supervisor import Supervisor
+
+                if chosen.text not in supervisors:
+                    supervisor = Supervisor(chosen, limits, warm=False)
+                    supervisors[chosen.text] = stack.enter_context(supervisor)
+                pieces = supervisors[chosen.text].run(block.batch, query)
+            for attempts in pieces:
+                done, block = block[: len(attempts)], block[len(attempts) :]
+                claims = examine(done.batch, query, attempts, Voice(chosen.text, trusted=False))
+                yield Solved(done, attempts, claims.counts, claims.faults)
+
+
+def _here(batch: Batch, query: Query) -> Iterator[Attempts]:
+    solver = fastest_solver(batch.rules)
+    if isinstance(solver, BatchSolver):
+        yield attempt_batch(solver, batch, query, math.nan)
+        return
+    for start in range(0, len(batch), 64):
+        records = [attempt(solver, puzzle, query, math.nan) for puzzle in batch[start : start + 64]]
+        yield collect(records, batch.rules.area)

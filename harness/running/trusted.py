@@ -1,0 +1,33 @@
+"""The project's own choice of solver for given rules: for `solve`, refereeing and generating."""
+
+from functools import cache
+
+from solvers import Rules, Solver, Unavailable, load
+
+
+def fastest_first(rules: Rules) -> list[str]:
+    """The backends to rely on for these rules, each with an engine of its own."""
+    if rules == Rules.classic(9):
+        return ["native", "propagate", "sat", "cpsat"]
+    if rules.size <= 9 and not rules.cages:
+        return ["propagate", "sat", "cpsat"]
+    return ["sat", "cpsat", "propagate"]
+
+
+def fastest_name(rules: Rules) -> str:
+    return next(name for name in fastest_first(rules) if _loaded(name))
+
+
+def fastest_solver(rules: Rules) -> Solver[object]:
+    """The first that is available, loaded in this process."""
+    return next(filter(None, map(_loaded, fastest_first(rules))))
+
+
+@cache
+def _loaded(name: str) -> Solver[object] | None:
+    solver = load(name)
+    try:
+        solver.version()
+    except Unavailable:
+        return None
+    return solver

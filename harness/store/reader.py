@@ -1,0 +1,210 @@
+"""Reading a stored run, which may still be growing."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from harness.attempts import ROW, Array, Attempts
+from harness.errors import StoreError
+from harness.judging.judge import judge
+from harness.outcomes import Outcome, Verdict
+from harness.puzzles.block import Block
+from harness.puzzles.rules_json import rules_from_json
+from harness.settings import Entrant, Settings
+from harness.store import schema
+from harness.store.schema import explained, unpack, unpack_json
+from solvers import Batch, Task
+
+
+class NoRun(StoreError):
+    """There is no run here, though there may be the empty start of one."""
+
+
+class BlockEntry(NamedTuple):
+    id: int
+    first: int
+    size: int
+    isomorph: int
+
+
+@dataclass
+class Sheet:
+    """Every attempt on one block: a lane for each solver and repeat, a column for each puzzle."""
+
+    lanes: list[Attempts]
+    hosts: Array
+    verdicts: Array
+    judged: Array
+    """Which puzzles have their final verdicts."""
+    file_faults: dict[int, str] = field(default_factory=dict)
+
+
+class RunReader:
+    """The run as it stood when it was opened."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder.parent if folder.name == schema.FILE_NAME else folder
+        self.path = self.folder / schema.FILE_NAME
+        with explained(self.path):
+            if not self.path.is_file():
+                raise NoRun(f"{folder}: not a run: there is no {schema.FILE_NAME} in it")
+            self._database = schema.connect(self.path)
+            try:
+                self._read_header()
+            except BaseException:
+                self.close()
+                raise
+
+    def _read_header(self) -> None:
+        if not self._select("SELECT name FROM sqlite_master"):
+            raise NoRun(f"{self.path}: holds no run: it was stopped before anything was stored")
+        ((version,),) = self._select("PRAGMA user_version")
+        if version > schema.VERSION:
+            raise StoreError(
+                f"{self.path}: was written by a newer sudoku-harness (format {version}; "
+                f"this one reads up to {schema.VERSION}). Upgrade to open it"
+            )
+        about = {key: json.loads(value) for key, value in self._select("SELECT * FROM run")}
+        self.settings = Settings(**about["settings"] | {"task": Task(about["settings"]["task"])})
+        self.entrants = [Entrant(**entrant) for entrant in about["entrants"]]
+        self.size: int = about["puzzles"]
+        self.digest: str = about["digest"]
+        self.command: str = about["command"]
+        self.started: str = about["started"]
+        self.version: str = about["version"]
+        self.jobs: int = about["jobs"]
+        ((self._last_attempt, self._last_verdict),) = self._select(
+            "SELECT (SELECT max(rowid) FROM attempts), (SELECT max(rowid) FROM verdicts)"
+        )
+        self.hosts = {name: json.loads(text) for name, text in self._select("SELECT * FROM hosts")}
+        listed = self._select("SELECT id, first, size, isomorph FROM blocks ORDER BY id")
+        self.blocks = [BlockEntry(*row) for row in listed]
+        if sum(block.size for block in self.blocks) != self.size * self.settings.isomorphs:
+            raise ValueError("puzzles are missing")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._database.close()
+
+    def _select(self, sql: str, *arguments: object) -> list[Any]:
+        """Fetched whole, so that the writer is never kept waiting."""
+        return self._database.execute(sql, arguments).fetchall()
+
+    @property
+    def lane_count(self) -> int:
+        return len(self.entrants) * self.settings.repeat
+
+    def attempts_stored(self) -> int:
+        with explained(self.path):
+            return int(self._select("SELECT total(size) FROM attempts")[0][0])
+
+    def has_attempts(self, block: int) -> bool:
+        sql = "SELECT 1 FROM attempts WHERE block = ? AND rowid <= ? LIMIT 1"
+        with explained(self.path):
+            return bool(self._select(sql, block, self._last_attempt))
+
+    def unjudged(self) -> Iterator[tuple[int, int, int]]:
+        """Each stretch without verdicts: its block, start and stop."""
+        sql = "SELECT start, size FROM verdicts WHERE block = ? AND rowid <= ? ORDER BY start"
+        for block in self.blocks:
+            with explained(self.path):
+                judged = self._select(sql, block.id, self._last_verdict)
+            reached = 0
+            for start, size in [*judged, (block.size, 0)]:
+                if start > reached:
+                    yield block.id, reached, start
+                reached = start + size
+
+    def puzzles(self, block: int) -> Block:
+        with explained(self.path):
+            ((size, rules, source, lines, ids, counts, cells, solutions),) = self._select(
+                "SELECT size, rules, source, lines, ids, counts, cells, solutions"
+                " FROM blocks WHERE id = ?",
+                block,
+            )
+            described = json.loads(rules)
+            rules = rules_from_json(described, described["size"])
+            return Block(
+                Batch(rules, unpack(cells, np.uint8, size, rules.area)),
+                json.loads(source),
+                unpack(lines, "<i8", size).cumsum(),
+                ids=ids and np.array(unpack_json(ids), object),
+                solutions=solutions and unpack(solutions, np.uint8, size, rules.area),
+                counts=counts and unpack(counts, "<i8", size),
+            )
+
+    def attempts(self, block: int, grids: bool = True) -> Sheet:
+        """A block's attempts, with no verdicts. Leaving out the grids saves most of the work."""
+        with explained(self.path):
+            ((size, rules),) = self._select("SELECT size, rules FROM blocks WHERE id = ?", block)
+            area = json.loads(rules)["size"] ** 2 if grids else 0
+            shape = (self.lane_count, size)
+            lanes = [Attempts.pending(size, area) for _ in range(self.lane_count)]
+            sheet = Sheet(lanes, np.full(shape, None), np.zeros(shape, "u1"), np.zeros(size, bool))
+            for lane, start, length, host, *blobs in self._select(
+                f"SELECT lane, start, size, host, rows, notes, stats, {'grids' if grids else 0}"
+                " FROM attempts WHERE block = ? AND rowid <= ?",
+                block,
+                self._last_attempt,
+            ):
+                lanes[lane][start : start + length] = _decode(length, area, *blobs)
+                sheet.hosts[lane, start : start + length] = host
+            return sheet
+
+    def sheet(self, block: int, grids: bool = True) -> Sheet:
+        """A block's attempts with their verdicts, and the reasons among their details."""
+        sheet = self.attempts(block, grids)
+        with explained(self.path):
+            for start, size, verdicts, blob in self._select(
+                "SELECT start, size, verdicts, notes FROM verdicts WHERE block = ? AND rowid <= ?",
+                block,
+                self._last_verdict,
+            ):
+                columns, notes = np.arange(start, start + size), unpack_json(blob)
+                verdicts = unpack(verdicts, np.uint8, self.lane_count, size)
+                _enter(sheet, columns, verdicts, notes["reasons"])
+                sheet.judged[columns] = True
+                sheet.file_faults |= {start + int(k): v for k, v in notes["file"].items()}
+            waiting = np.flatnonzero(~sheet.judged)
+            if any(lane.with_outcome(Outcome.FINISHED)[waiting].any() for lane in sheet.lanes):
+                self._judge_for_now(block, sheet, waiting)
+            if sheet.verdicts.max() > max(Verdict):
+                raise ValueError("unknown verdict")
+        return sheet
+
+    def _judge_for_now(self, block: int, sheet: Sheet, columns: Array) -> None:
+        """Attempts that are still waiting for their rivals are judged on what there is."""
+        voices = [e.voice for e in self.entrants for _ in range(self.settings.repeat)]
+        lanes = [lane[columns] for lane in self.attempts(block).lanes]
+        entrants = list(zip(voices, lanes, strict=True))
+        judgement = judge(self.puzzles(block)[columns], self.settings.query, entrants)
+        _enter(sheet, columns, judgement.verdicts, judgement.reasons)
+
+
+def _enter(sheet: Sheet, columns: Array, verdicts: Array, reasons: list[dict[Any, str]]) -> None:
+    sheet.verdicts[:, columns] = verdicts
+    for lane, texts in zip(sheet.lanes, reasons, strict=True):
+        lane.details[columns[list(map(int, texts))]] = list(texts.values())
+
+
+def _decode(
+    size: int, area: int, rows: bytes, notes: bytes, stats: bytes, grids: bytes
+) -> Attempts:
+    attempts, noted = Attempts.pending(size, area), unpack_json(notes)
+    attempts.rows[:] = unpack(rows, ROW, size)
+    attempts.details[list(map(int, noted["details"]))] = list(noted["details"].values())
+    names = noted["stats"]
+    attempts.stats.update(zip(names, unpack(stats, "<f8", len(names), size), strict=True))
+    if area:
+        shown = np.arange(2) < attempts.rows["witnesses"][:, None]
+        attempts.grids[shown] = unpack(grids, np.uint8, int(shown.sum()), area)
+    return attempts

@@ -1,0 +1,109 @@
+"""The format of `run.sqlite`. Once released it only grows, by migrations that keep every row.
+
+Rows are only ever added. They hold batches as blobs, since a SQL row for each attempt would cost
+more than a fast solver does. Every blob is a zlib stream, whose checksum shows up damage; grids
+are stored in it uncompressed, for speed. Nothing in a run is code.
+"""
+
+import json
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from harness.attempts import Array
+from harness.errors import StoreError
+
+FILE_NAME = "run.sqlite"
+VERSION = 1
+APPLICATION_ID = 0x5355444F  # "SUDO"
+
+TABLES = """
+CREATE TABLE run (key TEXT PRIMARY KEY, json TEXT NOT NULL);
+
+CREATE TABLE hosts (name TEXT PRIMARY KEY, json TEXT NOT NULL);
+
+CREATE TABLE blocks (
+    id INTEGER PRIMARY KEY,
+    first INTEGER NOT NULL,     -- the index in the run of its first puzzle
+    size INTEGER NOT NULL,
+    isomorph INTEGER NOT NULL,
+    rules TEXT NOT NULL,        -- JSON, with the keys of the puzzle format and the size
+    source TEXT NOT NULL,       -- JSON string
+    lines BLOB NOT NULL,        -- int64: each line number less the one before
+    ids BLOB,                   -- JSON list
+    counts BLOB,                -- int64, -1 for none: what the file claimed
+    cells BLOB NOT NULL,        -- uint8, size x cells
+    solutions BLOB              -- uint8, zeros for none: what the file claimed
+);
+
+CREATE TABLE attempts (
+    block INTEGER NOT NULL REFERENCES blocks,
+    lane INTEGER NOT NULL,      -- solver * repeats + repeat
+    start INTEGER NOT NULL,     -- within the block
+    size INTEGER NOT NULL,
+    host TEXT NOT NULL,
+    rows BLOB NOT NULL,         -- harness.attempts.ROW
+    notes BLOB NOT NULL,        -- JSON: {"details": {offset: text}, "stats": [name]}
+    stats BLOB NOT NULL,        -- float64, names x size
+    grids BLOB NOT NULL,        -- uint8: the witnesses of each row, end to end
+    UNIQUE (block, lane, start)
+);
+
+CREATE TABLE verdicts (
+    block INTEGER NOT NULL REFERENCES blocks,
+    start INTEGER NOT NULL,
+    size INTEGER NOT NULL,
+    verdicts BLOB NOT NULL,     -- uint8, lanes x size
+    notes BLOB NOT NULL,        -- JSON: {"reasons": [{offset: text}], "file": {offset: text}}
+    UNIQUE (block, start)
+)
+"""
+
+
+def pack(array: Array, compress: bool = True) -> bytes:
+    return zlib.compress(np.ascontiguousarray(array).tobytes(), int(compress))
+
+
+def unpack(blob: bytes, dtype: Any, *shape: int) -> Array:
+    return np.frombuffer(zlib.decompress(blob), dtype).reshape(shape)
+
+
+def pack_json(value: object) -> bytes:
+    return zlib.compress(json.dumps(value).encode(), 1)
+
+
+def unpack_json(blob: bytes) -> Any:
+    return json.loads(zlib.decompress(blob))
+
+
+def connect(path: Path, create: bool = False) -> sqlite3.Connection:
+    """Opened for writing where that is allowed: a killed writer's journal may need rolling back."""
+    address = f"{path.resolve().as_uri()}?mode={'rwc' if create else 'rw'}"
+    database = sqlite3.connect(address, uri=True, timeout=60, isolation_level=None)
+    database.execute("PRAGMA trusted_schema = OFF")
+    return database
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    """Say what went wrong with a run's file in the user's terms."""
+    try:
+        yield
+    except OSError as error:
+        raise StoreError(f"{path}: {error.strerror}") from error
+    except (sqlite3.Error, zlib.error, ValueError, LookupError, TypeError) as error:
+        name = getattr(error, "sqlite_errorname", "")
+        if name.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+            cause = "the disk is full or failing. What was stored is safe: make room, then --resume"
+        elif name.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_PERM")):
+            cause = "cannot be opened or written: check the folder's permissions"
+        elif name.startswith("SQLITE_BUSY"):
+            cause = "is locked by another program"
+        else:
+            cause = f"is damaged, or is not a run ({error})"
+        raise StoreError(f"{path}: {cause}") from error

@@ -1,0 +1,188 @@
+"""Writing a run. One writer holds a folder at a time."""
+
+import hashlib
+import json
+import sqlite3
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import asdict
+from datetime import datetime
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from harness import __version__
+from harness.attempts import Attempts
+from harness.errors import StoreError
+from harness.judging.judge import Judgement
+from harness.puzzles.block import Block
+from harness.puzzles.isomorphs import disguise
+from harness.puzzles.rules_json import rules_to_json
+from harness.settings import Entrant, Settings
+from harness.store import schema
+from harness.store.schema import explained, pack, pack_json
+
+COMMIT_EVERY = 0.4
+LOCK_NAME = "run.lock"
+
+
+class Digest:
+    """A digest of puzzles and their files' claims. `repack` makes the blocks the same each time."""
+
+    def __init__(self) -> None:
+        self._hash = hashlib.sha256()
+        self.puzzles = 0
+
+    def add(self, block: Block) -> None:
+        self._hash.update(json.dumps(rules_to_json(block.batch.rules)).encode())
+        for array in (block.batch.cells, block.solutions, block.counts):
+            self._hash.update(b"-" if array is None else array.tobytes())
+        self.puzzles += len(block)
+
+    def __str__(self) -> str:
+        return self._hash.hexdigest()
+
+
+class RunWriter:
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.path = folder, folder / schema.FILE_NAME
+        with explained(folder):
+            if folder.exists() and not folder.is_dir():
+                raise StoreError(f"{folder}: is a file, and a run needs a folder")
+            folder.mkdir(parents=True, exist_ok=True)
+            self._lock = _lock(folder)
+        self._database: sqlite3.Connection | None = None
+        self._committed = time.monotonic()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        try:
+            self.commit()
+        finally:
+            if self._database:
+                self._database.close()
+            with suppress(OSError):
+                (self.folder / LOCK_NAME).unlink()
+            self._lock.close()
+
+    def begin_run(
+        self,
+        blocks: Iterable[Block],
+        settings: Settings,
+        entrants: Sequence[Entrant],
+        command: str,
+        jobs: int,
+    ) -> None:
+        """Store the puzzles and all about the run, wholly or not at all."""
+        try:
+            for statement in schema.TABLES.split(";\n"):
+                self._execute(statement)
+            self._execute(f"PRAGMA user_version = {schema.VERSION}")
+            self._execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
+            digest = Digest()
+            for block in blocks:
+                self._add_block(block, digest.puzzles, 0)
+                for number in range(1, settings.isomorphs):
+                    batch = disguise(block.batch, number, settings.seed)
+                    twin = Block(batch, block.source, block.lines, block.ids)
+                    self._add_block(twin, digest.puzzles, number)
+                digest.add(block)
+            about = {
+                "settings": asdict(settings),
+                "entrants": [asdict(entrant) | {"files": []} for entrant in entrants],
+                "puzzles": digest.puzzles,
+                "digest": str(digest),
+                "command": command,
+                "started": datetime.now().astimezone().isoformat(timespec="seconds"),
+                "version": __version__,
+                "jobs": jobs,
+            }
+            for key, value in about.items():
+                self._insert("run", key, json.dumps(value))
+            self.commit()
+        except BaseException:
+            self._discard()
+            raise
+
+    def add_attempts(
+        self, block: int, lane: int, start: int, attempts: Attempts, machine: Mapping[str, Any]
+    ) -> None:
+        host = machine["host"]
+        self._execute("INSERT OR IGNORE INTO hosts VALUES (?, ?)", host, json.dumps(machine))
+        noted = np.flatnonzero(attempts.details).tolist()
+        details = dict(zip(noted, attempts.details[noted].tolist(), strict=True))
+        shown = np.arange(2) < attempts.rows["witnesses"][:, None]
+        self._insert(
+            "attempts",
+            *(block, lane, start, len(attempts), host),
+            pack(attempts.rows),
+            pack_json({"details": details, "stats": list(attempts.stats)}),
+            pack(np.array(list(attempts.stats.values()), "<f8")),
+            pack(attempts.grids[shown], compress=False),
+        )
+
+    def add_verdicts(self, block: int, start: int, judgement: Judgement) -> None:
+        notes = pack_json({"reasons": judgement.reasons, "file": judgement.file_faults})
+        size = judgement.verdicts.shape[1]
+        self._insert("verdicts", block, start, size, pack(judgement.verdicts), notes)
+
+    def commit_if_due(self) -> None:
+        if time.monotonic() - self._committed > COMMIT_EVERY:
+            self.commit()
+
+    def commit(self) -> None:
+        if self._database and self._database.in_transaction:
+            with explained(self.path):
+                self._database.commit()
+        self._committed = time.monotonic()
+
+    def _add_block(self, block: Block, first: int, isomorph: int) -> None:
+        rules = block.batch.rules
+        self._insert(
+            "blocks",
+            *(None, first, len(block), isomorph),
+            json.dumps({"size": rules.size} | rules_to_json(rules)),
+            json.dumps(block.source),
+            pack(np.diff(block.lines, prepend=0).astype("<i8")),
+            None if block.ids is None else pack_json(block.ids.tolist()),
+            None if block.counts is None else pack(block.counts.astype("<i8")),
+            pack(block.batch.cells, compress=False),
+            None if block.solutions is None else pack(block.solutions, compress=False),
+        )
+
+    def _insert(self, table: str, *values: object) -> None:
+        self._execute(f"INSERT INTO {table} VALUES ({', '.join('?' * len(values))})", *values)
+
+    def _execute(self, sql: str, *arguments: object) -> None:
+        with explained(self.path):
+            if not self._database:
+                self._database = schema.connect(self.path, create=True)
+            if not self._database.in_transaction:
+                self._database.execute("BEGIN")
+            self._database.execute(sql, arguments)
+
+    def _discard(self) -> None:
+        if self._database:
+            self._database.close()
+            self._database = None
+        with suppress(OSError):
+            if not self.path.stat().st_size:
+                self.path.unlink()
+
+
+def _lock(folder: Path) -> sqlite3.Connection:
+    """SQLite's own lock on an empty file: it works on every system, and dies with its process."""
+    lock = sqlite3.connect(folder / LOCK_NAME, timeout=0, isolation_level=None)
+    try:
+        lock.execute("PRAGMA journal_mode = OFF")
+        lock.execute("BEGIN EXCLUSIVE")
+    except sqlite3.Error as error:
+        lock.close()
+        if error.sqlite_errorname == "SQLITE_BUSY":
+            raise StoreError(f"{folder}: another process is writing this run") from None
+        raise
+    return lock

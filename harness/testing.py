@@ -1,0 +1,38 @@
+"""`check`, for a solver's own test suite."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from harness import inputs
+from harness.check import gate, output, saved
+from harness.check.examination import Terms
+from harness.check.scope import Scope
+from harness.puzzles.options import ReadOptions, Variant
+from solvers import Task
+
+__all__ = ["assert_correct"]
+
+
+def assert_correct(
+    solver: inputs.SolverLike,
+    *,
+    budget: float = 20.0,
+    tasks: Iterable[str] = (),
+    sizes: Iterable[int] = (),
+    rules: Iterable[str] = (),
+    puzzles: inputs.Puzzles = (),
+    timeout: float = 10.0,
+    seed: int = 0,
+    out: str | os.PathLike[str] = saved.FOLDER,
+) -> None:
+    """Check a function, `Solver` or spec. Raises AssertionError with each failure, shrunk."""
+    __tracebackhide__ = True
+    scope = Scope(tuple(map(Task, tasks)), tuple(sizes), tuple(map(Variant, rules)))
+    files = list(inputs.blocks_of(puzzles, ReadOptions()))
+    terms = Terms(scope, budget, timeout, seed=seed)
+    (checked,) = gate.check(
+        [inputs.spec_of(solver)], files, terms, folder=Path(out), warn=inputs.warn
+    )
+    if checked.status:
+        raise AssertionError(output.as_text(checked))
