@@ -106,8 +106,10 @@ def summarise(run: RunReader) -> Summary:
         best = scores.solved(fastest), scores.par2(fastest, timeout)
 
     for at, standing in enumerate(ranked):
-        slow, fast, units = _paired(standing, ranked[0], measured)
-        to_best = ratios.par2_ratio(slow, fast, timeout, units) if at else Ratio(1.0)
+        to_best: Ratio | None = Ratio(1.0)
+        if at:
+            slow, fast, units = _paired(standing, ranked[0], measured)
+            to_best = ratios.par2_ratio(slow, fast, timeout, units)
         ranked[at] = replace(standing, rank=at + 1, to_best=to_best)
     pairs = [_pair(a, b, measured, timeout) for a, b in pairwise(ranked)]
     return Summary(

@@ -16,9 +16,11 @@ def shrink(subject: Subject, failure: Failure, seconds: float) -> Failure:
         if found := _afresh(subject, replace(failure, before=before)):
             break
     else:
-        return replace(failure, reason=f"{failure.reason} (it did not happen again on a retry)")
+        hint = "not again in a fresh process: is state kept from long before, or chance at work?"
+        return replace(failure, reason=f"{failure.reason} ({hint})", before=())
     smaller = _fill_blanks(subject, found, deadline)
-    found = (smaller is not found and _afresh(subject, smaller)) or found
+    if smaller is not found and (confirmed := _afresh(subject, smaller)):
+        found = replace(confirmed, name=f"{found.name}, shrunk")
     if found.before:
         reason = f"{found.reason} (only after another puzzle: is state kept between them?)"
         return replace(found, reason=reason)

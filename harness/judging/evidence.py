@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from harness.attempts import Array
-from harness.judging.claims import FILE, Claims
+from harness.judging.claims import FILE, Claims, Voice
 from harness.outcomes import Verdict
 from solvers import Batch, Query, Task
 from solvers.notation import line_form
@@ -56,32 +56,35 @@ class Evidence:
         proved = ~claims.exhausted & (counts <= self.known) & (self.query.task != Task.SMALLEST)
         agreed, disputed = np.zeros(size, bool), np.zeros(size, bool)
         for other in self._trusted():
-            standing = self.standing(other)
+            standing = self._standing(other)
             disputed |= standing & (other.counts != counts)
             if other.voice.engine != claims.voice.engine:
                 agreed |= standing & (other.counts == counts)
         verdicts = np.full(size, Verdict.UNCONFIRMED, np.uint8)
         verdicts[proved | (agreed & ~disputed)] = Verdict.CORRECT
-        verdicts[~self.standing(claims)] = Verdict.WRONG
+        verdicts[~self._standing(claims)] = Verdict.WRONG
         verdicts[counts < 0] = Verdict.NONE
         return verdicts
 
-    def standing(self, claims: Claims) -> Array:
+    def _standing(self, claims: Claims) -> Array:
         """Where there is a claim, and nothing refutes it."""
-        return self._unrefuted_by_grids(claims) & (claims.counts <= self._ceiling())
+        return self._unrefuted_by_grids(claims) & (claims.counts <= self.ceiling)
 
-    def count_range(self) -> tuple[Array, Array]:
-        """The lowest and highest standing counts. Where they differ, someone is wrong."""
-        lowest, highest = np.full(len(self.batch), NEVER), np.full(len(self.batch), -1)
+    def unrefuted_counts(self) -> Array:
+        """A row for each voice: its counts, or -1 where it has none or grids refute it."""
+        return np.array([np.where(self._unrefuted_by_grids(c), c.counts, -1) for c in self.heard])
+
+    def counts_of(self, voice: Voice) -> Array:
+        """The highest count that a voice has given for each puzzle, or -1."""
+        counts = np.full(len(self.batch), -1)
         for claims in self.heard:
-            standing = self.standing(claims)
-            lowest = np.minimum(lowest, np.where(standing, claims.counts, NEVER))
-            highest = np.maximum(highest, np.where(standing, claims.counts, -1))
-        return lowest, highest
+            if claims.voice == voice:
+                counts = np.maximum(counts, claims.counts)
+        return counts
 
     def reasons(self, claims: Claims, indices: list[int]) -> Iterator[str]:
         """Why each of these refuted claims is wrong."""
-        known, ceiling, size = self.known, self._ceiling(), self.batch.rules.size
+        known, ceiling, size = self.known, self.ceiling, self.batch.rules.size
         for index in indices:
             count, grid = claims.counts[index], self._smallest[index]
             if count > ceiling[index]:
@@ -104,7 +107,8 @@ class Evidence:
         unrefuted: Array = (claims.counts >= 0) & ~refuted
         return unrefuted
 
-    def _ceiling(self) -> Array:
+    @property
+    def ceiling(self) -> Array:
         """The count at or below which two independent engines have run out of solutions."""
         if self._cached_ceiling is not None:
             return self._cached_ceiling

@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from harness.attempts import Array, Attempts
-from harness.judging.claims import FILE, Claims, Voice, examine
+from harness.judging.claims import FILE, Voice, examine
 from harness.judging.evidence import Evidence
 from harness.outcomes import Verdict
 from solvers import Batch, Query, Task
@@ -28,56 +28,54 @@ class Referee(Protocol):
 
 
 def consult(evidence: Evidence, referees: Iterable[Referee]) -> None:
-    """Add to the evidence until every claim is settled, or no referee is left."""
+    """Add to the evidence until every claim is settled, or no referee is left.
+
+    Where counts differ a referee always speaks, however many engines already side with one.
+    """
     batch, query = evidence.batch, evidence.query
-    claimed, failures = list(evidence.heard), np.zeros(len(batch), int)
+    entrants = [claims for claims in evidence.heard if claims.voice != FILE]
+    failures, refereed = np.zeros(len(batch), int), np.zeros(len(batch), bool)
     referees = iter(referees)  # lazily: a referee that is not needed is never started
-    while any(_open(evidence, claims).any() for claims in claimed):
-        referee = next(referees, None)
-        if referee is None:
+    while True:
+        unsettled = {claims.voice: np.zeros(len(batch), bool) for claims in evidence.heard}
+        for claims in entrants:
+            unsettled[claims.voice] |= evidence.verdicts(claims) == Verdict.UNCONFIRMED
+        disputed = _disputes(evidence, refereed)
+        if not (disputed.any() or any(map(np.any, unsettled.values()))):
             return
-        wanted = _would_help(evidence, claimed, referee.voice) & (failures < FAILURES_ALLOWED)
+        if (referee := next(referees, None)) is None:
+            return
+        engine = referee.voice.engine
+        others = [open_ for voice, open_ in unsettled.items() if voice.engine != engine]
+        wanted = np.logical_or.reduce([disputed, *others]) & (failures < FAILURES_ALLOWED)
+        wanted &= evidence.counts_of(referee.voice) < 0
         if wanted.any():
             attempts = Attempts.pending(len(batch), batch.rules.area)
             attempts[wanted] = referee.ask(batch[wanted], query)
-            evidence.hear(examine(batch, query, attempts, referee.voice))
-            failures += wanted & (evidence.heard[-1].counts < 0)
-        _enumerate_disputes(evidence, referee, failures == 0)
+            evidence.hear(claims := examine(batch, query, attempts, referee.voice))
+            failures += wanted & (claims.counts < 0)
+            refereed |= claims.counts >= 0
+        refereed |= _enumerate(evidence, referee)
 
 
-def _open(evidence: Evidence, claims: Claims) -> Array:
-    unconfirmed: Array = evidence.verdicts(claims) == Verdict.UNCONFIRMED
-    if claims.voice == FILE and unconfirmed.any():  # worth a referee only if someone disagrees
-        lowest, highest = evidence.count_range()
-        unconfirmed &= lowest < highest
-    return unconfirmed
+def _disputes(evidence: Evidence, refereed: Array) -> Array:
+    """Where counts differ that no grid refutes, and a referee has yet to speak or to prevail."""
+    counts = evidence.unrefuted_counts()
+    highest = counts.max(axis=0)
+    differ = ((counts >= 0) & (counts < highest)).any(axis=0)
+    disputed: Array = differ & (~refereed | (highest <= evidence.ceiling))
+    return disputed
 
 
-def _would_help(evidence: Evidence, claimed: list[Claims], voice: Voice) -> Array:
-    """Where another engine's claim is open, and this engine has not spoken yet."""
-    wanted = np.zeros(len(evidence.batch), bool)
-    for claims in claimed:
-        if claims.voice.engine != voice.engine:
-            wanted |= _open(evidence, claims)
-    for claims in evidence.heard:
-        if claims.voice == voice:
-            wanted &= claims.counts < 0
-    return wanted
-
-
-def _enumerate_disputes(evidence: Evidence, referee: Referee, feasible: Array) -> None:
-    """Where counts differ, list one grid more than each of the lower counts allows."""
-    lowest, highest = evidence.count_range()
-    disputed = np.flatnonzero(feasible & (lowest < highest) & (lowest >= 2))
-    if not disputed.size:  # two witnesses would already have refuted a count of 0 or 1
-        return
-    enough = np.zeros(len(evidence.batch), np.int64)
-    for claims in evidence.heard:
-        lower = evidence.standing(claims) & (claims.counts < highest)
-        enough = np.maximum(enough, np.where(lower, claims.counts + 1, 0))
-    for index in disputed.tolist():
-        found = _list_solutions(referee, evidence.batch[index : index + 1], enough[index])
+def _enumerate(evidence: Evidence, referee: Referee) -> Array:
+    """Where the referee counts more than someone, have it list grids until that one is refuted."""
+    counts = evidence.unrefuted_counts()
+    lower = np.where(counts < evidence.counts_of(referee.voice), counts, -1).max(axis=0)
+    for index in np.flatnonzero(lower >= 0).tolist():
+        found = _list_solutions(referee, evidence.batch[index : index + 1], lower[index] + 1)
         evidence.hear_enumeration(index, len(found))
+    enumerated: Array = lower >= 0
+    return enumerated
 
 
 def _list_solutions(referee: Referee, puzzle: Batch, enough: int) -> set[bytes]:

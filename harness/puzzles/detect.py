@@ -80,26 +80,22 @@ def _a_flat_puzzle(sample: list[str]) -> bool:
     return bool(cells and len(sample) % len(cells))
 
 
-def _is_drawn(text: str) -> bool:
-    """Whether a line is a border, or a row between bars."""
-    return not text.strip("-+=*_| ") or text.lstrip().startswith("|")
-
-
 def _a_puzzle_a_line(sample: list[str], reading: Reading) -> bool:
     """A line of 16 cells is a 4x4 puzzle or a row of a 16x16 one, and so on. The values decide."""
     found: list[bytes] = []
     for text in sample:
-        text = text.partition(" #")[0]
+        if not (text := text.partition(" #")[0]).strip("-+=*_| "):
+            continue  # a border
         fields = FIELD.findall(text)
         if SCIENTIFIC.search(text) or any(looks_like_cells(field, 37) for field in fields):
             return True
         words = spread_cells(text) or spread_cells(re.sub(r"^[^,;\t ]*.", "", text, count=1))
-        if words and len(words) > 100 and not _is_drawn(text):
+        if words and len(words) > 100:
             return True
         grids = [list(field) for field in fields if is_grid(field, reading)]
-        if grids and len(grids[0]) > 36 and not _is_drawn(text):
+        if grids and len(grids[0]) > 36:
             return True
-        if (cells := grids[0] if grids else words) and not _is_drawn(text):
+        if (cells := grids[0] if grids else words) and not text.lstrip().startswith("|"):
             try:
                 found.append(reading.cells(cells))
             except Bad:

@@ -106,27 +106,40 @@ def _latin(size: int, random: Random) -> Grid:
 
 
 def with_regions(size: int, box: Box | None, random: Random) -> tuple[Rules, Grid]:
-    """Let neighbouring regions trade two cells of one value, so long as both stay connected."""
+    """Start from a filled grid, and let its regions trade only cells of one value."""
     if box:
         grid, start = filled(size, box, random), Rules(size, box=box)
         regions = [groups[2] - 2 * size for groups in start.groups_of]
     else:  # rows, in a cyclic square: one of the few in which rows can trade at all
         grid = [(cell // size + cell % size) % size + 1 for cell in range(size * size)]
         regions = [cell // size for cell in range(size * size)]
-    cell_of = [{grid[c]: c for c in range(len(grid)) if regions[c] == r} for r in range(size)]
-    for _ in range(60 * len(grid)):
-        cell = random.randrange(len(grid))
-        ours, theirs = regions[cell], regions[random.choice(_neighbours(cell, size))]
-        twin = cell_of[theirs][grid[cell]]
-        if ours != theirs and any(regions[n] == ours for n in _neighbours(twin, size)):
-            mine, yours = cell_of[ours] | {grid[cell]: twin}, cell_of[theirs] | {grid[cell]: cell}
-            if _connected(set(mine.values()), size) and _connected(set(yours.values()), size):
-                cell_of[ours], cell_of[theirs] = mine, yours
-                regions[cell], regions[twin] = theirs, ours
-    rules = Rules(size, regions=tuple(regions))
+    rules = _traded(regions, grid, size, random)
     for _ in range(10 * size):
         _swap_two_values(grid, rules, random)
     return rules, _relabel(grid, size, random)
+
+
+def any_regions(size: int, random: Random) -> Rules:
+    """Connected regions of any shape, which no filled grid need fit."""
+    return _traded([cell // size for cell in range(size * size)], [0] * size**2, size, random)
+
+
+def _traded(regions: list[int], grid: Grid, size: int, random: Random) -> Rules:
+    """Neighbouring regions trade two cells that hold the same, so long as both stay connected."""
+    members = [{c for c, region in enumerate(regions) if region == r} for r in range(size)]
+    for _ in range(60 * len(grid)):
+        cell = random.randrange(len(grid))
+        ours, theirs = regions[cell], regions[random.choice(_neighbours(cell, size))]
+        if ours == theirs:
+            continue
+        twins = sorted(other for other in members[theirs] if grid[other] == grid[cell])
+        twin = random.choice(twins) if twins[1:] else twins[0]
+        if any(regions[near] == ours for near in _neighbours(twin, size)):
+            mine, yours = members[ours] ^ {cell, twin}, members[theirs] ^ {cell, twin}
+            if _connected(mine.copy(), size) and _connected(yours.copy(), size):
+                members[ours], members[theirs] = mine, yours
+                regions[cell], regions[twin] = theirs, ours
+    return Rules(size, regions=tuple(regions))
 
 
 def with_cages(rules: Rules, grid: Grid, random: Random) -> Rules:

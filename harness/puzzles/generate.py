@@ -1,7 +1,7 @@
 """Making puzzles from a seed.
 
-Solvers are asked only for counts, which no version of an engine can change. So a seed gives the
-same puzzle everywhere, and puzzle N is the same however many are asked for.
+Solvers are asked only for counts and smallest solutions, which no version of an engine can change.
+So a seed gives the same puzzle everywhere, and puzzle N is the same however many are asked for.
 """
 
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ from harness.puzzles.block import Block
 from harness.puzzles.hard import harden
 from harness.puzzles.options import Kind, Variant
 from harness.running.trusted import fastest_solver
-from solvers import Batch, Puzzle, Rules
+from solvers import Batch, Puzzle, Rules, load
 from solvers.puzzle import Box, box_shapes
 
 TRIES = 200
@@ -91,7 +91,11 @@ def make(recipe: Recipe, random: Random) -> tuple[Puzzle, list[int] | None]:
 def solved_grid(recipe: Recipe, random: Random) -> tuple[Rules, list[int]]:
     size, box = recipe.size, recipe.boxes
     if recipe.variant is Variant.JIGSAW:
-        return filling.with_regions(size, box, random)
+        return (
+            _small_jigsaw(size, random)
+            if size in (5, 7)
+            else filling.with_regions(size, box, random)
+        )
     if recipe.variant is Variant.LATIN or not box:
         return Rules(size), filling.filled(size, None, random)
     if recipe.variant is Variant.DIAGONAL:
@@ -100,6 +104,15 @@ def solved_grid(recipe: Recipe, random: Random) -> tuple[Rules, list[int]]:
     return filling.with_cages(
         rules, grid, random
     ) if recipe.variant is Variant.KILLER else rules, grid
+
+
+def _small_jigsaw(size: int, random: Random) -> tuple[Rules, list[int]]:
+    """With no boxes to start from, draw regions until they can be filled."""
+    while True:
+        rules, top = filling.any_regions(size, random), random.sample(range(1, size + 1), size)
+        start = Puzzle(rules, (*top, *[0] * (rules.area - size)))
+        if grids := load("sat").solve(start, "smallest").grids:
+            return rules, list(grids[0])
 
 
 def _count(puzzle: Puzzle) -> int:

@@ -30,15 +30,15 @@ def rules_from_json(fields: Mapping[str, Any], size: int) -> Rules:
         raise ValueError('"diagonal" must be true or false')
     cages = fields.get("cages") or []
     if not isinstance(cages, list) or not all(
-        isinstance(cage, dict) and type(cage.get("sum")) is int for cage in cages
+        isinstance(cage, dict) and _is_whole(cage.get("sum")) for cage in cages
     ):
         raise ValueError('"cages" must be a list like [{"sum": 9, "cells": [0, 1, 4]}]')
     return shared_rules(
         size,
-        box and (box[0], box[1]),
+        box and (int(box[0]), int(box[1])),
         bool(diagonal),
         None if regions is None else _integers(regions, "regions"),
-        tuple(Cage(cage["sum"], _integers(cage.get("cells"), "cells")) for cage in cages),
+        tuple(Cage(int(cage["sum"]), _integers(cage.get("cells"), "cells")) for cage in cages),
     )
 
 
@@ -55,6 +55,10 @@ def shared_rules(
 
 
 def _integers(value: object, name: str) -> tuple[int, ...]:
-    if not isinstance(value, list) or not all(type(item) is int for item in value):
+    if not isinstance(value, list) or not all(map(_is_whole, value)):
         raise ValueError(f'"{name}" must be a list of whole numbers')
-    return tuple(value)
+    return tuple(map(int, value))
+
+
+def _is_whole(value: object) -> bool:
+    return type(value) is int or (type(value) is float and value.is_integer())

@@ -51,7 +51,9 @@ def _styled(chart: Chart) -> Chart:
         chart.configure(font=FONT, background="white")
         .configure_view(stroke=None)
         .configure_axis(gridColor=FAINT, titleFontWeight="normal", labelLimit=220, **text)
-        .configure_legend(labelLimit=220, symbolStrokeWidth=3, **text)
+        .configure_legend(
+            labelLimit=220, symbolStrokeWidth=3, symbolType="stroke", symbolSize=300, **text
+        )
     )
 
 
@@ -68,7 +70,7 @@ def _colour(series: Series, legend: bool = True) -> Any:
 def _lines(series: Series, records: Records, **mark: Any) -> Chart:
     dashes = [DASHES[s.position // len(COLOURS) % len(DASHES)] for s in series.timed]
     scale = alt.Scale(domain=list(map(name, series.timed)), range=dashes)
-    dash = alt.StrokeDash("solver:N", scale=scale, legend=None)
+    dash = alt.StrokeDash("solver:N", scale=scale, title=None)
     lines = _chart(records).mark_line(strokeWidth=2, **mark)
     return lines.encode(color=_colour(series), strokeDash=dash)
 
@@ -190,7 +192,9 @@ def _scatter(series: Series) -> Chart:
 
 def _phases(series: Series) -> Chart:
     shade = alt.Scale(domain=["build", "search"], range=[0.35, 1])
-    legend = alt.Legend(title=None, symbolFillColor=INK, symbolStrokeWidth=0)
+    legend = alt.Legend(
+        title=None, symbolFillColor=INK, symbolStrokeWidth=0, symbolType="square", symbolSize=120
+    )
     return (
         _chart(series.phases(), alt.Step(26))
         .mark_bar(height=16)
@@ -203,8 +207,8 @@ def _phases(series: Series) -> Chart:
             ),
             _solver_axis(),
             _colour(series, legend=False),
-            alt.Opacity("phase:N", scale=shade, legend=legend),
-            alt.Order("phase:N"),
+            alt.Opacity("phase:O", scale=shade, legend=legend),
+            alt.Order("phase:O"),
             tooltip=["solver:N", "phase:N", "mean:N"],
         )
     )

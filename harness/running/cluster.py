@@ -55,7 +55,7 @@ class Cluster:
         except ImportError:
             raise HarnessError("--cluster needs Dask: pip install distributed") from None
         dask: Any = distributed
-        stack.enter_context(_quiet("distributed", "tornado", "asyncio"))
+        stack.enter_context(_quiet("distributed", "distributed.client", "tornado", "asyncio"))
         target = self._address
         if target == "local":
             stack.enter_context(_main_hidden())

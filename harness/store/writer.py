@@ -55,6 +55,7 @@ class RunWriter:
             self._lock = _lock(folder)
         self._database: sqlite3.Connection | None = None
         self._committed = time.monotonic()
+        self._spills = False
 
     def __enter__(self) -> Self:
         return self
@@ -63,8 +64,7 @@ class RunWriter:
         try:
             self.commit()
         finally:
-            if self._database:
-                self._database.close()
+            self._disconnect()
             with suppress(OSError):
                 (self.folder / LOCK_NAME).unlink()
             self._lock.close()
@@ -78,6 +78,7 @@ class RunWriter:
         jobs: int,
     ) -> None:
         """Store the puzzles and all about the run, wholly or not at all."""
+        self._spills = True  # ten million puzzles must not wait in memory
         try:
             for statement in schema.TABLES.split(";\n"):
                 self._execute(statement)
@@ -104,9 +105,9 @@ class RunWriter:
             for key, value in about.items():
                 self._insert("run", key, json.dumps(value))
             self.commit()
-        except BaseException:
-            self._discard()
-            raise
+        finally:
+            self._spills = False
+            self._disconnect()
 
     def add_attempts(
         self, block: int, lane: int, start: int, attempts: Attempts, machine: Mapping[str, Any]
@@ -161,11 +162,14 @@ class RunWriter:
         with explained(self.path):
             if not self._database:
                 self._database = schema.connect(self.path, create=True)
+                # A spill locks readers out until the commit, and this process is one of them.
+                self._database.execute(f"PRAGMA cache_spill = {self._spills}")
             if not self._database.in_transaction:
                 self._database.execute("BEGIN")
             self._database.execute(sql, arguments)
 
-    def _discard(self) -> None:
+    def _disconnect(self) -> None:
+        """What was not committed is rolled back, and a file that holds nothing is removed."""
         if self._database:
             self._database.close()
             self._database = None

@@ -35,6 +35,8 @@ class Function(Scope, Solver[Puzzle]):
         if self._wants_limit:
             keywords["limit"] = limit
         result = self.function(rows, **keywords)
+        if result is None and 0 not in model.cells and model.used() is None:
+            return Answer(0)  # there was nothing to fill in, so a full grid says nothing
         if result is None or result is True or result is False:
             return _answer_in_place(rows, result)
         if isinstance(result, Answer):

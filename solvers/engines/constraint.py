@@ -1,6 +1,7 @@
 """python-constraint, as maintained under the name python-constraint2."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Literal
 
 from solvers.engines.packages import installed_version
@@ -48,7 +49,7 @@ class Constraint(Solver[Model | None]):
         for cage in rules.cages:
             lacking = cage.sum - sum(puzzle.cells[cell] for cell in cage.cells)
             if blanks := [cell for cell in cage.cells if cell in candidates]:
-                problem.addConstraint(constraint.ExactSumConstraint(lacking), blanks)
+                problem.addConstraint(_exact_sum()(lacking), blanks)
             elif lacking:
                 return None
         return Model(puzzle, problem if candidates else None)
@@ -66,3 +67,18 @@ class Constraint(Solver[Model | None]):
             ),
             limit,
         )
+
+
+@cache
+def _exact_sum() -> Any:
+    """The library's sum constraint, kept from raising when its own pruning empties a domain."""
+    import constraint
+
+    class ExactSum(constraint.ExactSumConstraint):  # type: ignore[misc]
+        def preProcess(self, variables: list[int], domains: dict[int, Any], *rest: object) -> None:
+            if len(variables) == 1:
+                domains[variables[0]][:] = {self._exactsum} & set(domains[variables[0]])
+            if all(domains[variable] for variable in variables):
+                super().preProcess(variables, domains, *rest)
+
+    return ExactSum

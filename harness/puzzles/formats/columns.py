@@ -43,6 +43,9 @@ class Header:
         parts = {
             role: row[at].strip(" \t\"'=") for role, at in self.columns.items() if at < len(row)
         }
+        for role in parts.keys() & {"puzzle", "solution"}:  # written out as a whole number
+            if len(digits := re.sub(r"^([0-9]+)[.,]0$", r"\1", parts[role])) == 81:
+                parts[role] = digits
         return Fields(**parts) if "puzzle" in parts else None
 
 

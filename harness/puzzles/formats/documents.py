@@ -41,7 +41,7 @@ def read_json_lines(lines: Iterable[Line], reading: Reading) -> Iterator[Found]:
 
 def read_json(text: str, reading: Reading) -> Iterator[Found]:
     """One document, or several in a row."""
-    text = re.sub(r"(?m)^[ \t]*(#|//).*", "", text)
+    text = re.sub(r"(?m)^[ \t]*(#|//|```).*", "", text)
     position, line, counted = 0, 1, 0
     while start := re.compile(r"\S").search(text, position):
         line, counted = line + text.count("\n", counted, start.start()), start.start()
@@ -199,12 +199,14 @@ def _record(record: dict[str, Any], line: int, reading: Reading) -> Found | None
         found = replace(found, rules=rules, states_boxes="box" in fields or bool(rules.regions))
     name = next((fields[key] for key in NAMES["id"].split() if fields.get(key) is not None), None)
     count = fields.get("count")
-    if count is not None and (type(count) is not int or not 0 <= count < 2**62):
+    if count is not None and (
+        type(count) not in (int, float) or not 0 <= count < 2**62 or count % 1
+    ):
         raise Bad('"count" must be a whole number, 0 or more')
     return replace(
         found,
         ids=None if name is None else [str(name)],
-        counts=None if count is None else [count],
+        counts=None if count is None else [int(count)],
         solutions=_solution(fields, found, reading),
     )
 

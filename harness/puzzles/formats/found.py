@@ -19,6 +19,9 @@ BLANKS = ".*_-?"
 LETTER_X = 33
 """A blank in most files, but a value in large ones."""
 
+NUMBER = r"-?[0-9]{1,18}(\.[0-9]+)?([eE]\+0[0-9])?"
+"""Spreadsheets write 7 as 7.0 or 7E+00 too."""
+
 Line = tuple[int, str]
 
 
@@ -151,9 +154,9 @@ class Reading:
             return self.code_of[word]
         if word == "-1" or not word.strip(BLANKS):
             return MARK
-        if self.options.alphabet or not re.fullmatch(r"-?[0-9]{1,18}(\.0+)?", word):
+        if self.options.alphabet or not re.fullmatch(NUMBER, word) or float(word) % 1:
             raise Bad(f"stray symbol {word[:20]!r} in cell {at}")
-        number = int(word.partition(".")[0])
+        number = int(float(word))
         if not 0 <= number <= MAX_SIZE and not self.options.lenient:
             raise Bad(f"the value {number} in cell {at} is out of range")
         return number if 0 <= number <= MAX_SIZE else OUT_OF_RANGE
@@ -166,7 +169,7 @@ def side(cells: int) -> int | None:
 
 
 def is_comment(text: str) -> bool:
-    return text.lstrip(' \t"').startswith(("#", "//", "%", "; ", "sep="))
+    return text.lstrip(' \t"').startswith(("#", "//", "%", "; ", "sep=", "```"))
 
 
 def spaced(size: int, separator: str = " ") -> Layout:

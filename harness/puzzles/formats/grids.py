@@ -61,7 +61,7 @@ def _sections(texts: dict[int, str], reading: Reading) -> tuple[list[Section], d
     for line, row in rows.items():
         paragraphs, text = sections[-1].paragraphs, row.text
         is_spaced_out = gappy and len(text) == padded
-        if not text.strip() and not is_spaced_out:
+        if re.fullmatch(r'[\s,;"]*|\|+', text) and not is_spaced_out:
             paragraphs.append([])
         elif is_border(text, blanks, width):
             borders[line] = text

@@ -23,30 +23,41 @@ from harness.puzzles.formats.oneline import (
 )
 from harness.puzzles.text import Chunk
 
+PRELUDE = 16
+"""Lines of each chunk, where counts and comments tend to be, that never take the fastest path."""
 MOST_TEMPLATES = 200
 LONGEST_QUOTE = 50
 """Lines that one quoted field may span."""
 
 
 def read_lines(chunks: Iterable[Chunk], reading: Reading) -> Iterator[Found]:
-    """One line is read with care. Those that look just like it are then matched in bulk."""
     reader = _Careful(reading)
     for first, lines in chunks:
-        matches: list[re.Match[str]] = []
-        for number, text in enumerate(lines, first):
-            if match := reader.template(text):
-                matches.append(match)
-                continue
-            if matches:
-                yield _in_bulk(matches, number, reading)
-                matches = []
-            with reading.puzzle_at(number):
-                if found := reader.read(text, number):
-                    yield found
-        if matches:
-            yield _in_bulk(matches, first + len(lines), reading)
+        yield from _read_some(first, lines[:PRELUDE], reader)
+        first, lines = first + PRELUDE, lines[PRELUDE:]
+        if codes := reader.bare_puzzles(lines):
+            yield Found(9, codes, range(first, first + len(lines)))
+        else:
+            yield from _read_some(first, lines, reader)
     if reader.quoted:
         reading.reject(reader.quoted_from, "a quotation mark is never closed")
+
+
+def _read_some(first: int, lines: list[str], reader: "_Careful") -> Iterator[Found]:
+    """One line is read with care. Those that look just like it are then matched in bulk."""
+    matches: list[re.Match[str]] = []
+    for number, text in enumerate(lines, first):
+        if match := reader.template(text):
+            matches.append(match)
+            continue
+        if matches:
+            yield _in_bulk(matches, number, reader.reading)
+            matches = []
+        with reader.reading.puzzle_at(number):
+            if found := reader.read(text, number):
+                yield found
+    if matches:
+        yield _in_bulk(matches, first + len(lines), reader.reading)
 
 
 def _in_bulk(matches: list[re.Match[str]], following: int, reading: Reading) -> Found:
@@ -92,6 +103,13 @@ class _Careful:
         self._learn_template(text, fields, found)
         return found
 
+    def bare_puzzles(self, lines: list[str]) -> bytes | None:
+        """The codes of lines that are all 9x9 puzzles and nothing else, as in most large files."""
+        if self._size != 9 or not self.template("1" * 81) or set(map(len, lines)) != {81}:
+            return None
+        text = "".join(lines).encode(errors="replace")
+        return None if text.translate(None, b"0123456789.") else text.translate(self.reading.table)
+
     def _close_quote(self, text: str, line: int) -> tuple[str, int]:
         """Join the lines of a row whose quoted field spans several."""
         self.quoted_from = self.quoted_from if self.quoted else line
@@ -132,21 +150,13 @@ class _Careful:
     def _spread(self, text: str) -> Fields | None:
         """A cell in each column, perhaps under a row of names and beside a column of ids."""
         name, rest = re.split(r"[,;\t]|:? |$", text.lstrip(" "), maxsplit=1)
-        for puzzle, with_id in ((text, False), (rest, True)):
-            if not (words := spread_cells(puzzle)):
-                continue
-            numbered = [str(n) for n in range(len(words) + 1)]
-            if words in (numbered[1:], numbered[:-1]) or all(
-                re.match(r"\w*[a-z_]\d", w) for w in words
-            ):
-                self._indexed = with_id
-                return None
-            cells = sum(word in self.reading.code_of or not word[1:].isalpha() for word in words)
-            if cells > 0.9 * len(words) and (not with_id or self._indexed or not name.isdigit()):
-                if with_id and len(name) < 2 and not self._indexed:
-                    return None  # one cell too many, and no id
-                return Fields(puzzle, id=name if with_id else None)
-        return None
+        if not self._size and (columns := spread_cells(rest)) and _are_names(columns):
+            self._indexed = True
+            return None
+        if not self._indexed and (cells := spread_cells(text)):
+            return Fields(text) if _are_cells(cells) else None
+        is_id = self._indexed or (len(name) > 1 and not name.isdigit())
+        return Fields(rest, id=name) if is_id and _are_cells(spread_cells(rest) or []) else None
 
     def _not_a_puzzle(self, text: str, line: int) -> None:
         """Accept a count, a header or a title. Anything else is a damaged puzzle."""
@@ -165,19 +175,16 @@ class _Careful:
             return
         named = self._header.fields(text) if self._header else None
         is_row = self._header and len(split(text, self._header.delimiter)) == self._header.width
+        heading = not self._size and not re.search(r"[0-9]", text)
+        is_row = is_row and not heading and not re.match(r"(?i)\W*(total|sum|average|mean)\b", text)
         if named and (damaged or (is_row and len(fields) > 1)):
             raise Bad(diagnose(named.puzzle, reading, self._size))
-        if not self._size and not damaged and _is_numbered(fields):
+        if not self._size and not damaged and _are_names(fields):
             return
         words = [field for field in fields if re.search(r"[^\W\d_xX]", field)]
-        stump = self._size and any(re.fullmatch(r"[0-9]*[.*_][0-9.*_]{4,}", f) for f in fields)
+        stump = any(re.fullmatch(r"[0-9]*[.*_][0-9.*_]{4,}", f) for f in fields)
         cells = [field for field in fields if looks_like_cells(field, 1)]
-        if (
-            damaged
-            or stump
-            or (cells and not words and (self._size or len(text) > 12))
-            or len(cells) > 15
-        ):
+        if damaged or stump or (cells and not words) or len(cells) > 15:
             raise Bad(diagnose(text, reading, self._size))
         if self._header and self._size and words:
             reading.warn(line, f"{text[:40]!r} holds no puzzle, and is passed over", "aside")
@@ -221,6 +228,13 @@ class _Careful:
             self.template = re.compile("".join(pieces) + re.escape(text[end:])).fullmatch
 
 
-def _is_numbered(fields: list[str]) -> bool:
-    """Whether this is the header of a table whose columns have only numbers for names."""
-    return any(fields == [str(n) for n in range(first, first + len(fields))] for first in (0, 1))
+def _are_names(fields: list[str]) -> bool:
+    """Whether these only number the columns of a table: 0, 1, 2 or c1, c2, c3, or r1c1."""
+    numbers = [str(number) for number in range(len(fields) + 1)]
+    numbered = fields in (numbers[1:], numbers[:-1])
+    return numbered or all(re.match(r"\w*[a-z_]\d", field) for field in fields)
+
+
+def _are_cells(words: list[str]) -> bool:
+    wordy = sum(len(word) > 1 and word[1:].isalpha() for word in words)
+    return bool(words) and not _are_names(words) and wordy < 0.1 * len(words)

@@ -8,7 +8,7 @@ from harness.puzzles.formats.found import LETTER_X, MARK, Bad, Found, Layout, Re
 
 SEPARATORS = r"""\s,;:|"'=\#()\[\]"""
 FIELD = re.compile(rf"[^{SEPARATORS}]+")
-SCIENTIFIC = re.compile(r"[0-9](?:[.,][0-9]+)?[eE]\+[0-9]{2,3}\b")
+SCIENTIFIC = re.compile(r"[0-9](?:[.,][0-9]+)?[eE]\+[1-9][0-9]{1,2}\b")
 SMALL_CELL = r"[0-9.*_xX?-]"
 """A cell of a grid up to 9x9."""
 

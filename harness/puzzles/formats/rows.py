@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 BARS = "|!│┃║╎┆┊¦"
-BORDER = re.compile(r"[\s+=~|!:'*._\-\u2500-\u257f\u2014]+")
+BORDER = re.compile(r"""[\s+=~|!:,;"'*._\-\u2500-\u257f\u2014]+""")
 WORD = re.compile(rf"[^\s,;:{BARS}\[\]{{}}\"]+")
 
 Span = tuple[int, int]

@@ -17,7 +17,7 @@ from harness.puzzles.formats.found import (
     spaced,
 )
 
-CELL = re.compile(r"-?[0-9]{1,3}(\.0+)?|[._*?-]*|.")
+CELL = re.compile(r"-?[0-9]{1,3}(\.[0-9]+)?([eE]\+0[0-9])?|[._*?-]*|.")
 
 
 class Row(NamedTuple):
@@ -63,7 +63,7 @@ def _is_title(row: Row) -> bool:
     filled = [cell for cell in row.cells if cell]
     if len(row.cells) == 1 and filled:
         return not re.fullmatch(r"[0-9. ]{9,}", filled[0])
-    wordy = [cell for cell in filled if len(cell) > 1 and re.search(r"[^\W\d_]", cell)]
+    wordy = [cell for cell in filled if not CELL.fullmatch(cell) and re.search(r"[^\W\d_]", cell)]
     return bool(wordy) and 2 * len(wordy) >= len(filled) and not _is_row_name(filled[0], wordy)
 
 
@@ -89,6 +89,10 @@ def _without_labels(rows: list[Row]) -> list[Row]:
     """Drop a column that only numbers the rows, and a row that only numbers the columns."""
     filled = [row for row in rows if any(row.cells)]
     top = filled[0]
+    sides = [row.cells[0] for row in filled[1:]]
+    mirrored = sum(map(str.__eq__, top.cells[1:], sides)) >= len(sides) - 2
+    if not top.cells[0] and len(sides) == len(top.cells) - 1 and _counts_up(sides) and mirrored:
+        return [Row(line, cells[1:]) for line, cells in filled[1:]]
     names = [cell for cell in top.cells if cell]
     if _counts_up(names) and len(rows[rows.index(top) + 1 :]) >= len(names):
         below = [row for row in rows[rows.index(top) + 1 :] if row.cells]
@@ -109,7 +113,7 @@ def _without_labels(rows: list[Row]) -> list[Row]:
 
 
 def _counts_up(labels: list[str]) -> bool:
-    bare = [re.sub(r"(?i)^r(ow)? ?(?=\d)", "", label).upper() for label in labels]
+    bare = [re.sub(r"(?i)^r(ow)? ?(?=\d)|\.0+$", "", label).upper() for label in labels]
     runs = [[str(n) for n in range(first, first + len(bare))] for first in (0, 1)]
     return len(bare) >= 4 and bare in [*runs, list(ascii_uppercase[: len(bare)])]
 
@@ -125,7 +129,12 @@ def _cut(rows: list[Row]) -> list[list[Row]]:
     runs = [list(run) for full, run in groupby(rows, lambda row: any(row.cells)) if full]
     inner = rows[rows.index(filled[0]) : rows.index(filled[-1]) + 1]
     tight = max(used) + 1 - min(used)
-    for left, size in dict.fromkeys([(0, width), (0, max(used) + 1), (min(used), tight)]):
+    extents = list(dict.fromkeys([(0, width), (0, max(used) + 1), (min(used), tight)]))
+    # A 9x9 with a margin is far likelier than a 10x10 with an empty row and column, and no 10.
+    cells = {cell for row in filled for cell in row.cells}
+    highest = max((int(cell) for cell in cells if re.fullmatch("[0-9]{1,3}", cell)), default=0)
+    extents.sort(key=lambda each: not (each[1] >= highest and each[1] in (4, 9, 16, 25)))
+    for left, size in extents:
         readings = [rows, inner]
         if len(filled) == size or all(len(run) % size == 0 for run in runs):
             readings.insert(0, filled)

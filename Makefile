@@ -1,0 +1,44 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+KERNEL := $(wildcard solvers/search/native/*.[ch])
+
+.PHONY: compare test lint bench soak sanitize install-check
+
+compare: $(READY)
+	$(BIN)/python -m harness compare $(ARGS)
+
+test: $(READY)
+	$(BIN)/python -m pytest -n 2 --dist worksteal $(ARGS)
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(CC) -fsyntax-only -std=gnu11 -Wall -Wextra -Wshadow -Werror \
+		-I"$$($(BIN)/python -c 'import sysconfig; print(sysconfig.get_path("include"))')" \
+		$(filter %.c,$(KERNEL))
+
+bench: $(READY)
+	$(BIN)/python -m pytest benchmarks -s --benchmark-columns=min,median,rounds $(ARGS)
+
+soak: $(READY)
+	SOAK_KILLS=100 $(BIN)/python -m pytest tests/test_soak.py -s
+
+# The kernel's tests, many times over, on a build with the address and undefined-behaviour checks.
+sanitize: $(READY)
+	CFLAGS="-g -fsanitize=address,undefined -fno-sanitize-recover=all" \
+		$(BIN)/python setup.py -q build_ext --force -b build/sanitized -t build/sanitized
+	LD_PRELOAD="$$($(CC) -print-file-name=libasan.so)" ASAN_OPTIONS=detect_leaks=0 \
+		PYTHONPATH=build/sanitized NATIVE_ROUNDS=25 \
+		$(BIN)/python -P -m pytest --import-mode=importlib tests/test_native.py
+
+# A wheel, an sdist and a git URL, each into a clean environment outside the checkout.
+install-check: $(READY)
+	$(BIN)/python -m pytest tests/installing $(ARGS)
+
+$(READY): pyproject.toml setup.py $(KERNEL)
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --editable ".[dev,z3,highs,cluster]"
+	$(BIN)/python -m compileall -q harness solvers
+	touch $@

@@ -1,0 +1,47 @@
+"""Stored runs whose times are made up."""
+
+from pathlib import Path
+
+import numpy as np
+
+from harness import machine
+from harness.attempts import Attempts
+from harness.judging.judge import judge
+from harness.outcomes import Outcome
+from harness.puzzles.block import Block
+from harness.running.attempt import attempt_batch
+from harness.settings import Entrant, Settings
+from harness.store.writer import RunWriter
+from solvers import load
+
+
+def write_run(
+    folder, puzzles, times, calibration=1.0, amortised=False, repeat=1, processors=("a",)
+):
+    """`times` has a list for each solver. Infinity is a time-out, and NaN a declined puzzle."""
+    (block,), settings = Block.of(puzzles, "scripted"), Settings(repeat=repeat)
+    entrants = [
+        Entrant(name, name, "", "1", {}, name, True, False, False, False, "0") for name in times
+    ]
+    with RunWriter(Path(folder)) as writer:
+        writer.begin_run([block], settings, entrants, "scripted", 1)
+        lanes = []
+        for lane, (entrant, number) in enumerate((e, n) for e in entrants for n in range(repeat)):
+            seconds = np.array(times[entrant.label]) * (1 + number / 100)
+            attempts = attempt_batch(load("native"), block.batch, settings.query, calibration)
+            attempts.rows["total_s"], attempts.rows["amortised"] = seconds, amortised
+            for outcome, which in (
+                (Outcome.TIMEOUT, np.isinf(seconds)),
+                (Outcome.SKIPPED, np.isnan(seconds)),
+            ):
+                attempts[which] = Attempts.ended(which.sum(), 81, outcome, "scripted", 10.0)
+            processor = processors[lane % len(processors)]
+            writer.add_attempts(
+                1,
+                lane,
+                0,
+                attempts,
+                machine.describe() | {"host": processor, "processor": processor},
+            )
+            lanes.append((entrant.voice, attempts))
+        writer.add_verdicts(1, 0, judge(block, settings.query, lanes))

@@ -1,0 +1,83 @@
+import ast
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import ROOT, line, lines, puzzle, solutions, starter
+
+import harness
+from solvers import Batch
+
+EASY, NONE = starter("easy")[0], starter("none")[0]
+SOLVED = puzzle(line(solutions(EASY)[0])).rows()
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        EASY,
+        line(EASY),
+        EASY.rows(),
+        EASY.cells,
+        np.array(EASY.rows()),
+        np.array([EASY.cells]),
+        re.findall(".{9}", line(EASY)),
+    ],
+    ids=lambda given: type(given).__name__,
+)
+def test_solve_takes_a_puzzle_in_any_shape(given):
+    assert harness.solve(given) == harness.Solution(EASY, "finished", 1, SOLVED)
+
+
+def test_read_takes_lists_of_anything():
+    Path("two.txt").write_text(lines([EASY, NONE]))
+    assert harness.read([Path("two.txt"), line(EASY), NONE]) == [EASY, NONE] * 2
+    assert harness.read(Batch.of(EASY, NONE).cells) == harness.read([EASY.rows(), NONE.rows()])
+    with pytest.raises(harness.InputError, match="80 cells"):
+        harness.read(line(EASY)[1:])
+
+
+def test_solve_all_and_a_function_that_is_wrong():
+    assert [each.count for each in harness.solve_all([EASY, NONE], "sat", task="unique")] == [1, 0]
+    wrong = harness.solve(EASY, lambda rows: rows)
+    assert (wrong.outcome, wrong.grid, "is blank" in wrong.detail) == ("wrong", None, True)
+
+
+def test_validate():
+    assert harness.validate(SOLVED) and harness.validate(SOLVED, EASY)
+    assert "was changed" in harness.validate(SOLVED, NONE).reason
+    assert harness.validate([[5] * 9] * 9) == harness.Validation(
+        "row 1 holds 5 twice, at r1c1 and r1c2", (0, 1)
+    )
+
+
+def test_a_function_typed_into_an_interpreter():
+    typed = (
+        "import harness\ndef mine(rows):\n    return harness.solve(rows).grid\n"
+        "frame = harness.compare('easy', mine, first=3, report=False).dataframe()\n"
+        "print(frame.verdict.tolist(), frame['count'].dtype)"
+    )
+    done = subprocess.run([sys.executable, "-"], input=typed, capture_output=True, text=True)
+    assert done.stdout == "['correct', 'correct', 'correct'] Int64\n", done.stderr
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            yield from (
+                [node.module] if isinstance(node, ast.ImportFrom) else [a.name for a in node.names]
+            )
+
+
+def test_solvers_never_imports_harness_and_the_validator_no_backend():
+    assert not [
+        p for p in ROOT.glob("solvers/**/*.py") if any(n.startswith("harness") for n in imports(p))
+    ]
+    assert not [
+        n
+        for n in imports(ROOT / "harness/validator.py")
+        if re.match(r"solvers\.(search|engines)", n)
+    ]

@@ -1,0 +1,113 @@
+import json
+import runpy
+import subprocess
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from support import FIXTURES, backend, line, lines, starter
+
+from harness.check import gate
+from harness.check.examination import Terms
+from harness.check.scope import Scope
+from harness.testing import assert_correct
+from solvers import Task, registry
+
+PLANTED = FIXTURES / "planted.py"
+BUGS = runpy.run_path(PLANTED)["BUGS"]
+
+
+def check(spec, referee="auto", **terms):
+    (checked,) = gate.check(
+        [registry.parse(spec)], [], Terms(**terms), warn=pytest.fail, referee=referee
+    )
+    return checked
+
+
+@pytest.mark.parametrize("bug", BUGS)
+def test_every_planted_bug_is_caught_within_the_default_budget(bug):
+    checked = check(f"{PLANTED}:Planted:bug={bug}", scope=Scope(tasks=(Task(BUGS[bug]),)))
+    assert checked.status == 1
+    assert checked.saved[0].is_file()
+    assert bug == "cache_by_first_rows" or "not again" not in checked.result.failures[0].reason
+
+
+def test_the_solver_that_they_are_planted_in_passes():
+    assert check(f"{PLANTED}:Planted", budget=2).status == 0
+
+
+@pytest.mark.parametrize("name", registry.BUILT_IN)
+def test_every_built_in_backend_passes(name):
+    backend(name)
+    scope = Scope(sizes=(4,), tasks=(Task.UNIQUE,)) if name == "minizinc" else Scope()
+    checked = check(name, budget=0.5, scope=scope)
+    assert (checked.status, checked.result.tally["unconfirmed"]) == (0, 0)
+
+
+def test_a_slow_function_is_not_a_wrong_one():
+    result = (checked := check(f"{PLANTED}:slow_but_right", budget=2)).result
+    assert (checked.status, result.rules, result.tasks) == (0, ["9x9 classic"], ["any"])
+    assert result.tally["correct"] > 20
+
+
+def test_a_solver_that_never_answers_is_not_passed():
+    checked = check(f"{FIXTURES / 'rogues.py'}:spins", budget=0, timeout=0.1)
+    assert (checked.status, checked.result.tally) == (4, {"timeout": 6})
+
+
+def test_related_puzzles_expose_a_lie_with_no_referee():
+    scope = Scope(tasks=(Task.ANY,))
+    (failure,) = check(
+        f"{PLANTED}:Planted:bug=never_tries_nine", "none", scope=scope
+    ).result.failures
+    assert "it counts" in failure.reason
+
+
+def test_a_failure_is_shrunk_drawn_saved_and_run_again(cli):
+    spec = f"{PLANTED}:Planted:bug=rare_inputs"
+    shown = cli("check", "-s", spec, "--task", "any", "--junit", "ci/junit.xml", status=1).stdout
+    assert shown.split("puzzle: ")[-1].split()[0].count(".") == 1
+    assert ElementTree.parse("ci/junit.xml").find(".//failure").text == shown
+    replay = shown.split("replay: ")[1].splitlines()[0]
+    assert subprocess.run(replay, shell=True, capture_output=True).returncode == 1
+    again = json.loads(cli("check", "-s", spec, "--budget", 0, "--json", status=1).stdout)
+    assert again["solvers"][0]["failures"][0]["puzzle"].startswith("results/failures/")
+
+
+def test_offending_cells_are_marked(cli):
+    shown = cli(
+        "check", "-s", f"{PLANTED}:Planted:bug=boxes_unchecked", "--task", "any", status=1
+    ).stdout
+    assert "holds" in shown and shown.count("[") >= 2
+
+
+def test_leaked_state_is_named_and_replayed_with_the_puzzle_before():
+    scope = Scope(tasks=(Task.ANY,))
+    failure = check(f"{PLANTED}:Planted:bug=state_kept", scope=scope).result.failures[0]
+    assert len(failure.before) == 1 and "state" in failure.reason
+    assert subprocess.run(failure.replay, shell=True, capture_output=True).returncode == 1
+
+
+def test_the_users_own_puzzles_are_run(cli, monkeypatch):
+    monkeypatch.setenv("ROGUE_TARGET", line(starter("medium")[1]))
+    Path("mine.txt").write_text(lines(starter("medium")[:2]))
+    spec = f"{FIXTURES / 'rogues.py'}:false_none"
+    assert (
+        "wrong on mine.txt:2"
+        in cli("check", "mine.txt", "-s", spec, "--budget", 0, status=1).stdout
+    )
+
+
+def test_the_pytest_helper_takes_a_function():
+    with pytest.raises(AssertionError, match="there is no solution, but this is one"):
+        assert_correct(lambda rows: None, budget=0)
+
+
+def test_new_solver_writes_a_backend_whose_test_passes(cli):
+    cli("new-solver", "my-solver")
+    test = Path("test_my_solver.py")
+    test.write_text(test.read_text().replace("budget=5", "budget=0.5"))
+    done = subprocess.run([sys.executable, "-m", "pytest", "-q"], capture_output=True, text=True)
+    assert "1 passed" in done.stdout, done.stdout
+    assert "exists already" in cli("new-solver", "my_solver", status=2).stderr

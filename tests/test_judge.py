@@ -1,0 +1,153 @@
+"""Each rule of judging, with scripted claims and no processes."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pytest
+from support import puzzle, solutions, starter
+
+from harness.judging.claims import Voice
+from harness.judging.judge import judge
+from harness.outcomes import Outcome, Verdict
+from harness.puzzles.block import Block
+from harness.running.attempt import Record, attempt, collect
+from solvers import Query, Rules, Task, load
+
+MANY = puzzle("12..34" + "." * 10, Rules.classic(4))
+TRUE = solutions(MANY)
+N = len(TRUE)
+NONE = starter("none")[0]
+
+
+@dataclass
+class Referee:
+    voice: Voice
+    timeout: float = 60
+    asked: int = 0
+
+    def ask(self, batch, query):
+        self.asked += 1
+        return collect([attempt(load("table"), p, query, 0) for p in batch], batch.rules.area)
+
+
+def referees(*engines):
+    return [Referee(Voice(engine, True)) for engine in engines]
+
+
+def says(engine, count, *grids):
+    """Engines whose names start with "user" are not trusted."""
+    return engine, count, grids or TRUE[: min(count, 2)]
+
+
+def rule(task, *claims, on=MANY, asking=(), limit=1000, **in_file):
+    block = replace(next(Block.of([on], "file")), **{k: np.array([v]) for k, v in in_file.items()})
+    if block.solutions is not None:
+        block = replace(block, solutions=block.solutions.astype(np.uint8))
+    entrants = []
+    for engine, count, grids in claims:
+        record = Record(Outcome.FINISHED, count, b"".join(map(bytes, grids)))
+        record = Record(Outcome.TIMEOUT) if count < 0 else record
+        entrants.append(
+            (Voice(engine, not engine.startswith("user")), collect([record], on.rules.area))
+        )
+    return judge(block, Query(Task(task), Task(task).limit(limit)), entrants, asking)
+
+
+def verdicts(*arguments, **keywords):
+    return " ".join(str(Verdict(v)) for v in rule(*arguments, **keywords).verdicts[:, 0])
+
+
+def test_one_valid_grid_beats_three_engines_that_say_none():
+    claims = says("a", 0), says("b", 0), says("c", 0), says("user", 1)
+    assert verdicts("any", *claims) == "wrong wrong wrong correct"
+
+
+@pytest.mark.parametrize(
+    ("engines", "expected"),
+    [
+        (["a"], "unconfirmed"),
+        (["a", "a"], "unconfirmed unconfirmed"),
+        (["a", "b"], "correct correct"),
+        (["user1", "user2"], "unconfirmed unconfirmed"),
+        (["a", "user"], "unconfirmed correct"),
+    ],
+)
+def test_no_solution_needs_an_independent_trusted_engine(engines, expected):
+    assert verdicts("any", *(says(engine, 0) for engine in engines), on=NONE) == expected
+
+
+def test_a_time_out_is_never_no_solution():
+    assert verdicts("any", says("a", 0), ("b", -1, ()), on=NONE) == "unconfirmed none"
+
+
+def test_a_referee_is_asked_only_when_it_can_help():
+    same, other, spare = asking = referees("a", "b", "c")
+    assert verdicts("any", says("a", 1), asking=asking) == "correct"
+    assert verdicts("any", says("a", 0), on=NONE, asking=asking) == "correct"
+    assert (same.asked, other.asked, spare.asked) == (0, 1, 0)
+
+
+def test_unique_falls_to_two_distinct_grids_whoever_holds_them():
+    assert verdicts("unique", says("a", 1, TRUE[0]), says("b", 1, TRUE[1])) == "wrong wrong"
+    assert verdicts("unique", says("user", 1), asking=referees("a")) == "wrong"
+    assert verdicts("unique", says("user", 2)) == "correct"
+
+
+def test_smallest_falls_to_a_smaller_grid():
+    ruling = rule("smallest", says("a", 1, TRUE[1]), says("b", 1, TRUE[1]), says("user", 1))
+    assert ruling.verdicts[:, 0].tolist() == [Verdict.WRONG, Verdict.WRONG, Verdict.UNCONFIRMED]
+    assert "not the smallest" in ruling.reasons[0][0]
+    assert verdicts("smallest", says("user", 1), asking=referees("a")) == "correct"
+
+
+@pytest.mark.parametrize(
+    ("claim", "reason"),
+    [
+        (says("a", 2, TRUE[0]), "must come with 2 grids"),
+        (says("a", 2, TRUE[0], TRUE[0]), "same grid twice"),
+        (says("a", 0, TRUE[0]), "must come with 0 grids"),
+        (says("a", 3), "past the limit of 2"),
+        (says("a", 2, TRUE[0], [1] * 16), "in its second grid, the given 2"),
+    ],
+)
+def test_a_count_must_bring_its_witnesses(claim, reason):
+    assert reason in rule("unique", claim).reasons[0][0]
+
+
+def test_a_low_count_falls_to_enumeration_even_if_engines_agree_on_it():
+    claims = says("a", N - 1), says("b", N - 1), says("user", N)
+    assert verdicts("count", *claims, asking=referees("c")) == "wrong wrong correct"
+
+
+def test_a_high_count_falls_only_to_two_independent_engines():
+    assert verdicts("count", says("user", N + 1), asking=referees("a")) == "unconfirmed"
+    assert verdicts("count", says("user", N + 1), asking=referees("a", "b")) == "wrong"
+    assert verdicts("count", says("user", 1000), asking=referees("a", "b")) == "wrong"
+
+
+def test_counts_that_differ_are_not_settled_by_a_vote():
+    claims = says("a", N), says("b", N), says("c", N - 1)
+    assert verdicts("count", *claims) == "unconfirmed unconfirmed unconfirmed"
+
+
+def test_equal_counts_fall_to_the_grids_that_they_show_between_them():
+    assert verdicts("count", says("a", 2), says("b", 2, TRUE[0], TRUE[2])) == "wrong wrong"
+
+
+def test_a_count_at_the_limit_means_at_least():
+    assert verdicts("count", says("user", 3), limit=3, asking=referees("a")) == "correct"
+
+
+def test_a_files_solution_is_evidence_and_claims_only_to_be_valid():
+    assert verdicts("any", says("a", 0), says("b", 0), solutions=TRUE[3]) == "wrong wrong"
+    ruling = rule("smallest", says("a", 1), says("b", 1), solutions=TRUE[3])
+    assert (ruling.file_faults, ruling.verdicts.ravel().tolist()) == ({}, [Verdict.CORRECT] * 2)
+
+
+@pytest.mark.parametrize(
+    "claim", [{"solutions": [1] * 16}, {"counts": 0}, {"counts": N - 1}, {"counts": N + 1}]
+)
+def test_a_bad_claim_in_the_file_is_held_against_the_file(claim):
+    ruling = rule("count", says("a", N), asking=referees("b"), **claim)
+    assert list(ruling.file_faults) == [0]
+    assert ruling.verdicts.tolist() == [[Verdict.CORRECT]]

@@ -1,0 +1,107 @@
+"""Every kernel that this processor runs. NATIVE_ROUNDS makes the random tests longer."""
+
+import os
+import signal
+import threading
+
+import _sudoku_harness_native as module
+import numpy as np
+import pytest
+from support import CLASSIC, backend, puzzle, starter
+
+from harness.check.cases import Stock
+from harness.puzzles.generate import Recipe
+from harness.validator import are_solutions
+from solvers import Batch
+from solvers.search import native
+
+ROUNDS = int(os.environ.get("NATIVE_ROUNDS", "1"))
+EMPTY = np.zeros((1, 81), np.uint8)
+each_kernel = pytest.mark.parametrize("kernel", native.kernels())
+
+
+def random_puzzles(seed, clue_counts):
+    """Half of them have one cell changed, which mostly leaves no solution."""
+    stock = Stock(Recipe(), seed)
+    cells, random = stock.grids(len(clue_counts)).cells, stock.random
+    cells[random.random(cells.shape).argsort(axis=1) >= np.array(clue_counts)[:, None]] = 0
+    cells[np.arange(0, len(cells), 2), random.integers(81, size=(len(cells) + 1) // 2)] = 3
+    return Batch(CLASSIC, cells)
+
+
+def test_the_sanitized_build_is_the_one_under_test_when_asked_for():
+    assert ("sanitized" in module.__file__) == ("asan" in os.environ.get("LD_PRELOAD", ""))
+    assert native.kernels()[-1] == "portable"
+
+
+@pytest.mark.parametrize("seed", range(ROUNDS))
+@pytest.mark.parametrize(("rival", "fewest"), [("cpsat", 0), ("table", 30)])
+def test_agrees_with_other_engines_at_every_clue_count(rival, fewest, seed):
+    batch, solver = random_puzzles(seed, [*range(fewest, 82)] * 2), backend(rival)
+    counts = [solver.solve(each, "count", 5).count for each in batch]
+    smallest = [list(next(iter(solver.solve(p, "smallest").grids), [0] * 81)) for p in batch]
+    for kernel in native.kernels():
+        assert native.solve(batch.cells, "count", limit=5, kernel=kernel).counts.tolist() == counts
+        assert native.solve(batch.cells, "smallest", kernel=kernel).grids[:, 0].tolist() == smallest
+
+
+@each_kernel
+@pytest.mark.parametrize("seed", range(ROUNDS))
+def test_grids_are_valid_and_do_not_depend_on_batch_or_kernel(kernel, seed):
+    batch = random_puzzles(seed, [*range(82)] * 60)
+    noise = np.random.default_rng(seed).integers(0, 60, batch.cells.shape)
+    cells = np.concatenate([batch.cells, np.where(noise < 10, noise, 0).astype(np.uint8)])
+    found = native.solve(cells, "unique", kernel=kernel)
+    for slot in (0, 1):
+        assert (are_solutions(CLASSIC, found.grids[:, slot], cells) == (found.counts > slot)).all()
+    backwards = native.solve(cells[::-1], "unique", kernel="portable")
+    assert (backwards.grids[::-1] == found.grids).all()
+    assert (backwards.stats["guesses"][::-1] == found.stats["guesses"]).all()
+
+
+@each_kernel
+def test_an_endless_count_costs_its_batch_mates_nothing(kernel):
+    cells = np.concatenate([EMPTY, Batch.of(*starter("easy") * 5).cells, EMPTY])
+    found = native.solve(cells, "count", limit=2**60, timeout=0.2, kernel=kernel)
+    assert found.timed_out.tolist() == [True, *[False] * 80, True]
+    assert found.counts.tolist() == [0, *[1] * 80, 0]
+
+
+@each_kernel
+def test_a_full_grid_whose_digit_misses_a_stack_is_no_solution(kernel):
+    rows_only = puzzle("123456789" * 9)
+    assert native.solve([rows_only.cells], kernel=kernel).counts.tolist() == [0]
+
+
+def test_releases_the_gil_and_heeds_ctrl_c():
+    threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        native.solve(EMPTY, "count", limit=2**60, timeout=60)
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [
+        np.zeros(81, int),
+        np.zeros((2, 80), int),
+        EMPTY + 10,
+        EMPTY + 0.5,
+        np.full((1, 81), 256),
+        np.full((1, 81), -1),
+    ],
+)
+def test_refuses_arrays_that_are_not_puzzles(bad):
+    with pytest.raises(ValueError, match=r"shape|0 to 9"):
+        native.solve(bad)
+
+
+def test_takes_no_puzzles_at_all():
+    assert native.solve(EMPTY[:0], "smallest").grids.shape == (0, 1, 81)
+
+
+@pytest.mark.parametrize("short", range(4))
+def test_the_module_checks_every_buffer(short):
+    buffers = [bytes(162), bytearray(162), np.zeros(2, np.int64), np.zeros(2, np.int64)]
+    buffers[short] = buffers[short][:-1]
+    with pytest.raises(ValueError, match=r"81 cells|wrong size|int64"):
+        module.solve("portable", buffers[0], 1, False, 1.0, *buffers[1:])

@@ -1,0 +1,153 @@
+import csv
+import io
+import json
+import re
+import subprocess
+from math import inf, nan
+from pathlib import Path
+
+import altair
+import pytest
+from playwright.sync_api import sync_playwright
+from scripted import write_run
+from support import FIXTURES, line, need_program, starter
+
+import harness
+
+PUZZLES = starter("easy")[:8]
+STEADY = [1.0, 2, 3, 4, 5, 6, 7, 8]
+NASTY = "</script><img src=x onerror=alert(1)> [bold]_*|&%$#{}\\input~^ é 스\x1b[2J"
+
+
+@pytest.mark.parametrize(
+    ("rival", "said"),
+    [
+        (
+            [time * 1.2 for time in STEADY],
+            "a wins: 1.20× as fast as b in total over 8 puzzles (95% interval 1.20 to 1.20).",
+        ),
+        ([2.0, 1, 4, 3, 6, 5, 8, 7.5], "a and b cannot be told apart"),
+        ([0.1, *[inf] * 7], "a wins: it solved 8 of 8 puzzles to b's 1"),
+        ([0.1, *[nan] * 7], "a wins: it solved 8 of 8 puzzles to b's 1"),
+        ([inf] * 8, "a solved 8 of 8 puzzles in 36.0 s. It is the only solver"),
+    ],
+)
+def test_the_headline(rival, said):
+    write_run("run", PUZZLES, {"b": rival, "a": STEADY})
+    assert harness.open_run("run").headline.startswith(said)
+
+
+def test_repeats_are_not_independent_samples():
+    write_run("run", PUZZLES[:2], {"a": [1, 1], "b": [2, 2]}, repeat=20)
+    assert "too few samples" in harness.open_run("run").headline
+
+
+def test_amortised_times_get_no_percentiles():
+    write_run("run", PUZZLES, {"a": STEADY}, amortised=True)
+    (solver,) = harness.open_run("run").summary()["solvers"]
+    assert (solver["median_s"], solver["p99_s"], solver["total_s"]) == (None, None, 36)
+
+
+def test_mixed_hardware_is_warned_of():
+    write_run("run", PUZZLES, {"a": STEADY, "b": STEADY}, processors=["old", "new"])
+    assert "Mixed hardware" in harness.open_run("run").report().read_text()
+
+
+@pytest.fixture(scope="module")
+def nasty_run(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("nasty")
+    records = [
+        {"id": f"={NASTY}{n}", "cells": p.cells}
+        for n, p in enumerate(PUZZLES + starter("medium")[:4])
+    ]
+    (folder / "set.jsonl").write_text("".join(json.dumps(record) + "\n" for record in records))
+    rogues = f"{FIXTURES / 'rogues.py'}:"
+    solvers = {NASTY: "table", "sat": "sat", "raises": rogues + "raises", "spins": rogues + "spins"}
+    solvers |= {"liar": rogues + "bad_grid", "native": "native"}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ROGUE_TARGET", line(PUZZLES[2]))
+        return harness.compare(
+            folder / "set.jsonl", solvers, out=folder / "run", isomorphs=2, timeout=0.5
+        )
+
+
+def test_the_page_in_a_browser_with_no_network(nasty_run):
+    quiet = [
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+        "--disable-quic",
+    ]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=need_program("chromium"), args=quiet)
+        page, troubles = browser.new_context(offline=True).new_page(), []
+        page.on("console", lambda message: troubles.append(message.text))
+        page.on("pageerror", lambda error: troubles.append(error))
+        page.on("dialog", lambda dialog: troubles.append(dialog.message))
+        page.on("request", lambda r: r.url.startswith("file:") or troubles.append(r.url))
+        page.goto((nasty_run.folder / "report.html").as_uri())
+        for name in ("ranking", "phases", "cactus", "profile", "scatter", "clues", "isomorphs"):
+            page.wait_for_selector(f"#{name} svg .role-mark path", state="attached")
+        assert page.locator("#cactus .role-legend-label").count() == 4
+
+        point = page.locator("#scatter .mark-symbol.role-mark path")
+        page.locator("#scatter select").nth(0).select_option(label="sat")
+        page.locator("#scatter select").nth(1).select_option(label="spins")
+        page.wait_for_selector("#scatter [aria-label*='spins: unsolved']")
+        page.locator("#scatter [aria-label*='spins: unsolved']").hover()
+        tip = page.wait_for_selector("#vg-tooltip-element.visible").inner_text()
+        assert "<img src=x" in tip and "spins: unsolved" in tip and point.count() == 12
+
+        assert (
+            page.locator("img").count() == 0
+            and "<img src=x" in page.locator("table").first.inner_text()
+        )
+        assert page.locator(".failure .grid .fault").count() == 1
+        assert troubles == []
+
+
+def test_the_figures_are_valid_vega_lite_and_keep_their_colours(nasty_run):
+    page = (nasty_run.folder / "report.html").read_text()
+    figures = json.loads(re.search(r'id="figures">(.*?)</script>', page)[1])
+    for figure in figures.values():
+        altair.Chart.from_dict(figure)
+    scales = [
+        figures[name]["encoding"]["color"]["scale"] for name in ("cactus", "profile", "phases")
+    ]
+    assert len({scale["range"][scale["domain"].index("sat")] for scale in scales}) == 1
+
+
+@pytest.mark.parametrize(
+    ("kind", "magic"), [("svg", b"<svg"), ("png", b"\x89PNG"), ("pdf", b"%PDF")]
+)
+def test_figures_as_files(cli, kind, magic):
+    write_run("run", PUZZLES, {"a": STEADY, "b": [*STEADY[1:], inf]})
+    cli("report", "run", "--plots", kind)
+    assert [path.read_bytes()[:4] for path in Path("run").glob(f"*.{kind}")] == [magic] * 5
+
+
+def test_latex_compiles(cli, nasty_run):
+    tables = cli("export", nasty_run.folder, "--format", "latex").stdout
+    Path("paper.tex").write_text(
+        f"\\documentclass{{article}}\\begin{{document}}\n{tables}\\end{{document}}"
+    )
+    done = subprocess.run(
+        [need_program("pdflatex"), "-halt-on-error", "paper.tex"],
+        capture_output=True,
+        stdin=subprocess.DEVNULL,
+    )
+    assert done.returncode == 0, done.stdout.decode()[-800:]
+
+
+def test_text_stays_text_in_markdown_terminals_and_spreadsheets(cli, nasty_run):
+    from markdown_it import MarkdownIt
+
+    markdown = cli("export", nasty_run.folder, "--format", "markdown").stdout
+    html = MarkdownIt().enable("table").render(markdown)
+    assert (
+        html.count("<table>") == 3 and "<img" not in html and "[bold]_*|&amp;%$#{}\\input~^" in html
+    )
+    shown = cli("report", nasty_run.folder).stdout
+    assert "[bold]" in shown and "\x1b" not in shown
+    rows = csv.DictReader(io.StringIO(cli("export", nasty_run.folder, "--format", "csv").stdout))
+    assert {row["puzzle"][:2] for row in rows} == {"'="}

@@ -1,0 +1,246 @@
+"""Real solvers that lie, hang, crash and hog, in real workers."""
+
+import os
+import secrets
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+from support import COMMAND, FIXTURES, line, lines, marked_processes, starter, untimed, wait_for
+
+import harness
+from harness.errors import StoreError
+from harness.store.writer import RunWriter
+
+ROGUES = f"{FIXTURES / 'rogues.py'}:"
+PUZZLES = [starter("easy")[0], starter("several")[0], starter("easy")[1]]
+
+
+@pytest.fixture
+def mark(monkeypatch):
+    monkeypatch.setenv("TEST_MARK", token := secrets.token_hex(8))
+    return token
+
+
+@pytest.fixture
+def target(monkeypatch):
+    monkeypatch.setenv("ROGUE_TARGET", line(PUZZLES[1]))
+
+
+def rows(solver, puzzles=PUZZLES, **settings):
+    return list(harness.compare(puzzles, solver, report=False, **settings).rows())
+
+
+@pytest.mark.parametrize(
+    ("name", "outcome", "detail"),
+    [
+        ("spins", "timeout", ""),
+        ("hangs_in_c", "timeout", ""),
+        ("stops_itself", "timeout", ""),
+        ("leaves_a_daemon_and_hangs", "timeout", ""),
+        ("segfaults", "crash", "SIGSEGV"),
+        ("kills_itself", "crash", "SIGKILL"),
+        ("exits", "crash", "status 0"),
+        ("aborts", "crash", "status 3: last words"),
+        ("raises", "error", "ValueError"),
+        ("reads_stdin", "error", "EOFError"),
+        ("hogs", "memout", ""),
+        ("hogs_in_a_child", "memout", ""),
+        ("prints", "finished", ""),
+        ("leaves_a_daemon", "finished", "left processes running"),
+    ],
+)
+def test_mischief_costs_one_attempt_and_leaves_nothing_running(name, outcome, detail, target, mark):
+    timeout = 0.5 if outcome == "timeout" else 30
+    before, hit, after = rows(ROGUES + name, timeout=timeout, memory=200)
+    assert (before["verdict"], hit["outcome"], after["verdict"]) == ("correct", outcome, "correct")
+    assert hit["verdict"] == ("correct" if outcome == "finished" else None)
+    assert detail in (hit["detail"] or "")
+    assert not marked_processes(mark)
+
+
+@pytest.mark.parametrize(
+    ("name", "task", "reason"),
+    [
+        ("bad_grid", "any", "was changed to 5"),
+        ("changes_a_given", "any", "was changed"),
+        ("false_none", "any", "no solution, but this is one"),
+        ("FalseUnique", "unique", "unique, but at least"),
+        ("NotSmallest", "smallest", "not the smallest"),
+    ],
+)
+def test_lies_are_caught(name, task, reason, target):
+    found = rows(ROGUES + name, task=task)
+    assert [row["verdict"] for row in found] == ["correct", "wrong", "correct"]
+    assert reason in found[1]["detail"]
+
+
+def test_without_a_referee_a_lie_is_unconfirmed_and_never_correct(target):
+    assert rows(ROGUES + "false_none", referee="none")[1]["verdict"] == "unconfirmed"
+
+
+def test_table_and_scan_do_not_confirm_each_other():
+    found = rows("table,scan", starter("none")[:1], referee="none")
+    assert [row["verdict"] for row in found] == ["unconfirmed"] * 2
+
+
+def test_a_named_referee_is_trusted_but_not_about_itself():
+    verdicts = [
+        rows("table", starter("none")[:1], referee=r)[0]["verdict"]
+        for r in (ROGUES + "honest", "scan")
+    ]
+    assert verdicts == ["correct", "unconfirmed"]
+
+
+def test_a_solver_that_fails_its_warm_up_still_gets_its_attempts():
+    assert [row["outcome"] for row in rows(ROGUES + "segfaults")] == ["crash"] * 3
+
+
+def test_one_hang_in_a_batch_is_charged_alone(target):
+    found = rows(ROGUES + "BatchHang", PUZZLES + starter("medium")[:4], timeout=0.5)
+    assert [row["outcome"] for row in found] == ["finished", "timeout", *["finished"] * 5]
+
+
+def test_a_fault_that_shows_only_in_a_batch_is_not_hidden_by_splitting_it():
+    failed = [row for row in rows(ROGUES + "BatchCrashesOnSeveral") if row["outcome"] == "error"]
+    assert [row["detail"][:21] for row in failed] == ["only in a batch of 2:"]
+
+
+def test_native_charges_an_endless_count_alone_and_not_to_its_mates_times():
+    found = rows("native", ["." * 81, line(PUZZLES[0])], task="count", limit=10**15, timeout=0.3)
+    assert [(row["outcome"], row["amortised"]) for row in found] == [
+        ("timeout", False),
+        ("finished", True),
+    ]
+    assert found[1]["total_s"] < found[0]["total_s"] / 2
+
+
+def test_solvers_take_turns():
+    def logging(name):
+        def solve(grid):
+            import time
+
+            time.sleep(0.03)
+            with Path("log").open("a") as log:
+                log.write(name)
+
+        return solve
+
+    rows({"a": logging("a"), "b": logging("b")}, starter("easy")[:10], referee="none")
+    log = Path("log").read_text()
+    assert all(abs(log[:n].count("a") - log[:n].count("b")) <= 2 for n in range(len(log)))
+    assert "aa" in log and "bb" in log  # who goes first changes
+
+
+def test_jobs_repeats_and_isomorphs_give_each_row_once():
+    settings = {"repeat": 2, "isomorphs": 3, "task": "unique", "sample": 9, "first": 58}
+    alone, together = (rows("native,propagate", "starter", jobs=n, **settings) for n in (1, 2))
+    assert untimed(alone) == untimed(together)
+    assert (
+        len({(r["index"], r["solver"], r["isomorph"], r["repeat"]) for r in alone})
+        == len(alone)
+        == 108
+    )
+    assert len({row["givens"] for row in alone}) == 27
+    assert {row["verdict"] for row in alone} == {"correct"}
+
+
+def test_a_run_that_outgrows_sqlites_cache_does_not_lock_itself_out():
+    Path("many.txt").write_text(lines(starter("easy")) * 6000)
+    summary = harness.compare("many.txt", "native", report=False).summary()
+    assert summary["solvers"][0]["correct"] == 96_000
+
+
+def stored():
+    try:
+        return list(harness.open_run("run").rows())
+    except harness.HarnessError:
+        return []
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_an_interrupted_run_resumes_with_no_row_lost_or_doubled(how, cli, mark):
+    arguments = ["compare", "-s", ROGUES + "slow", "-s", "native", "--out", "run", "--no-report"]
+    with subprocess.Popen([*COMMAND, *arguments], stderr=subprocess.PIPE) as process:
+        wait_for(stored)
+        process.send_signal(how)
+        assert b"Traceback" not in process.stderr.read()
+    assert process.returncode == (-9 if how == signal.SIGKILL else 130)
+    wait_for(lambda: not marked_processes(mark))
+    kept = {(row["index"], row["solver"], row["total_s"]) for row in stored()}
+    assert 0 < len(kept) < 120
+    cli(*arguments, "--resume")
+    final = stored()
+    assert len({(row["index"], row["solver"]) for row in final}) == len(final) == 120
+    assert kept <= {(row["index"], row["solver"], row["total_s"]) for row in final}
+    assert {row["verdict"] for row in final} == {"correct"}
+    assert os.listdir("run") == ["run.sqlite"]  # noqa: PTH208
+
+
+def test_rows_are_stored_while_a_later_attempt_hangs_and_kill_9_leaves_nothing(mark, monkeypatch):
+    monkeypatch.setenv("ROGUE_TARGET", line(starter("easy")[11]))
+    arguments = [
+        "compare",
+        "-s",
+        ROGUES + "leaves_a_daemon_and_hangs",
+        "--out",
+        "run",
+        "--timeout",
+        "200",
+    ]
+    with subprocess.Popen([*COMMAND, *arguments]) as process:
+        try:
+            wait_for(lambda: len(stored()) == 11)
+            assert "not finished" in harness.open_run("run").report().read_text()
+        finally:
+            process.kill()
+    wait_for(lambda: not marked_processes(mark), 10)
+
+
+def test_resume_refuses_changed_code_options_or_puzzles():
+    Path("helper.py").write_text("ANSWER = None\n")
+    Path("mine.py").write_text("def solve(rows):\n    import helper\n    return helper.ANSWER\n")
+    same = {
+        "puzzles": PUZZLES,
+        "solvers": ["mine.py:solve", "s=sat"],
+        "out": "run",
+        "report": False,
+    }
+    harness.compare(**same)
+    harness.compare(**same, resume=True, jobs=2)
+    changes = {
+        "puzzles are different": {"puzzles": PUZZLES[::-1]},
+        "--timeout was 10.0, not 3": {"timeout": 3},
+        "solver s has changed": {"solvers": ["mine.py:solve", "s=sat:prune=false"]},
+        "its solvers were": {"solvers": ["mine.py:solve"]},
+    }
+    for message, change in changes.items():
+        with pytest.raises(StoreError, match=message):
+            harness.compare(**same | change, resume=True)
+    Path("helper.py").write_text("ANSWER = True\n")
+    with pytest.raises(StoreError, match="its code is different"):
+        harness.compare(**same, resume=True)
+    assert len(stored()) == 6
+
+
+def test_resume_without_a_folder_takes_the_newest_run_that_matches():
+    *_, newest, _ = (harness.compare(PUZZLES[:n], "native", report=False) for n in (1, 1, 2))
+    assert harness.compare(PUZZLES[:1], "native", report=False, resume=True).folder == newest.folder
+    with pytest.raises(StoreError, match="no run in results/ matches"):
+        harness.compare(PUZZLES, "native", resume=True)
+
+
+def test_code_that_changes_during_a_run_stops_it():
+    Path("mine.py").write_text("def solve(rows):\n    open(__file__, 'a').write('#')\n    1 / 0\n")
+    with pytest.raises(harness.HarnessError, match="its code is different"):
+        rows("mine.py:solve")
+
+
+def test_a_run_is_never_overwritten_nor_written_by_two(cli):
+    rows("native", out="run")
+    assert "holds a run already" in cli("compare", "-s", "native", "--out", "run", status=2).stderr
+    with RunWriter(Path("run")):
+        refused = cli("compare", "-s", "native", "--out", "run", "--resume", status=2)
+    assert "another process is writing" in refused.stderr
+    assert len(stored()) == 3

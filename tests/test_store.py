@@ -1,0 +1,99 @@
+"""Stored runs: old ones open, and damaged ones or full disks get a clear line."""
+
+import json
+import os
+import resource
+import shutil
+import sqlite3
+import subprocess
+from contextlib import closing
+from pathlib import Path
+from random import Random
+
+import pytest
+from support import COMMAND, FIXTURES, lines, starter
+
+import harness
+
+
+@pytest.fixture
+def stored():
+    return Path(shutil.copytree(FIXTURES / "run-format-1", "run"))
+
+
+def test_a_run_in_format_1_opens_whole(stored, cli):
+    """The fixture is never made again: every later version must read these very bytes."""
+    expected = [json.loads(text) for text in (stored / "rows.jsonl").read_text().splitlines()]
+    rows = list(harness.open_run(stored).rows())
+    assert [{key: row[key] for key in expected[0]} for row in rows] == expected
+    assert "is wrong on" in cli("report", stored).stdout
+    cli("diff", stored, stored)
+
+
+def test_a_newer_format_is_refused_and_left_alone(stored, cli):
+    with closing(sqlite3.connect(stored / "run.sqlite")) as database:
+        database.execute("PRAGMA user_version = 99")
+    before = (stored / "run.sqlite").read_bytes()
+    for arguments in (["report", stored], ["compare", "-s", "native", "--out", stored, "--resume"]):
+        assert "newer sudoku-harness" in cli(*arguments, status=2).stderr
+    assert (stored / "run.sqlite").read_bytes() == before
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_damage_is_an_error_and_never_other_rows(stored, seed):
+    path, random = stored / "run.sqlite", Random(seed)
+    sound, rows, refused = path.read_bytes(), list(harness.open_run(stored).rows()), 0
+    for _ in range(60):
+        at = random.randrange(len(sound))
+        damaged = sound[:at] + random.randbytes(40) + sound[at + 40 :]
+        path.write_bytes(damaged if random.random() < 0.8 else sound[:at])
+        try:
+            run = harness.open_run(stored)
+            assert run.headline and list(run.rows()) == rows
+        except harness.HarnessError:
+            refused += 1
+    assert refused
+
+
+def test_a_full_disk_loses_nothing_that_was_stored(cli):
+    Path("many.txt").write_text(lines(starter("easy")) * 7000)
+    arguments = ["compare", "many.txt", "-s", "native", "--out", "run", "--no-report"]
+
+    def with_room(megabytes):
+        limit = (int(megabytes * 2**20),) * 2
+        return subprocess.run(
+            [*COMMAND, *arguments, "--resume"],
+            capture_output=True,
+            text=True,
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, limit),
+        )
+
+    for megabytes in (8.2, 12):  # too little for the puzzles, then for the answers
+        full = with_room(megabytes)
+        assert (full.returncode, "the disk is full" in full.stderr) == (2, True), full.stderr
+        assert "Traceback" not in full.stderr
+    assert "Resuming" in full.stderr or harness.open_run("run").summary()["complete"] is False
+    cli(*arguments, "--resume")
+    assert harness.open_run("run").summary()["solvers"][0]["correct"] == 112_000
+
+
+def test_a_read_only_folder_can_be_shown_but_not_written(stored):
+    for path in (stored / "run.sqlite", stored):
+        path.chmod(0o555)
+    powerless = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+
+    def run(*arguments):
+        return subprocess.run([*powerless, *COMMAND, *arguments], capture_output=True, text=True)
+
+    assert run("export", "run").stdout.count("\n") > 10
+    for arguments in (
+        ["report", "run"],
+        ["compare", "-s", "native", "--out", "run/new"],
+        ["compare", "-s", "native", "--out", "run", "--resume"],
+    ):
+        done = run(*arguments)
+        assert (done.returncode, done.stderr.count("\n"), "ermission" in done.stderr) == (
+            2,
+            1,
+            True,
+        ), done.stderr
