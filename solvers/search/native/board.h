@@ -7,15 +7,15 @@
  *         | G |    row 2     | G |    row 1     | G | box 2 | box 1 | box 0 |
  *                                                   '-------- row 0 --------'
  *
- * G is a guard, clear at rest. With the guards set, one subtraction takes 1 from all three rows,
- * and the guards that survive say which rows were not empty.
+ * G is a guard, clear at rest. One addition sets the guards and takes 1 from all three rows, and
+ * the guards that survive say which rows were not empty.
  *
  * A vector holds the same word of LANES different puzzles, so that one instruction works on all
  * of them and no puzzle's content decides a branch.
  */
 
 #define INLINE static inline __attribute__((always_inline))
-#define UNROLLED _Pragma("GCC unroll 32")
+#define FOR_EACH(i, n) _Pragma("GCC unroll 32") for (int i = 0; i < (n); i++)
 
 typedef uint32_t Vector __attribute__((vector_size(4 * LANES)));
 typedef uint32_t LaneSet;
@@ -50,16 +50,16 @@ INLINE LaneSet lanes_that_are_zero(Vector v) {
 }
 
 INLINE void save(const Board *board, int lane, Saved *saved) {
-    UNROLLED for (int band = 0; band < BANDS; band++) {
-        UNROLLED for (int digit = 0; digit < DIGITS; digit++)
+    FOR_EACH(band, BANDS) {
+        FOR_EACH(digit, DIGITS)
             saved->places[digit][band] = board->places[digit][band][lane];
         saved->single[band] = board->single[band][lane];
     }
 }
 
 INLINE void restore(Board *board, int lane, const Saved *saved) {
-    UNROLLED for (int band = 0; band < BANDS; band++) {
-        UNROLLED for (int digit = 0; digit < DIGITS; digit++)
+    FOR_EACH(band, BANDS) {
+        FOR_EACH(digit, DIGITS)
             board->places[digit][band][lane] = saved->places[digit][band];
         board->single[band][lane] = saved->single[band];
     }
@@ -74,7 +74,7 @@ INLINE uint32_t cells_holding(const uint8_t *cells, int value) {
     return (packed & ROW) | (packed << 1 & ROW << ROW_STEP) | (packed << 2 & ROW << 2 * ROW_STEP);
 #else
     uint32_t found = 0;
-    UNROLLED for (int cell = 0; cell < 27; cell++)
+    FOR_EACH(cell, 27)
         found |= (uint32_t)(cells[cell] == value) << (cell + cell / 9);
     return found;
 #endif
@@ -84,10 +84,10 @@ INLINE uint32_t cells_holding(const uint8_t *cells, int value) {
 INLINE void load(Board *board, int lane, const uint8_t *puzzle) {
     uint8_t padded[96] = {0};
     memcpy(padded, puzzle, CELLS);
-    UNROLLED for (int band = 0; band < BANDS; band++) {
+    FOR_EACH(band, BANDS) {
         const uint8_t *cells = padded + 27 * band;
         uint32_t blank = cells_holding(cells, 0);
-        UNROLLED for (int digit = 0; digit < DIGITS; digit++)
+        FOR_EACH(digit, DIGITS)
             board->places[digit][band][lane] = blank | cells_holding(cells, digit + 1);
         board->single[band][lane] = WHOLE_BAND & ~blank;
     }
@@ -95,10 +95,10 @@ INLINE void load(Board *board, int lane, const uint8_t *puzzle) {
 
 /* Write out a solved lane, where each digit has one place in each row. */
 INLINE void unload(const Board *board, int lane, uint8_t *grid) {
-    UNROLLED for (int band = 0; band < BANDS; band++)
-        UNROLLED for (int digit = 0; digit < DIGITS; digit++) {
+    FOR_EACH(band, BANDS)
+        FOR_EACH(digit, DIGITS) {
             uint32_t places = board->places[digit][band][lane];
-            UNROLLED for (int row = 0; row < 3; row++)
+            FOR_EACH(row, 3)
                 grid[27 * band + 9 * row + __builtin_ctz(places >> ROW_STEP * row)] =
                     (uint8_t)(digit + 1);
         }

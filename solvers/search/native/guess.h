@@ -22,7 +22,7 @@ static const uint32_t near[30] = {TEN(NEAR, 0), TEN(NEAR, 10), TEN(NEAR, 20)};
 
 INLINE Guess lowest_digit_in(const Saved *state, int band, uint32_t cell) {
     uint32_t digits = 0;
-    UNROLLED for (int digit = 0; digit < DIGITS; digit++)
+    FOR_EACH(digit, DIGITS)
         digits |= (uint32_t)((state->places[digit][band] & cell) != 0) << digit;
     return (Guess){__builtin_ctz(digits), band, cell};
 }
@@ -37,7 +37,7 @@ INLINE Guess first_open_cell(const Saved *state) {
 /* The cell with two digits that has the most open peers: either outcome settles much. */
 INLINE Guess busiest_pair(const Saved *state, const uint32_t pairs[BANDS]) {
     uint32_t best = 0;
-    UNROLLED for (int band = 0; band < BANDS; band++) {
+    FOR_EACH(band, BANDS) {
         uint32_t open = ~state->single[band];
         uint64_t elsewhere = ~((uint64_t)state->single[(band + 1) % BANDS] << 32 |
                                state->single[(band + 2) % BANDS]);

@@ -1,6 +1,8 @@
 /* One round of propagation, for every lane at once and without a branch. */
 #include "board.h"
 
+enum { ABREAST = 3 };
+
 /* What a round found out. */
 typedef struct {
     LaneSet failed, solved;
@@ -9,7 +11,7 @@ typedef struct {
 } Round;
 
 /* Each row less one, with its guard still set unless the row was empty. */
-INLINE Vector rows_less_one(Vector band) { return (band | GUARDS) - EACH_ROW(1); }
+INLINE Vector rows_less_one(Vector band) { return band + (GUARDS - EACH_ROW(1)); }
 
 /* The whole of each row whose guard is set. */
 INLINE Vector guarded_rows(Vector band) {
@@ -34,29 +36,37 @@ INLINE Vector in_some_permutation(Vector matrix, uint32_t first, int step) {
     return matrix & turn_rows(turn_columns(diagonals, first, step));
 }
 
-/* Where the digit is all that a cell has left, it leaves the rest of that row. Of two such cells
- * in a row the first is kept, and the second, left with nothing, fails the round. */
+/* Where the digit is all that a cell has left, it leaves the rest of that row. Adding the guard
+ * back in at the bottom gives those cells again, while an empty row stays all ones. */
 INLINE Vector naked_singles(Vector places, Vector single) {
-    Vector sure = places & single, less = rows_less_one(sure);
-    return places & ((sure & ~less) | ~guarded_rows(less));
+    Vector less = rows_less_one(places & single);
+    return places & (less + (less >> 9 & EACH_ROW(1)));
 }
 
-/* Locked candidates along rows: the matrix says in which boxes each row has room. */
-INLINE Vector match_rows_with_boxes(Vector places) {
-    Vector matrix = (places | places >> 1 | places >> 2) & EACH_ROW(0111);
-    Vector kept = in_some_permutation(matrix, 1, 3);
-    return places & ((kept << 3) - kept);
+/* Locked candidates along rows: three interleaved matrices, one for each band, say in which boxes
+ * each row has room. */
+INLINE void match_rows_with_boxes(Vector places[BANDS]) {
+    Vector top = places[0], middle = places[1], bottom = places[2];
+    Vector matrices = ((top | top >> 1 | top >> 2) & EACH_ROW(0111)) |
+                      ((middle << 1 | middle | middle >> 1) & EACH_ROW(0222)) |
+                      ((bottom << 2 | bottom << 1 | bottom) & EACH_ROW(0444));
+    Vector kept = in_some_permutation(matrices, 07, 3);
+    FOR_EACH(band, BANDS) {
+        Vector boxes = kept & EACH_ROW(0111) << band;
+        places[band] &= (boxes << (3 - band)) - (boxes >> band);
+    }
 }
 
 /* Locked candidates along columns: three matrices side by side, one for each stack, say in which
  * columns each band has room. Returns the entries that remain. */
 INLINE Vector match_bands_with_columns(Vector places[BANDS]) {
     Vector top = places[0], middle = places[1], bottom = places[2];
-    Vector matrices = ((top | top >> ROW_STEP | top >> 2 * ROW_STEP) & ROW) |
-                      ((middle << ROW_STEP | middle | middle >> ROW_STEP) & ROW << ROW_STEP) |
-                      ((bottom << 2 * ROW_STEP | bottom << ROW_STEP | bottom) & ROW << 2 * ROW_STEP);
+    Vector matrices =
+        ((top | top >> ROW_STEP | top >> 2 * ROW_STEP) & ROW) |
+        ((middle << ROW_STEP | middle | middle >> ROW_STEP) & ROW << ROW_STEP) |
+        ((bottom << 2 * ROW_STEP | bottom << ROW_STEP | bottom) & ROW << 2 * ROW_STEP);
     Vector kept = in_some_permutation(matrices, 0111, 1);
-    UNROLLED for (int band = 0; band < BANDS; band++) {
+    FOR_EACH(band, BANDS) {
         Vector columns = kept >> ROW_STEP * band & ROW;
         places[band] &= columns | columns << ROW_STEP | columns << 2 * ROW_STEP;
     }
@@ -71,36 +81,45 @@ INLINE Vector hidden_singles(Vector places, Vector less) {
 INLINE void play_round(Board *board, Round *round) {
     const Vector nothing = {0};
     Vector claims[DIGITS][BANDS], claimed[BANDS] = {nothing, nothing, nothing};
-    Vector rows_alive = ~nothing, stacks_alive = ~nothing;
+    Vector rows_alive = ~nothing, stacks_alive = ~nothing, contested = nothing;
 
-    UNROLLED for (int digit = 0; digit < DIGITS; digit++) {
-        Vector places[BANDS];
-        UNROLLED for (int band = 0; band < BANDS; band++) {
-            Vector open = board->places[digit][band] & ~claimed[band];
-            places[band] = match_rows_with_boxes(naked_singles(open, board->single[band]));
+    /* Each digit is one long chain of dependent steps, so a few go side by side to keep the
+     * processor busy. Later ones already see what the earlier have claimed. */
+    _Pragma("GCC unroll 1") for (int first = 0; first < DIGITS; first += ABREAST) {
+        Vector places[ABREAST][BANDS];
+        FOR_EACH(i, ABREAST) FOR_EACH(band, BANDS) {
+            Vector open = board->places[first + i][band] & ~claimed[band];
+            places[i][band] = naked_singles(open, board->single[band]);
         }
-        Vector columns = match_bands_with_columns(places);
-        stacks_alive &= columns | columns >> 1 | columns >> 2;
-        UNROLLED for (int band = 0; band < BANDS; band++) {
-            Vector less = rows_less_one(places[band]);
+        FOR_EACH(i, ABREAST) match_rows_with_boxes(places[i]);
+        FOR_EACH(i, ABREAST) {
+            Vector columns = match_bands_with_columns(places[i]);
+            stacks_alive &= columns | columns >> 1 | columns >> 2;
+        }
+        FOR_EACH(i, ABREAST) FOR_EACH(band, BANDS) {
+            Vector less = rows_less_one(places[i][band]);
+            Vector claim = claims[first + i][band] = hidden_singles(places[i][band], less);
             rows_alive &= less;
-            claimed[band] |= claims[digit][band] = hidden_singles(places[band], less);
-            board->places[digit][band] = places[band];
+            if (i) contested |= claimed[band] & claim;
+            claimed[band] |= claim;
+            board->places[first + i][band] = places[i][band];
         }
     }
 
     /* Take claimed cells from the other digits, and count what each cell has left. */
-    Vector faults = (~rows_alive & GUARDS) | (~stacks_alive & 0111);
+    Vector faults = contested | (~rows_alive & GUARDS) | (~stacks_alive & 0111);
     Vector progress = nothing, unclaimed = nothing;
-    UNROLLED for (int band = 0; band < BANDS; band++) {
-        Vector one = nothing, two = nothing, three = nothing;
-        UNROLLED for (int digit = 0; digit < DIGITS; digit++) {
-            Vector places = board->places[digit][band] &= ~claimed[band] | claims[digit][band];
+    FOR_EACH(band, BANDS) {
+        Vector one = nothing, two = nothing, three = nothing; /* at least so many digits */
+        FOR_EACH(digit, DIGITS) {
+            Vector places = (board->places[digit][band] & ~claimed[band]) | claims[digit][band];
+            board->places[digit][band] = places;
             three |= two & places;
             two |= one & places;
             one |= places;
         }
-        faults |= one ^ WHOLE_BAND;
+        /* An empty cell; or a single left unclaimed, as two in its row need one digit. */
+        faults |= (one ^ WHOLE_BAND) | (board->single[band] & ~claimed[band]);
         unclaimed |= claimed[band] ^ WHOLE_BAND;
         progress |= (one & ~two) ^ board->single[band];
         board->single[band] = one & ~two;

@@ -83,7 +83,7 @@ INLINE void branch(Search *search, int index, const Round *round) {
                   : (pairs[0] | pairs[1] | pairs[2]) ? busiest_pair(other, pairs)
                                                      : tightest_house(other);
 
-    UNROLLED for (int digit = 0; digit < DIGITS; digit++)
+    FOR_EACH(digit, DIGITS)
         board->places[digit][guess.band][index] &= ~guess.cell;
     board->places[guess.digit][guess.band][index] |= guess.cell;
     board->single[guess.band][index] |= guess.cell;

@@ -1,0 +1,76 @@
+"""`native` against tdoku. TDOKU_LIBRARIES lists shared libraries of it that were built elsewhere."""
+
+import ctypes
+import os
+import subprocess
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pytest
+from timing import side_by_side
+
+import harness
+from harness.puzzles.write import line_forms
+from solvers import Batch
+from solvers.search import native
+
+TARGETS = {
+    "all_17_clue_sudokus.txt": 5,
+    "puzzles3_magictour_top1465": 2.5,
+    "puzzles5_forum_hardest_1905_11+": 1.8,
+    "puzzles6_forum_hardest_1106": 1.7,
+    "puzzles7_serg_benchmark": 1.5,
+}
+
+# The peer is called from C, so that it is not charged for Python's calls.
+LOOP = """
+#include <stddef.h>
+typedef size_t Solver(const char *, size_t, unsigned, char *, size_t *);
+size_t count_all(Solver *solve, const char *lines, size_t puzzles) {
+    char solution[82];
+    size_t guesses, total = 0;
+    for (size_t i = 0; i < puzzles; i++) total += solve(lines + 82 * i, 2, 0, solution, &guesses);
+    return total;
+}
+"""
+
+
+@pytest.mark.parametrize("name", TARGETS)
+def test_against_tdoku(corpora, name):
+    if not (libraries := os.environ.get("TDOKU_LIBRARIES")):
+        pytest.skip("set TDOKU_LIBRARIES")
+    subprocess.run(
+        ["cc", "-O2", "-shared", "-fPIC", "-xc", "-", "-o", "loop.so"],
+        input=LOOP,
+        text=True,
+        check=True,
+    )
+    count_all = ctypes.CDLL(str(Path("loop.so").resolve())).count_all
+    cells = Batch.of(*harness.read(corpora / name)).cells
+    text, size = "\n".join([*line_forms(cells, 9), ""]).encode(), ctypes.c_size_t(len(cells))
+    peers = {
+        path: partial(count_all, ctypes.CDLL(path).TdokuSolverDpllTriadSimd, text, size)
+        for path in libraries.split(os.pathsep)
+    }
+    ours = {k: partial(native.solve, cells, "unique", kernel=k) for k in native.kernels()}
+    assert {run() for run in peers.values()} == {run().counts.sum() for run in ours.values()}
+
+    best = side_by_side(3 if len(cells) > 20_000 else 9, **peers, **ours)
+    tdoku = min(best[path] for path in peers)
+    for key, time in best.items():
+        print(f"{name} {key}: {time / len(cells) * 1e6:.2f} µs, {tdoku / time:.1f}x")
+    assert tdoku / best[native.kernels()[0]] >= TARGETS[name]
+
+
+@pytest.mark.parametrize("name", TARGETS)
+def test_one_puzzle_alone(corpora, name):
+    cells = Batch.of(*harness.read(corpora / name)).cells
+    chosen = cells[np.linspace(0, len(cells) - 1, 300).astype(int)]
+    best = side_by_side(
+        5,
+        alone=lambda: [native.solve(each[None], "unique") for each in chosen],
+        together=lambda: native.solve(chosen, "unique"),
+    )
+    print(f"{name}: {best['alone'] / len(chosen) * 1e6:.1f} µs for one puzzle in a call of its own")
+    assert best["alone"] > best["together"]
