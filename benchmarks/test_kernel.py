@@ -1,4 +1,4 @@
-"""`native` against tdoku. TDOKU_LIBRARIES lists shared libraries of it that were built elsewhere."""
+"""`native` against tdoku. TDOKU_LIBRARIES lists shared libraries of it, built elsewhere."""
 
 import ctypes
 import os
