@@ -22,7 +22,7 @@ ROW = np.dtype(
         ("build_s", "<f8"),
         ("total_s", "<f8"),  # for an attempt that was stopped, how long it had run
         ("cpu_s", "<f8"),
-        ("calibration_s", "<f4"),  # how long the fixed workload took, just before
+        ("calibration_s", "<f4"),  # how long the fixed workload took, before and after
     ]
 )
 """The fixed-size part of an attempt. This is also its layout in a stored run."""

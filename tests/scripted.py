@@ -28,7 +28,8 @@ def write_run(
         lanes = []
         for lane, (entrant, number) in enumerate((e, n) for e in entrants for n in range(repeat)):
             seconds = np.array(times[entrant.label]) * (1 + number / 100)
-            attempts = attempt_batch(load("native"), block.batch, settings.query, calibration)
+            attempts = attempt_batch(load("native"), block.batch, settings.query)
+            attempts.rows["calibration_s"] = calibration
             attempts.rows["total_s"], attempts.rows["amortised"] = seconds, amortised
             for outcome, which in (
                 (Outcome.TIMEOUT, np.isinf(seconds)),

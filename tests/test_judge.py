@@ -27,7 +27,7 @@ class Referee:
 
     def ask(self, batch, query):
         self.asked += 1
-        return collect([attempt(load("table"), p, query, 0) for p in batch], batch.rules.area)
+        return collect([attempt(load("table"), p, query) for p in batch], batch.rules.area)
 
 
 def referees(*engines):

@@ -116,7 +116,7 @@ def diff(old: RunReader, new: RunReader, pair: tuple[str, str] | None, threshold
 
     labels = [[entrant.label for entrant in run.entrants] for run in (old, new)]
     pairs = [pair] if pair else [(label, label) for label in labels[1] if label in labels[0]]
-    changes = [_change(before, after, each, threshold, interleaved) for each in pairs]
+    changes = [_change(before, after, each, threshold) for each in pairs]
     warnings = []
     machines = [sorted({hardware(host) for host in run.hosts.values()}) for run in (old, new)]
     if machines[0] != machines[1]:
@@ -130,9 +130,7 @@ def diff(old: RunReader, new: RunReader, pair: tuple[str, str] | None, threshold
     return Diff([change for change in changes if change.puzzles], warnings)
 
 
-def _change(
-    before: Side, after: Side, pair: tuple[str, str], threshold: float, interleaved: bool
-) -> Change:
+def _change(before: Side, after: Side, pair: tuple[str, str], threshold: float) -> Change:
     a, b = before.solver(pair[0]), after.solver(pair[1])
     _, left, right = np.intersect1d(
         before.columns["key"], after.columns["key"], return_indices=True
@@ -162,17 +160,17 @@ def _change(
         examples=[f"{name}: {kind}" for name, kind in zip(examples, kinds, strict=True)],
         mended=int((old["failed"] & ~new["failed"]).sum()),
         new_timeouts=int((np.isinf(new["time"]) & (old["time"] < limit)).sum()),
-        speed=_speed(old, new, limit, threshold, interleaved),
+        speed=_speed(old, new, limit, threshold),
         statistics=dict(sorted(statistics.items())),
     )
 
 
 def _speed(
-    old: dict[str, Array], new: dict[str, Array], limit: float, threshold: float, interleaved: bool
+    old: dict[str, Array], new: dict[str, Array], limit: float, threshold: float
 ) -> gate.Speed:
     was, now, drift = old["time"], new["time"], 1.0
     timed = np.isfinite(old["paced"]) & np.isfinite(new["paced"]) & (was > 0) & (now > 0)
-    if timed.any() and not interleaved:
+    if timed.any():
         # Each pair is corrected by the calibrations that were run beside those very attempts.
         drifts = (now[timed] / new["paced"][timed]) / (was[timed] / old["paced"][timed])
         drift = float(np.exp(np.log(drifts).mean()))

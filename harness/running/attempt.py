@@ -30,7 +30,6 @@ class Record(NamedTuple):
     build_s: float = math.nan
     total_s: float = math.nan
     cpu_s: float = math.nan
-    calibration_s: float = math.nan
     stats: dict[str, float] | None = None
     detail: str | None = None
 
@@ -45,7 +44,7 @@ else:
         return time.process_time() + children.ru_utime + children.ru_stime
 
 
-def attempt(solver: Solver[Any], puzzle: Puzzle, query: Query, calibration: float) -> Record:
+def attempt(solver: Solver[Any], puzzle: Puzzle, query: Query) -> Record:
     cpu, smallest, clock = cpu_seconds(), query.task is Task.SMALLEST, time.perf_counter
     built = start = clock()
     try:
@@ -58,13 +57,13 @@ def attempt(solver: Solver[Any], puzzle: Puzzle, query: Query, calibration: floa
     except Exception as error:
         record = failure(error, clock() - start)
     else:
-        record = Record(FINISHED, count, grids, built - start, total, cpu, calibration, stats)
+        record = Record(FINISHED, count, grids, built - start, total, cpu, stats)
     if query.timeout is not None and record.total_s > query.timeout:
         return Record(int(Outcome.TIMEOUT), total_s=record.total_s)
     return record
 
 
-def attempt_batch(solver: BatchSolver, batch: Batch, query: Query, calibration: float) -> Attempts:
+def attempt_batch(solver: BatchSolver, batch: Batch, query: Query) -> Attempts:
     """Each attempt gets an equal share of the time. The solver's exceptions pass through."""
     cpu, start = cpu_seconds(), time.perf_counter()
     answers = solver.search_batch(batch, query)
@@ -77,10 +76,10 @@ def attempt_batch(solver: BatchSolver, batch: Batch, query: Query, calibration: 
         raise BadAnswer(f"it did not return one answer for each of {len(batch)} puzzles")
     rows, finished = attempts.rows, attempts.with_outcome(Outcome.FINISHED)
     if finished.all():
-        rows["amortised"], rows["calibration_s"], rows["build_s"] = True, calibration, 0
+        rows["amortised"], rows["build_s"] = True, 0
         rows["total_s"], rows["cpu_s"] = total / len(batch), cpu / len(batch)
     elif finished.any():  # time them again without those that ran to the limit
-        attempts[finished] = attempt_batch(solver, batch[finished], query, calibration)
+        attempts[finished] = attempt_batch(solver, batch[finished], query)
     return attempts
 
 
@@ -106,12 +105,14 @@ def describe_error(error: BaseException) -> str:
 
 
 def collect(records: Iterable[tuple[Any, ...]], area: int) -> Attempts:
-    """Records as columns."""
+    """Records as columns. Those from a worker have their calibration on the end."""
     import numpy as np
 
     from harness.attempts import Attempts
 
-    columns = dict(zip(Record._fields, zip(*records, strict=True), strict=True))
+    columns = dict(
+        zip((*Record._fields, "calibration_s"), zip(*records, strict=True), strict=False)
+    )
     grids, stats = columns.pop("grids"), columns.pop("stats")
     attempts = Attempts.pending(len(grids), area)
     attempts.details[:] = columns.pop("detail")

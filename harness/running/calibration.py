@@ -1,33 +1,76 @@
 """A fixed workload, run between attempts, whose time says how fast the machine is just then.
 
-Runs are compared through it, so it must stay the same in every version.
+It has three parts, as a busy neighbour slows each by a different amount: a tight Python search,
+library code with a large footprint, and the kernel's paging. Runs are compared through it, so it
+must stay the same in every version.
 """
 
+import json
+import math
+import mmap
+import pickle
+import re
 import time
 
-INTERVAL = 0.02
-"""Seconds of solving after which it is run again."""
+LONGEST_GAP = 0.02
+GAP_SHARE = 0.01
+DOCUMENT = {f"k{n}": [n, n * 1.5, str(n) * 3, {"a": None}] for n in range(12)}
 
 
-def calibrate() -> float:
-    """The middle time of three, each about 0.1 ms."""
-    return sorted(_timed() for _ in range(3))[1]
+class Calibration:
+    """Machines change speed within milliseconds, so a short run is calibrated at every attempt.
+
+    A long one averages that out, and the gaps grow with it until they cost about 1% of the time.
+    """
+
+    def __init__(self) -> None:
+        self._worked = self._since = self._latest = 0.0
+        for _ in range(20):  # until the interpreter has specialised it
+            _measure()
+
+    def start(self) -> None:
+        """Call before some attempts. The first measure only wakes the processor up."""
+        _measure()
+        self._latest, self._since = _measure(), time.perf_counter()
+
+    def around_attempt(self) -> float:
+        """Call after an attempt, for the workload's time on either side of it."""
+        gap, before = time.perf_counter() - self._since, self._latest
+        if gap < min(LONGEST_GAP, GAP_SHARE * self._worked):
+            return before
+        self._latest, self._since = _measure(), time.perf_counter()
+        self._worked += gap
+        return math.sqrt(before * self._latest)
 
 
-def _timed() -> float:
-    start = time.perf_counter()
-    _queens(6, [], 0, 0, 0)
-    return time.perf_counter() - start
+def _measure() -> float:
+    """The geometric mean of the parts' times, each about 0.1 ms."""
+    product = 1.0
+    for part in (_search, _libraries, _paging):
+        start = time.perf_counter()
+        part()
+        product *= time.perf_counter() - start
+    return math.cbrt(product)
 
 
-def _queens(size: int, placed: list[int], columns: int, rising: int, falling: int) -> int:
-    if len(placed) == size:
+def _search(placed: int = 0, columns: int = 0, rising: int = 0, falling: int = 0) -> int:
+    """Six queens."""
+    if placed == 6:
         return 1
     found = 0
-    for column in range(size):
+    for column in range(6):
         bit = 1 << column
         if not bit & (columns | rising | falling):
-            placed.append(column)
-            found += _queens(size, placed, columns | bit, (rising | bit) << 1, (falling | bit) >> 1)
-            placed.pop()
+            found += _search(placed + 1, columns | bit, (rising | bit) << 1, (falling | bit) >> 1)
     return found
+
+
+def _libraries() -> object:
+    text = json.dumps(DOCUMENT)
+    copy = pickle.loads(pickle.dumps(json.loads(text)))
+    return re.findall(r"\d+", text[:300]), repr(copy).split(","), set(map(frozenset, copy))
+
+
+def _paging() -> None:
+    with mmap.mmap(-1, 1 << 16) as memory:
+        memory[::4096] = bytes(16)

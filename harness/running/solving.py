@@ -1,6 +1,5 @@
 """Answers for their own sake: no clock, no referee and no store, but every grid is validated."""
 
-import math
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
@@ -63,8 +62,8 @@ def solve_blocks(
 def _here(batch: Batch, query: Query) -> Iterator[Attempts]:
     solver = fastest_solver(batch.rules)
     if isinstance(solver, BatchSolver):
-        yield attempt_batch(solver, batch, query, math.nan)
+        yield attempt_batch(solver, batch, query)
         return
     for start in range(0, len(batch), 64):
-        records = [attempt(solver, puzzle, query, math.nan) for puzzle in batch[start : start + 64]]
+        records = [attempt(solver, puzzle, query) for puzzle in batch[start : start + 64]]
         yield collect(records, batch.rules.area)

@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 from harness.outcomes import Outcome
-from harness.running import calibration
 from harness.running.attempt import (
     FINISHED,
     Record,
@@ -20,6 +19,7 @@ from harness.running.attempt import (
     describe_error,
     failure,
 )
+from harness.running.calibration import Calibration
 from harness.running.identity import identify
 from harness.running.journal import Journal
 from harness.running.keeper import has_children
@@ -36,6 +36,7 @@ class Worker:
     def __init__(self, journal: Journal, scratch: Path) -> None:
         self._journal, self._scratch = journal, scratch
         self._has_helpers = False
+        self._calibration = Calibration()
 
     def load(self, spec: Spec, path: list[str], files: Mapping[str, bytes]) -> dict[str, Any] | str:
         """The solver's identity, or why it cannot be had."""
@@ -56,18 +57,16 @@ class Worker:
         """Attempt puzzles one by one into the journal, until one fails or it is full."""
         journal, area = self._journal, rules.area
         _ = rules.groups_of  # the rules' own tables are nobody's cost
-        calibrated = pace = -1.0
+        self._calibration.start()
         for index in range(len(cells) // area):
-            if time.monotonic() - calibrated > calibration.INTERVAL:
-                pace, calibrated = calibration.calibrate(), time.monotonic()
             puzzle = Puzzle(rules, tuple(cells[index * area : (index + 1) * area]))
             journal.begin(index)
-            record = attempt(self.solver, puzzle, query, pace)
+            record = attempt(self.solver, puzzle, query)
             if _peak_memory() > memory:
                 record = Record(int(Outcome.MEMOUT), total_s=record.total_s)
             if littered := self._left_children():
                 record = record._replace(detail=record.detail or "it left processes running")
-            room = journal.append(tuple(record))
+            room = journal.append((*record, self._calibration.around_attempt()))
             if littered or record.outcome != FINISHED:
                 return False
             if not room:
@@ -77,14 +76,16 @@ class Worker:
     def run_batch(self, batch: Batch, query: Query, memory: int) -> tuple[object, bool]:
         """The attempts, or else one record for the failure of the whole batch."""
         assert isinstance(self.solver, BatchSolver)
-        pace, start = calibration.calibrate(), time.perf_counter()
+        self._calibration.start()
+        start = time.perf_counter()
         self._journal.begin(0)
         try:
-            attempts = attempt_batch(self.solver, batch, query, pace)
+            attempts = attempt_batch(self.solver, batch, query)
         except Exception as error:
             return failure(error, time.perf_counter() - start), False
         if _peak_memory() > memory:
             return Record(int(Outcome.MEMOUT), total_s=time.perf_counter() - start), False
+        attempts.rows["calibration_s"] = self._calibration.around_attempt()
         return attempts, not self._left_children()
 
     def plan(self, rules: Rules, query: Query) -> tuple[Record | None, bool]:
