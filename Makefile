@@ -28,10 +28,10 @@ soak: $(READY)
 # The kernel's tests, many times over, on a build with the address and undefined-behaviour checks.
 sanitize: $(READY)
 	CFLAGS="-g -fsanitize=address,undefined -fno-sanitize-recover=all" \
-		$(BIN)/python setup.py -q build_ext --force -b build/sanitized -t build/sanitized
-	LD_PRELOAD="$$($(CC) -print-file-name=libasan.so)" ASAN_OPTIONS=detect_leaks=0 \
-		PYTHONPATH=build/sanitized NATIVE_ROUNDS=25 \
-		$(BIN)/python -P -m pytest --import-mode=importlib tests/test_native.py
+		$(BIN)/python setup.py -q build_ext --force -b build/sanitized -t build/objects
+	LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) libstdc++.so.6" \
+		ASAN_OPTIONS=detect_leaks=0 PYTHONPATH=build/sanitized NATIVE_ROUNDS=25 \
+		$(BIN)/python -P -m pytest -s --import-mode=importlib tests/test_native.py
 
 # A wheel, an sdist and a git URL, each into a clean environment outside the checkout.
 install-check: $(READY)

@@ -101,6 +101,11 @@ class Rules:
         return tuple(kind for kind, there in present.items() if there) or ("classic",)
 
     @cached_property
+    def contents(self) -> frozenset[int]:
+        """What a cell may hold: the values, and 0."""
+        return frozenset(range(self.size + 1))
+
+    @cached_property
     def named_houses(self) -> dict[str, Cells]:
         """Rows, columns, boxes or regions, then diagonals, under the names that people use."""
         return dict(self._name_houses())
@@ -158,7 +163,7 @@ class Puzzle:
     def __post_init__(self) -> None:
         if len(self.cells) != self.rules.area:
             raise ValueError(f"a {self.rules} puzzle needs {self.rules.area} cells")
-        if min(self.cells) < 0 or max(self.cells) > self.rules.size:
+        if not self.rules.contents.issuperset(self.cells):
             raise ValueError(f"the cells of a {self.rules} puzzle run from 0 to {self.rules.size}")
 
     def rows(self) -> list[list[int]]:

@@ -9,10 +9,14 @@ from pathlib import Path
 import altair
 import pytest
 from playwright.sync_api import sync_playwright
+from rich.console import Console
 from scripted import write_run
 from support import FIXTURES, line, need_program, starter
 
 import harness
+from harness.analysis.summary import summarise
+from harness.report import tables, terminal
+from harness.store.reader import RunReader
 
 PUZZLES = starter("easy")[:8]
 STEADY = [1.0, 2, 3, 4, 5, 6, 7, 8]
@@ -127,9 +131,9 @@ def test_figures_as_files(cli, kind, magic):
 
 
 def test_latex_compiles(cli, nasty_run):
-    tables = cli("export", nasty_run.folder, "--format", "latex").stdout
+    latex = cli("export", nasty_run.folder, "--format", "latex").stdout
     Path("paper.tex").write_text(
-        f"\\documentclass{{article}}\\begin{{document}}\n{tables}\\end{{document}}"
+        f"\\documentclass{{article}}\\begin{{document}}\n{latex}\\end{{document}}"
     )
     done = subprocess.run(
         [need_program("pdflatex"), "-halt-on-error", "paper.tex"],
@@ -151,3 +155,14 @@ def test_text_stays_text_in_markdown_terminals_and_spreadsheets(cli, nasty_run):
     assert "[bold]" in shown and "\x1b" not in shown
     rows = csv.DictReader(io.StringIO(cli("export", nasty_run.folder, "--format", "csv").stdout))
     assert {row["puzzle"][:2] for row in rows} == {"'="}
+
+
+def test_a_narrow_terminal_cuts_no_figure():
+    write_run("run", PUZZLES, {"a long name for a solver": STEADY, "b": [nan, inf, *STEADY[2:]]})
+    out = Console(width=60, file=io.StringIO())
+    with RunReader(Path("run")) as run:
+        table = tables.ranking(summarise(run))
+    terminal.show_table(out, table)
+    shown = out.file.getvalue()
+    assert all(cell in shown for row in [table.header, *table.rows] for cell in row)
+    assert max(map(len, shown.splitlines())) <= 60

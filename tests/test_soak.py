@@ -50,7 +50,8 @@ def test_soak(cli, monkeypatch):
                             )
                             kills[victim] += 1
                 said, status = process.stderr.read().decode(), process.returncode
-            assert status in (0, 130, -9, -15) and "Traceback" not in said, said
+            # Python itself ends by SIGINT (-2) if the interruption lands inside an `exec`.
+            assert status in (0, 130, -2, -9, -15) and "Traceback" not in said, said
             wait_for(lambda: not marked_processes(mark), 10)
         cli(*arguments)
         assert untimed(harness.open_run(f"run{number}").rows()) == calm

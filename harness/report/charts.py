@@ -217,7 +217,12 @@ def _phases(series: Series) -> Chart:
 def _by_clues(series: Series, records: Records) -> Chart:
     whole = alt.Axis(tickMinStep=1, tickCount=8)
     return _lines(series, records, point=True).encode(
-        alt.X("clues:Q", title="clues", scale=alt.Scale(zero=False), axis=whole),
+        alt.X(
+            "clues:Q",
+            title=f"clues, in {series.commonest_rules} puzzles",
+            scale=alt.Scale(zero=False),
+            axis=whole,
+        ),
         _time_axis(alt.Y, "seconds", "median time", [record["seconds"] for record in records]),
         tooltip=["solver:N", "clues:Q", "puzzles:Q", "seconds:Q"],
     )

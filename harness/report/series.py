@@ -131,12 +131,20 @@ class Series:
             for phase, means in phases.items()
         ]
 
+    @cached_property
+    def commonest_rules(self) -> str:
+        groups = self.breakdown.by_rules
+        return max(groups, key=lambda rules: sum(s.stop - s.start for s in groups[rules]))
+
     def by_clues(self) -> Records:
-        clues = self.breakdown.clues
-        step = 1 + (int(clues.max()) - int(clues.min())) // 60
+        """For one size and rule set, since a number of clues means nothing across them."""
+        clues, alike = self.breakdown.clues, np.zeros(self.summary.puzzles, bool)
+        for span in self.breakdown.by_rules[self.commonest_rules]:
+            alike[span] = True
+        step = 1 + int(np.ptp(clues[alike])) // 60
         records = []
-        for low in np.unique(clues // step * step).tolist():
-            group = clues // step * step == low
+        for low in np.unique(clues[alike] // step * step).tolist():
+            group = alike & (clues // step * step == low)
             for standing in self.timed:
                 (median,) = scores.percentiles(self.times(standing)[group], [50])
                 if np.isfinite(median):

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from rich import box
-from rich.console import Console
+from rich.cells import cell_len
+from rich.console import Console, JustifyMethod
 from rich.table import Table as RichTable
 from rich.text import Text
 
@@ -17,6 +18,7 @@ from harness.report.words import counted
 from solvers import Rules
 from solvers.notation import cell_name
 
+GUTTER = 2
 ALARMS = {"wrong": "bold red", "crashed": "red", "raised": "red", "timed out": "yellow"}
 
 
@@ -41,22 +43,30 @@ def say(out: Console, text: str, style: str = "", wrap: bool = True) -> None:
 
 
 def show_table(out: Console, table: tables.Table) -> None:
-    drawn = RichTable(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
-    for at, name in enumerate(table.header):
-        is_name = at < table.labels
-        width = max(map(len, [*name.split(), *(row[at] for row in table.rows)]))
-        drawn.add_column(
-            Text(name),
-            justify="left" if is_name else "right",
-            overflow="fold",
-            min_width=min(width, 10) if is_name else width,
+    """Columns that do not fit go into a second table below: no figure is ever cut."""
+    rows = [list(map(printable, row)) for row in [table.header, *table.rows]]
+    widths = [max(map(cell_len, column)) + GUTTER for column in zip(*rows, strict=True)]
+    names = list(range(table.labels))
+    parts = [names.copy()]
+    for column in range(table.labels, len(widths)):
+        needed = sum(widths[each] for each in [*parts[-1], column]) - GUTTER
+        if needed > out.width and parts[-1] != names:
+            parts.append(names.copy())
+        parts[-1].append(column)
+    for part in parts:
+        drawn = RichTable(
+            box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, padding=(0, 1, 0, 0)
         )
-    for row in table.rows:
-        styles = [
-            ALARMS.get(n, "") if c != "0" else "dim" for n, c in zip(table.header, row, strict=True)
-        ]
-        drawn.add_row(*map(Text, map(printable, row), styles))
-    out.print(drawn)
+        for at in part:
+            side: JustifyMethod = "left" if at in names else "right"
+            drawn.add_column(
+                Text(rows[0][at]), justify=side, overflow="fold", no_wrap=at not in names
+            )
+        for row in rows[1:]:
+            styles = [ALARMS.get(rows[0][at], "") if row[at] != "0" else "dim" for at in part]
+            drawn.add_row(*map(Text, (row[at] for at in part), styles))
+        out.print(drawn)
+        out.print()
 
 
 def show_summary(out: Console, summary: Summary) -> None:
@@ -76,7 +86,6 @@ def show_summary(out: Console, summary: Summary) -> None:
     say(out, words.description(summary), "dim")
     out.print()
     show_table(out, tables.ranking(summary))
-    out.print()
     for note in words.notes(summary):
         say(out, note, "dim")
 

@@ -102,9 +102,12 @@ def notes(summary: Summary) -> list[str]:
             f"> leaves out unsolved puzzles. Ranks and ratios charge twice the {limit} limit "
             "for each of those (PAR-2)."
         )
-    for pair in summary.pairs[1:]:
-        if pair.par2 and pair.par2.low is not None and not pair.par2.differs:
-            said.append(f"{pair.ahead.label} and {pair.behind.label} cannot be told apart.")
+    if close := [
+        f"{pair.ahead.label} and {pair.behind.label}"
+        for pair in summary.pairs[1:]
+        if pair.par2 and pair.par2.low is not None and not pair.par2.differs
+    ]:
+        said.append(f"These neighbours cannot be told apart: {'; '.join(close)}.")
     for standing in standings:
         label, tally = standing.label, standing.tally
         if tally["wrong"]:
