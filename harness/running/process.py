@@ -48,7 +48,7 @@ class Died(Exception):
 
 class WorkerProcess:
     def __init__(self) -> None:
-        self._scratch = Path(tempfile.gettempdir(), f"sudoku-harness-{secrets.token_hex(8)}")
+        self._scratch = _temporary_root() / f"sudoku-harness-{secrets.token_hex(8)}"
         try:
             self._start()
         except OSError as error:
@@ -161,6 +161,12 @@ class WorkerProcess:
         """How it ended, and the last that it printed."""
         said = self._output.text()
         return describe_exit(self._process.returncode) + (f": {said}" if said else "")
+
+
+def _temporary_root() -> Path:
+    """`gettempdir` tries a folder by writing a file there, which a `kill -9` could leave behind."""
+    usual = os.environ.get("TMPDIR") or "/tmp"
+    return Path(usual if os.access(usual, os.W_OK | os.X_OK) else tempfile.gettempdir()).absolute()
 
 
 def _shared_memory() -> int:
