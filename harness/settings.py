@@ -38,6 +38,11 @@ class Settings:
     referee: str = "auto"
 
     def __post_init__(self) -> None:
+        if self.timeout is None:
+            raise HarnessError("a run needs a timeout: its scores charge it for unsolved puzzles")
+        for name, value in list(vars(self).items()):
+            if hasattr(value, "item"):  # a NumPy number, which could not be stored
+                object.__setattr__(self, name, value.item())
         Limits(self.timeout, self.memory)
         for name in ("limit", "repeat", "isomorphs", "first", "sample"):
             if (value := getattr(self, name)) is not None and not 1 <= value < 2**62:

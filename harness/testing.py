@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from harness import inputs
 from harness.check import gate, output, saved
@@ -19,7 +20,7 @@ def assert_correct(
     *,
     budget: float = 20.0,
     tasks: Iterable[str] = (),
-    sizes: Iterable[int] = (),
+    sizes: Iterable[int] | int = (),
     rules: Iterable[str] = (),
     puzzles: inputs.Puzzles = (),
     timeout: float = 10.0,
@@ -28,7 +29,9 @@ def assert_correct(
 ) -> None:
     """Check a function, `Solver` or spec. Raises AssertionError with each failure, shrunk."""
     __tracebackhide__ = True
-    scope = Scope(tuple(map(Task, tasks)), tuple(sizes), tuple(map(Variant, rules)))
+    scope = Scope(
+        tuple(map(Task, _listed(tasks))), _listed(sizes), tuple(map(Variant, _listed(rules)))
+    )
     files = list(inputs.blocks_of(puzzles, ReadOptions()))
     terms = Terms(scope, budget, timeout, seed=seed)
     (checked,) = gate.check(
@@ -36,3 +39,7 @@ def assert_correct(
     )
     if checked.status:
         raise AssertionError(output.as_text(checked))
+
+
+def _listed(given: Any) -> tuple[Any, ...]:
+    return (given,) if isinstance(given, str | int) else tuple(given)

@@ -4,6 +4,7 @@ import shlex
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from support import FIXTURES, line, need_program, solutions, starter
 
@@ -75,6 +76,7 @@ def fills(result):
     [
         (fills(None), 1),
         (fills(True), 1),
+        (fills(np.True_), 1),
         (fills(False), 0),
         (lambda rows: None, 0),
         (lambda rows: False, 0),

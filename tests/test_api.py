@@ -81,3 +81,13 @@ def test_solvers_never_imports_harness_and_the_validator_no_backend():
         for n in imports(ROOT / "harness/validator.py")
         if re.match(r"solvers\.(search|engines)", n)
     ]
+
+
+def test_a_script_resumes_a_run_of_a_class_that_it_defines():
+    Path("study.py").write_text(
+        "import harness, numpy\nfrom solvers.search.table import Table\nclass Mine(Table): ...\n"
+        "harness.compare('easy', Mine, first=numpy.int64(2), out='run', resume=True, report=False)"
+    )
+    for _ in range(2):
+        subprocess.run([sys.executable, "study.py"], check=True, capture_output=True)
+    assert len(list(harness.open_run("run").rows())) == 2

@@ -2,15 +2,18 @@ import json
 import runpy
 import subprocess
 import sys
+import time
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 from support import FIXTURES, backend, line, lines, starter
 
+import harness
 from harness.check import gate
 from harness.check.examination import Terms
 from harness.check.scope import Scope
+from harness.inputs import spec_of
 from harness.testing import assert_correct
 from solvers import Task, registry
 
@@ -19,9 +22,7 @@ BUGS = runpy.run_path(PLANTED)["BUGS"]
 
 
 def check(spec, referee="auto", **terms):
-    (checked,) = gate.check(
-        [registry.parse(spec)], [], Terms(**terms), warn=pytest.fail, referee=referee
-    )
+    (checked,) = gate.check([spec_of(spec)], [], Terms(**terms), warn=pytest.fail, referee=referee)
     return checked
 
 
@@ -111,3 +112,27 @@ def test_new_solver_writes_a_backend_whose_test_passes(cli):
     done = subprocess.run([sys.executable, "-m", "pytest", "-q"], capture_output=True, text=True)
     assert "1 passed" in done.stdout, done.stdout
     assert "exists already" in cli("new-solver", "my_solver", status=2).stderr
+
+
+def test_only_the_whole_time_limit_fails_a_strict_check():
+    def dawdles(rows):
+        time.sleep(0.7 * (sum(row.count(0) for row in rows) == 81))
+        return harness.solve(rows).grid
+
+    assert [check(dawdles, budget=0, strict=True, timeout=t).status for t in (30, 0.6)] == [0, 1]
+
+
+def test_a_slow_search_cap_shows_when_a_puzzle_gets_a_second_chance():
+    def gives_up(rows):
+        if 56 <= sum(row.count(0) for row in rows) < 81:
+            return time.sleep(1.2)
+        return harness.solve(rows).grid
+
+    assert check(gives_up, budget=8).status == 1
+
+
+def test_answering_only_full_grids_is_no_pass():
+    def idles(rows):
+        time.sleep(99 * any(0 in row for row in rows))
+
+    assert check(idles, budget=0, timeout=0.2).status == 4

@@ -41,7 +41,7 @@ def test_drift_is_taken_out(cli, factor, machine, status, expected):
 def test_new_time_outs_are_a_slowdown(cli):
     write_run("old", PUZZLES, {"mine": TIMES})
     write_run("new", PUZZLES, {"mine": TIMES[:8] + [float("inf")] * 8})
-    assert "8 new time-outs" in cli("diff", "old", "new", status=3).stdout
+    assert "out of time or memory on 8 puzzles" in cli("diff", "old", "new", status=3).stdout
 
 
 def test_old_and_new_in_one_run(cli):
@@ -89,3 +89,18 @@ def test_what_broke_comes_first_and_statistics_last(cli):
         and "input:4: is wrong" in second
         and "nodes went from" in last
     )
+
+
+@pytest.mark.parametrize("puzzles", [3, 16])
+def test_new_memory_outs_are_a_slowdown(cli, puzzles):
+    def hog(rows):
+        raise MemoryError
+
+    harness.compare(PUZZLES[:puzzles], {"old": "table", "new": hog}, out="run", report=False)
+    assert verdict(cli, 3, "run") == "slower"
+
+
+def test_a_batch_solvers_new_time_outs_are_a_slowdown(cli):
+    times = {"old": [0.1] * 16, "new": [0.1] * 8 + [float("inf")] * 8}
+    write_run("run", PUZZLES, times, amortised=True)
+    assert verdict(cli, 3, "run") == "slower"

@@ -4,6 +4,7 @@ import os
 import secrets
 import signal
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -102,9 +103,29 @@ def test_one_hang_in_a_batch_is_charged_alone(target):
     assert [row["outcome"] for row in found] == ["finished", "timeout", *["finished"] * 5]
 
 
-def test_a_fault_that_shows_only_in_a_batch_is_not_hidden_by_splitting_it():
-    failed = [row for row in rows(ROGUES + "BatchCrashesOnSeveral") if row["outcome"] == "error"]
-    assert [row["detail"][:21] for row in failed] == ["only in a batch of 2:"]
+@pytest.mark.parametrize("name", ["BatchCrashesOnSeveral", "BatchHangsOnSeveral"])
+def test_a_fault_that_shows_only_in_a_batch_is_not_hidden_by_splitting_it(name):
+    run = harness.compare(PUZZLES, ROGUES + name, timeout=1, report=False)
+    failed = [row["detail"][:21] for row in run.rows() if row["outcome"] != "finished"]
+    assert failed == ["only in a batch of 2:"]
+    assert all(line(PUZZLES[1]) in each["replay"] for each in run.summary()["failures"])
+
+
+def test_a_solver_cannot_referee_itself_under_another_name():
+    other_name = f"{FIXTURES}/./rogues.py:false_none"
+    assert rows(ROGUES + "false_none", referee=other_name)[0]["verdict"] == "unconfirmed"
+
+
+def test_a_programs_helper_is_its_code_and_its_log_is_not():
+    Path("helper.py").write_text("SAY = 'none'")
+    Path("main.py").write_text("import helper\nprint(helper.SAY, file=open('my.log', 'a'))")
+    Path("my.log").touch()
+    spec = f"exec:{sys.executable} main.py my.log"
+    rows(spec, out="run")
+    rows(spec, out="run", resume=True)
+    Path("helper.py").write_text("SAY = 'more'")
+    with pytest.raises(StoreError, match="its code is different"):
+        rows(spec, out="run", resume=True)
 
 
 def test_native_charges_an_endless_count_alone_and_not_to_its_mates_times():

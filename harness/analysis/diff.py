@@ -2,7 +2,7 @@
 
 import zlib
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -31,7 +31,8 @@ class Change:
     """Puzzles on which it is now wrong, crashes or raises, and did not before."""
     examples: list[str]
     mended: int
-    new_timeouts: int
+    newly_unsolved: int
+    """Puzzles on which it now runs out of time or memory."""
     speed: gate.Speed
     statistics: dict[str, tuple[float, float]]
     """The old and new totals of each search statistic that changed."""
@@ -61,7 +62,7 @@ class Side:
         for cube in cubes(run):
             batch, first = run.puzzles(cube.entries[0].id).batch, cube.entries[0].first
             shared, judged = np.s_[:, :isomorphs], cube.judged
-            times = np.where(cube.failed | (cube.outcomes == Outcome.MEMOUT), np.nan, cube.times)
+            times = np.where(cube.failed, np.nan, cube.times)
             paces = cube.column("calibration_s")
             columns = {
                 "key": mix(digests(batch.cells), zlib.crc32(repr(batch.rules).encode())),
@@ -153,14 +154,18 @@ def _change(before: Side, after: Side, pair: tuple[str, str], threshold: float) 
         if (was[both] != now[both]).any():
             statistics[name] = float(was[both].sum()), float(now[both].sum())
     limit = min(before.run.settings.timeout, after.run.settings.timeout)
+    speed = _speed(old, new, limit, threshold)
+    lost = int((np.isinf(new["time"]) & (old["time"] < limit)).sum())
+    if lost and speed.verdict == "untested" and speed.ratio and speed.ratio.value > 2:
+        speed = replace(speed, verdict="slower")  # too few samples to test, but past all doubt
     return Change(
         *pair,
         puzzles=len(left),
         broken=int(broken.sum()),
         examples=[f"{name}: {kind}" for name, kind in zip(examples, kinds, strict=True)],
         mended=int((old["failed"] & ~new["failed"]).sum()),
-        new_timeouts=int((np.isinf(new["time"]) & (old["time"] < limit)).sum()),
-        speed=_speed(old, new, limit, threshold),
+        newly_unsolved=lost,
+        speed=speed,
         statistics=dict(sorted(statistics.items())),
     )
 
@@ -178,15 +183,16 @@ def _speed(
         correction[timed] = drifts
         now = now / correction
     if old["amortised"].any() or new["amortised"].any():
-        was, now = _by_batch(old, new)
+        was, now = _by_batch(old, new, limit)
         return gate.judge_speed(was, now / drift, drift, threshold)
     return gate.judge_speed(*gate.censor(was, now, limit), drift, threshold)
 
 
-def _by_batch(old: dict[str, Array], new: dict[str, Array]) -> tuple[Array, Array]:
+def _by_batch(old: dict[str, Array], new: dict[str, Array], limit: float) -> tuple[Array, Array]:
     """A batch is timed once, so it is one sample, however many puzzles share that time."""
     repeats = min(len(old["repeats"]), len(new["repeats"]))
     was, now = old["repeats"][:repeats].ravel(), new["repeats"][:repeats].ravel()
+    was, now = gate.censor(was, now, limit)
     both = np.isfinite(was) & np.isfinite(now)
     was, now = was[both], now[both]
     if not len(was):

@@ -1,6 +1,7 @@
 """An attempt that was wrong, crashed or raised, with all that is needed to see it again."""
 
 import json
+import re
 import shlex
 from dataclasses import dataclass
 
@@ -44,6 +45,12 @@ class Failure:
         return Failure(
             solver, spec, name, puzzle, query, kind, attempt.details[0] or "", grid, marked
         )
+
+    @property
+    def batch_mates(self) -> int:
+        """How many puzzles before it shared the batch, if it fails only in one."""
+        found = re.match(r"only in a batch of (\d+)", self.reason)
+        return int(found[1]) - 1 if found else 0
 
     @property
     def text(self) -> str:

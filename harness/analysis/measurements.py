@@ -1,7 +1,7 @@
 """One pass over a stored run, which keeps a time for each solver and puzzle and little else."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -75,6 +75,8 @@ def _keep_failures(run: RunReader, cube: Cube, found: Measurements) -> None:
                 lane = sheet.lanes[solver * run.settings.repeat + int(failed[:, at].argmax())]
                 name = block.id(at) + (f" (isomorph {isomorph})" if isomorph else "")
                 puzzle, query = block.batch.puzzle(at), run.settings.query
-                found.failures.append(
-                    Failure.of(entrant.label, entrant.spec, name, puzzle, query, lane[at : at + 1])
+                failure = Failure.of(
+                    entrant.label, entrant.spec, name, puzzle, query, lane[at : at + 1]
                 )
+                mates = block.batch[max(0, at - failure.batch_mates) : at]
+                found.failures.append(replace(failure, before=tuple(mates)))

@@ -34,6 +34,8 @@ class Terms:
     timeout: float = 10.0
     limit: int = 20
     seed: int = 0
+    strict: bool = False
+    """Whether running out of time or memory is a failure."""
 
 
 @dataclass
@@ -45,6 +47,10 @@ class Result:
     rules: list[str] = field(default_factory=list)
     tasks: list[Task] = field(default_factory=list)
     declined: str | None = None
+    solved_any: bool = False
+    """Whether it ever filled in a blank correctly."""
+    overran: int = 0
+    """Attempts that ran out of memory, or of the whole time limit and not a shortened one."""
     seconds: float = 0.0
 
 
@@ -54,6 +60,7 @@ class Examination:
         self._scope = terms.scope.of(subject.supervisor.describe())
         self._result = Result(subject.spec.label)
         self._failures: dict[str, Failure] = {}
+        self._cut_short: list[tuple[str, Batch, Query]] = []
         self._ample: float | None = None
         """Ten times what it takes over an easy puzzle, once that is known."""
 
@@ -69,8 +76,10 @@ class Examination:
             self._known(block, self._terms.timeout)
         for block in filter(self._in_scope, saved):
             self._known(block, self._patience(self._terms.budget / 4))
-        if menu and not self._failures:
-            self._differential(menu)
+        deadline = time.monotonic() + self._terms.budget
+        if menu:
+            self._differential(menu, deadline)
+        self._second_chances(deadline)
         self._subject.allow(self._terms.timeout)
         for failure in list(self._failures.values())[:MOST_FAILURES]:
             self._tell("shrinking a failure")
@@ -118,14 +127,13 @@ class Examination:
             trial = self._subject.trial(block.batch, query)
             self._record(trial, block.id)
 
-    def _differential(self, menu: Menu) -> None:
+    def _differential(self, menu: Menu, deadline: float) -> None:
         """Each family of puzzles gets an equal share of the time, time-outs included."""
         self._tell("random puzzles")
         budget, random = self._terms.budget, np.random.default_rng(self._terms.seed % 2**64)
-        deadline = time.monotonic() + budget
         spent = dict.fromkeys([*cases.FAMILIES, RELATED], 0.0)
         paces: dict[tuple[str, int, Task], Pace] = {}
-        while (began := time.monotonic()) < deadline:
+        while (began := time.monotonic()) < deadline - bool(self._cut_short) * budget / 3:
             if self._failures or self._result.failures:
                 return
             family = min(spent, key=spent.__getitem__)
@@ -141,6 +149,21 @@ class Examination:
                 self._try(f"a random puzzle ({family})", puzzles, query, deadline)
             spent[family] += time.monotonic() - began
             pace.note(pace.size, time.monotonic() - began)
+
+    def _second_chances(self, deadline: float) -> None:
+        """Give the time that is left to puzzles that were cut short, proper ones first.
+
+        A solver that gives up after some seconds and says "no solution" shows only here.
+        """
+        waiting = sorted(self._cut_short, key=lambda each: not re.search("hard|proper", each[0]))
+        for number, (name, puzzle, query) in enumerate(waiting):
+            left, timeout = deadline - time.monotonic(), self._terms.timeout
+            owed = self._terms.strict and number < MOST_FAILURES and not self._result.overran
+            if self._failures or (left <= 0 and not owed):
+                return
+            self._tell("puzzles that were cut short")
+            self._subject.allow(timeout if owed else min(timeout, left))
+            self._try(name, puzzle, query, np.inf)
 
     def _related(
         self, puzzles: Batch, query: Query, random: np.random.Generator, deadline: float
@@ -171,6 +194,13 @@ class Examination:
         self._result.tally.update(
             str(Outcome(o)) for o in trial.attempts.rows["outcome"][~finished]
         )
+        solved = (trial.verdicts == Verdict.CORRECT) & (trial.attempts.rows["count"] > 0)
+        self._result.solved_any |= not trial.batch.cells[solved].all()
+        late = np.flatnonzero(trial.attempts.with_outcome(Outcome.TIMEOUT)).tolist()
+        if self._subject.supervisor.limits.timeout != self._terms.timeout:
+            self._cut_short += [(name(at), trial.batch[at : at + 1], trial.query) for at in late]
+            late = []
+        self._result.overran += len(late) + int(trial.attempts.with_outcome(Outcome.MEMOUT).sum())
         for index in np.flatnonzero(trial.failed)[:MOST_FAILURES].tolist():
             failure = trial.failure(self._subject.spec, name(index), index)
             self._failures.setdefault(re.sub(r"[\d.]+", "", failure.reason)[:60], failure)

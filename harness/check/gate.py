@@ -26,7 +26,7 @@ class Checked:
     saved: list[Path | None]
     """Where each failure is kept."""
     status: int
-    """1 if it failed, 4 if it answered nothing, and otherwise 0."""
+    """1 if it failed, 4 if it solved nothing, and otherwise 0."""
 
 
 def check(
@@ -37,7 +37,6 @@ def check(
     folder: Path = saved.FOLDER,
     memory: float | None = None,
     referee: str = "auto",
-    strict: bool = False,
     warn: Callable[[str], None],
     tell: Callable[[str, str], None] = lambda solver, doing: None,
 ) -> Iterator[Checked]:
@@ -62,7 +61,7 @@ def check(
                 except StoreError as error:  # the verdict matters more than the copy
                     paths.append(None)
                     warn(str(error))
-            yield Checked(result, paths, _status(result, strict))
+            yield Checked(result, paths, _status(result, terms.strict))
 
 
 def overall_status(checked: Sequence[Checked]) -> int:
@@ -70,10 +69,9 @@ def overall_status(checked: Sequence[Checked]) -> int:
 
 
 def _status(result: Result, strict: bool) -> int:
-    tally = result.tally
-    if result.failures or (strict and tally["timeout"] + tally["memout"]):
+    if result.failures or (strict and result.overran):
         return 1
-    return 0 if tally["correct"] else 4
+    return 0 if result.solved_any else 4
 
 
 def _available(limits: Limits, warn: Callable[[str], None]) -> Iterator[Spec]:

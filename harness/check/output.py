@@ -35,6 +35,13 @@ def show(out: Console, checked: Checked) -> None:
     for failure, path in zip(result.failures, checked.saved, strict=True):
         terminal.show_failure(out, failure, drawn=True, saved=path)
     terminal.say(out, verdict_line(checked), WORDS[checked.status][1])
+    if checked.status == 1 and not result.failures:
+        terminal.say(out, f"  {counted(result.overran, 'attempt')} ran past --timeout or --memory")
+    if result.tally["unconfirmed"]:
+        caution = (
+            "unconfirmed answers may be wrong: refuting a count takes two independent referees"
+        )
+        terminal.say(out, f"  {caution}", "yellow")
     if result.rules:
         rules = (
             result.rules[0] if len(result.rules) == 1 else counted(len(result.rules), "rule set")

@@ -11,6 +11,8 @@ from solvers import Batch, Puzzle, Query, Task
 
 def shrink(subject: Subject, failure: Failure, seconds: float) -> Failure:
     """Whatever is returned was seen to fail in a fresh process, unless it says otherwise."""
+    if failure.batch_mates:  # halving has made the batch as small as it gets
+        return replace(failure, before=failure.before[-failure.batch_mates :])
     deadline = time.monotonic() + seconds
     for before in _histories(failure):
         if found := _afresh(subject, replace(failure, before=before)):

@@ -57,11 +57,10 @@ def check(
     checks = gate.check(
         specs_of(solver),
         blocks,
-        Terms(scope, budget, timeout, limit, seed),
+        Terms(scope, budget, timeout, limit, seed, strict),
         folder=out,
         memory=memory,
         referee=referee,
-        strict=strict,
         warn=warn,
         tell=lambda label, doing: status.update(Text(printable(f"{label}: {doing}"))),
     )

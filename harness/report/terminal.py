@@ -177,6 +177,6 @@ def _speed(change: Change) -> str:
         said += "; it takes 5 puzzles, or 5 batches (try --repeat 5)"
     if speed.drift != 1:
         said += f", after allowing for {speed.drift - 1:+.0%} machine drift"
-    return said + (
-        f"; {counted(change.new_timeouts, 'new time-out')}" if change.new_timeouts else ""
-    )
+    if change.newly_unsolved:
+        said += f"; now out of time or memory on {counted(change.newly_unsolved, 'puzzle')}"
+    return said

@@ -55,10 +55,12 @@ def total(standing: Standing, summary: Summary) -> str:
 def headline(summary: Summary) -> str:
     """One sentence: who won, by how much, and how surely."""
     first, puzzles = summary.standings[0], counted(summary.puzzles, "puzzle")
+    if not summary.puzzles:
+        return "The run is not finished: no puzzle has all its attempts yet."
     if first.rank is None:
         if any(standing.tally["wrong"] for standing in summary.standings):
             return "No solver is ranked: each gave a wrong answer, or solved nothing."
-        if summary.puzzles and any(standing.tried for standing in summary.standings):
+        if any(standing.tried for standing in summary.standings):
             return f"No solver solved any of the {puzzles}."
         return "Nothing was measured."
     if not summary.pairs:

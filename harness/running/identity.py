@@ -2,6 +2,7 @@
 
 import ast
 import hashlib
+import re
 import sys
 import sysconfig
 from collections.abc import Iterable, Iterator
@@ -16,6 +17,8 @@ from solvers.registry import is_built_in
 from solvers.spec import Spec
 
 OURS = Path(solvers.__file__).parent
+CLASS_TICKET = re.compile(rb"\x8c\x20[0-9a-f]{32}")
+"""The random id that cloudpickle gives each class, which says nothing of its code."""
 
 
 def identify(solver: Solver[Any], spec: Spec, modules_before: set[str]) -> dict[str, Any]:
@@ -23,8 +26,8 @@ def identify(solver: Solver[Any], spec: Spec, modules_before: set[str]) -> dict[
     built_in = is_built_in(spec)
     files = [] if built_in else _users_files(solver, spec, modules_before)
     ours = [*OURS.glob("*.py"), *_our_files()] if built_in else []
-    digests = [hashlib.sha256(spec.payload).digest()]
-    for path in {*files, *ours, *solver.sources()}:
+    digests = [hashlib.sha256(CLASS_TICKET.sub(b"", spec.payload)).digest()]
+    for path in {*files, *ours, *_with_siblings(solver.sources())}:
         with path.open("rb") as file:
             digests.append(hashlib.file_digest(file, "sha256").digest())
     fingerprint = hashlib.sha256(b"".join(sorted(digests))).hexdigest()[:16]
@@ -34,7 +37,7 @@ def identify(solver: Solver[Any], spec: Spec, modules_before: set[str]) -> dict[
         "about": (type(solver).__doc__ or "").strip().partition("\n")[0],
         "version": str(solver.version()),
         "options": option_values(solver),
-        "engine": str(solver.engine or f"user:{spec.target}:{fingerprint}"),
+        "engine": str(solver.engine or f"user:{fingerprint}"),
         "trusted": built_in,
         "batches": isinstance(solver, BatchSolver),
         "keeps_time": isinstance(solver, BatchSolver) and solver.keeps_time,

@@ -22,6 +22,8 @@ from solvers.spec import Spec
 
 RETRIES = 4
 """How often an attempt is run again when its worker seems to have been killed from outside."""
+HANG_FACTOR = 4
+"""A batch that was stopped after this many times what its halves take did not just run long."""
 
 
 class CannotLoad(HarnessError):
@@ -146,11 +148,16 @@ class Supervisor:
             brief = query.timeout and min(query.timeout, 0.25 + self._pace.seconds)
             halves.append(self._bisect(half, query, brief if len(half) > 1 else query.timeout))
         attempts = Attempts.join(halves)
-        if result.outcome not in (Outcome.TIMEOUT, Outcome.MEMOUT) and all(
-            attempts.rows["count"] >= 0
-        ):  # each half is fine alone, so the fault lies in taking several: it must not go unseen
-            failed.details[0] = f"only in a batch of {len(batch)}: {failed.details[0]}"
-            attempts[-1:] = failed
+        if result.outcome == Outcome.MEMOUT or not all(attempts.rows["count"] >= 0):
+            return attempts
+        if result.outcome == Outcome.TIMEOUT:
+            if result.total_s < HANG_FACTOR * attempts.rows["total_s"].sum():
+                return attempts  # it was only too much for one batch
+            if seconds != query.timeout:
+                return self._bisect(batch, query, query.timeout)
+        # Each half is fine alone, so the fault lies in taking several. It must not go unseen.
+        failed.details[0] = f"only in a batch of {len(batch)}: {failed.details[0] or 'it hung'}"
+        attempts[-1:] = failed
         return attempts
 
     def _one_batch(self, batch: Batch, query: Query, seconds: float | None) -> Attempts | Record:

@@ -49,6 +49,10 @@ class Worker:
         except (SpecError, Unavailable) as error:
             return str(error)
         except BaseException as error:
+            if isinstance(error, ImportError) and error.name == "solvers":
+                return (
+                    f"{error.msg}. The name `solvers` is ours: rename a module of yours that has it"
+                )
             return f"loading it raised {describe_error(error)}"
         self._has_helpers = has_children()  # started on import, and so meant to stay
         return identity

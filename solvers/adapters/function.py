@@ -37,8 +37,10 @@ class Function(Scope, Solver[Puzzle]):
         result = self.function(rows, **keywords)
         if result is None and 0 not in model.cells and model.used() is None:
             return Answer(0)  # there was nothing to fill in, so a full grid says nothing
-        if result is None or result is True or result is False:
-            return _answer_in_place(rows, result)
+        if result is None:
+            return _answer_in_place(rows, None)
+        if type(result).__name__ == "bool":  # NumPy's too
+            return _answer_in_place(rows, bool(result))
         if isinstance(result, Answer):
             return result
         if isinstance(result, Iterator):

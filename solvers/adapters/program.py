@@ -14,6 +14,8 @@ from typing import IO
 
 from solvers.errors import BadAnswer, Crashed, SpecError
 
+WRITTEN = (".log", ".txt", ".out", ".csv", ".tmp")
+"""Files that a program more likely writes than runs."""
 LAST_WORDS = 600
 """How many bytes from the end of stderr go into a failure's message."""
 
@@ -38,8 +40,9 @@ class Program:
         self.writes_file = any("{out}" in word for word in self.words)
 
     def files(self) -> list[Path]:
-        """The executable, and each argument that names a file, such as a script."""
-        return [self.executable, *map(Path, filter(os.path.isfile, self.words[1:]))]
+        """The executable, and each argument that names a script or the like, and not a log."""
+        named = map(Path, filter(os.path.isfile, self.words[1:]))
+        return [self.executable, *(path for path in named if path.suffix.lower() not in WRITTEN)]
 
     def run(self, text: str, limit: int, most: int) -> str:
         """What it answers to `text`. More than `most` bytes of that is a wrong answer."""
