@@ -9,6 +9,8 @@ from harness.attempts import Array
 from solvers.notation import cell_name
 from solvers.puzzle import Rules
 
+TOO_LARGE = 254
+"""What stands in a grid of bytes for a number that does not fit in one."""
 AT_ONCE = 1 << 18
 """Cells checked together: few enough to stay in the processor's cache."""
 
@@ -30,7 +32,8 @@ def find_fault(
         return Fault(f"the grid has {len(grid)} cells, not {rules.area}")
     for cell, value in enumerate(grid):
         if not 1 <= value <= size:
-            state = "is blank" if value == 0 else f"holds {value}, outside 1 to {size}"
+            shown = "a number" if value == TOO_LARGE else value
+            state = "is blank" if value == 0 else f"holds {shown}, outside 1 to {size}"
             return Fault(f"{cell_name(cell, size)} {state}", (cell,))
     for cell, given in enumerate(() if givens is None else givens):
         if given and grid[cell] != given:

@@ -31,7 +31,7 @@ def test_every_planted_bug_is_caught_within_the_default_budget(bug):
     checked = check(f"{PLANTED}:Planted:bug={bug}", scope=Scope(tasks=(Task(BUGS[bug]),)))
     assert checked.status == 1
     assert checked.saved[0].is_file()
-    assert bug == "cache_by_first_rows" or "not again" not in checked.result.failures[0].reason
+    assert "not again" not in checked.result.failures[0].reason
 
 
 def test_the_solver_that_they_are_planted_in_passes():

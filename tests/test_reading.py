@@ -3,10 +3,12 @@
 import gzip
 import io
 import json
+import re
 from dataclasses import replace
 from pathlib import Path
 from random import Random
 
+import numpy as np
 import openpyxl
 import pytest
 from hypothesis import given, settings
@@ -74,6 +76,16 @@ SAME = {
     "numbered": f"1. {LA}\n2) {LB}\n",
     "hash ids": f"#1 {LA}\n#2 {LB}\n",
     "solution first": f"{SA} {LA}\n{SB} {LB}\n",
+    "named with a hash": f"Puzzle #1: {LA} # a remark\n#2 easy {LB}\n",
+    "an empty id": f"id; puzzle\n1; {LA}\n; {LB}\n",
+    "a timer": f"{PLAIN}2 puzzles generated in 0.034824 seconds.\n",
+    "solutions between": f"{LA}\n{SA}\n{LB}\n{SB}\n",
+    "titled answers": f"{grid(A)}Solution 1\n{grid(puzzle(SA))}[2]\n{grid(B)}",
+    "dated grids": f"2024-01-05\n{grid(A)}1/3\n{grid(B)}",
+    "numpy saved": both(lambda p: grid(p, " ", f"{0:.18e}", lambda v: f"{v:.18e}")),
+    "numpy printed": both(lambda p: str(np.array(p.rows()))),
+    "python strings": f"n=9;digits = [1, 2, 3]; a = {[LA]}\nb: list = {grid(B).split()}",
+    "python solution": f"a = {A.rows()}\nsolution = {puzzle(SA).rows()}\nb = {B.rows()}",
     "rows on one line": both(lambda p: " ".join(grid(p).split())),
     "cells on one line": both(lambda p: ",".join(map(str, p.cells))),
     "cells in columns": "id,"
@@ -173,6 +185,22 @@ BAD = {
     "cut to a square": (f"{LA}\n{'1' + '.' * 15}\n", 2, "16 cells"),
     "a stump": (f"{LA}\n{LB[:7]}", 2, "7 cells"),
     "a stump with an id": (f"a {LA}\nb {LB[:9]}", 2, "9 cells"),
+    "a stump in a row": (f"easy,{ZA}\nhard,200", 2, "3 cells"),
+    "a stump under a header": (f"id,puzzle,rating\na,{ZA},1\nb,{ZB[:14]}", 3, "14 cells"),
+    "many strays": (f"{ZA}\n{ZB.replace('0', 'O')}\n", 2, "stray symbol 'O'"),
+    "a formula's error": (f"puzzle,solution\n{ZA},{SA}\n#NAME?,{SB}", 3, "stray symbol"),
+    "no plus sign": (f"{ZA}\n4.3E80\n", 2, "spreadsheet"),
+    "pandas' missing value": (f'puzzle\n{ZA}\n""\n', 3, "missing"),
+    "a row lost in a sheet": (
+        grid(A, ",", "0")[18:] + ",,,,,,,,\n" + grid(B, ",", "0"),
+        1,
+        "8 rows",
+    ),
+    "a column lost": (re.sub(r"(?m).$", "", grid(A, ",", "0")), 9, "cut off"),
+    "a row lost under a header": ("0,1,2,3,4,5,6,7,8\n" + grid(A, ",", "0")[18:], 2, "8 rows"),
+    "a stump in an object": (json.dumps({"a": LA, "b": {"puzzle": LB[:30]}}), 1, "b.puzzle"),
+    "three rows in an object": (json.dumps({"a": A.rows(), "b": B.rows()[:3]}), 1, "left of"),
+    "regions in an array": (f"a = {A.rows()}\nregions = {B.rows()}", 2, "JSON Lines"),
     "stray symbol": (f"{LA}\n{LB[:5]}o{LB[6:]}\n", 2, "stray symbol 'o' in cell 6"),
     "stray far down": (f"{LA}\n" * 20_000 + f"{LB[:80]}&\n", 20_001, "stray symbol '&'"),
     "spreadsheet number": (f"puzzle,solution\n{ZA},{SA}\n4.3E+80,{SB}\n", 3, "spreadsheet"),
@@ -218,7 +246,14 @@ def test_damage_gets_its_line_and_cause(name):
     assert (caught.value.line, cause in caught.value.cause) == (number, True), caught.value
 
 
-@pytest.mark.parametrize("text", [f"{LA}\n{LA[:70]}\n{LB}\n", f"{grid(A)}\n{SHORT}\n{grid(B)}"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{LA}\n{LA[:70]}\n{LB}\n",
+        f"{grid(A)}\n{SHORT}\n{grid(B)}",
+        '{"cells": [1, 2,\n' + SAME["json lines"],
+    ],
+)
 def test_skip_bad_goes_on_and_says_how_many(text):
     assert read_puzzles(text, said := [], skip_bad=True) == list(TWO)
     assert ["skipped 1 bad puzzle" in each for each in said] == [True]
@@ -228,6 +263,26 @@ def test_skip_bad_goes_on_and_says_how_many(text):
 def test_a_header_that_disagrees_is_said_aloud(text):
     assert read_puzzles(text, said := []) == list(TWO)
     assert "but the file holds 2 puzzles of size 9" in said[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        (f"{LA},{SA[:70]}", "is not a grid"),
+        (f"{LA},5.34679E+80", "is not a grid"),
+        ("530070000600195" + "0" * 66, "spreadsheet rounded"),
+        (f"Grid 01\n{grid(A)}Grid 02\n", "no grid follows"),
+        (json.dumps({"puzzle": LA, "others": [LB]}), '"others" is not read'),
+    ],
+)
+def test_what_is_doubtful_is_said_aloud(text, warning):
+    assert len(read_puzzles(text, said := [])) == 1
+    assert [warning in each for each in said] == [True]
+
+
+def test_spaces_for_blanks_whatever_the_puzzle():
+    for each in starter("medium") + starter("minimal"):
+        assert read_puzzles(grid(each, "", " ")) == [each]
 
 
 def test_clashing_givens_are_a_puzzle():

@@ -118,11 +118,21 @@ def conformance(stock: Stock, thorough: bool) -> Iterator[tuple[str, Batch]]:
         yield "only the first cell blank", _blanked(full, cell == 0)
         yield "the last row blank", _blanked(full, cell >= cell[-full.rules.size])
         yield "the same puzzle twice", easy[np.array([0, 0])]
+        yield "puzzles that are alike but for two rows", _near_twins(full)
         yield "puzzles in another order", easy[np.array([1, 2, 0, 2, 1])]
     if full.rules.size <= 9:
         yield "the top half blank", _blanked(full, cell < len(cell) // 2)
     if full.rules.size <= 6 or (full.rules.size <= 9 and thorough):
         yield "the empty grid", _blanked(full, cell >= 0)
+
+
+def _near_twins(full: Batch) -> Batch:
+    """For a solver that remembers answers by only a part of the puzzle."""
+    rows = full.cells.reshape(full.rules.size, -1)
+    twins = np.array([rows] * 3)
+    twins[1, [-1, -2]], twins[2, [0, 1]] = rows[[-2, -1]], rows[[1, 0]]
+    twins[:, len(rows) // 2] = 0
+    return Batch(full.rules, twins.reshape(3, -1))
 
 
 def _clashes_in_one_house(full: Batch, thorough: bool) -> Iterator[tuple[str, Batch]]:

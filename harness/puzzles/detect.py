@@ -12,10 +12,12 @@ from harness.puzzles.formats.grids import read_grids
 from harness.puzzles.formats.lines import read_lines
 from harness.puzzles.formats.oneline import (
     FIELD,
+    NUMBERED,
     SCIENTIFIC,
     is_grid,
     looks_like_cells,
     spread_cells,
+    without_comment,
 )
 from harness.puzzles.formats.sheets import delimiter_of, read_sheet
 
@@ -27,7 +29,7 @@ def read_text(text: Iterator[str], reading: Reading) -> Iterator[Found]:
     ahead = next(text, "")
     start, text = head + ahead[: 1 << 16], chain([head, ahead], text)
     sample = [t for t in start.split("\n", 10 * SAMPLE)[: 10 * SAMPLE] if t.strip()]
-    sample = [t for t in sample if not is_comment(t) or re.match(r"#\d+\s+\S{16}", t)][:SAMPLE]
+    sample = [t for t in sample if not is_comment(t) or NUMBERED.match(t)][:SAMPLE]
     opening = sample[0].lstrip() if sample else ""
 
     def document() -> str:
@@ -45,7 +47,8 @@ def read_text(text: Iterator[str], reading: Reading) -> Iterator[Found]:
 
         return read_xml(document(), reading)
     if _is_json(sample):
-        if len(sample) > 1 and documents.is_whole(opening):
+        records = [text for text in sample[1:3] if text[0] == opening[0] == "{" and opening[9:]]
+        if len(sample) > 1 and any(map(documents.is_whole, [opening, *records])):
             return documents.read_json_lines(_numbered(decoding.chunks(text, source)), reading)
         return documents.read_json(document(), reading)
     if len(head.partition("\n")[0]) >= decoding.LONGEST_LINE // 2 and "\n" not in start:
@@ -70,6 +73,8 @@ def _numbered(chunks: Iterator[decoding.Chunk]) -> Iterator[Line]:
 def _is_json(sample: list[str]) -> bool:
     """Not `[Puzzle]`, and not rows that are each in brackets of their own."""
     opening = "".join(sample[:3]).lstrip()
+    if re.match(r"\[+\s*[0-9]+ +[0-9]|\[[0-9]+\](?!,)", opening):  # NumPy's print, or a label
+        return False
     if re.match(r"\[\s*-?[0-9]", opening) and len(sample) > 1 and "]" in sample[0]:
         return documents.is_whole(sample[0]) and _a_flat_puzzle(sample)
     return bool(re.match(r'\{\s*["}]|\[\s*(["\[{\]0-9-]|null)', opening))
@@ -84,7 +89,7 @@ def _a_puzzle_a_line(sample: list[str], reading: Reading) -> bool:
     """A line of 16 cells is a 4x4 puzzle or a row of a 16x16 one, and so on. The values decide."""
     found: list[bytes] = []
     for text in sample:
-        if not (text := text.partition(" #")[0]).strip("-+=*_| "):
+        if not (text := without_comment(text)).strip("-+=*_| "):
             continue  # a border
         fields = FIELD.findall(text)
         if SCIENTIFIC.search(text) or any(looks_like_cells(field, 37) for field in fields):

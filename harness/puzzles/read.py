@@ -12,6 +12,7 @@ from harness.errors import InputError
 from harness.puzzles import suites, text
 from harness.puzzles.block import Block, repack
 from harness.puzzles.detect import read_text
+from harness.puzzles.doubts import second_look
 from harness.puzzles.formats.found import Reading
 from harness.puzzles.meaning import interpret
 from harness.puzzles.options import ReadOptions
@@ -110,7 +111,7 @@ def read_stream(
 
 def _read_text(pieces: Iterator[str], reading: Reading) -> Iterator[Block]:
     count = 0
-    for block in repack(interpret(read_text(pieces, reading), reading)):
+    for block in second_look(repack(interpret(read_text(pieces, reading), reading)), reading):
         count += len(block)
         yield block
     if skipped := reading.skipped:

@@ -138,6 +138,7 @@ def _from_arrays(answers: Answers, batch: Batch, query: Query) -> Attempts:
     import numpy as np
 
     from harness.attempts import Attempts
+    from harness.validator import TOO_LARGE
 
     size, area = len(batch), batch.rules.area
     counts, grids = np.asarray(answers.counts), np.asarray(answers.grids)
@@ -150,7 +151,7 @@ def _from_arrays(answers: Answers, batch: Batch, query: Query) -> Attempts:
     rows["outcome"], rows["count"] = FINISHED, counts
     rows["witnesses"] = np.clip(counts, 0, slots)
     attempts.grids[:, :slots] = (
-        grids if grids.dtype == np.uint8 else np.where(grids >> 8, 255, grids)
+        grids if grids.dtype == np.uint8 else np.where(grids >> 8, TOO_LARGE, grids)
     )
     for name, values in answers.stats.items():
         attempts.stats[str(name)] = np.asarray(values, float).reshape(size)

@@ -8,7 +8,7 @@ from harness.puzzles.formats.oneline import Fields
 
 NAMES = {
     "puzzle": "cells puzzle puzzles quiz quizzes quizes question questions problem clues givens "
-    "grid board sudoku input mission unsolved data value",
+    "grid board sudoku input mission start initial unsolved data value",
     "solution": "solution solutions answer answers solved output target",
     "id": "id name title index no number",
     "count": "count solutioncount numsolutions nsolutions",

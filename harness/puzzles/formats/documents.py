@@ -19,7 +19,7 @@ from harness.puzzles.formats.found import (
     is_comment,
     side,
 )
-from harness.puzzles.formats.oneline import Fields, is_grid, looks_like_cells, to_found
+from harness.puzzles.formats.oneline import SCIENTIFIC, Fields, is_grid, looks_like_cells, to_found
 from harness.puzzles.formats.rows import split_row
 from harness.puzzles.rules_json import rules_from_json
 
@@ -91,6 +91,8 @@ def _walk(value: Any, line: int, path: str, depth: int, reading: Reading) -> Ite
         if _looks_like_grid(value, reading):
             yield _named(_grid(value, line, reading), path, reading)
             return
+        if _is_wreck(value):
+            raise Bad(f"{json.dumps(value)[:30]} is what is left of a puzzle")
     except Bad as bad:
         reading.reject(line, f"{path.lstrip('.')}: {bad.cause}" if path else bad.cause)
         return
@@ -129,6 +131,16 @@ def _looks_like_grid(value: Any, reading: Reading) -> bool:
         isinstance(row, str) and len(row) < 36 and looks_like_cells(row.replace(" ", ""), 4)
         for row in value
     ) and not (all(len(row) == 16 for row in value) and _are_whole_puzzles(value))
+
+
+def _is_wreck(value: Any) -> bool:
+    if isinstance(value, str):
+        return looks_like_cells(value, 20) or bool(SCIENTIFIC.fullmatch(value))
+    if isinstance(value, list):
+        return any(
+            isinstance(row, list) and len(row) == 9 and all(map(_is_cell, row)) for row in value
+        )
+    return isinstance(value, int | float) and value > 1e30
 
 
 def _are_whole_puzzles(items: list[Any]) -> bool:
@@ -186,6 +198,14 @@ def _record(record: dict[str, Any], line: int, reading: Reading) -> Found | None
     for key in fields.keys() - RULE_KEYS:
         if close := get_close_matches(key, RULE_KEYS, n=1, cutoff=0.8):
             reading.warn(line, f'the key "{key}" is ignored. Did you mean "{close[0]}"?')
+    for key in fields.keys() - {*RULE_KEYS, keys[0], *NAMES["solution"].split()}:
+        held = fields[key] if isinstance(fields[key], list) else [fields[key]]
+        if any(
+            isinstance(item, str) and len(item) == 81 and is_grid(item, reading) for item in held
+        ):
+            reading.warn(line, f'the grid under "{key}" is not read: "{keys[0]}" is the puzzle')
+    if str(fields.get("rules", "classic")).lower() not in ("classic", reading.options.rules):
+        reading.warn(line, 'the key "rules" is ignored: use "diagonal", "box", or --rules')
     for key in ("n", "size"):
         if type(stated := fields.get(key)) is int and found.size not in (stated, stated**2):
             reading.warn(line, f'"{key}" is {stated}, but the grid\'s size is {found.size}')

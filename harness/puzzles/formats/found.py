@@ -11,9 +11,10 @@ from typing import Any
 
 from harness.errors import InputError
 from harness.puzzles.options import ReadOptions
+from harness.validator import TOO_LARGE
 from solvers.puzzle import MAX_SIZE, MIN_SIZE, Rules
 
-MARK, OUT_OF_RANGE, STRAY = 255, 254, 253
+MARK, OUT_OF_RANGE, STRAY = 255, TOO_LARGE, 253
 """A cell's code is the number written there (10 for A, and so on), or one of these."""
 BLANKS = ".*_-?"
 LETTER_X = 33

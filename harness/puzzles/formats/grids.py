@@ -13,8 +13,14 @@ from harness.puzzles.formats.found import (
     Reading,
     is_comment,
 )
-from harness.puzzles.formats.rows import BARS, Row, by_position, is_border, is_title, split_row
+from harness.puzzles.formats.paragraphs import cut_into_grids
+from harness.puzzles.formats.rows import Row, by_position, is_border, is_title, split_row
 from harness.puzzles.rules_json import shared_rules
+
+LABEL = re.compile(
+    r"[0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]+/[0-9/]+|[-=\[ ]+[0-9]+[-=\] ]+|[A-Z]o?[-.][0-9]+"
+)
+"""Titles that have hardly a letter: dates, 1/3, [1], P-001."""
 
 
 @dataclass
@@ -30,18 +36,31 @@ def read_grids(lines: Sequence[Line], reading: Reading) -> Iterator[Found]:
     sections, borders = _sections(uncommented, reading)
     held = None
     for section in sections:
-        kind = (section.title or "").strip("[]: ").lower()
-        for number, rows in enumerate(_grids(section.paragraphs, reading)):
+        kind = (section.title or "").strip("[]:#0123456789 ").lower()
+        paragraphs = [rows for rows in map(_align, section.paragraphs) if rows]
+        for number, rows in enumerate(cut_into_grids(paragraphs, lambda row: len(row.spans))):
             with reading.puzzle_at(rows[0].line):
                 found = _found(rows, borders, None if number else section.title, reading)
                 if held and number == 0 and kind == "state":
                     reading.warn(rows[0].line, "a player's saved state is not read as a puzzle")
-                elif held and number == 0 and kind == "solution" and found.size == held.size:
+                elif (
+                    held
+                    and number == 0
+                    and kind in ("solution", "answer")
+                    and found.size == held.size
+                ):
                     held = replace(held, solutions=found.codes)
                 else:
                     yield from [held] if held else []
                     held = found
     yield from [held] if held else []
+    *_, before, last = [Section(), *sections]
+    if last.title and not any(last.paragraphs) and _numberless(last) == _numberless(before):
+        reading.warn(None, f"no grid follows the last title, {last.title!r}")
+
+
+def _numberless(section: Section) -> str:
+    return re.sub(r"[0-9]+", "", section.title or "")
 
 
 def _sections(texts: dict[int, str], reading: Reading) -> tuple[list[Section], dict[int, str]]:
@@ -53,8 +72,10 @@ def _sections(texts: dict[int, str], reading: Reading) -> tuple[list[Section], d
     blanks = set(BLANKS) & set(plain)
     lengths = Counter(len(row.text) for row in rows.values() if row.spans)
     padded = max(lengths, key=lengths.__getitem__, default=0)
+    marked = bool(blanks) or "0" in plain
     gappy = (
-        len({len(row.spans) for row in rows.values() if row.spans and len(row.text) == padded}) > 2
+        len({len(row.spans) for row in rows.values() if row.spans and len(row.text) == padded}) > 1
+        and not marked
     )
 
     sections, borders, titles = [Section()], {}, list[Row]()
@@ -69,10 +90,13 @@ def _sections(texts: dict[int, str], reading: Reading) -> tuple[list[Section], d
             if len(sections) == 1 and not any(paragraphs) and text.strip() != "1.":
                 reading.header = line, int(re.findall("[0-9]+", text)[0])
             sections.append(Section())
+        elif len(row.spans) != width and LABEL.fullmatch(text.strip()):
+            sections.append(Section(text.strip()))
         elif is_title(row, width) and not set(row.cells) <= _own_symbols(reading):
             sections.append(Section(text.strip()))
             titles = [*titles, row] if titles and titles[-1].line == line - 1 else [row]
-            if len(titles) == len(row.spans) > 3 and len({len(t.spans) for t in titles}) == 1:
+            lengths = Counter(len(word) for title in titles for word in title.text.split())
+            if len(titles) == len(row.spans) > 3 and len(lengths) == 1:
                 reading.reject(titles[0].line, "a grid of letters: name them with --symbols")
         else:
             paragraphs[-1].append(row)
@@ -98,47 +122,13 @@ def _is_number(row: Row, width: int, rows: dict[int, Row]) -> bool:
     )
 
 
-def _grids(paragraphs: list[list[Row]], reading: Reading) -> Iterator[list[Row]]:
-    """Cut paragraphs into grids. A blank line may part a grid's bands, or two grids."""
-    paragraphs = [rows for rows in map(_align, paragraphs) if rows]
-    start = 0
-    while start < len(paragraphs):
-        widths = Counter(len(row.spans) for row in paragraphs[start])
-        size = max(widths, key=widths.__getitem__)
-        rows, start = _whole_grids(paragraphs, start, size)
-        for first in range(0, len(rows), size or len(rows)):
-            yield rows[first : first + (size or len(rows))]
-
-
-def _whole_grids(paragraphs: Sequence[list[Row]], start: int, size: int) -> tuple[list[Row], int]:
-    """The rows of as few paragraphs as make whole grids, or else of the first alone.
-
-    A paragraph that is about one grid long is taken to be one, whole or not: joining it to its
-    neighbours would hide a lost row by shifting all that follow.
-    """
-    rows: list[Row] = []
-    for stop in range(start, len(paragraphs)):
-        paragraph = paragraphs[stop]
-        rows += paragraph
-        one_grid_long = any(abs(len(each) - size) <= 1 for each in (paragraphs[start], paragraph))
-        if stop > start and len(rows) > size and one_grid_long:
-            break
-        if not size or len(rows) % size == 0:
-            return rows, stop + 1
-    else:
-        if len(rows) < size:
-            return rows, len(paragraphs)
-    return paragraphs[start], start + 1
-
-
 def _align(rows: list[Row]) -> list[Row]:
     """Where rows seem to differ in width, perhaps their blanks are spaces."""
     widths = {len(row.spans) for row in rows}
     if not rows or (len(widths) == 1 and min(widths) >= 4 and len(rows) % min(widths) == 0):
         return rows
     marked = any(cell in (".", "0", "_", "*") for row in rows for cell in row.cells)
-    unbarred_and_few = not set(rows[0].text) & set(BARS) and len(widths) < 3
-    return rows if marked or unbarred_and_few else by_position(rows) or rows
+    return rows if marked else by_position(rows) or rows
 
 
 def _found(rows: list[Row], borders: dict[int, str], title: str | None, reading: Reading) -> Found:

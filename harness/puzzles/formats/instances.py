@@ -4,10 +4,15 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from harness.puzzles.formats.columns import NAMES
 from harness.puzzles.formats.found import Bad, Found, Line, Reading, is_comment, spaced
+from harness.puzzles.formats.oneline import Fields, to_found
 from harness.puzzles.rules_json import shared_rules
 
-ARRAY = re.compile(r"^[ \t]*\w+\s*=\s*(?:array[12]d\s*\([^\[]{0,200})?(?=\[)", re.MULTILINE)
+ARRAY = re.compile(
+    r"(?:^|;)[ \t]*(\w+)(?::[^=\n]{1,40})?\s*=\s*(?:array[12]d\s*\([^\[]{0,200})?(?=\[)",
+    re.MULTILINE,
+)
 ORDER = re.compile(r"\s*order\s+([0-9]{1,9})\s*", re.IGNORECASE)
 
 
@@ -17,23 +22,39 @@ def read_dzn(text: str, reading: Reading) -> Iterator[Found]:
     text = re.sub(r"/\*.*?(\*/|\Z)", lambda m: "\n" * m[0].count("\n"), text, flags=re.DOTALL)
     if stated := re.search(r"\b(?:n|N|size)\s*=\s*([0-9]{1,9})\s*;", text):
         reading.header = text.count("\n", 0, stated.start()) + 1, int(stated[1])
-    line, counted = 1, 0
+    line, counted, found = 1, 0, list[Found]()
     for assignment in ARRAY.finditer(text):
-        if assignment.end() < counted:
-            continue
-        line += text.count("\n", counted, assignment.end())
-        counted = assignment.end()
+        line, counted = line + text.count("\n", counted, assignment.end()), assignment.end()
+        name = assignment[1].lower()
         with reading.puzzle_at(line):
-            body = _bracketed(text, assignment.end())
-            rows = [re.findall(r"[^\s,'\"]+", row) for row in re.split(r"[|\[\]]", body)]
-            rows = [
-                ["_" if word in ("<>", "None") else word for word in row] for row in rows if row
-            ]
-            if len(rows) == 1:
-                found = reading.grid(rows[0], line)
+            if re.search("region|cage", name):
+                raise reading.error(line, f"{name}: such rules are read from JSON Lines only")
+            grids = _grids(_bracketed(text, assignment.end()), line, reading)
+            if (
+                found
+                and name in NAMES["solution"].split()
+                and [g.size for g in grids] == [found[-1].size]
+            ):
+                found[-1] = replace(found[-1], solutions=grids[0].codes)
             else:
-                found = reading.rows([(line, row) for row in rows or [[]]])
-            yield replace(found, layout=spaced(found.size))
+                found += (replace(grid, layout=spaced(grid.size)) for grid in grids)
+    yield from found
+
+
+def _grids(array: str, line: int, reading: Reading) -> list[Found]:
+    """An array holds cells, rows, or strings that are rows or puzzles; or is too short."""
+    rows = [re.findall(r"[^\s,'\"]+", row) for row in re.split(r"[|\[\]]", array)]
+    rows = [["_" if word in ("<>", "None") else word for word in row] for row in rows if row]
+    if len(rows) == 1 and min(map(len, rows[0])) > 3:
+        if len(rows[0][0]) > 35:
+            return [to_found(Fields(word), line, reading) for word in rows[0]]
+        rows = [list(word) for word in rows[0]]
+    if len(rows) > 1:
+        return [reading.rows([(line, row) for row in rows])]
+    if not rows or len(rows[0]) < 16:
+        reading.warn(line, "an array that is too short to be a puzzle is passed over")
+        return []
+    return [reading.grid(rows[0], line)]
 
 
 def _bracketed(text: str, start: int) -> str:

@@ -9,17 +9,23 @@ from harness.puzzles.formats.columns import Header, split
 from harness.puzzles.formats.found import Bad, Found, Reading, is_comment
 from harness.puzzles.formats.oneline import (
     FIELD,
-    SCIENTIFIC,
+    NUMBERED,
     SEPARATORS,
     SMALL_CELL,
     Fields,
     diagnose,
     is_full,
     is_grid,
-    looks_like_cells,
     split_fields,
     spread_cells,
     to_found,
+    without_comment,
+)
+from harness.puzzles.formats.wrecks import (
+    FOOTER,
+    SPREADSHEET_ERROR,
+    is_probably_wreck,
+    is_surely_wreck,
 )
 from harness.puzzles.text import Chunk
 
@@ -83,12 +89,15 @@ class _Careful:
         self._header: Header | None = None
         self._size: int | None = None
         self._last: Fields | None = None
+        self._last_text: str | None = None
         self._counts_follow = self._indexed = False
         self._templates = 0
 
     def read(self, text: str, line: int) -> Found | None:
         if self._header and (self.quoted or re.search(r'(^|[,;\t|])"[^"]*$', text)):
             text, line = self._close_quote(text, line)
+        if self._header and text.strip() == '""':
+            raise Bad("the puzzle is missing")
         if not FIELD.search(text) or self._is_aside(text):
             return None
         fields = self._fields(text)
@@ -99,7 +108,7 @@ class _Careful:
         if self._size and found.size != self._size:
             self._other_size(found, line)
         self._size = self._size or found.size
-        self._last = fields
+        self._last, self._last_text = fields, text
         self._learn_template(text, fields, found)
         return found
 
@@ -125,10 +134,12 @@ class _Careful:
         return whole, self.quoted_from
 
     def _is_aside(self, text: str) -> bool:
+        if SPREADSHEET_ERROR.match(text) or (self._header and text[0] == self._header.delimiter):
+            return False
         if is_comment(text):
             if not self._size and re.search(r"(?i)number of solutions|solution count", text):
                 self._counts_follow = True
-            return not re.match(r"#[0-9]{1,9}[\s:,;]+\S{16,}", text)  # `#12 ...` is an id
+            return not NUMBERED.match(text)
         if len(set(bare := text.strip())) == 1 and bare[0] in "-*_":  # a ruler, or an empty grid
             used = self._last.puzzle if self._last else bare
             return len(bare) != len(used) or bare[0] not in used or len(bare) != 81
@@ -139,7 +150,7 @@ class _Careful:
         named = self._header.fields(text) if self._header else None
         if named and (is_grid(named.puzzle, reading) or spread_cells(named.puzzle)):
             return named
-        bare = re.split(r"(?<=\S)\s*#|\s//", text)[0]
+        bare = without_comment(text)
         if fields := split_fields(bare, reading, self._counts_follow):
             expected = self._last.solution if self._last else named and named.solution
             if expected and not fields.solution and is_full(fields.puzzle, reading):
@@ -164,29 +175,25 @@ class _Careful:
         if (
             not self._size
             and not reading.header
-            and re.fullmatch(r"[1-9][0-9]{0,8}|0", " ".join(fields))
+            and re.fullmatch(r"[1-9][0-9]{0,7}|0", " ".join(fields))
         ):
             reading.header = line, int(fields[0])
             return
-        shortest = 9 if self._size == 4 else 16
-        damaged = SCIENTIFIC.search(text) or any(looks_like_cells(f, shortest) for f in fields)
+        damaged = is_surely_wreck(text, self._size)
         if not damaged and (header := Header.of(text)):
             self._header = header
             return
         named = self._header.fields(text) if self._header else None
         is_row = self._header and len(split(text, self._header.delimiter)) == self._header.width
         heading = not self._size and not re.search(r"[0-9]", text)
-        is_row = is_row and not heading and not re.match(r"(?i)\W*(total|sum|average|mean)\b", text)
+        is_row = is_row and not heading and not FOOTER.match(text)
         if named and (damaged or (is_row and len(fields) > 1)):
             raise Bad(diagnose(named.puzzle, reading, self._size))
         if not self._size and not damaged and _are_names(fields):
             return
-        words = [field for field in fields if re.search(r"[^\W\d_xX]", field)]
-        stump = any(re.fullmatch(r"[0-9]*[.*_][0-9.*_]{4,}", f) for f in fields)
-        cells = [field for field in fields if looks_like_cells(field, 1)]
-        if damaged or stump or (cells and not words) or len(cells) > 15:
+        if damaged or is_probably_wreck(text, self._last_text):
             raise Bad(diagnose(text, reading, self._size))
-        if self._header and self._size and words:
+        if self._header and self._size:
             reading.warn(line, f"{text[:40]!r} holds no puzzle, and is passed over", "aside")
 
     def _other_size(self, found: Found, line: int) -> None:

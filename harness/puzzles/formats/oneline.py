@@ -2,13 +2,17 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import chain
 from math import isqrt
 
 from harness.puzzles.formats.found import LETTER_X, MARK, Bad, Found, Layout, Reading, side
+from solvers.puzzle import MAX_SIZE
 
 SEPARATORS = r"""\s,;:|"'=\#()\[\]"""
 FIELD = re.compile(rf"[^{SEPARATORS}]+")
-SCIENTIFIC = re.compile(r"[0-9](?:[.,][0-9]+)?[eE]\+[1-9][0-9]{1,2}\b")
+SCIENTIFIC = re.compile(r"[0-9](?:(?:[.,][0-9]+)?[eE]\+|\.[0-9]+[eE])[1-9][0-9]{1,2}\b")
+NUMBERED = re.compile(r"#[A-Za-z]?[0-9]{1,6}[\s:,;.].{0,40}?[0-9.*_]{16}")
+"""A line that starts like a comment, but with a puzzle's number."""
 SMALL_CELL = r"[0-9.*_xX?-]"
 """A cell of a grid up to 9x9."""
 
@@ -21,6 +25,13 @@ class Fields:
     solution: str | None = None
     id: str | None = None
     count: str | None = None
+
+
+def without_comment(text: str) -> str:
+    """A `#` with a number, before any run of cells, is part of an id such as `Puzzle #1`."""
+    named = re.match(r"[^#]{0,40}#[A-Za-z]?[0-9]{1,6}\b", text)
+    start = named.end() if named and not re.search(r"[0-9.*_]{16}", named[0]) else 0
+    return text[:start] + re.split(r"(?<=\S)\s*#|\s//", text[start:])[0]
 
 
 def is_grid(field: str, reading: Reading) -> bool:
@@ -63,7 +74,8 @@ def split_fields(text: str, reading: Reading, counts_follow: bool) -> Fields | N
         len(grids) == 1 and not unfinished and (wrecks or SCIENTIFIC.search(text))
     ):
         return None  # the grid is only an id or a solution, beside a damaged puzzle
-    solution = next((match[0] for match in grids if match is not puzzle), None)
+    mangled = SCIENTIFIC.findall(text[puzzle.end() :])
+    solution = next(chain((m[0] for m in grids if m is not puzzle), wrecks, mangled), None)
     tagged = re.match(r":([0-9]{1,18})(?![^:\s])", text[puzzle.end() :])
     trailing = re.match(r"[\s,;]+([0-9]{1,18})(?![^\s,;])", text[grids[-1].end() :])
     count = tagged or (trailing if counts_follow else None)
@@ -110,7 +122,8 @@ def _cells(text: str, line: int, reading: Reading) -> Found:
     if words := spread_cells(text):
         separator = next((each for each in ",;\t " if each in text.strip()), "")
         long = max(map(len, words)) > 1 or text.count(separator) >= len(words) - 1
-        layout = Layout((separator if long else "").join(["{}"] * len(words)))
+        grouped = re.sub(r"[^\s,;|/]", "{}", re.sub(r"[\[\]()\"']", "", text).strip())
+        layout = Layout(separator.join(["{}"] * len(words)) if long else grouped)
         return reading.grid(words, line, layout=layout)
     raise Bad(diagnose(text, reading, None))
 
@@ -125,9 +138,10 @@ def diagnose(text: str, reading: Reading, size: int | None) -> str:
     fields = FIELD.findall(text)
     if not fields:
         return "the puzzle is missing"
-    field = max((f for f in fields if not is_grid(f, reading)), key=len, default=fields[0])
+    suspects = [field for field in fields if not is_grid(field, reading)] or fields
+    field = max(suspects, key=lambda each: (len(re.findall(SMALL_CELL, each)), len(each)))
     if len(fields) > len(field) and len(fields) > 12:
-        return f"{len(fields)} cells do not make a grid"
+        return f"{len(fields)} cells make neither a puzzle nor, past size {MAX_SIZE}, a row of one"
     size = size or max(4, round(len(field) ** 0.5))
     small = size <= 9 and not reading.options.alphabet
     for at, symbol in enumerate(field, 1):

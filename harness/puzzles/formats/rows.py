@@ -37,7 +37,8 @@ def split_row(line: int, text: str) -> Row:
     words = [match.span() for match in WORD.finditer(text)]
     lengths = [end - start for start, end in words]
     pairs = set(lengths) == {2} and len(words) <= 5  # 12|34, in a grid of narrow boxes
-    if len(words) >= 4 and not pairs and 2 * sum(length <= 2 for length in lengths) > len(words):
+    short = 2 * sum(length <= 2 for length in lengths) > len(words)
+    if len(words) >= 4 and ((short and not pairs) or "e+0" in text):  # as NumPy saves numbers
         return Row(line, text, words)
     return Row(line, text, [(at, at + 1) for start, end in words for at in range(start, end)])
 
@@ -52,7 +53,7 @@ def is_border(text: str, blanks: set[str], width: int) -> bool:
 
 def is_title(row: Row, width: int) -> bool:
     """Whether a line is words. `width` is that of most rows in the file."""
-    letters = re.findall(r"[^\W\d_xX]", row.text)
+    letters = re.findall(r"[^\W\d_xX]", row.text.replace("e+0", ""))
     if len(letters) <= len(row.spans) // 4 and not re.search(r"[^\W\d_xX]{3}", row.text):
         return len(row.spans) < 4 and bool(letters)
     even = len({len(word) for word in WORD.findall(row.text)}) == 1

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from harness.puzzles.formats.columns import split
 from harness.puzzles.formats.found import (
+    BLANKS,
     Bad,
     Found,
     Layout,
@@ -16,6 +17,7 @@ from harness.puzzles.formats.found import (
     is_comment,
     spaced,
 )
+from harness.puzzles.formats.paragraphs import cut_into_grids
 
 CELL = re.compile(r"-?[0-9]{1,3}(\.[0-9]+)?([eE]\+0[0-9])?|[._*?-]*|.")
 
@@ -94,7 +96,8 @@ def _without_labels(rows: list[Row]) -> list[Row]:
     if not top.cells[0] and len(sides) == len(top.cells) - 1 and _counts_up(sides) and mirrored:
         return [Row(line, cells[1:]) for line, cells in filled[1:]]
     names = [cell for cell in top.cells if cell]
-    if _counts_up(names) and len(rows[rows.index(top) + 1 :]) >= len(names):
+    is_pandas = names == [str(number) for number in range(9)]
+    if _counts_up(names) and (is_pandas or len(rows) - rows.index(top) > len(names)):
         below = [row for row in rows[rows.index(top) + 1 :] if row.cells]
         used = len([row for row in below if any(row.cells)])
         if names[0] == "0" or len(names) in (len(below), used) or not top.cells[0]:
@@ -129,9 +132,12 @@ def _cut(rows: list[Row]) -> list[list[Row]]:
     runs = [list(run) for full, run in groupby(rows, lambda row: any(row.cells)) if full]
     inner = rows[rows.index(filled[0]) : rows.index(filled[-1]) + 1]
     tight = max(used) + 1 - min(used)
+    cells = {cell for row in filled for cell in row.cells[min(used) : max(used) + 1]}
+    if "" not in cells and cells & {"0", *BLANKS}:  # it spells out its blanks: empty is outside
+        trimmed = [[Row(r.line, r.cells[min(used) : max(used) + 1]) for r in run] for run in runs]
+        return list(cut_into_grids(trimmed, lambda row: len(row.cells)))
     extents = list(dict.fromkeys([(0, width), (0, max(used) + 1), (min(used), tight)]))
     # A 9x9 with a margin is far likelier than a 10x10 with an empty row and column, and no 10.
-    cells = {cell for row in filled for cell in row.cells}
     highest = max((int(cell) for cell in cells if re.fullmatch("[0-9]{1,3}", cell)), default=0)
     extents.sort(key=lambda each: not (each[1] >= highest and each[1] in (4, 9, 16, 25)))
     for left, size in extents:
