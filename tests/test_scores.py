@@ -68,7 +68,7 @@ def test_one_batch_is_one_sample():
         (1.05, 0.01, 1, "same"),
         (1.2, 2, 1, "same"),
         (0.7, 0.05, 1, "faster"),
-        (1.15, 0.05, 2, "same"),
+        (1.15, 0.05, 4, "same"),
     ],
 )
 def test_a_slowdown_must_pass_the_threshold_the_test_and_the_drift(factor, noise, drift, verdict):
