@@ -2,6 +2,7 @@
 
 Solvers are asked only for counts and smallest solutions, which no version of an engine can change.
 So a seed gives the same puzzle everywhere, and puzzle N is the same however many are asked for.
+Only `hard` also depends on how our own kernel searches.
 """
 
 from collections.abc import Iterator
