@@ -58,10 +58,10 @@ def test_a_solver_that_never_answers_is_not_passed():
 
 
 def test_related_puzzles_expose_a_lie_with_no_referee():
-    scope = Scope(tasks=(Task.ANY,))
-    (failure,) = check(
-        f"{PLANTED}:Planted:bug=never_tries_nine", "none", scope=scope
-    ).result.failures
+    def needs_the_first_cell(rows):
+        return (rows[0][0] and harness.solve(rows).grid) or False
+
+    (failure,) = check(needs_the_first_cell, "none").result.failures
     assert "it counts" in failure.reason
 
 
