@@ -11,7 +11,7 @@ import pytest
 from timing import side_by_side
 
 import harness
-from harness.puzzles.write import line_forms
+from harness.formats.sudoku.write import line_forms
 from solvers import Batch
 from solvers.search import native
 

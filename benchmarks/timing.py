@@ -5,9 +5,9 @@ from contextlib import suppress
 
 import psutil
 
-from harness.puzzles.isomorphs import disguise
-from harness.puzzles.read import read_suite
-from harness.puzzles.write import line_forms
+from harness.families.sudoku.isomorphs import disguise
+from harness.formats.read import read_suite
+from harness.formats.sudoku.write import line_forms
 
 
 def side_by_side(rounds, **runners):

@@ -21,7 +21,7 @@ __all__ = [
     "validate",
 ]
 
-from harness.errors import HarnessError, InputError
+from harness.records.errors import HarnessError, InputError
 
 if TYPE_CHECKING:
     from harness.api import (

@@ -9,15 +9,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
-from harness import inputs, validating
 from harness.analysis.summary import Summary, summarise
-from harness.errors import HarnessError
-from harness.inputs import Puzzles, SolverLike, Solvers
-from harness.puzzles.options import ReadOptions, RuleSet
+from harness.formats import python_values as inputs
+from harness.formats.options import ReadOptions, RuleSet
+from harness.formats.python_values import Puzzles, SolverLike, Solvers
+from harness.judging import filled_grids as validating
+from harness.records.errors import HarnessError
+from harness.records.settings import Limits, Settings
 from harness.report import rows, tables, words
 from harness.running.race import Venue, race
 from harness.running.solving import solve_blocks
-from harness.settings import Limits, Settings
 from harness.store.reader import RunReader
 from solvers import Puzzle, Task
 from solvers.errors import unknown

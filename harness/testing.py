@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from harness import inputs
-from harness.check import gate, output, saved
+from harness.check import checking, output, saved
 from harness.check.examination import Terms
 from harness.check.scope import Scope
-from harness.puzzles.options import ReadOptions, Variant
+from harness.formats import python_values as inputs
+from harness.formats.options import ReadOptions, Variant
 from solvers import Task
 
 __all__ = ["assert_correct"]
@@ -34,7 +34,7 @@ def assert_correct(
     )
     files = list(inputs.blocks_of(puzzles, ReadOptions()))
     terms = Terms(scope, budget, timeout, seed=seed)
-    (checked,) = gate.check(
+    (checked,) = checking.check(
         [inputs.spec_of(solver)], files, terms, folder=Path(out), warn=inputs.warn
     )
     if checked.status:

@@ -5,8 +5,8 @@ The names exported here, with `solvers.search.native.solve`, are the public inte
 
 from solvers.errors import BadAnswer, SpecError, Unavailable
 from solvers.interface import Answer, Answers, Batch, BatchSolver, Query, Solver, Task
-from solvers.puzzle import Cage, Grid, Puzzle, Rules
 from solvers.registry import load
+from solvers.sudoku.puzzle import Cage, Grid, Puzzle, Rules
 
 __all__ = [
     "Answer",

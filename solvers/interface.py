@@ -10,7 +10,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, cast
 
 from solvers.errors import BadAnswer
-from solvers.puzzle import Puzzle, Rules
+from solvers.sudoku.puzzle import Puzzle, Rules
 
 if TYPE_CHECKING:  # NumPy stays out of the workers that can do without it: they restart faster
     from pathlib import Path

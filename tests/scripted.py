@@ -4,13 +4,13 @@ from pathlib import Path
 
 import numpy as np
 
-from harness import machine
-from harness.attempts import Attempts
+from harness.isolation import machine
+from harness.isolation.timed_call import attempt_batch
 from harness.judging.judge import judge
-from harness.outcomes import Outcome
-from harness.puzzles.block import Block
-from harness.running.attempt import attempt_batch
-from harness.settings import Entrant, Settings
+from harness.records.attempts import Attempts
+from harness.records.blocks import Block
+from harness.records.outcomes import Outcome
+from harness.records.settings import Entrant, Settings
 from harness.store.writer import RunWriter
 from solvers import load
 

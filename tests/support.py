@@ -14,10 +14,10 @@ import psutil
 import pytest
 
 import solvers
-from harness.puzzles.options import ReadOptions
-from harness.puzzles.read import read_stream, read_suite
+from harness.formats.options import ReadOptions
+from harness.formats.read import read_stream, read_suite
 from solvers import Puzzle, Rules
-from solvers.notation import line_form
+from solvers.sudoku.notation import line_form
 
 COMMAND = [sys.executable, "-m", "harness"]
 ROOT = Path(__file__).parents[1]

@@ -78,7 +78,7 @@ def test_solvers_never_imports_harness_and_the_validator_no_backend():
     ]
     assert not [
         n
-        for n in imports(ROOT / "harness/validator.py")
+        for n in imports(ROOT / "harness/judging/validator.py")
         if re.match(r"solvers\.(search|engines)", n)
     ]
 

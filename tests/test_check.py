@@ -10,10 +10,10 @@ import pytest
 from support import FIXTURES, backend, line, lines, starter
 
 import harness
-from harness.check import gate
+from harness.check import checking
 from harness.check.examination import Terms
 from harness.check.scope import Scope
-from harness.inputs import spec_of
+from harness.formats.python_values import spec_of
 from harness.testing import assert_correct
 from solvers import Task, registry
 
@@ -22,7 +22,9 @@ BUGS = runpy.run_path(PLANTED)["BUGS"]
 
 
 def check(spec, referee="auto", **terms):
-    (checked,) = gate.check([spec_of(spec)], [], Terms(**terms), warn=pytest.fail, referee=referee)
+    (checked,) = checking.check(
+        [spec_of(spec)], [], Terms(**terms), warn=pytest.fail, referee=referee
+    )
     return checked
 
 

@@ -6,8 +6,8 @@ from random import Random
 import pytest
 from support import CLASSIC, backend, naively_valid, puzzle, solutions, starter
 
-from harness.puzzles.generate import Recipe, solved_grid
-from harness.puzzles.options import Variant
+from harness.families.sudoku.generate import Recipe, solved_grid
+from harness.formats.options import Variant
 from solvers import Cage, Puzzle, Rules, Task
 from solvers.registry import BUILT_IN
 

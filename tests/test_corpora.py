@@ -8,7 +8,7 @@ import pytest
 from support import backend, line
 
 import harness
-from solvers.notation import line_form
+from solvers.sudoku.notation import line_form
 
 FIVE = ["table", "scan", "propagate", "cpsat", "constraint"]
 

@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 from support import backend, naively_valid, solutions, starter
 
-from harness.puzzles import suites
-from harness.puzzles.generate import Recipe, generate
-from harness.puzzles.isomorphs import disguise
-from harness.puzzles.options import Kind, Variant
-from harness.puzzles.read import read_suite
-from harness.puzzles.selection import select
-from harness.puzzles.suites import recipes
-from harness.validator import are_solutions
+from harness.families import suites
+from harness.families.sudoku.generate import Recipe, generate
+from harness.families.sudoku.isomorphs import disguise
+from harness.families.suites import recipes
+from harness.formats.options import Kind, Variant
+from harness.formats.read import read_suite
+from harness.formats.selection import select
+from harness.judging.validator import are_solutions
 from solvers import Batch, Puzzle
 from solvers.search import native
 

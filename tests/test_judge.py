@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from support import puzzle, solutions, starter
 
+from harness.isolation.timed_call import Record, attempt, collect
 from harness.judging.claims import Voice
 from harness.judging.judge import judge
-from harness.outcomes import Outcome, Verdict
-from harness.puzzles.block import Block
-from harness.running.attempt import Record, attempt, collect
+from harness.records.blocks import Block
+from harness.records.outcomes import Outcome, Verdict
 from solvers import Query, Rules, Task, load
 
 MANY = puzzle("12..34" + "." * 10, Rules.classic(4))

@@ -10,8 +10,8 @@ import pytest
 from support import CLASSIC, backend, puzzle, starter
 
 from harness.check.cases import Stock
-from harness.puzzles.generate import Recipe
-from harness.validator import are_solutions
+from harness.families.sudoku.generate import Recipe
+from harness.judging.validator import are_solutions
 from solvers import Batch
 from solvers.search import native
 

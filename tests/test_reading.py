@@ -16,11 +16,11 @@ from hypothesis import strategies as st
 from support import line, lines, puzzle, read_blocks, read_puzzles, solutions, starter
 
 import harness
-from harness.errors import HarnessError, InputError
-from harness.puzzles.block import Block
-from harness.puzzles.generate import Recipe, solved_grid
-from harness.puzzles.options import Form, RuleSet, Variant
-from harness.puzzles.write import draw, write
+from harness.families.sudoku.generate import Recipe, solved_grid
+from harness.formats.options import Form, RuleSet, Variant
+from harness.formats.sudoku.write import draw, write
+from harness.records.blocks import Block
+from harness.records.errors import HarnessError, InputError
 from solvers import Puzzle, Rules
 
 TWO = A, B = starter("medium")[:2]

@@ -11,7 +11,7 @@ import pytest
 from support import COMMAND, FIXTURES, line, lines, marked_processes, starter, untimed, wait_for
 
 import harness
-from harness.errors import StoreError
+from harness.records.errors import StoreError
 from harness.store.writer import RunWriter
 
 ROGUES = f"{FIXTURES / 'rogues.py'}:"

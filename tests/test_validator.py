@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import CLASSIC, naively_valid, solutions, starter
 
-from harness.puzzles.generate import Recipe, solved_grid
-from harness.puzzles.options import Variant
-from harness.running.answers import flatten
-from harness.validator import are_solutions, find_fault
+from harness.families.sudoku.generate import Recipe, solved_grid
+from harness.formats.options import Variant
+from harness.isolation.answers import flatten
+from harness.judging.validator import are_solutions, find_fault
 from solvers import Answer, BadAnswer, Cage, Rules
 
 LATIN = [(row + column) % 9 + 1 for row in range(9) for column in range(9)]

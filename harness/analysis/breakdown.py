@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from harness.analysis.cubes import cubes, middle
-from harness.attempts import Array
+from harness.analysis.result_arrays import cubes, middle
+from harness.records.attempts import Array
 from harness.store.reader import RunReader
 
 

@@ -8,12 +8,12 @@ import numpy as np
 
 from harness.analysis import gate, ratios
 from harness.analysis.breakdown import names
-from harness.analysis.cubes import cubes, per_puzzle
-from harness.attempts import Array
-from harness.errors import HarnessError
-from harness.machine import hardware
-from harness.outcomes import Outcome, Verdict
-from harness.puzzles.chance import digests, mix
+from harness.analysis.result_arrays import cubes, per_puzzle
+from harness.isolation.machine import hardware
+from harness.records.attempts import Array
+from harness.records.errors import HarnessError
+from harness.records.hashing import digests, mix
+from harness.records.outcomes import Outcome, Verdict
 from harness.store.reader import RunReader
 from solvers.errors import unknown
 

@@ -5,13 +5,13 @@ import re
 import shlex
 from dataclasses import dataclass
 
-from harness.attempts import Attempts
-from harness.invocation import program
-from harness.outcomes import Outcome
-from harness.puzzles.rules_json import rules_to_json
-from harness.validator import find_fault
+from harness.formats.invocation import program
+from harness.formats.sudoku.rules_json import rules_to_json
+from harness.judging.validator import find_fault
+from harness.records.attempts import Attempts
+from harness.records.outcomes import Outcome
 from solvers import Grid, Puzzle, Query, Rules, Task
-from solvers.notation import line_form
+from solvers.sudoku.notation import line_form
 
 
 @dataclass(frozen=True)

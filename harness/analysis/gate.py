@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from harness.analysis.ratios import Ratio, typical_ratio
-from harness.attempts import Array
+from harness.records.attempts import Array
 
 DRIFT_DOUBT = 0.1
 """The share of the machine's measured drift that a solver may not have felt, or felt extra."""

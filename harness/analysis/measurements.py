@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from harness.analysis.cubes import Cube, cubes, per_puzzle
 from harness.analysis.failures import Failure
-from harness.attempts import Array
-from harness.outcomes import Outcome, Verdict
+from harness.analysis.result_arrays import Cube, cubes, per_puzzle
+from harness.records.attempts import Array
+from harness.records.outcomes import Outcome, Verdict
 from harness.store.reader import RunReader
 
 FAILURES_KEPT = 20

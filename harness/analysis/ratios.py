@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from harness.analysis.scores import charged, slices
-from harness.attempts import Array
+from harness.records.attempts import Array
 
 RESAMPLES = 2000
 MOST_UNITS = 1024

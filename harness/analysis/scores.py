@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from harness.attempts import Array
+from harness.records.attempts import Array
 
 SHIFT = 1e-5
 """Seconds added before the geometric mean: about the cost of calling a Python solver."""

@@ -10,8 +10,8 @@ from typing import Any
 from harness.analysis import ratios, scores
 from harness.analysis.measurements import Measurements, measure
 from harness.analysis.ratios import Ratio
-from harness.attempts import Array
-from harness.settings import Entrant, Settings
+from harness.records.attempts import Array
+from harness.records.settings import Entrant, Settings
 from harness.store.reader import RunReader
 
 

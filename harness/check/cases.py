@@ -6,10 +6,10 @@ from random import Random
 
 import numpy as np
 
-from harness.attempts import Array
-from harness.puzzles.generate import Recipe, solved_grid
-from harness.puzzles.isomorphs import disguise
-from harness.puzzles.read import read_suite
+from harness.families.sudoku.generate import Recipe, solved_grid
+from harness.families.sudoku.isomorphs import disguise
+from harness.formats.read import read_suite
+from harness.records.attempts import Array
 from solvers import Batch, Rules
 
 GRIDS_IN_STOCK = 6

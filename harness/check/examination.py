@@ -14,9 +14,9 @@ from harness.check.metamorphic import relatives
 from harness.check.scope import Scope, is_bare
 from harness.check.shrinking import shrink
 from harness.check.subject import Subject, Trial
-from harness.outcomes import Outcome, Verdict
-from harness.puzzles.block import Block
-from harness.running.pace import Pace
+from harness.records.blocks import Block
+from harness.records.outcomes import Outcome, Verdict
+from harness.running.chunks import Pace
 from solvers import Batch, Query, Rules, Task
 
 MOST_FAILURES = 3

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from harness.attempts import Array
 from harness.check.subject import Trial
-from harness.puzzles.isomorphs import disguise
+from harness.families.sudoku.isomorphs import disguise
+from harness.records.attempts import Array
 from solvers import Batch
 
 

@@ -6,8 +6,8 @@ from xml.etree import ElementTree
 
 from rich.console import Console
 
-from harness.check.gate import Checked, overall_status
-from harness.printable import printable
+from harness.check.checking import Checked, overall_status
+from harness.formats.printable import printable
 from harness.report import terminal
 from harness.report.words import counted
 

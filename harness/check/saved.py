@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from harness.analysis.failures import Failure
-from harness.errors import StoreError
-from harness.puzzles.block import Block
-from harness.puzzles.options import ReadOptions
-from harness.puzzles.read import read_all
-from harness.puzzles.rules_json import rules_to_json
+from harness.formats.options import ReadOptions
+from harness.formats.read import read_all
+from harness.formats.sudoku.rules_json import rules_to_json
+from harness.records.blocks import Block
+from harness.records.errors import StoreError
 
 FOLDER = Path("results", "failures")
 

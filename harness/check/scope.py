@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from harness.errors import HarnessError
-from harness.puzzles.generate import Recipe
-from harness.puzzles.options import Variant
-from harness.settings import Entrant
+from harness.families.sudoku.generate import Recipe
+from harness.formats.options import Variant
+from harness.records.errors import HarnessError
+from harness.records.settings import Entrant
 from solvers import Task
 
 USUAL_SIZES = {

@@ -8,13 +8,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from harness.analysis.failures import Failure
-from harness.attempts import Array, Attempts
 from harness.judging.judge import judge
-from harness.outcomes import Outcome, Verdict
-from harness.puzzles.block import Block
+from harness.records.attempts import Array, Attempts
+from harness.records.blocks import Block
+from harness.records.outcomes import Outcome, Verdict
+from harness.records.settings import Limits
 from harness.running.referees import Referees
 from harness.running.supervisor import Supervisor
-from harness.settings import Limits
 from solvers import Batch, Puzzle, Query
 from solvers.spec import Spec
 

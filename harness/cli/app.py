@@ -12,7 +12,7 @@ import typer
 
 from harness import __version__
 from harness.cli.streams import complain, let_go_of_stdout
-from harness.errors import HarnessError
+from harness.records.errors import HarnessError
 
 COMMANDS = (
     *("compare", "solve", "validate", "check", "solvers", "new-solver"),

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from harness.cli import flags
 from harness.cli.streams import print_json, reader_may_leave, warn
-from harness.puzzles.options import RuleSet, Variant
+from harness.formats.options import RuleSet, Variant
 from solvers import Task
 
 
@@ -41,11 +41,11 @@ def check(
     from rich.console import Console
     from rich.text import Text
 
-    from harness.check import gate, output
+    from harness.check import checking, output
     from harness.check.examination import Terms
     from harness.check.scope import Scope
-    from harness.inputs import specs_of
-    from harness.printable import printable
+    from harness.formats.printable import printable
+    from harness.formats.python_values import specs_of
     from harness.report import terminal
 
     stated = rules[0] if rules in ([Variant.DIAGONAL], [Variant.LATIN]) else "classic"
@@ -54,7 +54,7 @@ def check(
     scope = Scope(tuple(task or ()), tuple(size or ()), tuple(rules or ()))
     everyone, console = [], terminal.console()
     status = Console(stderr=True).status("")
-    checks = gate.check(
+    checks = checking.check(
         specs_of(solver),
         blocks,
         Terms(scope, budget, timeout, limit, seed, strict),
@@ -79,4 +79,4 @@ def check(
     if json:
         with reader_may_leave():
             print_json(output.as_json(everyone))
-    return gate.overall_status(everyone)
+    return checking.overall_status(everyone)

@@ -10,8 +10,8 @@ from typer import Argument, Option
 from harness.cli import flags
 from harness.cli.report import show
 from harness.cli.streams import tell
-from harness.puzzles import suites
-from harness.puzzles.options import RuleSet
+from harness.families import suites
+from harness.formats.options import RuleSet
 from solvers import Task
 
 PUZZLES_HELP = f"Files, folders, - for stdin, or the suites {', '.join(suites.SUITES)}."
@@ -54,11 +54,11 @@ def compare(
 ) -> int:
     """Run solvers on puzzles; judge, store and summarise."""
     from harness.cli.progress import Progress
-    from harness.inputs import specs_of
-    from harness.invocation import program
-    from harness.puzzles.read import read_all
+    from harness.formats.invocation import program
+    from harness.formats.python_values import specs_of
+    from harness.formats.read import read_all
+    from harness.records.settings import Settings
     from harness.running.race import Venue, race
-    from harness.settings import Settings
 
     settings = Settings(
         task, limit, timeout, memory, repeat, isomorphs, first, sample, seed, referee

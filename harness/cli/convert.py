@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from harness.cli import flags
-from harness.puzzles.options import Form, RuleSet
+from harness.formats.options import Form, RuleSet
 
 
 def convert(
@@ -23,7 +23,7 @@ def convert(
     skip_bad: flags.SkipBad = False,
 ) -> int:
     """Write puzzles again in another form."""
-    from harness.puzzles.write import write
+    from harness.formats.sudoku.write import write
 
     options = flags.reading(rules, box, symbols, skip_bad)
     for block in flags.puzzles(files, options, first, sample, seed):

@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from harness.cli import flags
 from harness.cli.streams import print_json, reader_may_leave, warn
-from harness.errors import HarnessError
+from harness.records.errors import HarnessError
 
 
 def diff(

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from harness.cli.streams import tell, warn
-from harness.puzzles.options import ReadOptions, RuleSet, parse_box
+from harness.formats.options import ReadOptions, RuleSet, parse_box
 from solvers import Task
 
 if TYPE_CHECKING:
-    from harness.puzzles.block import Block
+    from harness.records.blocks import Block
 
 SPEC_HELP = "A name (cpsat:model=bool), FILE.py:NAME, exec:COMMAND or batch:COMMAND."
 
@@ -61,8 +61,8 @@ def puzzles(
     sample: int | None = None,
     seed: int = 0,
 ) -> Iterator["Block"]:
-    from harness.puzzles.read import read_all
-    from harness.puzzles.selection import select
+    from harness.formats.read import read_all
+    from harness.formats.selection import select
 
     if not files and sys.stdin and sys.stdin.isatty():
         tell("Reading from the keyboard: end with Ctrl-D.")

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from harness.cli import flags
-from harness.puzzles.options import Form, Kind, Variant, parse_box
+from harness.formats.options import Form, Kind, Variant, parse_box
 
 KINDS = (
     "unique: one solution, and minimal unless --fill stops it. fill: random cells of a solved "
@@ -32,8 +32,8 @@ def generate(
     ] = None,
 ) -> int:
     """Make puzzles. The same seed makes the same ones."""
-    from harness.puzzles import generate as making
-    from harness.puzzles.write import keeps_rules, write
+    from harness.families.sudoku import generate as making
+    from harness.formats.sudoku.write import keeps_rules, write
 
     shape = None if box is None else parse_box(box)
     size = size if size is not None else shape[0] * shape[1] if shape else 9

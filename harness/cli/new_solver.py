@@ -10,8 +10,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from harness.errors import HarnessError
-from harness.invocation import program
+from harness.formats.invocation import program
+from harness.records.errors import HarnessError
 
 
 def new_solver(

@@ -7,7 +7,7 @@ from typer import Option
 
 from harness.cli import flags
 from harness.cli.streams import tell
-from harness.puzzles.options import Form, RuleSet
+from harness.formats.options import Form, RuleSet
 from solvers import Task
 
 
@@ -33,10 +33,10 @@ def solve(
     skip_bad: flags.SkipBad = False,
 ) -> int:
     """Print each puzzle's solution, or its number of solutions."""
-    from harness.inputs import spec_of
-    from harness.puzzles.layouts import answer_texts
+    from harness.formats.python_values import spec_of
+    from harness.formats.sudoku.layouts import answer_texts
+    from harness.records.settings import Limits, Settings
     from harness.running.solving import solve_blocks
-    from harness.settings import Limits, Settings
 
     spec, query = None if solver is None else spec_of(solver), Settings(task, limit).query
     blocks = flags.puzzles(files, flags.reading(rules, box, symbols, skip_bad), first, sample, seed)

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from harness.printable import printable
+from harness.formats.printable import printable
 
 
 def tell(message: str) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from harness.cli import flags
-from harness.puzzles.options import RuleSet
+from harness.formats.options import RuleSet
 
 
 def validate(
@@ -22,7 +22,7 @@ def validate(
     skip_bad: flags.SkipBad = False,
 ) -> int:
     """Print "#1 1" for a valid filled grid, "#2 0" for an invalid one, and so on."""
-    from harness import validating
+    from harness.judging import filled_grids as validating
 
     options = flags.reading(rules, box, symbols, skip_bad)
     grids = flags.puzzles(files, validating.for_grids(options, puzzles is not None))

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from harness.attempts import Array, Attempts
-from harness.outcomes import NO_COUNT, Outcome
-from harness.validator import are_solutions, find_fault
+from harness.judging.validator import are_solutions, find_fault
+from harness.records.attempts import Array, Attempts
+from harness.records.outcomes import NO_COUNT, Outcome
 from solvers import Batch, Query
 
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from harness.attempts import Array
 from harness.judging.claims import FILE, Claims, Voice
-from harness.outcomes import Verdict
+from harness.records.attempts import Array
+from harness.records.outcomes import Verdict
 from solvers import Batch, Query, Task
-from solvers.notation import line_form
+from solvers.sudoku.notation import line_form
 
 NEVER = np.iinfo(np.int64).max
 

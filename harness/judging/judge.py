@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from harness.attempts import Array, Attempts
 from harness.judging.claims import FILE, Claims, Voice, as_keys, examine
 from harness.judging.evidence import Evidence
 from harness.judging.refereeing import Referee, consult
-from harness.outcomes import NO_COUNT, Verdict
-from harness.puzzles.block import Block
-from harness.validator import are_solutions, find_fault
+from harness.judging.validator import are_solutions, find_fault
+from harness.records.attempts import Array, Attempts
+from harness.records.blocks import Block
+from harness.records.outcomes import NO_COUNT, Verdict
 from solvers import Query
 
 

@@ -6,10 +6,10 @@ from typing import Protocol
 
 import numpy as np
 
-from harness.attempts import Array, Attempts
 from harness.judging.claims import FILE, Voice, examine
 from harness.judging.evidence import Evidence
-from harness.outcomes import Verdict
+from harness.records.attempts import Array, Attempts
+from harness.records.outcomes import Verdict
 from solvers import Batch, Query, Task
 
 SUBPUZZLES_AT_ONCE = 256

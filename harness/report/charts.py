@@ -5,7 +5,7 @@ from typing import Any
 
 import altair as alt
 
-from harness.report.series import Records, Series, name
+from harness.report.figure_data import Records, Series, name
 
 # Paul Tol's muted scheme and black, which stay apart under each common colour blindness.
 COLOURS = (

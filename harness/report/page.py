@@ -14,10 +14,10 @@ import vl_convert
 
 from harness.analysis.failures import Failure
 from harness.analysis.summary import Summary
-from harness.errors import StoreError
-from harness.printable import printable
+from harness.formats.printable import printable
+from harness.records.errors import StoreError
 from harness.report import charts, tables, words
-from harness.report.series import Series
+from harness.report.figure_data import Series
 from harness.store.reader import RunReader
 
 VEGA_LITE = alt.SCHEMA_VERSION.rpartition(".")[0]

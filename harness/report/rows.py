@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any, TextIO
 
-from harness.outcomes import Outcome, Verdict
-from harness.puzzles.write import line_forms
+from harness.formats.sudoku.write import line_forms
+from harness.records.outcomes import Outcome, Verdict
 from harness.store.reader import BlockEntry, RunReader
 
 FIELDS = (

@@ -8,7 +8,7 @@ from typing import Any
 
 from harness.analysis import scores
 from harness.analysis.summary import Standing, Summary
-from harness.printable import printable
+from harness.formats.printable import printable
 from harness.report import words
 from harness.report.words import NOTHING, figures, seconds
 

@@ -12,11 +12,11 @@ from rich.text import Text
 from harness.analysis.diff import Change, Diff
 from harness.analysis.failures import Failure
 from harness.analysis.summary import Summary
-from harness.printable import printable
+from harness.formats.printable import printable
 from harness.report import tables, words
 from harness.report.words import counted
 from solvers import Rules
-from solvers.notation import cell_name
+from solvers.sudoku.notation import cell_name
 
 GUTTER = 2
 ALARMS = {"wrong": "bold red", "crashed": "red", "raised": "red", "timed out": "yellow"}

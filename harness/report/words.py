@@ -4,7 +4,7 @@ import math
 
 from harness.analysis.ratios import Ratio
 from harness.analysis.summary import Standing, Summary
-from harness.machine import hardware
+from harness.isolation.machine import hardware
 
 NOTHING = "–"
 

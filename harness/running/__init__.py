@@ -1,6 +1,4 @@
-"""Running solvers where they can do no harm.
+"""Taking a run from its plan to stored verdicts.
 
-    executor (local or cluster) -> bench -> supervisor -> process | keeper -> worker -> solver
-
-What stands right of the bar is in another process, and must start fast: no NumPy at import.
+race -> local or cluster -> runner -> supervisor -> a worker process
 """

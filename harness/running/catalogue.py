@@ -4,9 +4,9 @@ from contextlib import ExitStack
 from typing import Any
 
 from harness import __version__
-from harness.running.bench import describe_all
+from harness.records.settings import Limits
+from harness.running.runner import describe_all
 from harness.running.supervisor import CannotLoad, Supervisor
-from harness.settings import Limits
 from solvers import Cage, Query, Rules, Task, registry
 
 PROBES = {

@@ -15,11 +15,11 @@ from types import ModuleType
 from typing import Any, Self
 
 from harness import __version__
-from harness.errors import HarnessError
-from harness.running import remote
-from harness.running.pace import Pace
+from harness.records.errors import HarnessError
+from harness.records.settings import Entrant
+from harness.running import cluster_worker
+from harness.running.chunks import Pace
 from harness.running.plan import Event, Job, Plan, Share
-from harness.settings import Entrant
 from solvers.spec import Spec
 
 CONNECT_SECONDS = 15
@@ -89,7 +89,11 @@ class Cluster:
         arguments = self._run, self._job, __version__, max(self._threads, default=1)
         probes = [
             self._client.submit(
-                remote.probe, *arguments, workers=[worker], allow_other_workers=True, pure=False
+                cluster_worker.probe,
+                *arguments,
+                workers=[worker],
+                allow_other_workers=True,
+                pure=False,
             )
             for worker in self._client.nthreads()
         ]
@@ -104,7 +108,7 @@ class Cluster:
         def submit(share: Share, tries: int) -> None:
             threads = max(self._threads, default=1)
             future = self._client.submit(
-                remote.work, self._run, self._job, share, threads, pure=False
+                cluster_worker.work, self._run, self._job, share, threads, pure=False
             )
             out[future] = share, tries
             future.add_done_callback(returned.put)
@@ -168,7 +172,9 @@ class Cluster:
     def _dismiss(self) -> None:
         if self._client.status == "running":
             with suppress(Exception):
-                self._client.run(remote.dismiss, self._run, on_error="ignore", callback_timeout=5)
+                self._client.run(
+                    cluster_worker.dismiss, self._run, on_error="ignore", callback_timeout=5
+                )
 
 
 def _close(client: Any) -> None:

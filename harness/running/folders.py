@@ -7,9 +7,9 @@ from datetime import datetime
 from itertools import count
 from pathlib import Path
 
-from harness.errors import StoreError
-from harness.puzzles.block import Block
-from harness.settings import Entrant, Settings
+from harness.records.blocks import Block
+from harness.records.errors import StoreError
+from harness.records.settings import Entrant, Settings
 from harness.store.reader import NoRun, RunReader
 from harness.store.schema import FILE_NAME, explained
 from harness.store.writer import Digest, RunWriter

@@ -5,9 +5,9 @@ import threading
 from collections.abc import Generator, Sequence
 from contextlib import suppress
 
-from harness.running.bench import Bench
+from harness.isolation.limits import Stopped
 from harness.running.plan import Event, Plan, Share
-from harness.running.watch import Stopped
+from harness.running.runner import Bench
 
 TICK = 0.1
 

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from harness.attempts import Attempts
 from harness.judging.judge import Judgement
-from harness.puzzles.block import Block
-from harness.settings import Entrant, Settings
+from harness.records.attempts import Attempts
+from harness.records.blocks import Block
+from harness.records.settings import Entrant, Settings
 from harness.store.reader import RunReader
 from solvers.spec import Spec
 

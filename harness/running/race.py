@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from harness.errors import HarnessError
-from harness.puzzles.block import Block
-from harness.puzzles.selection import select
-from harness.running.bench import Bench, describe_all
+from harness.formats.selection import select
+from harness.records.blocks import Block
+from harness.records.errors import HarnessError
+from harness.records.settings import Settings
 from harness.running.folders import Identity, open_folder
 from harness.running.local import run_locally
 from harness.running.plan import Attempted, Event, Job, Judged, Plan
+from harness.running.runner import Bench, describe_all
 from harness.running.supervisor import CannotLoad, Supervisor
-from harness.settings import Settings
 from harness.store.reader import RunReader
 from harness.store.writer import RunWriter
 from solvers import registry

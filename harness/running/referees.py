@@ -5,13 +5,13 @@ import time
 from collections.abc import Iterator
 from dataclasses import replace
 
-from harness.attempts import Attempts
-from harness.inputs import spec_of
+from harness.formats.python_values import spec_of
 from harness.judging.claims import Voice
+from harness.records.attempts import Attempts
+from harness.records.settings import Limits
 from harness.running.supervisor import CannotLoad, Supervisor
-from harness.running.trusted import fastest_first
-from harness.settings import Limits
 from solvers import Batch, Query, Rules
+from solvers.fastest import fastest_first
 
 LEAST_TIMEOUT = 10.0
 

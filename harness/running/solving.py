@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
-from harness.attempts import Array, Attempts
+from harness.isolation.timed_call import attempt, attempt_batch, collect
 from harness.judging.claims import Voice, examine
-from harness.outcomes import Outcome
-from harness.puzzles.block import Block
-from harness.running.attempt import attempt, attempt_batch, collect
-from harness.running.trusted import fastest_name, fastest_solver
-from harness.settings import Limits
+from harness.records.attempts import Array, Attempts
+from harness.records.blocks import Block
+from harness.records.outcomes import Outcome
+from harness.records.settings import Limits
 from solvers import Batch, BatchSolver, Query, registry
+from solvers.fastest import fastest_name, fastest_solver
 from solvers.spec import Spec
 
 SAFE_IN_PROCESS = ("native", "propagate")

@@ -9,14 +9,14 @@ from typing import Self
 
 import numpy as np
 
-from harness.attempts import Attempts
-from harness.errors import HarnessError
-from harness.machine import MB, memory_bytes
-from harness.outcomes import Outcome
-from harness.running.attempt import Record, collect
-from harness.running.pace import Pace
-from harness.running.watch import Loss, Watch
-from harness.settings import Entrant, Limits
+from harness.isolation.limits import Loss, Watch
+from harness.isolation.machine import MB, memory_bytes
+from harness.isolation.timed_call import Record, collect
+from harness.records.attempts import Attempts
+from harness.records.errors import HarnessError
+from harness.records.outcomes import Outcome
+from harness.records.settings import Entrant, Limits
+from harness.running.chunks import Pace
 from solvers import Batch, Query, Rules, Task
 from solvers.spec import Spec
 

@@ -8,13 +8,13 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from harness.attempts import ROW, Array, Attempts
-from harness.errors import StoreError
+from harness.formats.sudoku.rules_json import rules_from_json
 from harness.judging.judge import judge
-from harness.outcomes import Outcome, Verdict
-from harness.puzzles.block import Block
-from harness.puzzles.rules_json import rules_from_json
-from harness.settings import Entrant, Settings
+from harness.records.attempts import ROW, Array, Attempts
+from harness.records.blocks import Block
+from harness.records.errors import StoreError
+from harness.records.outcomes import Outcome, Verdict
+from harness.records.settings import Entrant, Settings
 from harness.store import schema
 from harness.store.schema import explained, unpack, unpack_json
 from solvers import Batch, Task

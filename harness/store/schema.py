@@ -15,8 +15,8 @@ from typing import Any
 
 import numpy as np
 
-from harness.attempts import Array
-from harness.errors import StoreError
+from harness.records.attempts import Array
+from harness.records.errors import StoreError
 
 FILE_NAME = "run.sqlite"
 VERSION = 1

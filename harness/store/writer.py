@@ -14,13 +14,13 @@ from typing import Any, Self
 import numpy as np
 
 from harness import __version__
-from harness.attempts import Attempts
-from harness.errors import StoreError
+from harness.families.sudoku.isomorphs import disguise
+from harness.formats.sudoku.rules_json import rules_to_json
 from harness.judging.judge import Judgement
-from harness.puzzles.block import Block
-from harness.puzzles.isomorphs import disguise
-from harness.puzzles.rules_json import rules_to_json
-from harness.settings import Entrant, Settings
+from harness.records.attempts import Attempts
+from harness.records.blocks import Block
+from harness.records.errors import StoreError
+from harness.records.settings import Entrant, Settings
 from harness.store import schema
 from harness.store.schema import explained, pack, pack_json
 

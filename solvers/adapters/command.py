@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar, Literal
 
+from solvers.adapters.capabilities import Scope
 from solvers.adapters.program import Program
-from solvers.adapters.scope import Scope
 from solvers.errors import BadAnswer
 from solvers.interface import Answer, Batch, BatchSolver, Query, Solver
-from solvers.notation import SYMBOLS
 from solvers.options import NOT_AN_OPTION
-from solvers.puzzle import Puzzle
+from solvers.sudoku.notation import SYMBOLS
+from solvers.sudoku.puzzle import Puzzle
 
 SEPARATORS = {"none": "", "space": " ", "comma": ",", "tab": "\t"}
 NO_SOLUTION = ("none", "puzzle has no solution", "puzzle is not possible")

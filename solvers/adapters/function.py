@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from inspect import signature
 from typing import Any
 
-from solvers.adapters.scope import Scope
+from solvers.adapters.capabilities import Scope
 from solvers.errors import BadAnswer
 from solvers.interface import Answer, Solver
 from solvers.options import NOT_AN_OPTION
-from solvers.puzzle import Puzzle
+from solvers.sudoku.puzzle import Puzzle
 
 
 @dataclass

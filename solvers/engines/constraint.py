@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from solvers.engines.packages import installed_version
 from solvers.interface import Answer, Solver
-from solvers.puzzle import Puzzle
+from solvers.sudoku.puzzle import Puzzle
 
 
 @dataclass(frozen=True)

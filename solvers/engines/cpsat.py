@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from solvers.engines.encoding import encode
+from solvers.encodings.booleans import encode
 from solvers.engines.packages import installed_version
 from solvers.interface import Answer, Solver
-from solvers.puzzle import Puzzle
+from solvers.sudoku.puzzle import Puzzle
 
 
 @dataclass(frozen=True)

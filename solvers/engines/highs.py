@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
 
-from solvers.engines.encoding import Encoding, encode
+from solvers.encodings.booleans import Encoding, encode
 from solvers.engines.packages import installed_version
 from solvers.interface import Answer, Solver
-from solvers.puzzle import Puzzle
+from solvers.sudoku.puzzle import Puzzle
 
 Row = tuple[int, int, list[int], list[int]]
 """Lower and upper bound, variables, and their coefficients."""

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 from solvers.errors import Crashed, Unavailable, unknown
 from solvers.interface import Answer, Solver
-from solvers.puzzle import Puzzle
+from solvers.sudoku.puzzle import Puzzle
 
 STATISTICS = ("nodes", "failures", "propagations")
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any, Literal
 
-from solvers.engines.clauses import at_most_one, cage_sum
-from solvers.engines.encoding import Encoding, encode
+from solvers.encodings.booleans import Encoding, encode
+from solvers.encodings.clauses import at_most_one, cage_sum
 from solvers.engines.packages import installed_version
 from solvers.interface import Answer, Solver
-from solvers.puzzle import Puzzle
+from solvers.sudoku.puzzle import Puzzle
 
 # Kissat is left out: it ignores assumptions, and crashes if a clause is added after a solve.
 Engine = Literal[

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from solvers.interface import Answer, Solver
-from solvers.puzzle import Cage, Puzzle
+from solvers.sudoku.puzzle import Cage, Puzzle
 
 
 @dataclass

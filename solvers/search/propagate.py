@@ -14,8 +14,8 @@ fewest. Values count from 0 here.
 from collections.abc import Iterator
 
 from solvers.interface import Answer, Solver
-from solvers.puzzle import Puzzle
 from solvers.search.sums import useful_values
+from solvers.sudoku.puzzle import Puzzle
 
 State = list[int]
 Move = tuple[int, int]

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from solvers.puzzle import Puzzle
 from solvers.search.backtracking import Backtracking, Reach, Tally, reaches
+from solvers.sudoku.puzzle import Puzzle
 
 
 class Scan(Backtracking):

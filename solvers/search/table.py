@@ -10,8 +10,8 @@ choice, and a dead end returns straight to the last choice with nothing to undo.
 from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
-from solvers.puzzle import Puzzle
 from solvers.search.backtracking import Backtracking, Reach, Tally, reaches
+from solvers.sudoku.puzzle import Puzzle
 
 Tables: TypeAlias = list[int]
 """The free values of each group, then the sum that each cage lacks, then some spares."""

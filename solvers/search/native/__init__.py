@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from solvers.errors import Unavailable
 from solvers.interface import Answers, Batch, BatchSolver, Query, Task
-from solvers.puzzle import Rules
+from solvers.sudoku.puzzle import Rules
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike

@@ -1,0 +1,77 @@
+"""A stored run, a block of puzzles at a time, with every attempt on them side by side."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+
+import numpy as np
+
+from harness.records.attempts import Array
+from harness.records.outcomes import Outcome, Verdict
+from harness.store.reader import BlockEntry, RunReader, Sheet
+
+
+@dataclass(frozen=True)
+class Cube:
+    """Its arrays have the axes solver, isomorph, repeat and puzzle."""
+
+    entries: list[BlockEntry]
+    sheets: list[Sheet]
+    solvers: int
+
+    def _stack(self, by_isomorph: list[Array]) -> Array:
+        stacked = np.array(by_isomorph)
+        return stacked.reshape(len(stacked), self.solvers, -1, stacked.shape[-1]).swapaxes(0, 1)
+
+    def column(self, name: str) -> Array:
+        return self._stack([np.array([a.rows[name] for a in s.lanes]) for s in self.sheets])
+
+    def statistic(self, name: str) -> Array:
+        absent = np.full(self.entries[0].size, np.nan)
+        return self._stack(
+            [np.array([a.stats.get(name, absent) for a in s.lanes]) for s in self.sheets]
+        )
+
+    @cached_property
+    def outcomes(self) -> Array:
+        return self.column("outcome")
+
+    @cached_property
+    def verdicts(self) -> Array:
+        return self._stack([sheet.verdicts for sheet in self.sheets])
+
+    @cached_property
+    def judged(self) -> Array:
+        """The puzzles on which every attempt has its final verdict."""
+        return np.logical_and.reduce([sheet.judged for sheet in self.sheets])  # type: ignore[no-any-return]
+
+    @cached_property
+    def failed(self) -> Array:
+        """Wrong answers, crashes and exceptions."""
+        broke = (self.outcomes == Outcome.CRASH) | (self.outcomes == Outcome.ERROR)
+        failed: Array = broke | (self.verdicts == Verdict.WRONG)
+        return failed
+
+    @cached_property
+    def times(self) -> Array:
+        """Seconds where it solved, NaN where it declined, and otherwise infinity."""
+        solved = (self.outcomes == Outcome.FINISHED) & ~self.failed
+        unsolved = np.where(self.outcomes == Outcome.SKIPPED, np.nan, np.inf)
+        return np.where(solved, self.column("total_s"), unsolved)
+
+
+def cubes(run: RunReader) -> Iterator[Cube]:
+    for _, group in groupby(run.blocks, lambda entry: entry.first):
+        entries = list(group)
+        yield Cube(entries, [run.sheet(e.id, grids=False) for e in entries], len(run.entrants))
+
+
+def middle(values: Array, axis: int) -> Array:
+    median: Array = values.squeeze(axis) if values.shape[axis] == 1 else np.median(values, axis)
+    return median
+
+
+def per_puzzle(values: Array) -> Array:
+    """The median over repeats, then over isomorphs: together they are one sample, not several."""
+    return middle(middle(values, axis=2), axis=1)

@@ -1,0 +1,94 @@
+"""Checking any number of solvers, and what that amounts to."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from harness.check import saved
+from harness.check.examination import Examination, Result, Terms
+from harness.check.scope import is_bare
+from harness.check.subject import Subject
+from harness.records.blocks import Block
+from harness.records.errors import HarnessError, StoreError
+from harness.records.settings import Limits, Settings
+from harness.running.referees import Referees
+from harness.running.supervisor import CannotLoad, Supervisor
+from solvers import registry
+from solvers.spec import Spec
+
+
+@dataclass(frozen=True)
+class Checked:
+    result: Result
+    saved: list[Path | None]
+    """Where each failure is kept."""
+    status: int
+    """1 if it failed, 4 if it solved nothing, and otherwise 0."""
+
+
+def check(
+    specs: Sequence[Spec],
+    files: Sequence[Block],
+    terms: Terms,
+    *,
+    folder: Path = saved.FOLDER,
+    memory: float | None = None,
+    referee: str = "auto",
+    warn: Callable[[str], None],
+    tell: Callable[[str, str], None] = lambda solver, doing: None,
+) -> Iterator[Checked]:
+    """With no `specs`, every available backend, and they share the budget."""
+    if not 0 <= terms.budget < math.inf:
+        raise HarnessError(f"--budget must be 0 or more seconds, not {terms.budget}")
+    limits = Settings(limit=terms.limit, timeout=terms.timeout, memory=memory).limits
+    if not specs:
+        specs = list(_available(limits, warn))
+        terms = replace(terms, budget=terms.budget / len(specs))
+    before = list(saved.load(folder, warn))
+    with closing(Referees(referee, terms.timeout, None)) as referees:
+        referees.check()
+        for spec in specs:
+            subject = Subject(_declared(spec, terms, limits), limits, referees)
+            with subject.supervisor:
+                result = Examination(subject, terms, partial(tell, spec.label)).run(files, before)
+            paths: list[Path | None] = []
+            for failure in result.failures:
+                try:
+                    paths.append(saved.save(failure, folder))
+                except StoreError as error:  # the verdict matters more than the copy
+                    paths.append(None)
+                    warn(str(error))
+            yield Checked(result, paths, _status(result, terms.strict))
+
+
+def overall_status(checked: Sequence[Checked]) -> int:
+    return min((each.status for each in checked if each.status), default=0)
+
+
+def _status(result: Result, strict: bool) -> int:
+    if result.failures or (strict and result.overran):
+        return 1
+    return 0 if result.solved_any else 4
+
+
+def _available(limits: Limits, warn: Callable[[str], None]) -> Iterator[Spec]:
+    for spec in map(registry.parse, registry.entries()):
+        with Supervisor(spec, limits, warm=False) as supervisor:
+            try:
+                supervisor.describe()
+            except CannotLoad as error:
+                warn(f"{spec.label} is not checked: {error.reason}")
+                continue
+        yield spec
+
+
+def _declared(spec: Spec, terms: Terms, limits: Limits) -> Spec:
+    """`--task` declares that a function or program takes that task."""
+    if not terms.scope.tasks or "tasks" in spec.options or registry.is_built_in(spec):
+        return spec
+    with Supervisor(spec, limits, warm=False) as supervisor:
+        bare = is_bare(supervisor.describe())
+    return spec.with_option("tasks", "+".join(terms.scope.tasks)) if bare else spec

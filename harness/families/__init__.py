@@ -1,0 +1,1 @@
+"""Making puzzles: generators, isomorphs, warm-up puzzles and the built-in suites."""

@@ -1,0 +1,175 @@
+"""Random filled grids of any size, with regions and cages to suit. No solver is involved."""
+
+import math
+from dataclasses import replace
+from random import Random
+
+from harness.records.errors import HarnessError
+from solvers import Cage, Rules
+from solvers.sudoku.puzzle import Box
+
+Grid = list[int]
+
+
+def filled(size: int, box: Box | None, random: Random) -> Grid:
+    """A Latin square, with these boxes if any."""
+    if box is None:
+        return _latin(size, random)
+    high, wide = box
+    grid = [
+        (wide * (r % high) + r // high + c) % size + 1 for r in range(size) for c in range(size)
+    ]
+    rules = Rules(size, box=box)
+    for _ in range(40 * size):
+        _stir(grid, rules, random)
+    return _relabel(grid, size, random)
+
+
+def with_diagonals(size: int, box: Box, random: Random) -> Grid:
+    """Stir a filled grid, keeping the stirs that leave the diagonals no worse, and a few others."""
+    grid, rules = filled(size, box, random), Rules(size, box=box)
+    repeats = _diagonal_repeats(grid, size)
+    for _ in range(20_000 * size):
+        if not repeats:
+            return grid
+        trial = grid.copy()
+        _stir(trial, rules, random)
+        after = _diagonal_repeats(trial, size)
+        if random.random() < math.exp(min(0.0, (repeats - after) * math.log(size**3))):
+            grid, repeats = trial, after
+    raise HarnessError(f"found no diagonal grid of size {size} from this seed: try another")
+
+
+def _diagonal_repeats(grid: Grid, size: int) -> int:
+    return 2 * size - len(set(grid[:: size + 1])) - len(set(grid[size - 1 : -1 : size - 1]))
+
+
+def _stir(grid: Grid, rules: Rules, random: Random) -> None:
+    """Swap values between two lines of a band or stack, along one cycle or all the way."""
+    assert rules.box
+    size, down = rules.size, random.random() < 0.5
+    band = rules.box[down]
+    start = size * down + band * random.randrange(size // band)
+    first, second = (rules.houses[start + at] for at in random.sample(range(band), 2))
+    if random.random() < 0.25:
+        _swap_two_values(grid, rules, random)
+        return
+    place_of = {grid[cell]: place for place, cell in enumerate(first)}
+    cycle = [random.randrange(size)]
+    while (following := place_of[grid[second[cycle[-1]]]]) != cycle[0]:
+        cycle.append(following)
+    for place in cycle if random.random() < 0.8 else range(size):
+        grid[first[place]], grid[second[place]] = grid[second[place]], grid[first[place]]
+
+
+def _swap_two_values(grid: Grid, rules: Rules, random: Random) -> None:
+    """Exchange two values in one cell, and in every cell that this would bring into a clash."""
+    start = random.randrange(rules.area)
+    pair = {grid[start], random.randrange(rules.size) + 1}
+    chain, unvisited = {start}, [start]
+    while unvisited:
+        for group in rules.groups_of[unvisited.pop()]:
+            linked = [c for c in rules.groups[group] if grid[c] in pair and c not in chain]
+            chain.update(linked)
+            unvisited += linked
+    for cell in chain if len(pair) == 2 else ():
+        grid[cell] = sum(pair) - grid[cell]
+
+
+def _relabel(grid: Grid, size: int, random: Random) -> Grid:
+    labels = [0, *random.sample(range(1, size + 1), size)]
+    return [labels[value] for value in grid]
+
+
+def _latin(size: int, random: Random) -> Grid:
+    """Row by row: by Hall's theorem, the columns can always be matched with unused values."""
+    unused, grid = [list(range(1, size + 1)) for _ in range(size)], []
+
+    def match(column: int, column_of: dict[int, int], tried: set[int]) -> bool:
+        for value in sorted(unused[column], key=column_of.__contains__):
+            if value not in tried:
+                tried.add(value)
+                if value not in column_of or match(column_of[value], column_of, tried):
+                    column_of[value] = column
+                    return True
+        return False
+
+    for _ in range(size):
+        column_of: dict[int, int] = {}
+        for column in random.sample(range(size), size):
+            random.shuffle(unused[column])
+            match(column, column_of, set())
+        for value in sorted(column_of, key=column_of.__getitem__):
+            unused[column_of[value]].remove(value)
+            grid.append(value)
+    return grid
+
+
+def with_regions(size: int, box: Box | None, random: Random) -> tuple[Rules, Grid]:
+    """Start from a filled grid, and let its regions trade only cells of one value."""
+    if box:
+        grid, start = filled(size, box, random), Rules(size, box=box)
+        regions = [groups[2] - 2 * size for groups in start.groups_of]
+    else:  # rows, in a cyclic square: one of the few in which rows can trade at all
+        grid = [(cell // size + cell % size) % size + 1 for cell in range(size * size)]
+        regions = [cell // size for cell in range(size * size)]
+    rules = _traded(regions, grid, size, random)
+    for _ in range(10 * size):
+        _swap_two_values(grid, rules, random)
+    return rules, _relabel(grid, size, random)
+
+
+def any_regions(size: int, random: Random) -> Rules:
+    """Connected regions of any shape, which no filled grid need fit."""
+    return _traded([cell // size for cell in range(size * size)], [0] * size**2, size, random)
+
+
+def _traded(regions: list[int], grid: Grid, size: int, random: Random) -> Rules:
+    """Neighbouring regions trade two cells that hold the same, so long as both stay connected."""
+    members = [{c for c, region in enumerate(regions) if region == r} for r in range(size)]
+    for _ in range(60 * len(grid)):
+        cell = random.randrange(len(grid))
+        ours, theirs = regions[cell], regions[random.choice(_neighbours(cell, size))]
+        if ours == theirs:
+            continue
+        twins = sorted(other for other in members[theirs] if grid[other] == grid[cell])
+        twin = random.choice(twins) if twins[1:] else twins[0]
+        if any(regions[near] == ours for near in _neighbours(twin, size)):
+            mine, yours = members[ours] ^ {cell, twin}, members[theirs] ^ {cell, twin}
+            if _connected(mine.copy(), size) and _connected(yours.copy(), size):
+                members[ours], members[theirs] = mine, yours
+                regions[cell], regions[twin] = theirs, ours
+    return Rules(size, regions=tuple(regions))
+
+
+def with_cages(rules: Rules, grid: Grid, random: Random) -> Rules:
+    """Cover the grid with connected cages of up to five cells."""
+    free, cages = set(range(rules.area)), []
+    for seed in random.sample(range(rules.area), rules.area):
+        if seed in free:
+            cells, wanted = [seed], random.choice((2, 2, 3, 3, 3, 4, 4, 5))
+            free.remove(seed)
+            while len(cells) < wanted:
+                values = {grid[cell] for cell in cells}
+                near = [n for cell in cells for n in _neighbours(cell, rules.size) if n in free]
+                if not (near := [n for n in near if grid[n] not in values]):
+                    break
+                cells.append(random.choice(near))
+                free.remove(cells[-1])
+            cages.append(Cage(sum(grid[cell] for cell in cells), tuple(sorted(cells))))
+    return replace(rules, cages=tuple(sorted(cages, key=lambda cage: cage.cells)))
+
+
+def _neighbours(cell: int, size: int) -> list[int]:
+    row, column = divmod(cell, size)
+    around = ((row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1))
+    return [r * size + c for r, c in around if 0 <= r < size and 0 <= c < size]
+
+
+def _connected(cells: set[int], size: int) -> bool:
+    reached = [cells.pop()]
+    while reached:
+        near = cells.intersection(_neighbours(reached.pop(), size))
+        cells -= near
+        reached += near
+    return not cells

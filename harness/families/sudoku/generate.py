@@ -1,0 +1,162 @@
+"""Making puzzles from a seed.
+
+Solvers are asked only for counts and smallest solutions, which no version of an engine can change.
+So a seed gives the same puzzle everywhere, and puzzle N is the same however many are asked for.
+Only `hard` also depends on how our own kernel searches.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from random import Random
+
+import numpy as np
+
+from harness.families.sudoku import filling
+from harness.families.sudoku.hard import harden
+from harness.formats.options import Kind, Variant
+from harness.records.blocks import Block
+from harness.records.errors import HarnessError
+from harness.records.outcomes import NO_COUNT
+from solvers import Batch, Puzzle, Rules, load
+from solvers.fastest import fastest_solver
+from solvers.sudoku.puzzle import Box, box_shapes
+
+TRIES = 200
+
+
+@dataclass(frozen=True)
+class Recipe:
+    kind: Kind = Kind.UNIQUE
+    size: int = 9
+    variant: Variant = Variant.CLASSIC
+    box: Box | None = None
+    fill: float | None = None
+    """The share of cells that are given."""
+
+    def __post_init__(self) -> None:
+        try:
+            Rules(self.size, box=self.box)
+        except ValueError as error:
+            raise HarnessError(str(error)) from None
+        if self.box and (1 in self.box or self.variant is Variant.LATIN):
+            raise HarnessError("--box needs two or more rows and columns, and rules with boxes")
+        if not self.boxes and self.variant not in (Variant.LATIN, Variant.JIGSAW):
+            raise HarnessError(f"no boxes fit size {self.size}: use --rules latin or jigsaw")
+        if self.fill is not None and not 0 <= self.fill <= 1:
+            raise HarnessError(f"--fill is a share from 0 to 1, such as 0.45, not {self.fill}")
+        if self.kind is Kind.FILL and self.fill is None:
+            raise HarnessError("--kind fill needs --fill")
+        if self.kind is Kind.HARD and (self.size, self.variant, self.fill) != (9, "classic", None):
+            raise HarnessError("--kind hard makes classic 9x9 puzzles only, and takes no --fill")
+
+    @property
+    def boxes(self) -> Box | None:
+        return self.box or next(iter(box_shapes(self.size)), None)
+
+
+def generate(recipe: Recipe, count: int, seed: int) -> Iterator[Block]:
+    """Each puzzle comes with its solution and its count, where those are known."""
+    for number in range(1, count + 1):
+        puzzle, solution = make(recipe, Random(f"{seed}/{number}"))
+        known = {Kind.UNIQUE: 1, Kind.HARD: 1, Kind.NONE: 0}.get(recipe.kind, NO_COUNT)
+        yield Block(
+            Batch.of(puzzle),
+            "generated",
+            np.array([number]),
+            ids=np.array([f"{recipe.kind}-{seed}-{number}"], object),
+            solutions=np.array([solution], np.uint8) if solution else None,
+            counts=np.array([known]),
+        )
+
+
+def make(recipe: Recipe, random: Random) -> tuple[Puzzle, list[int] | None]:
+    """A puzzle, and a solution of it if it has one."""
+    for _ in range(TRIES):
+        rules, solution = solved_grid(recipe, random)
+        order = random.sample(range(rules.area), rules.area)
+        givens = round((recipe.fill or 0) * rules.area)
+        if recipe.kind is Kind.FILL:
+            return _without(Puzzle(rules, tuple(solution)), *order[givens:]), solution
+        puzzle = _dig(Puzzle(rules, tuple(solution)), order, givens)
+        if recipe.kind is Kind.UNIQUE:
+            return puzzle, solution
+        if recipe.kind is Kind.HARD:
+            return harden(puzzle, random)
+        if recipe.kind is Kind.MULTIPLE and (loose := _loosen(puzzle, order)):
+            return loose, solution
+        if recipe.kind is Kind.NONE and (spoilt := _spoil(puzzle, solution, random)):
+            return spoilt, None
+    raise HarnessError(f"found no puzzle of the kind {recipe.kind} in {TRIES} grids: lower --fill")
+
+
+def solved_grid(recipe: Recipe, random: Random) -> tuple[Rules, list[int]]:
+    size, box = recipe.size, recipe.boxes
+    if recipe.variant is Variant.JIGSAW:
+        return (
+            _small_jigsaw(size, random)
+            if size in (5, 7)
+            else filling.with_regions(size, box, random)
+        )
+    if recipe.variant is Variant.LATIN or not box:
+        return Rules(size), filling.filled(size, None, random)
+    if recipe.variant is Variant.DIAGONAL:
+        return Rules(size, box=box, diagonal=True), filling.with_diagonals(size, box, random)
+    rules, grid = Rules(size, box=box), filling.filled(size, box, random)
+    return filling.with_cages(
+        rules, grid, random
+    ) if recipe.variant is Variant.KILLER else rules, grid
+
+
+def _small_jigsaw(size: int, random: Random) -> tuple[Rules, list[int]]:
+    """With no boxes to start from, draw regions until they can be filled."""
+    while True:
+        rules, top = filling.any_regions(size, random), random.sample(range(1, size + 1), size)
+        start = Puzzle(rules, (*top, *[0] * (rules.area - size)))
+        if grids := load("sat").solve(start, "smallest").grids:
+            return rules, list(grids[0])
+
+
+def _count(puzzle: Puzzle) -> int:
+    return fastest_solver(puzzle.rules).solve(puzzle, "unique").count
+
+
+def _without(puzzle: Puzzle, *cells: int) -> Puzzle:
+    left = list(puzzle.cells)
+    for cell in cells:
+        left[cell] = 0
+    return Puzzle(puzzle.rules, tuple(left))
+
+
+def _dig(puzzle: Puzzle, order: list[int], givens: int) -> Puzzle:
+    """Take out each cell in turn that the solution's uniqueness can spare, down to `givens`.
+
+    A run of cells that can all go would also have gone one by one, so runs are tried first.
+    """
+    at, stride = 0, max(1, len(order) // 8)
+    while at < len(order) and (spare := len(order) - puzzle.cells.count(0) - givens) > 0:
+        run = order[at : at + min(stride, spare)]
+        if _count(dug := _without(puzzle, *run)) == 1:
+            puzzle, at = dug, at + len(run)
+        elif len(run) == 1:
+            at += 1
+        else:
+            stride = len(run) // 2
+    return puzzle
+
+
+def _loosen(puzzle: Puzzle, order: list[int]) -> Puzzle | None:
+    for cell in order:
+        if puzzle.cells[cell] and _count(puzzle := _without(puzzle, cell)) > 1:
+            return puzzle
+    return None
+
+
+def _spoil(puzzle: Puzzle, solution: list[int], random: Random) -> Puzzle | None:
+    """In a unique puzzle, any other value in a blank leaves no solution. Take one that hides."""
+    candidates = puzzle.candidates() or {}
+    wrong = [(c, v) for c, values in candidates.items() for v in values if v != solution[c]]
+    for cell, value in random.sample(wrong, len(wrong)):
+        spoilt = Puzzle(puzzle.rules, (*puzzle.cells[:cell], value, *puzzle.cells[cell + 1 :]))
+        if all((spoilt.candidates() or {}).values()):
+            return spoilt
+    return None

@@ -1,0 +1,82 @@
+"""The same puzzle in disguise: values relabelled and lines permuted, as far as its rules allow."""
+
+import zlib
+from dataclasses import replace
+
+import numpy as np
+
+from harness.records.attempts import Array
+from harness.records.hashing import digests, mix, permutations
+from solvers import Batch, Cage, Rules
+
+
+def disguise(batch: Batch, number: int, seed: int) -> Batch:
+    """Isomorph `number` of each puzzle. It depends on the puzzle, and not on its neighbours."""
+    rules = batch.rules
+    keys = mix(digests(batch.cells), number, seed)
+    if rules.regions or rules.cages:  # they move with the cells, so the batch moves as one
+        shape = zlib.crc32(repr((rules.regions, rules.cages)).encode())
+        shared = mix(np.array([shape]), number, seed)
+        origins = _origins(rules, shared)
+        moved = Batch(_move(rules, origins[0]), batch.cells[:, origins[0]])
+        if rules.cages:
+            return _mirror_values(moved) if shared[0] & 2 else moved
+    else:
+        moved = Batch(rules, np.take_along_axis(batch.cells, _origins(rules, keys), axis=1))
+    labels = np.zeros((len(batch), rules.size + 1), np.uint8)
+    labels[:, 1:] = permutations(keys, (rules.size,), seed=0) + 1
+    return Batch(moved.rules, np.take_along_axis(labels, moved.cells, axis=1))
+
+
+def _origins(rules: Rules, keys: Array) -> Array:
+    """For each key, where each cell of the disguise comes from."""
+    size = rules.size
+    high, wide = rules.box or (size, size)
+    if rules.diagonal:
+        rows = _symmetric_lines(keys, size, high, wide)
+        columns = np.where((keys & 4)[:, None], rows, rows[:, ::-1])
+    else:
+        rows, columns = _lines(keys, size, high, seed=1), _lines(keys, size, wide, seed=3)
+    origins = rows[:, :, None] * size + columns[:, None, :]
+    if high == wide:
+        origins = np.where((keys & 1)[:, None, None], origins.transpose(0, 2, 1), origins)
+    return np.reshape(origins, (len(keys), -1))
+
+
+def _lines(keys: Array, size: int, band: int, seed: int) -> Array:
+    """Shuffle the bands, and the lines within each."""
+    bands = permutations(keys, (size // band,), seed)
+    within = permutations(keys, (size // band, band), seed + 1)
+    lines: Array = (bands[:, :, None] * band + within).reshape(len(keys), size)
+    return lines
+
+
+def _symmetric_lines(keys: Array, size: int, high: int, wide: int) -> Array:
+    """Diagonals survive if rows and columns move alike, and opposite lines stay opposite."""
+    lines = np.tile(np.arange(size), (len(keys), 1))
+    band = int(np.gcd(high, wide))  # lines that share both a band and a stack
+    for start in range(0, size // 2, band):
+        width = min(band, size // 2 - start)
+        order = start + permutations(keys, (width,), seed=5 + start)
+        lines[:, start : start + width] = order
+        lines[:, size - start - width : size - start] = size - 1 - order[:, ::-1]
+    return np.where((keys & 8)[:, None], lines, lines[:, ::-1])
+
+
+def _move(rules: Rules, origins: Array) -> Rules:
+    target = np.argsort(origins).tolist()
+    return replace(
+        rules,
+        regions=rules.regions and tuple(rules.regions[origin] for origin in origins.tolist()),
+        cages=tuple(Cage(c.sum, tuple(sorted(target[i] for i in c.cells))) for c in rules.cages),
+    )
+
+
+def _mirror_values(batch: Batch) -> Batch:
+    """The one relabelling that sums allow: count the values from the other end."""
+    top, cages = batch.rules.size + 1, batch.rules.cages
+    if any(cage.sum >= top * len(cage.cells) or len(cage.cells) >= top for cage in cages):
+        return batch  # a cage that cannot be filled has no mirror image
+    mirrored = tuple(Cage(top * len(cage.cells) - cage.sum, cage.cells) for cage in cages)
+    cells = np.where(batch.cells, top - batch.cells, 0).astype(np.uint8)
+    return Batch(replace(batch.rules, cages=mirrored), cells)

@@ -1,0 +1,44 @@
+"""How the built-in suites are made. Run this module to write them again."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from harness.families import suites
+from harness.families.sudoku.generate import Recipe, generate
+from harness.formats.options import Kind, Variant
+from harness.formats.sudoku.write import json_line
+
+RECIPES = {
+    "starter": {
+        "easy": (Recipe(fill=0.47), 16),
+        "medium": (Recipe(fill=0.36), 16),
+        "minimal": (Recipe(), 12),
+        "hard": (Recipe(Kind.HARD), 4),
+        "several": (Recipe(Kind.MULTIPLE, fill=0.36), 6),
+        "none": (Recipe(Kind.NONE, fill=0.36), 6),
+    },
+    "easy": {"easy": (Recipe(fill=0.45), 200)},
+    "hard": {"hard": (Recipe(Kind.HARD), 30)},
+    "16x16": {"16x16": (Recipe(size=16), 12)},
+    "25x25": {"25x25": (Recipe(Kind.FILL, size=25, fill=0.45), 10)},
+    "diagonal": {"diagonal": (Recipe(variant=Variant.DIAGONAL), 20)},
+    "jigsaw": {"jigsaw": (Recipe(variant=Variant.JIGSAW), 20)},
+    "killer": {"killer": (Recipe(variant=Variant.KILLER), 12)},
+    "latin": {"latin": (Recipe(Kind.FILL, size=25, variant=Variant.LATIN, fill=0.58), 10)},
+}
+
+
+def lines(name: str) -> Iterator[str]:
+    """A suite's puzzles. Each part has a seed of its own, and no solutions: solvers find those."""
+    first_seed = 100 * list(RECIPES).index(name)
+    for seed, (part, (recipe, count)) in enumerate(RECIPES[name].items(), first_seed):
+        for number, block in enumerate(generate(recipe, count, seed), 1):
+            named = np.array([f"{part}-{number:02}"], object)
+            yield json_line(replace(block, ids=named, solutions=None), 0) + "\n"
+
+
+if __name__ == "__main__":
+    for suite in RECIPES:
+        suites.path(suite).write_text("".join(lines(suite)))

@@ -1,0 +1,1 @@
+"""Reading puzzles from files and Python values, and writing them as text."""

@@ -1,0 +1,86 @@
+"""What a user may say about reading, writing and making puzzles."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+
+from harness.records.errors import HarnessError
+from solvers.sudoku.puzzle import MAX_SIZE, MIN_SIZE, Box
+
+
+class RuleSet(StrEnum):
+    """The rules that a file without any of its own can be given."""
+
+    CLASSIC = "classic"
+    DIAGONAL = "diagonal"
+    LATIN = "latin"
+
+
+class Variant(StrEnum):
+    CLASSIC = "classic"
+    DIAGONAL = "diagonal"
+    LATIN = "latin"
+    JIGSAW = "jigsaw"
+    KILLER = "killer"
+
+
+class Kind(StrEnum):
+    UNIQUE = "unique"
+    """One solution, and no given that could go. With a fill rate, it stops at that rate."""
+    FILL = "fill"
+    """Random cells of a filled grid: solvable, and that is all."""
+    MULTIPLE = "multiple"
+    NONE = "none"
+    """No solution, though no two givens clash."""
+    HARD = "hard"
+
+
+class Form(StrEnum):
+    LINE = "line"
+    GRID = "grid"
+    JSONL = "jsonl"
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    rules: RuleSet = RuleSet.CLASSIC
+    box: Box | None = None
+    symbols: str | None = None
+    """A character for each value, or a range of numbers such as `0-15`."""
+    skip_bad: bool = False
+    lenient: bool = False
+    """Keep a value that is out of range, for the validator to fail."""
+
+    def __post_init__(self) -> None:
+        if self.box and self.rules is RuleSet.LATIN:
+            raise HarnessError("a Latin square has no boxes: leave out --box or --rules latin")
+        if self.symbols is not None:
+            if not MIN_SIZE <= (self.size or 0) <= MAX_SIZE:
+                raise HarnessError(f"--symbols must name {MIN_SIZE} to {MAX_SIZE} values")
+            if (given := self.alphabet) and (len(set(given)) < len(given) or " " in given):
+                raise HarnessError("--symbols must be distinct characters, with no spaces")
+
+    @property
+    def first_number(self) -> int | None:
+        """0 or 1, if the symbols were given as a range."""
+        found = re.fullmatch(r"([01])-[0-9]{1,3}", self.symbols or "")
+        return int(found[1]) if found else None
+
+    @property
+    def alphabet(self) -> str | None:
+        return self.symbols if self.first_number is None else None
+
+    @property
+    def size(self) -> int | None:
+        """The size of grid that the options imply."""
+        if self.symbols is None:
+            return self.box and self.box[0] * self.box[1]
+        first = self.first_number
+        return len(self.symbols) if first is None else int(self.symbols[2:]) + 1 - first
+
+
+def parse_box(text: str) -> Box:
+    found = re.fullmatch(r"([1-9][0-9]?)\s*[xX×]\s*([1-9][0-9]?)", text.strip())
+    if not found:
+        raise HarnessError(f"--box must be rows x columns, as in 2x3, not {text!r}")
+    return int(found[1]), int(found[2])

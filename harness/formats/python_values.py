@@ -1,0 +1,119 @@
+"""Puzzles and solvers as Python callers have them."""
+
+import io
+import json
+import os
+import re
+import sys
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import groupby
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from harness.formats.options import ReadOptions
+from harness.formats.read import read_all, read_stream
+from harness.records.blocks import Block
+from harness.records.errors import HarnessError
+from solvers import Batch, Puzzle, Rules, Solver, SpecError, registry
+from solvers.spec import Spec, split_specs
+
+Puzzles: TypeAlias = str | os.PathLike[str] | Puzzle | Iterable[Any]
+"""A path, a suite's name, puzzles as text, a `Puzzle`, rows or an array; or a list of any."""
+SolverLike: TypeAlias = str | Callable[..., Any] | Solver[Any]
+"""A spec, a function, or a `Solver` class or instance."""
+Solvers: TypeAlias = SolverLike | Iterable[SolverLike] | Mapping[str, SolverLike]
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, stacklevel=2)
+
+
+def blocks_of(puzzles: Puzzles, options: ReadOptions) -> Iterator[Block]:
+    if isinstance(puzzles, str | os.PathLike):
+        if _is_text(puzzles):
+            yield from _from_text(str(puzzles), options)
+        else:
+            yield from read_all([os.fspath(puzzles)], options, warn)
+    elif isinstance(puzzles, np.ndarray) and _is_nine_by_nine_batch(puzzles, options):
+        batch = Batch(Rules.classic(9), puzzles.astype(np.uint8))
+        yield Block(batch, "input", np.arange(1, len(batch) + 1))
+    else:
+        items = [puzzles] if isinstance(puzzles, Puzzle) else list(puzzles)
+        for kind, run in groupby(items, _kind):
+            yield from _from_items(kind, list(run), options)
+
+
+def _is_text(source: object) -> bool:
+    """Whether a string holds puzzles, and is not a file's name."""
+    if not isinstance(source, str) or os.path.exists(source):  # noqa: PTH110 - any length will do
+        return False
+    cells = sum(symbol in "0123456789.*_ ,[]" for symbol in source)
+    return "\n" in source or (
+        cells > 0.4 * len(source) > 6 and not re.search(r"/|[a-w]{2}", source)
+    )
+
+
+def _is_nine_by_nine_batch(array: np.ndarray, options: ReadOptions) -> bool:
+    shaped = array.ndim == 2 and array.shape[1] == 81 and array.dtype.kind in "iu"
+    return shaped and options == ReadOptions() and not np.any(array // 10)
+
+
+def _kind(item: object) -> str:
+    if isinstance(item, Puzzle):
+        return "puzzle"
+    is_row = isinstance(item, str) and re.fullmatch(r"[0-9.]{1,15}|", item)
+    is_name = isinstance(item, str | os.PathLike) and not is_row and not _is_text(item)
+    return "name" if is_name or (isinstance(item, str) and "\n" in item) else "data"
+
+
+def _from_items(kind: str, items: list[Any], options: ReadOptions) -> Iterator[Block]:
+    if kind == "puzzle":
+        yield from Block.of(items, "input")
+    elif kind == "name":
+        yield from (block for item in items for block in blocks_of(item, options))
+    else:  # as JSON, so that lists are read by the very rules that files are
+        try:
+            text = json.dumps(items, default=lambda value: value.tolist())
+        except AttributeError as error:
+            raise HarnessError(f"cannot be read as puzzles: {error}") from None
+        yield from _from_text(text, options)
+
+
+def _from_text(text: str, options: ReadOptions) -> Iterator[Block]:
+    return read_stream(io.BytesIO(text.encode(errors="replace")), "input", options, warn)
+
+
+def specs_of(solvers: Solvers | None) -> list[Spec]:
+    if isinstance(solvers, Mapping):
+        return [replace(spec_of(solver), label=str(label)) for label, solver in solvers.items()]
+    listed = (
+        solvers if isinstance(solvers, Iterable) and not isinstance(solvers, str) else [solvers]
+    )
+    return [
+        spec_of(part)
+        for solver in filter(None, listed)
+        for part in (split_specs(solver) if isinstance(solver, str) else [solver])
+    ]
+
+
+def spec_of(solver: SolverLike) -> Spec:
+    """An object travels to its worker as a pickle, by value if it has no importable name."""
+    if isinstance(solver, str):
+        try:
+            return registry.parse(solver)
+        except SpecError as error:
+            raise HarnessError(str(error)) from None
+    import cloudpickle
+
+    name = getattr(solver, "__name__", type(solver).__name__)
+    try:
+        payload = cloudpickle.dumps(solver)
+    except Exception as error:
+        raise HarnessError(f"solver {name} cannot be sent to a worker process: {error}") from error
+    module = sys.modules.get(getattr(solver, "__module__", ""))
+    file = getattr(module, "__file__", None) if getattr(module, name, None) is solver else None
+    target = f"{file}:{name}" if file else name  # for the replay command
+    return Spec(name, target, "pickle", target, payload=payload)

@@ -1,0 +1,128 @@
+"""Reading puzzles from files, folders, standard input and the built-in suites."""
+
+import re
+import sys
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import IO
+
+from harness.families import suites
+from harness.formats import text
+from harness.formats.options import ReadOptions
+from harness.formats.sudoku.detect import read_text
+from harness.formats.sudoku.found import Reading
+from harness.formats.sudoku.interpret import interpret
+from harness.formats.sudoku.warnings import second_look
+from harness.records.blocks import Block, repack
+from harness.records.errors import InputError
+from solvers.errors import unknown
+
+Warn = Callable[[str], None]
+NOT_PUZZLES = re.compile(
+    r"(?i)(readme|licen[cs]e|copying|thumbs\.db|~\$).*|.*\.(md|py|html|png|pdf)"
+)
+
+
+class NoPuzzles(InputError):
+    """A file that could be read, but holds none."""
+
+
+def read_all(names: Iterable[str], options: ReadOptions, warn: Warn) -> Iterator[Block]:
+    """Each name is `-`, a file, a folder or, failing those, a built-in suite."""
+    for name in names:
+        try:
+            yield from _read_named(name, options, warn)
+        except OSError as error:
+            if isinstance(error, BrokenPipeError):  # from a warning, not from reading
+                raise
+            raise InputError(error.filename or name, None, error.strerror or str(error)) from None
+
+
+def _read_named(name: str, options: ReadOptions, warn: Warn) -> Iterator[Block]:
+    path = Path(name)
+    if name == "-":
+        yield from read_stream(sys.stdin.buffer, "stdin", options, warn)
+    elif path.is_dir():
+        yield from _read_folder(path, options, warn)
+    elif path.exists():
+        with path.open("rb") as stream:
+            yield from read_stream(stream, name, options, warn)
+    elif name in suites.SUITES:
+        yield from read_suite(name)
+    elif re.search(r"[./\\]", name):
+        raise InputError(name, None, "no such file or folder")
+    else:
+        raise InputError(name, None, f"no such file, and {unknown('suite', name, suites.SUITES)}")
+
+
+def read_suite(name: str) -> Iterator[Block]:
+    with suites.path(name).open("rb") as stream:
+        yield from read_stream(stream, name, ReadOptions(), warnings.warn)
+
+
+def _read_folder(folder: Path, options: ReadOptions, warn: Warn) -> Iterator[Block]:
+    found = False
+    for path in sorted(folder.rglob("*"), key=_natural):
+        if not path.is_file() or any(p.startswith(".") for p in path.relative_to(folder).parts):
+            continue
+        try:
+            if NOT_PUZZLES.fullmatch(path.name):
+                raise NoPuzzles(str(path), None, "not a puzzle file")
+            yield from _read_named(str(path), options, warn)
+            found = True
+        except InputError as error:
+            if not isinstance(error, NoPuzzles) and not options.skip_bad:
+                raise
+            warn(f"{error}; passed over")
+    if not found:
+        raise NoPuzzles(str(folder), None, "no puzzles in this folder")
+
+
+def _natural(path: Path) -> list[str]:
+    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", str(path))]
+
+
+def read_stream(
+    stream: IO[bytes], source: str, options: ReadOptions, warn: Warn
+) -> Iterator[Block]:
+    data = text.pieces(stream, source)
+    head = next(data, b"")
+    data = chain([head], data)
+    if not head.startswith(b"PK\x03\x04"):
+        yield from _read_text(text.texts(data, source), Reading(source, options, warn))
+        return
+
+    from harness.formats.sudoku.workbook import sheets_of
+
+    sheets = sheets_of(text.whole(data, b"", source), Reading(source, options, warn))
+    empty = []
+    for name, content in sheets.items():
+        reading = Reading(f"{source}[{name}]" if len(sheets) > 1 else source, options, warn)
+        try:
+            yield from _read_text(text.texts([content.encode(errors="replace")], source), reading)
+        except NoPuzzles as error:
+            empty.append(error)
+    if len(empty) == len(sheets):
+        raise NoPuzzles(source, None, "no puzzles found")
+    for nothing in empty:
+        warn(f"{nothing}; passed over")
+
+
+def _read_text(pieces: Iterator[str], reading: Reading) -> Iterator[Block]:
+    count = 0
+    for block in second_look(repack(interpret(read_text(pieces, reading), reading)), reading):
+        count += len(block)
+        yield block
+    if skipped := reading.skipped:
+        first = min(skipped, key=lambda error: error.line or 0)
+        plural = "s" if len(skipped) > 1 else ""
+        said = f"skipped {len(skipped)} bad puzzle{plural}, from line {first.line}: {first.cause}"
+        reading.warn(None, said)
+    if not count:
+        raise NoPuzzles(reading.source, None, "no puzzles found")
+    if reading.header and reading.header[1] not in {count + len(skipped), block.batch.rules.size}:
+        line, stated = reading.header
+        held = f"{count} puzzle{'s' if count > 1 else ''} of size {block.batch.rules.size}"
+        reading.warn(line, f"the header says {stated}, but the file holds {held}")

@@ -1,0 +1,45 @@
+"""Choosing among the puzzles of a stream, without holding the stream."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from harness.records.attempts import Array
+from harness.records.blocks import Block, repack
+from harness.records.hashing import mix
+
+
+def select(
+    blocks: Iterable[Block], first: int | None, sample: int | None, seed: int
+) -> Iterator[Block]:
+    """The `first` puzzles, then a `sample` of those, in input order."""
+    if first is not None:
+        blocks = _first(blocks, first)
+    if sample is not None:
+        blocks = _sample(blocks, sample, seed)
+    return repack(blocks)
+
+
+def _first(blocks: Iterable[Block], wanted: int) -> Iterator[Block]:
+    for block in blocks:
+        yield block[:wanted]
+        wanted -= len(block)
+        if wanted <= 0:
+            return
+
+
+def _sample(blocks: Iterable[Block], wanted: int, seed: int) -> Iterator[Block]:
+    """Give each puzzle a random ticket, and keep the lowest tickets."""
+    kept: list[tuple[Block, Array]] = []
+    seen = held = 0
+    for block in blocks:
+        kept.append((block, mix(np.arange(seen, seen + len(block)), 1, seed)))
+        seen, held = seen + len(block), held + len(block)
+        if held > 2 * wanted:
+            kept, held = _lowest(kept, wanted), wanted
+    return (block for block, _ in (_lowest(kept, wanted) if held > wanted else kept))
+
+
+def _lowest(kept: list[tuple[Block, Array]], wanted: int) -> list[tuple[Block, Array]]:
+    bar = np.partition(np.concatenate([tickets for _, tickets in kept]), wanted - 1)[wanted - 1]
+    return [(block[low], tickets[low]) for block, tickets in kept if (low := tickets <= bar).any()]

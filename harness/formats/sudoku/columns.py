@@ -1,0 +1,56 @@
+"""The names that data sets give their columns and keys."""
+
+import csv
+import re
+from dataclasses import dataclass
+
+from harness.formats.sudoku.oneline import Fields
+
+NAMES = {
+    "puzzle": "cells puzzle puzzles quiz quizzes quizes question questions problem clues givens "
+    "grid board sudoku input mission start initial unsolved data value",
+    "solution": "solution solutions answer answers solved output target",
+    "id": "id name title index no number",
+    "count": "count solutioncount numsolutions nsolutions",
+}
+
+
+def plain_name(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.lower())
+
+
+@dataclass(frozen=True)
+class Header:
+    """Where a table keeps its puzzles."""
+
+    delimiter: str
+    width: int
+    columns: dict[str, int]
+
+    @staticmethod
+    def of(text: str) -> "Header | None":
+        delimiter = max(",;\t|", key=text.count)
+        names = [plain_name(name) for name in split(text, delimiter)]
+        columns = {}
+        for role, known in NAMES.items():
+            if found := [names.index(name) for name in known.split() if name in names]:
+                columns[role] = found[0]
+        return Header(delimiter, len(names), columns) if "puzzle" in columns else None
+
+    def fields(self, text: str) -> Fields | None:
+        """A row's parts; None if it does not even reach the puzzle's column."""
+        row = split(text, self.delimiter)
+        parts = {
+            role: row[at].strip(" \t\"'=") for role, at in self.columns.items() if at < len(row)
+        }
+        for role in parts.keys() & {"puzzle", "solution"}:  # written out as a whole number
+            if len(digits := re.sub(r"^([0-9]+)[.,]0$", r"\1", parts[role])) == 81:
+                parts[role] = digits
+        return Fields(**parts) if "puzzle" in parts else None
+
+
+def split(text: str, delimiter: str) -> list[str]:
+    try:
+        return next(csv.reader([text], delimiter=delimiter, skipinitialspace=True), [])
+    except csv.Error:  # an overlong field
+        return text.split(delimiter)

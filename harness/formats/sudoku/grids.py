@@ -1,0 +1,158 @@
+"""Grids drawn in text: bare or spaced, with borders or without, under titles or counts."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from harness.formats.sudoku.found import BLANKS, Found, Layout, Line, Reading, is_comment
+from harness.formats.sudoku.paragraphs import cut_into_grids
+from harness.formats.sudoku.rows import Row, by_position, is_border, is_title, split_row
+from harness.formats.sudoku.rules_json import shared_rules
+
+LABEL = re.compile(
+    r"[0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]+/[0-9/]+|[-=\[ ]+[0-9]+[-=\] ]+|[A-Z]o?[-.][0-9]+"
+)
+"""Titles that have hardly a letter: dates, 1/3, [1], P-001."""
+
+
+@dataclass
+class Section:
+    """The rows between two titles, in paragraphs."""
+
+    title: str | None = None
+    paragraphs: list[list[Row]] = field(default_factory=lambda: [[]])
+
+
+def read_grids(lines: Sequence[Line], reading: Reading) -> Iterator[Found]:
+    uncommented = {n: re.sub(r"(?<=\S)\s+(#|//).*", "", t) for n, t in lines if not is_comment(t)}
+    sections, borders = _sections(uncommented, reading)
+    held = None
+    for section in sections:
+        kind = (section.title or "").strip("[]:#0123456789 ").lower()
+        paragraphs = [rows for rows in map(_align, section.paragraphs) if rows]
+        for number, rows in enumerate(cut_into_grids(paragraphs, lambda row: len(row.spans))):
+            with reading.puzzle_at(rows[0].line):
+                found = _found(rows, borders, None if number else section.title, reading)
+                if held and number == 0 and kind == "state":
+                    reading.warn(rows[0].line, "a player's saved state is not read as a puzzle")
+                elif (
+                    held
+                    and number == 0
+                    and kind in ("solution", "answer")
+                    and found.size == held.size
+                ):
+                    held = replace(held, solutions=found.codes)
+                else:
+                    yield from [held] if held else []
+                    held = found
+    yield from [held] if held else []
+    *_, before, last = [Section(), *sections]
+    if last.title and not any(last.paragraphs) and _numberless(last) == _numberless(before):
+        reading.warn(None, f"no grid follows the last title, {last.title!r}")
+
+
+def _numberless(section: Section) -> str:
+    return re.sub(r"[0-9]+", "", section.title or "")
+
+
+def _sections(texts: dict[int, str], reading: Reading) -> tuple[list[Section], dict[int, str]]:
+    rows = {line: split_row(line, text) for line, text in texts.items()}
+    with_digits = [r for r in rows.values() if len(r.spans) >= 4 and re.search(r"\d|\.", r.text)]
+    widths = Counter(len(row.spans) for row in with_digits or rows.values() if row.spans)
+    width = reading.options.size or max(widths, key=widths.__getitem__, default=0)
+    plain = "".join(row.text for row in with_digits if not is_title(row, width))
+    blanks = set(BLANKS) & set(plain)
+    lengths = Counter(len(row.text) for row in rows.values() if row.spans)
+    padded = max(lengths, key=lengths.__getitem__, default=0)
+    marked = bool(blanks) or "0" in plain
+    gappy = (
+        len({len(row.spans) for row in rows.values() if row.spans and len(row.text) == padded}) > 1
+        and not marked
+    )
+
+    sections, borders, titles = [Section()], {}, list[Row]()
+    for line, row in rows.items():
+        paragraphs, text = sections[-1].paragraphs, row.text
+        is_spaced_out = gappy and len(text) == padded
+        if re.fullmatch(r'[\s,;"]*|\|+', text) and not is_spaced_out:
+            paragraphs.append([])
+        elif is_border(text, blanks, width):
+            borders[line] = text
+        elif not is_spaced_out and _is_number(row, width, rows):
+            if len(sections) == 1 and not any(paragraphs) and text.strip() != "1.":
+                reading.header = line, int(re.findall("[0-9]+", text)[0])
+            sections.append(Section())
+        elif len(row.spans) != width and LABEL.fullmatch(text.strip()):
+            sections.append(Section(text.strip()))
+        elif is_title(row, width) and not set(row.cells) <= _own_symbols(reading):
+            sections.append(Section(text.strip()))
+            titles = [*titles, row] if titles and titles[-1].line == line - 1 else [row]
+            lengths = Counter(len(word) for title in titles for word in title.text.split())
+            if len(titles) == len(row.spans) > 3 and len(lengths) == 1:
+                reading.reject(titles[0].line, "a grid of letters: name them with --symbols")
+        else:
+            paragraphs[-1].append(row)
+    if sum(section.title is None for section in sections) > 3:  # the numbers were only labels
+        reading.header = None
+    return sections, borders
+
+
+def _own_symbols(reading: Reading) -> set[str]:
+    return set(reading.code_of) if reading.options.alphabet else set()
+
+
+def _is_number(row: Row, width: int, rows: dict[int, Row]) -> bool:
+    """Whether a line is a count, a size such as `9 9`, or a label such as `12.`."""
+    text = row.text.strip()
+    if re.fullmatch(r"([0-9]{1,3})[ x]\1|[1-9][0-9]{0,2}[.):]", text):
+        return len(row.spans) < width - 1 or " " in text or "x" in text
+    if not re.fullmatch(r"[1-9][0-9]{0,6}|0", text):
+        return False
+    following = rows.get(row.line + 1)
+    return len(text) < min(width - 1, 7) or (
+        following is not None and " " in following.text.strip()
+    )
+
+
+def _align(rows: list[Row]) -> list[Row]:
+    """Where rows seem to differ in width, perhaps their blanks are spaces."""
+    widths = {len(row.spans) for row in rows}
+    if not rows or (len(widths) == 1 and min(widths) >= 4 and len(rows) % min(widths) == 0):
+        return rows
+    marked = any(cell in (".", "0", "_", "*") for row in rows for cell in row.cells)
+    return rows if marked else by_position(rows) or rows
+
+
+def _found(rows: list[Row], borders: dict[int, str], title: str | None, reading: Reading) -> Found:
+    found = reading.rows(
+        [(row.line, row.cells) for row in rows],
+        ids=[title] if title and not title.startswith("[") else None,
+        layout=Layout(_template(rows, borders), title),
+    )
+    if rows[0].spans[0][1] == rows[0].spans[1][0]:  # cells side by side: no room for 10
+        found = replace(found, numeric=False)
+    drawn = {row.box_width() for row in rows}
+    wide = drawn.pop() if len(drawn) == 1 else None
+    if wide and not reading.options.box and reading.options.rules != "latin":
+        rules = shared_rules(found.size, (found.size // wide, wide), False)
+        found = replace(found, rules=rules, states_boxes=True)
+    return found
+
+
+def _template(rows: list[Row], borders: dict[int, str]) -> str:
+    """The grid as it was drawn, with its borders and the blank lines between its bands."""
+    drawn = {row.line: _row_template(row) for row in rows}
+    first, last = rows[0].line, rows[-1].line
+    if last + 1 in borders and first - 1 in borders:
+        first, last = first - 1, last + 1
+    return "\n".join(drawn.get(line) or borders.get(line, "") for line in range(first, last + 1))
+
+
+def _row_template(row: Row) -> str:
+    pieces, end = [], 0
+    for start, stop in row.spans:
+        gap = row.text[end:start].replace("{", "{{").replace("}", "}}")
+        pieces += [gap, f"{{:^{stop - start}}}" if stop - start > 2 else f"{{:>{stop - start}}}"]
+        end = stop
+    return "".join(pieces) + row.text[end:].rstrip().replace("{", "{{").replace("}", "}}")

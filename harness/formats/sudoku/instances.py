@@ -1,0 +1,104 @@
+"""The instance files of the research literature: MiniZinc data, quasigroups, and Lloyd and Amos."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from harness.formats.sudoku.columns import NAMES
+from harness.formats.sudoku.found import Bad, Found, Line, Reading, is_comment, spaced
+from harness.formats.sudoku.oneline import Fields, to_found
+from harness.formats.sudoku.rules_json import shared_rules
+
+ARRAY = re.compile(
+    r"(?:^|;)[ \t]*(\w+)(?::[^=\n]{1,40})?\s*=\s*(?:array[12]d\s*\([^\[]{0,200})?(?=\[)",
+    re.MULTILINE,
+)
+ORDER = re.compile(r"\s*order\s+([0-9]{1,9})\s*", re.IGNORECASE)
+
+
+def read_dzn(text: str, reading: Reading) -> Iterator[Found]:
+    """Arrays that are assigned to a name, in MiniZinc, or for that matter in Python."""
+    text = re.sub(r"[%#].*", "", text)
+    text = re.sub(r"/\*.*?(\*/|\Z)", lambda m: "\n" * m[0].count("\n"), text, flags=re.DOTALL)
+    if stated := re.search(r"\b(?:n|N|size)\s*=\s*([0-9]{1,9})\s*;", text):
+        reading.header = text.count("\n", 0, stated.start()) + 1, int(stated[1])
+    line, counted, found = 1, 0, list[Found]()
+    for assignment in ARRAY.finditer(text):
+        line, counted = line + text.count("\n", counted, assignment.end()), assignment.end()
+        name = assignment[1].lower()
+        with reading.puzzle_at(line):
+            if re.search("region|cage", name):
+                raise reading.error(line, f"{name}: such rules are read from JSON Lines only")
+            grids = _grids(_bracketed(text, assignment.end()), line, reading)
+            if (
+                found
+                and name in NAMES["solution"].split()
+                and [g.size for g in grids] == [found[-1].size]
+            ):
+                found[-1] = replace(found[-1], solutions=grids[0].codes)
+            else:
+                found += (replace(grid, layout=spaced(grid.size)) for grid in grids)
+    yield from found
+
+
+def _grids(array: str, line: int, reading: Reading) -> list[Found]:
+    """An array holds cells, rows, or strings that are rows or puzzles; or is too short."""
+    rows = [re.findall(r"[^\s,'\"]+", row) for row in re.split(r"[|\[\]]", array)]
+    rows = [["_" if word in ("<>", "None") else word for word in row] for row in rows if row]
+    if len(rows) == 1 and min(map(len, rows[0])) > 3:
+        if len(rows[0][0]) > 35:
+            return [to_found(Fields(word), line, reading) for word in rows[0]]
+        rows = [list(word) for word in rows[0]]
+    if len(rows) > 1:
+        return [reading.rows([(line, row) for row in rows])]
+    if not rows or len(rows[0]) < 16:
+        reading.warn(line, "an array that is too short to be a puzzle is passed over")
+        return []
+    return [reading.grid(rows[0], line)]
+
+
+def _bracketed(text: str, start: int) -> str:
+    depth = 0
+    for bracket in re.compile(r"[\[\]]").finditer(text, start):
+        depth += 1 if bracket[0] == "[" else -1
+        if not depth:
+            return text[start : bracket.end()]
+    raise Bad("the array is cut off: its ] is missing")
+
+
+def read_pls(lines: Sequence[Line], reading: Reading) -> Iterator[Found]:
+    """`order N`, then a Latin square with values from 0, and -1 for a hole."""
+    rows = _rows(lines)
+    starts = [at for at, (_, words) in enumerate(rows) if ORDER.fullmatch(" ".join(words))]
+    for start, stop in zip(starts, [*starts[1:], len(rows)], strict=True):
+        line, (_, order) = rows[start]
+        with reading.puzzle_at(line):
+            found = reading.rows(rows[start + 1 : stop] or [(line, [])], first_value=0)
+            if found.size != int(order):
+                reading.warn(line, f"it says order {order}, but the square's is {found.size}")
+            latin = shared_rules(found.size, None, False)
+            yield replace(found, rules=latin, states_boxes=True, layout=spaced(found.size))
+
+
+def is_pls(lines: Sequence[str]) -> bool:
+    return bool(lines and ORDER.fullmatch(lines[0]))
+
+
+def is_lloyd_amos(lines: Sequence[str]) -> bool:
+    """Two lone numbers, then rows of numbers in which -1 is the blank."""
+    lone = [bool(re.fullmatch(r"\s*[0-9]{1,9}\s*", text)) for text in lines[:3]]
+    return lone == [True, True, False] and any("-1" in text for text in lines)
+
+
+def read_lloyd_amos(lines: Sequence[Line], reading: Reading) -> Iterator[Found]:
+    """The box size, a number that is of no use to us, and the grid."""
+    (line, (box,)), _, *rows = _rows(lines)
+    with reading.puzzle_at(rows[0][0]):
+        found = reading.rows(rows, first_value=1, layout=spaced(len(rows)))
+        if found.size != int(box) ** 2:
+            reading.warn(line, f"it says boxes of {box}x{box}, but the grid's size is {found.size}")
+        yield found
+
+
+def _rows(lines: Sequence[Line]) -> list[tuple[int, list[str]]]:
+    return [(line, text.split()) for line, text in lines if text.strip() and not is_comment(text)]

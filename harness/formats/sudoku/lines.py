@@ -1,0 +1,247 @@
+"""Files with a puzzle on each line, bare or as a table."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from math import isqrt
+
+from harness.formats.sudoku.columns import Header, split
+from harness.formats.sudoku.damaged_lines import (
+    FOOTER,
+    SPREADSHEET_ERROR,
+    is_probably_wreck,
+    is_surely_wreck,
+)
+from harness.formats.sudoku.found import Bad, Found, Reading, is_comment
+from harness.formats.sudoku.oneline import (
+    FIELD,
+    NUMBERED,
+    SEPARATORS,
+    SMALL_CELL,
+    Fields,
+    diagnose,
+    is_full,
+    is_grid,
+    split_fields,
+    spread_cells,
+    to_found,
+    without_comment,
+)
+from harness.formats.text import Chunk
+
+PRELUDE = 16
+"""Lines of each chunk, where counts and comments tend to be, that never take the fastest path."""
+MOST_TEMPLATES = 200
+LONGEST_QUOTE = 50
+"""Lines that one quoted field may span."""
+
+
+def read_lines(chunks: Iterable[Chunk], reading: Reading) -> Iterator[Found]:
+    reader = _Careful(reading)
+    for first, lines in chunks:
+        yield from _read_some(first, lines[:PRELUDE], reader)
+        first, lines = first + PRELUDE, lines[PRELUDE:]
+        if codes := reader.bare_puzzles(lines):
+            yield Found(9, codes, range(first, first + len(lines)))
+        else:
+            yield from _read_some(first, lines, reader)
+    if reader.quoted:
+        reading.reject(reader.quoted_from, "a quotation mark is never closed")
+
+
+def _read_some(first: int, lines: list[str], reader: "_Careful") -> Iterator[Found]:
+    """One line is read with care. Those that look just like it are then matched in bulk."""
+    matches: list[re.Match[str]] = []
+    for number, text in enumerate(lines, first):
+        if match := reader.template(text):
+            matches.append(match)
+            continue
+        if matches:
+            yield _in_bulk(matches, number, reader.reading)
+            matches = []
+        with reader.reading.puzzle_at(number):
+            if found := reader.read(text, number):
+                yield found
+    if matches:
+        yield _in_bulk(matches, first + len(lines), reader.reading)
+
+
+def _in_bulk(matches: list[re.Match[str]], following: int, reading: Reading) -> Found:
+    parts = {role: [match[role] for match in matches] for role in matches[0].re.groupindex}
+    return Found(
+        isqrt(len(parts["puzzle"][0])),
+        reading.characters("".join(parts["puzzle"])),
+        range(following - len(matches), following),
+        ids=parts.get("id"),
+        solutions=reading.characters("".join(parts["solution"])) if "solution" in parts else None,
+        counts=list(map(int, parts["count"])) if "count" in parts else None,
+    )
+
+
+class _Careful:
+    """Reads single lines, and remembers what the lines so far were like."""
+
+    def __init__(self, reading: Reading) -> None:
+        self.reading = reading
+        self.template = self._no_template = re.compile("(?!)").fullmatch
+        self.quoted: list[str] = []
+        self.quoted_from = 0
+        self._header: Header | None = None
+        self._size: int | None = None
+        self._last: Fields | None = None
+        self._last_text: str | None = None
+        self._counts_follow = self._indexed = False
+        self._templates = 0
+
+    def read(self, text: str, line: int) -> Found | None:
+        if self._header and (self.quoted or re.search(r'(^|[,;\t|])"[^"]*$', text)):
+            text, line = self._close_quote(text, line)
+        if self._header and text.strip() == '""':
+            raise Bad("the puzzle is missing")
+        if not FIELD.search(text) or self._is_aside(text):
+            return None
+        fields = self._fields(text)
+        if fields is None:
+            self._not_a_puzzle(text, line)
+            return None
+        found = to_found(fields, line, self.reading)
+        if self._size and found.size != self._size:
+            self._other_size(found, line)
+        self._size = self._size or found.size
+        self._last, self._last_text = fields, text
+        self._learn_template(text, fields, found)
+        return found
+
+    def bare_puzzles(self, lines: list[str]) -> bytes | None:
+        """The codes of lines that are all 9x9 puzzles and nothing else, as in most large files."""
+        if self._size != 9 or not self.template("1" * 81) or set(map(len, lines)) != {81}:
+            return None
+        text = "".join(lines).encode(errors="replace")
+        return None if text.translate(None, b"0123456789.") else text.translate(self.reading.table)
+
+    def _close_quote(self, text: str, line: int) -> tuple[str, int]:
+        """Join the lines of a row whose quoted field spans several."""
+        self.quoted_from = self.quoted_from if self.quoted else line
+        self.quoted.append(text)
+        self.template = self._no_template
+        whole = " ".join(self.quoted)
+        if whole.count('"') % 2 and len(self.quoted) < LONGEST_QUOTE:
+            return "", line
+        rows = sum(any(is_grid(f, self.reading) for f in FIELD.findall(t)) for t in self.quoted)
+        self.quoted = []
+        if whole.count('"') % 2 or rows > 1:
+            raise self.reading.error(self.quoted_from, "a quotation mark is never closed")
+        return whole, self.quoted_from
+
+    def _is_aside(self, text: str) -> bool:
+        if SPREADSHEET_ERROR.match(text) or (self._header and text[0] == self._header.delimiter):
+            return False
+        if is_comment(text):
+            if not self._size and re.search(r"(?i)number of solutions|solution count", text):
+                self._counts_follow = True
+            return not NUMBERED.match(text)
+        if len(set(bare := text.strip())) == 1 and bare[0] in "-*_":  # a ruler, or an empty grid
+            used = self._last.puzzle if self._last else bare
+            return len(bare) != len(used) or bare[0] not in used or len(bare) != 81
+        return False
+
+    def _fields(self, text: str) -> Fields | None:
+        reading = self.reading
+        named = self._header.fields(text) if self._header else None
+        if named and (is_grid(named.puzzle, reading) or spread_cells(named.puzzle)):
+            return named
+        bare = without_comment(text)
+        if fields := split_fields(bare, reading, self._counts_follow):
+            expected = self._last.solution if self._last else named and named.solution
+            if expected and not fields.solution and is_full(fields.puzzle, reading):
+                raise Bad(diagnose(named.puzzle if named else bare, reading, self._size))
+            return fields
+        return self._spread(bare)
+
+    def _spread(self, text: str) -> Fields | None:
+        """A cell in each column, perhaps under a row of names and beside a column of ids."""
+        name, rest = re.split(r"[,;\t]|:? |$", text.lstrip(" "), maxsplit=1)
+        if not self._size and (columns := spread_cells(rest)) and _are_names(columns):
+            self._indexed = True
+            return None
+        if not self._indexed and (cells := spread_cells(text)):
+            return Fields(text) if _are_cells(cells) else None
+        is_id = self._indexed or (len(name) > 1 and not name.isdigit())
+        return Fields(rest, id=name) if is_id and _are_cells(spread_cells(rest) or []) else None
+
+    def _not_a_puzzle(self, text: str, line: int) -> None:
+        """Accept a count, a header or a title. Anything else is a damaged puzzle."""
+        reading, fields = self.reading, FIELD.findall(text)
+        if (
+            not self._size
+            and not reading.header
+            and re.fullmatch(r"[1-9][0-9]{0,7}|0", " ".join(fields))
+        ):
+            reading.header = line, int(fields[0])
+            return
+        damaged = is_surely_wreck(text, self._size)
+        if not damaged and (header := Header.of(text)):
+            self._header = header
+            return
+        named = self._header.fields(text) if self._header else None
+        is_row = self._header and len(split(text, self._header.delimiter)) == self._header.width
+        heading = not self._size and not re.search(r"[0-9]", text)
+        is_row = is_row and not heading and not FOOTER.match(text)
+        if named and (damaged or (is_row and len(fields) > 1)):
+            raise Bad(diagnose(named.puzzle, reading, self._size))
+        if not self._size and not damaged and _are_names(fields):
+            return
+        if damaged or is_probably_wreck(text, self._last_text):
+            raise Bad(diagnose(text, reading, self._size))
+        if self._header and self._size:
+            reading.warn(line, f"{text[:40]!r} holds no puzzle, and is passed over", "aside")
+
+    def _other_size(self, found: Found, line: int) -> None:
+        """A line cut to just 16, 36 or 64 cells must not pass for a smaller puzzle."""
+        assert self._size
+        values = {code for code in found.codes if 0 < code <= 100}
+        proper = len(values) >= found.size - 1 and max(values) <= found.size
+        if found.size < self._size and not (proper and found.size in (4, 6, 9, 12, 16, 25)):
+            cells, size = len(found.codes), self._size
+            raise Bad(f"{cells} cells, where a {size}x{size} puzzle has {size * size}")
+        said = f"a {found.size}x{found.size} puzzle follows {self._size}x{self._size} ones"
+        self.reading.warn(line, said)
+
+    def _learn_template(self, text: str, fields: Fields, found: Found) -> None:
+        """A pattern for lines with the same separators, and the same parts in the same places."""
+        self.template = self._no_template
+        if found.size > 9 or found.size != self._size or self.reading.options.alphabet:
+            return
+        if self._templates == MOST_TEMPLATES or found.layout or is_comment(text):
+            return
+        area, other = found.size**2, f"[^{SEPARATORS}]"
+        patterns = {
+            "puzzle": f"{SMALL_CELL}{{{area}}}",
+            "solution": f"[1-9]{{{area}}}",
+            "id": f"{other}{{1,40}}",
+            "count": "[0-9]{1,18}",
+        }
+        roles = {role: value for role, value in asdict(fields).items() if value}
+        pieces, end = [r"(?![-*_]+\s*$|//|%)"], 0
+        for match in FIELD.finditer(text):
+            role = next((role for role, value in roles.items() if value == match[0]), None)
+            if role and FIELD.findall(text).count(roles.pop(role)) > 1:
+                return
+            part = f"(?P<{role}>{patterns[role]})" if role else f"{other}{{1,{min(40, area - 1)}}}"
+            pieces += [re.escape(text[end : match.start()]), part]
+            end = match.end()
+        if not roles:
+            self._templates += 1
+            self.template = re.compile("".join(pieces) + re.escape(text[end:])).fullmatch
+
+
+def _are_names(fields: list[str]) -> bool:
+    """Whether these only number the columns of a table: 0, 1, 2 or c1, c2, c3, or r1c1."""
+    numbers = [str(number) for number in range(len(fields) + 1)]
+    numbered = fields in (numbers[1:], numbers[:-1])
+    return numbered or all(re.match(r"\w*[a-z_]\d", field) for field in fields)
+
+
+def _are_cells(words: list[str]) -> bool:
+    wordy = sum(len(word) > 1 and word[1:].isalpha() for word in words)
+    return bool(words) and not _are_names(words) and wordy < 0.1 * len(words)

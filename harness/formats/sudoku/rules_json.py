@@ -1,0 +1,64 @@
+"""Rules as they are written in our JSON Lines format, and in a stored run."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+from solvers import Cage, Rules
+from solvers.sudoku.puzzle import Box
+
+
+def rules_to_json(rules: Rules) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    if rules.regions:
+        fields["regions"] = list(rules.regions)
+    else:
+        fields["box"] = rules.box and list(rules.box)
+    if rules.diagonal:
+        fields["diagonal"] = True
+    if rules.cages:
+        fields["cages"] = [{"sum": cage.sum, "cells": list(cage.cells)} for cage in rules.cages]
+    return fields
+
+
+def rules_from_json(fields: Mapping[str, Any], size: int) -> Rules:
+    """With neither `box` nor `regions` there are no boxes. Raises ValueError on any fault."""
+    box, regions, diagonal = fields.get("box"), fields.get("regions"), fields.get("diagonal")
+    if box is not None and len(_integers(box, "box")) != 2:
+        raise ValueError('"box" must be [rows, columns], or null')
+    if diagonal not in (None, True, False):
+        raise ValueError('"diagonal" must be true or false')
+    cages = fields.get("cages") or []
+    if not isinstance(cages, list) or not all(
+        isinstance(cage, dict) and _is_whole(cage.get("sum")) for cage in cages
+    ):
+        raise ValueError('"cages" must be a list like [{"sum": 9, "cells": [0, 1, 4]}]')
+    return shared_rules(
+        size,
+        box and (int(box[0]), int(box[1])),
+        bool(diagonal),
+        None if regions is None else _integers(regions, "regions"),
+        tuple(Cage(int(cage["sum"]), _integers(cage.get("cells"), "cells")) for cage in cages),
+    )
+
+
+@lru_cache(maxsize=64)
+def shared_rules(
+    size: int,
+    box: Box | None,
+    diagonal: bool,
+    regions: tuple[int, ...] | None = None,
+    cages: tuple[Cage, ...] = (),
+) -> Rules:
+    """One object for equal rules, so that their tables are worked out once."""
+    return Rules(size, box=box, diagonal=diagonal, regions=regions, cages=cages)
+
+
+def _integers(value: object, name: str) -> tuple[int, ...]:
+    if not isinstance(value, list) or not all(map(_is_whole, value)):
+        raise ValueError(f'"{name}" must be a list of whole numbers')
+    return tuple(map(int, value))
+
+
+def _is_whole(value: object) -> bool:
+    return type(value) is int or (type(value) is float and value.is_integer())

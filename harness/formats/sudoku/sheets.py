@@ -1,0 +1,160 @@
+"""Grids with a cell in each column of a table: CSV, TSV, or a worksheet."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from string import ascii_uppercase
+from typing import NamedTuple
+
+from harness.formats.sudoku.columns import split
+from harness.formats.sudoku.found import (
+    BLANKS,
+    Bad,
+    Found,
+    Layout,
+    Line,
+    Reading,
+    is_comment,
+    spaced,
+)
+from harness.formats.sudoku.paragraphs import cut_into_grids
+
+CELL = re.compile(r"-?[0-9]{1,3}(\.[0-9]+)?([eE]\+0[0-9])?|[._*?-]*|.")
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+def delimiter_of(lines: Sequence[str]) -> str | None:
+    """What parts the cells, if most lines are rows of four or more."""
+    for delimiter in ",;\t":
+        rows = [split(text, delimiter) for text in lines if text.count(delimiter) >= 3]
+        fitting = sum(_mostly_cells([cell.strip() for cell in row]) for row in rows)
+        if fitting >= 3 and 2 * fitting > len(lines):
+            return delimiter
+    return None
+
+
+def read_sheet(lines: Sequence[Line], delimiter: str, reading: Reading) -> Iterator[Found]:
+    rows = [
+        Row(line, [cell.strip(" \t\"'") for cell in split(text.strip("[]{} "), delimiter)])
+        for line, text in lines
+        if not is_comment(text)
+    ]
+    title, section, first = None, list[Row](), True
+    for row in [*rows, None]:
+        if row and not _is_title(row):
+            section.append(row)
+            continue
+        yield from _read_section(section, title, delimiter, reading)
+        first = first and not any(any(each.cells) for each in section)
+        words = [cell for cell in row.cells if cell] if row else []
+        if row and first and len(words) == 1 and words[0].isdecimal():
+            reading.header = row.line, int(words[0][:18])
+        title, section = words[0] if len(words) == 1 and not words[0].isdecimal() else None, []
+
+
+def _mostly_cells(cells: list[str]) -> bool:
+    return sum(not CELL.fullmatch(cell) for cell in cells) <= len(cells) // 5
+
+
+def _is_title(row: Row) -> bool:
+    """Words, a lone number on a line without columns, or the names of the columns."""
+    filled = [cell for cell in row.cells if cell]
+    if len(row.cells) == 1 and filled:
+        return not re.fullmatch(r"[0-9. ]{9,}", filled[0])
+    wordy = [cell for cell in filled if not CELL.fullmatch(cell) and re.search(r"[^\W\d_]", cell)]
+    return bool(wordy) and 2 * len(wordy) >= len(filled) and not _is_row_name(filled[0], wordy)
+
+
+def _is_row_name(first: str, wordy: list[str]) -> bool:
+    return wordy == [first] and bool(re.fullmatch(r"(?i)r(ow)? ?[0-9]+", first))
+
+
+def _read_section(
+    rows: list[Row], title: str | None, delimiter: str, reading: Reading
+) -> Iterator[Found]:
+    filled = [row for row in rows if any(row.cells)]
+    if not filled:
+        return
+    with reading.puzzle_at(filled[0].line):
+        for number, grid in enumerate(_cut(_without_labels(rows))):
+            with reading.puzzle_at(grid[0].line):
+                name = None if number else title
+                layout = Layout(spaced(len(grid), delimiter).template, name)
+                yield reading.rows(grid, ids=[name] if name else None, layout=layout)
+
+
+def _without_labels(rows: list[Row]) -> list[Row]:
+    """Drop a column that only numbers the rows, and a row that only numbers the columns."""
+    filled = [row for row in rows if any(row.cells)]
+    top = filled[0]
+    sides = [row.cells[0] for row in filled[1:]]
+    mirrored = sum(map(str.__eq__, top.cells[1:], sides)) >= len(sides) - 2
+    if not top.cells[0] and len(sides) == len(top.cells) - 1 and _counts_up(sides) and mirrored:
+        return [Row(line, cells[1:]) for line, cells in filled[1:]]
+    names = [cell for cell in top.cells if cell]
+    is_pandas = names == [str(number) for number in range(9)]
+    if _counts_up(names) and (is_pandas or len(rows) - rows.index(top) > len(names)):
+        below = [row for row in rows[rows.index(top) + 1 :] if row.cells]
+        used = len([row for row in below if any(row.cells)])
+        if names[0] == "0" or len(names) in (len(below), used) or not top.cells[0]:
+            first = top.cells.index(names[0])
+            labels = [row.cells[first - 1] for row in below if first and any(row.cells)]
+            if not any(labels) or _counts_up(labels[: len(names)]):
+                return [Row(line, cells[first : first + len(names)]) for line, cells in below]
+    labels = [row.cells[0] for row in filled]
+    if (
+        len(top.cells) == len(filled) + 1
+        and _counts_up(labels)
+        and any(r.cells[-1] for r in filled)
+    ):
+        return [Row(line, cells[1:]) for line, cells in filled]
+    return rows
+
+
+def _counts_up(labels: list[str]) -> bool:
+    bare = [re.sub(r"(?i)^r(ow)? ?(?=\d)|\.0+$", "", label).upper() for label in labels]
+    runs = [[str(n) for n in range(first, first + len(bare))] for first in (0, 1)]
+    return len(bare) >= 4 and bare in [*runs, list(ascii_uppercase[: len(bare)])]
+
+
+def _cut(rows: list[Row]) -> list[list[Row]]:
+    """The grids. An empty row or column may be part of one, or may only stand beside it."""
+    rows = [row for row in rows if len(row.cells) > 1]
+    filled = [row for row in rows if any(row.cells)]
+    if not filled:
+        raise Bad("a row with no columns")
+    used = [at for row in filled for at, cell in enumerate(row.cells) if cell]
+    width = len(filled[0].cells)
+    runs = [list(run) for full, run in groupby(rows, lambda row: any(row.cells)) if full]
+    inner = rows[rows.index(filled[0]) : rows.index(filled[-1]) + 1]
+    tight = max(used) + 1 - min(used)
+    cells = {cell for row in filled for cell in row.cells[min(used) : max(used) + 1]}
+    if "" not in cells and cells & {"0", *BLANKS}:  # it spells out its blanks: empty is outside
+        trimmed = [[Row(r.line, r.cells[min(used) : max(used) + 1]) for r in run] for run in runs]
+        return list(cut_into_grids(trimmed, lambda row: len(row.cells)))
+    extents = list(dict.fromkeys([(0, width), (0, max(used) + 1), (min(used), tight)]))
+    # A 9x9 with a margin is far likelier than a 10x10 with an empty row and column, and no 10.
+    highest = max((int(cell) for cell in cells if re.fullmatch("[0-9]{1,3}", cell)), default=0)
+    extents.sort(key=lambda each: not (each[1] >= highest and each[1] in (4, 9, 16, 25)))
+    for left, size in extents:
+        readings = [rows, inner]
+        if len(filled) == size or all(len(run) % size == 0 for run in runs):
+            readings.insert(0, filled)
+        if all(not any(row.cells) for row in inner[size :: size + 1]) and len(inner) > size:
+            readings.append([row for at, row in enumerate(inner) if at % (size + 1) != size])
+        for chosen in readings:
+            if size >= 4 and len(chosen) % size == 0 and left + size > max(used):
+                if size != width or len({len(row.cells) for row in chosen}) > 1:
+                    chosen = [_trim(row, left, size, width) for row in chosen]
+                return [chosen[at : at + size] for at in range(0, len(chosen), size)]
+    return [inner[at : at + width] for at in range(0, len(inner), width)]
+
+
+def _trim(row: Row, left: int, size: int, width: int) -> Row:
+    """Only empty cells are cut away, and a short row stays short."""
+    whole = len(row.cells) >= min(width, left + size)
+    return Row(row.line, row.cells[left : left + size]) if whole else row

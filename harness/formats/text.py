@@ -1,0 +1,131 @@
+"""From bytes, perhaps compressed and in any usual encoding, to clean lines."""
+
+import codecs
+import gzip
+import zlib
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import IO, AnyStr
+
+from harness.records.errors import InputError
+
+PIECE = 1 << 20
+LONGEST_LINE = 1 << 20
+LARGEST_DOCUMENT = 1 << 28
+"""For formats that are read whole. Files with a puzzle on each line are streamed."""
+LARGEST_UNPACKED = 1 << 33
+HIGHEST_COMPRESSION = 600
+"""Puzzles shrink some 3 times, and one puzzle repeated 300 times. Only padding shrinks more."""
+
+Chunk = tuple[int, list[str]]
+"""Some lines, and the number of the first."""
+
+TIDY = (
+    {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # full-width forms
+    | dict.fromkeys(map(ord, "\u00a0\u2007\u2009\u202f\u3000"), " ")
+    | dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060"))
+    | dict.fromkeys(map(ord, "\u00b7\u2022\u2219\u25a1\u30fb"), ".")
+    | dict.fromkeys(map(ord, "\u2013\u2212"), "-")
+    | dict.fromkeys(map(ord, "\u2018\u2019"), "'")
+    | dict.fromkeys(map(ord, "\u201c\u201d"), '"')
+    | {0x2026: "..."}  # what a word processor makes of three blanks
+)
+
+
+class _Replay:
+    """A stream whose first bytes were looked at already."""
+
+    def __init__(self, head: bytes, rest: IO[bytes]) -> None:
+        self._head, self._rest, self.consumed = head, rest, 0
+
+    def read(self, size: int = -1) -> bytes:
+        data, self._head = self._head[:size], self._head[size:]
+        data = data or self._rest.read(size)
+        self.consumed += len(data)
+        return data
+
+    def seek(self, offset: int) -> None:
+        raise OSError("not seekable")
+
+
+def pieces(stream: IO[bytes], source: str) -> Iterator[bytes]:
+    """The content in pieces of one size, unpacked if it is gzip."""
+    try:
+        head = stream.read(2)
+        raw = _Replay(head, stream)
+        if head != b"\x1f\x8b":
+            yield head + stream.read(PIECE - 2)
+            yield from iter(lambda: stream.read(PIECE), b"")
+            return
+        unpacked = 0
+        with gzip.GzipFile(fileobj=raw, mode="rb") as packed:
+            while piece := packed.read(PIECE):
+                unpacked += len(piece)
+                if unpacked > min(LARGEST_UNPACKED, 8 * PIECE + HIGHEST_COMPRESSION * raw.consumed):
+                    limits = f"{HIGHEST_COMPRESSION} times its size, or {LARGEST_UNPACKED >> 30} GB"
+                    raise InputError(source, None, f"it unpacks past the limit: {limits}")
+                yield piece
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise InputError(source, None, f"the gzip data is damaged or cut off: {error}") from None
+    except OSError as error:
+        raise InputError(source, None, error.strerror or str(error)) from None
+
+
+def texts(data: Iterable[bytes], source: str) -> Iterator[str]:
+    """Decoded and tidied, with `\\n` for every kind of line end."""
+    data = iter(data)
+    head = next(data, b"")
+    wide = _wide_encoding(head)
+    decoder = codecs.getincrementaldecoder(wide or "utf-8")("replace" if wide else "strict")
+    fallbacks, held = [("cp949", "strict"), ("cp1252", "replace")], ""
+    for piece in chain([head], data, [None]):
+        while True:
+            try:
+                text = held + decoder.decode(piece or b"", final=piece is None)
+                break
+            except UnicodeDecodeError:
+                encoding, errors = fallbacks.pop(0)
+                piece = (decoder.getstate()[0] + piece) if piece else None
+                decoder = codecs.getincrementaldecoder(encoding)(errors)
+        if "\0" in text:
+            raise InputError(source, None, "not a text file, an xlsx workbook or gzip data")
+        held = "\r" if text.endswith("\r") and piece is not None else ""
+        text = text.removesuffix(held).replace("\x1a", "")
+        if "\r" in text:
+            text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+        yield text if text.isascii() else text.translate(TIDY)
+
+
+def _wide_encoding(head: bytes) -> str | None:
+    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    even, odd = head[0:400:2].count(0), head[1:400:2].count(0)
+    if max(even, odd) > len(head[:400]) // 4 and not min(even, odd):
+        return "utf-16-be" if even else "utf-16-le"
+    return None
+
+
+def chunks(text: Iterable[str], source: str, longest: int = LONGEST_LINE) -> Iterator[Chunk]:
+    first, unfinished = 1, ""
+    for piece in text:
+        lines = (unfinished + piece).split("\n")
+        if len(lines[0]) > longest:
+            raise InputError(source, first, f"a line longer than {longest:,} characters")
+        unfinished = lines.pop()
+        if lines:
+            yield first, lines
+            first += len(lines)
+    if unfinished:
+        yield first, [unfinished]
+
+
+def whole(parts: Iterable[AnyStr], empty: AnyStr, source: str) -> AnyStr:
+    held, size = [], 0
+    for part in parts:
+        held.append(part)
+        if (size := size + len(part)) > LARGEST_DOCUMENT:
+            cause = f"larger than {LARGEST_DOCUMENT >> 20} MB, the limit for a file of this format"
+            raise InputError(source, None, cause)
+    return empty.join(held)

@@ -1,0 +1,103 @@
+"""What a loaded solver is: its version, its options, and a digest of its code."""
+
+import ast
+import hashlib
+import re
+import sys
+import sysconfig
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import solvers
+from solvers import BatchSolver, Solver
+from solvers.importing import is_file
+from solvers.options import option_values
+from solvers.registry import is_built_in
+from solvers.spec import Spec
+
+OURS = Path(solvers.__file__).parent
+CLASS_TICKET = re.compile(rb"\x8c\x20[0-9a-f]{32}")
+"""The random id that cloudpickle gives each class, which says nothing of its code."""
+
+
+def identify(solver: Solver[Any], spec: Spec, modules_before: set[str]) -> dict[str, Any]:
+    """The fields of an `Entrant`. Of the modules that loading brought in, the user's count."""
+    built_in = is_built_in(spec)
+    files = [] if built_in else _users_files(solver, spec, modules_before)
+    ours = [*OURS.glob("*.py"), *_our_files()] if built_in else []
+    digests = [hashlib.sha256(CLASS_TICKET.sub(b"", spec.payload)).digest()]
+    for path in {*files, *ours, *_with_siblings(solver.sources())}:
+        with path.open("rb") as file:
+            digests.append(hashlib.file_digest(file, "sha256").digest())
+    fingerprint = hashlib.sha256(b"".join(sorted(digests))).hexdigest()[:16]
+    return {
+        "label": spec.label,
+        "spec": spec.text,
+        "about": (type(solver).__doc__ or "").strip().partition("\n")[0],
+        "version": str(solver.version()),
+        "options": option_values(solver),
+        "engine": str(solver.engine or f"user:{fingerprint}"),
+        "trusted": built_in,
+        "batches": isinstance(solver, BatchSolver),
+        "keeps_time": isinstance(solver, BatchSolver) and solver.keeps_time,
+        "starts_processes": solver.starts_processes,
+        "fingerprint": fingerprint,
+        "files": [str(path) for path in files if not _is_installed(path)],
+    }
+
+
+def _our_files() -> Iterator[Path]:
+    for folder in ("sudoku", "encodings", "search", "engines"):
+        yield from (p for p in (OURS / folder).rglob("*") if p.suffix in (".py", ".c", ".h"))
+
+
+def _users_files(solver: Solver[Any], spec: Spec, modules_before: set[str]) -> list[Path]:
+    defined_in = getattr(getattr(solver, "function", type(solver)), "__module__", None)
+    found = set()
+    for name, module in list(sys.modules.items()):
+        file = getattr(module, "__dict__", {}).get("__file__")
+        if name not in modules_before and isinstance(file, str) and Path(file).is_file():
+            path = Path(file).resolve()
+            if OURS not in path.parents and (name == defined_in or not _is_installed(path)):
+                found.add(path)
+    place = spec.target.rpartition(":")[0]
+    if spec.kind == "object" and is_file(place):
+        found.add(Path(place).resolve())
+    return sorted(_with_siblings(found))
+
+
+def _is_installed(path: Path) -> bool:
+    library = Path(sysconfig.get_path("stdlib")).resolve()
+    return library in path.parents or bool({"site-packages", "dist-packages"} & set(path.parts))
+
+
+def _with_siblings(files: Iterable[Path]) -> set[Path]:
+    """Add the neighbouring files that these import, perhaps only later, inside a function."""
+    found, unread = set(files), list(files)
+    while unread:
+        path = unread.pop()
+        for name in _imported_names(path):
+            for folder in (path.parent, path.parent.parent):
+                stem = folder.joinpath(*name.split("."))
+                for sibling in (stem.with_name(f"{stem.name}.py"), stem / "__init__.py"):
+                    if sibling not in found and OURS not in sibling.parents and sibling.is_file():
+                        found.add(sibling)
+                        unread.append(sibling)
+    return found
+
+
+def _imported_names(path: Path) -> Iterator[str]:
+    if path.suffix != ".py" or _is_installed(path) or OURS.parent / "harness" in path.parents:
+        return
+    try:
+        tree = ast.parse(path.read_bytes())
+    except SyntaxError:  # never imported so far, or loading would have failed
+        return
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            prefix = [node.module] if node.module else []
+            yield from prefix
+            yield from (".".join([*prefix, alias.name]) for alias in node.names)

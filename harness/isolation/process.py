@@ -1,0 +1,179 @@
+"""The harness's handle on one worker process."""
+
+import contextlib
+import os
+import pickle
+import queue
+import secrets
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from harness.isolation import journal
+from harness.records.errors import HarnessError
+from solvers.adapters.program import Tail, describe_exit
+
+ROOT = str(Path(__file__).parents[2])
+HAS_KEEPER = hasattr(os, "fork")
+
+# Our packages are imported first and by their place, whatever the user's folders are called.
+BOOT = """
+import sys
+root, scratch, journal, lifeline = sys.argv[1:]
+sys.path.insert(0, root)
+import harness.isolation.keeper as keeper
+if lifeline.startswith("fd:"):
+    keeper.fork_worker(int(lifeline[3:]), scratch)
+import solvers
+del sys.path[0]
+import harness.isolation.worker as worker
+if lifeline.startswith("pid:"):
+    worker.exit_with_parent(int(lifeline[4:]))
+worker.serve(journal, scratch)
+"""
+ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+
+
+class Died(Exception):
+    """The worker ended without replying."""
+
+
+class WorkerProcess:
+    def __init__(self) -> None:
+        self._scratch = _temporary_root() / f"sudoku-harness-{secrets.token_hex(8)}"
+        try:
+            self._start()
+        except OSError as error:
+            raise HarnessError(f"cannot start a worker process: {error.strerror}") from error
+        self._output = Tail(self._process.stderr)
+        self._requests = queue.SimpleQueue[Any]()
+        self._replies = queue.SimpleQueue[Any]()
+        self._tree: list[psutil.Process] = []
+        self._tree_is_due = 0.0
+        threading.Thread(target=self._converse, daemon=True).start()
+
+    def _start(self) -> None:
+        environment = dict.fromkeys(ONE_THREAD, "1") | {"PYTHONHASHSEED": "0"} | dict(os.environ)
+        environment |= dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(self._scratch))
+        inherited: list[int] = []
+        if HAS_KEEPER:
+            inherited = [_shared_memory()]
+            watched, self._lifeline = os.pipe()
+            inherited.append(watched)
+            handles = [str(inherited[0]), f"fd:{watched}"]
+        else:
+            self._scratch.mkdir()
+            handles = [self._scratch.name, f"pid:{os.getpid()}"]
+        try:
+            self.journal = journal.Journal(handles[0])
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-c", BOOT, ROOT, str(self._scratch), *handles],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                env=environment,
+                pass_fds=inherited,
+                start_new_session=True,  # Ctrl-C is for the harness alone
+            )
+        finally:
+            for descriptor in inherited:
+                os.close(descriptor)
+
+    def _converse(self) -> None:
+        """All that could block on the worker happens here, so the watch on it never does."""
+        requests, replies = self._process.stdin, self._process.stdout
+        assert requests and replies
+        with contextlib.suppress(Exception), requests, replies:
+            while request := self._requests.get():
+                pickle.dump(request, requests, pickle.HIGHEST_PROTOCOL)
+                requests.flush()
+                self._replies.put((pickle.load(replies),))
+        self._replies.put(None)
+
+    def send(self, method: str, *arguments: object) -> None:
+        self.journal.reset()
+        self._requests.put((method, arguments))
+
+    def reply(self, seconds: float) -> tuple[Any] | None:
+        """The reply in a tuple, or None if it has not come within `seconds`."""
+        try:
+            reply: tuple[Any] | None = self._replies.get(timeout=seconds)
+        except queue.Empty:
+            if self._process.poll() is None or not self._replies.empty():
+                return None
+            reply = None
+        if reply is None:
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self._process.wait(1)  # the pipe closes a moment before the status is in
+            raise Died
+        return reply
+
+    def memory(self) -> int:
+        """The real memory of the worker and all that it has started, in bytes."""
+        now = time.monotonic()
+        if now >= self._tree_is_due:  # finding them reads every process: at most 5% of our time
+            self._tree = self._descendants()
+            self._tree_is_due = now + 20 * (time.monotonic() - now)
+        total = 0
+        for process in self._tree:
+            with contextlib.suppress(psutil.Error):
+                total += process.memory_info().rss
+        return total
+
+    def _descendants(self) -> list[psutil.Process]:
+        with contextlib.suppress(psutil.Error):
+            top = psutil.Process(self._process.pid)
+            return top.children(recursive=True) + ([] if HAS_KEEPER else [top])
+        return []
+
+    def kill(self) -> None:
+        """End the worker and all that it started. The journal can still be read."""
+        self._requests.put(None)
+        if HAS_KEEPER:
+            os.close(self._lifeline)
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self._process.wait(1)
+        if self._process.poll() is None:  # no keeper, or one that a solver has stopped
+            for process in self._descendants():
+                with contextlib.suppress(psutil.Error):
+                    process.kill()
+            self._process.kill()
+            self._process.wait()
+        if HAS_KEEPER:
+            with contextlib.suppress(OSError):
+                os.killpg(self._process.pid, signal.SIGKILL)
+        shutil.rmtree(self._scratch, ignore_errors=True)
+
+    @property
+    def was_killed_from_outside(self) -> bool:
+        """Whether it ended by a signal that solvers do not bring on themselves."""
+        return self._process.returncode in (-9, -15)
+
+    def epitaph(self) -> str:
+        """How it ended, and the last that it printed."""
+        said = self._output.text()
+        return describe_exit(self._process.returncode) + (f": {said}" if said else "")
+
+
+def _temporary_root() -> Path:
+    """`gettempdir` tries a folder by writing a file there, which a `kill -9` could leave behind."""
+    usual = os.environ.get("TMPDIR") or "/tmp"
+    return Path(usual if os.access(usual, os.W_OK | os.X_OK) else tempfile.gettempdir()).absolute()
+
+
+def _shared_memory() -> int:
+    if sys.platform == "linux":
+        descriptor = os.memfd_create("sudoku-harness")
+    else:
+        with tempfile.TemporaryFile() as file:
+            descriptor = os.dup(file.fileno())
+    os.ftruncate(descriptor, journal.SIZE)
+    return descriptor

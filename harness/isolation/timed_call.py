@@ -1,0 +1,161 @@
+"""One timed call of a solver, in whichever process this is."""
+
+from __future__ import annotations
+
+import math
+import sys
+import time
+import traceback
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from harness.isolation.answers import flatten
+from harness.records.outcomes import NO_COUNT, Outcome
+from solvers import Answers, BadAnswer, Batch, BatchSolver, Puzzle, Query, Solver, Task
+from solvers.errors import Crashed
+
+if TYPE_CHECKING:
+    from harness.records.attempts import Attempts
+
+LONGEST_DETAIL = 1000
+FINISHED = int(Outcome.FINISHED)
+
+
+class Record(NamedTuple):
+    """One attempt, in types that `marshal` takes."""
+
+    outcome: int
+    count: int = NO_COUNT  # type: ignore[assignment]
+    grids: bytes = b""
+    build_s: float = math.nan
+    total_s: float = math.nan
+    cpu_s: float = math.nan
+    stats: dict[str, float] | None = None
+    detail: str | None = None
+
+
+if sys.platform == "win32":
+    cpu_seconds = time.process_time
+else:
+    from resource import RUSAGE_CHILDREN, getrusage
+
+    def cpu_seconds() -> float:
+        children = getrusage(RUSAGE_CHILDREN)
+        return time.process_time() + children.ru_utime + children.ru_stime
+
+
+def attempt(solver: Solver[Any], puzzle: Puzzle, query: Query) -> Record:
+    cpu, smallest, clock = cpu_seconds(), query.task is Task.SMALLEST, time.perf_counter
+    built = start = clock()
+    try:
+        model = solver.build(puzzle)
+        built = clock()
+        answer = solver.smallest(model, puzzle) if smallest else solver.search(model, query.limit)
+        total = clock() - start
+        cpu = cpu_seconds() - cpu
+        count, grids, stats = flatten(answer, puzzle.rules)
+    except Exception as error:
+        record = failure(error, clock() - start)
+    else:
+        record = Record(FINISHED, count, grids, built - start, total, cpu, stats)
+    if query.timeout is not None and record.total_s > query.timeout:
+        return Record(int(Outcome.TIMEOUT), total_s=record.total_s)
+    return record
+
+
+def attempt_batch(solver: BatchSolver, batch: Batch, query: Query) -> Attempts:
+    """Each attempt gets an equal share of the time. The solver's exceptions pass through."""
+    cpu, start = cpu_seconds(), time.perf_counter()
+    answers = solver.search_batch(batch, query)
+    total, cpu = time.perf_counter() - start, cpu_seconds() - cpu
+    if isinstance(answers, Answers):
+        attempts = _from_arrays(answers, batch, query)
+    elif isinstance(answers, list | tuple) and len(answers) == len(batch):
+        attempts = collect([_from_answer(answer, batch) for answer in answers], batch.rules.area)
+    else:
+        raise BadAnswer(f"it did not return one answer for each of {len(batch)} puzzles")
+    rows, finished = attempts.rows, attempts.with_outcome(Outcome.FINISHED)
+    if finished.all():
+        rows["amortised"], rows["build_s"] = True, 0
+        rows["total_s"], rows["cpu_s"] = total / len(batch), cpu / len(batch)
+    elif finished.any():  # time them again without those that ran to the limit
+        attempts[finished] = attempt_batch(solver, batch[finished], query)
+    return attempts
+
+
+def failure(error: BaseException, seconds: float) -> Record:
+    """The attempt that ended with this exception."""
+    if isinstance(error, BadAnswer):
+        return Record(FINISHED, build_s=0.0, total_s=seconds, detail=str(error)[:LONGEST_DETAIL])
+    if isinstance(error, MemoryError):
+        return Record(int(Outcome.MEMOUT), total_s=seconds, detail="MemoryError")
+    if isinstance(error, Crashed):
+        return Record(int(Outcome.CRASH), total_s=seconds, detail=str(error)[:LONGEST_DETAIL])
+    return Record(int(Outcome.ERROR), total_s=seconds, detail=describe_error(error))
+
+
+def describe_error(error: BaseException) -> str:
+    """The exception on one line, with the place where it was raised."""
+    if isinstance(error, SyntaxError):
+        return f"SyntaxError: {error.msg} ({error.filename}, line {error.lineno})"
+    said = traceback.format_exception_only(error)[0].strip()[:LONGEST_DETAIL]
+    *_, (frame, line) = traceback.walk_tb(error.__traceback__)
+    name = frame.f_code.co_filename.replace("\\", "/").rpartition("/")[2]
+    return f"{said} ({name}, line {line})"
+
+
+def collect(records: Iterable[tuple[Any, ...]], area: int) -> Attempts:
+    """Records as columns. Those from a worker have their calibration on the end."""
+    import numpy as np
+
+    from harness.records.attempts import Attempts
+
+    columns = dict(
+        zip((*Record._fields, "calibration_s"), zip(*records, strict=True), strict=False)
+    )
+    grids, stats = columns.pop("grids"), columns.pop("stats")
+    attempts = Attempts.pending(len(grids), area)
+    attempts.details[:] = columns.pop("detail")
+    for name, values in columns.items():
+        attempts.rows[name] = values
+    attempts.rows["witnesses"] = [len(data) // area for data in grids]
+    padded = b"".join([data.ljust(2 * area, b"\0") for data in grids])
+    attempts.grids[:] = np.frombuffer(padded, np.uint8).reshape(attempts.grids.shape)
+    for name in dict.fromkeys(name for each in stats if each for name in each):
+        attempts.stats[name] = np.array([(each or {}).get(name, np.nan) for each in stats])
+    return attempts
+
+
+def _from_answer(answer: object, batch: Batch) -> Record:
+    try:
+        count, grids, stats = flatten(answer, batch.rules)
+    except BadAnswer as error:
+        return failure(error, math.nan)
+    return Record(FINISHED, count, grids, stats=stats)
+
+
+def _from_arrays(answers: Answers, batch: Batch, query: Query) -> Attempts:
+    import numpy as np
+
+    from harness.judging.validator import TOO_LARGE
+    from harness.records.attempts import Attempts
+
+    size, area = len(batch), batch.rules.area
+    counts, grids = np.asarray(answers.counts), np.asarray(answers.grids)
+    if counts.shape != (size,) or grids.shape not in ((size, 1, area), (size, 2, area)):
+        raise BadAnswer(f"its arrays have the shapes {counts.shape} and {grids.shape}")
+    if counts.dtype.kind not in "iub" or grids.dtype.kind not in "iu":
+        raise BadAnswer("its counts and grids are not integers")
+    attempts = Attempts.pending(size, area)
+    rows, slots = attempts.rows, grids.shape[1]
+    rows["outcome"], rows["count"] = FINISHED, counts
+    rows["witnesses"] = np.clip(counts, 0, slots)
+    attempts.grids[:, :slots] = (
+        grids if grids.dtype == np.uint8 else np.where(grids >> 8, TOO_LARGE, grids)
+    )
+    for name, values in answers.stats.items():
+        attempts.stats[str(name)] = np.asarray(values, float).reshape(size)
+    if answers.timed_out is not None and (late := np.asarray(answers.timed_out, bool)).any():
+        limit = query.timeout or math.nan
+        attempts[late] = Attempts.ended(int(late.sum()), area, Outcome.TIMEOUT, "", limit)
+    return attempts

@@ -1,1 +1,0 @@
-"""Reading, writing, generating and disguising puzzles."""

@@ -1,5 +1,0 @@
-"""One reader for each family of formats.
-
-A reader finds the cells and passes them on as written, in a `Found`. What the symbols stand for,
-and under which rules, is settled afterwards for the file as a whole, in `puzzles.meaning`.
-"""

@@ -1,0 +1,87 @@
+"""One solver's attempts on a run of puzzles, as columns."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from harness.records.outcomes import NO_COUNT, Outcome
+
+Array = NDArray[Any]
+
+ROW = np.dtype(
+    [
+        ("outcome", "u1"),
+        ("witnesses", "u1"),  # how many grids came with the count
+        ("amortised", "?"),
+        ("count", "<i8"),
+        ("build_s", "<f8"),
+        ("total_s", "<f8"),  # for an attempt that was stopped, how long it had run
+        ("cpu_s", "<f8"),
+        ("calibration_s", "<f4"),  # how long the fixed workload took, before and after
+    ]
+)
+"""The fixed-size part of an attempt. This is also its layout in a stored run."""
+
+
+@dataclass(frozen=True)
+class Attempts:
+    rows: Array
+    grids: Array
+    """Shape (attempts, 2, cells), zeros where there is no grid."""
+    details: Array
+    """For each attempt, a message or None."""
+    stats: dict[str, Array]
+    """The solver's own counters, NaN where it gave none."""
+
+    @staticmethod
+    def pending(size: int, area: int) -> Attempts:
+        rows = np.zeros(size, ROW)
+        rows["count"] = NO_COUNT
+        for name in ("build_s", "total_s", "cpu_s", "calibration_s"):
+            rows[name] = np.nan
+        return Attempts(rows, np.zeros((size, 2, area), np.uint8), np.full(size, None), {})
+
+    @staticmethod
+    def ended(size: int, area: int, outcome: Outcome, detail: str, seconds: float) -> Attempts:
+        """Attempts that gave no answer."""
+        attempts = Attempts.pending(size, area)
+        attempts.rows["outcome"], attempts.rows["total_s"] = outcome, seconds
+        attempts.details[:] = detail or None
+        return attempts
+
+    @staticmethod
+    def join(parts: Sequence[Attempts]) -> Attempts:
+        if len(parts) == 1:
+            return parts[0]
+        whole, start = Attempts.pending(sum(map(len, parts)), parts[0].grids.shape[2]), 0
+        for part in parts:
+            whole[start : start + len(part)] = part
+            start += len(part)
+        return whole
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, which: slice | Array) -> Attempts:
+        stats = {name: values[which] for name, values in self.stats.items()}
+        return Attempts(self.rows[which], self.grids[which], self.details[which], stats)
+
+    def __setitem__(self, which: slice | Array, part: Attempts) -> None:
+        self.rows[which] = part.rows
+        self.grids[which] = part.grids
+        self.details[which] = part.details
+        for name, values in part.stats.items():
+            if name not in self.stats:
+                self.stats[name] = np.full(len(self), np.nan)
+            self.stats[name][which] = values
+
+    def with_outcome(self, *outcomes: Outcome) -> Array:
+        """A mask of the attempts that ended in one of these ways."""
+        wanted = np.zeros(256, bool)
+        wanted[list(outcomes)] = True
+        return wanted.take(self.rows["outcome"])

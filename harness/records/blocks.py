@@ -1,0 +1,86 @@
+"""A batch of puzzles, with where they came from and what their file said of them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from harness.records.attempts import Array
+from harness.records.outcomes import NO_COUNT
+from solvers import Batch, Puzzle
+
+CELLS_IN_A_BLOCK = 81 << 14
+COLUMNS = {"ids": None, "solutions": 0, "counts": NO_COUNT, "layouts": None}
+"""The optional columns, and what stands in each for a puzzle that has nothing there."""
+
+
+@dataclass(frozen=True)
+class Block:
+    """Consecutive puzzles of one source that share their rules. Each array has a row a puzzle."""
+
+    batch: Batch
+    source: str
+    lines: Array
+    ids: Array | None = None
+    solutions: Array | None = None
+    counts: Array | None = None
+    layouts: Array | None = None
+    """How each was laid out, if not on one line."""
+    symbols: tuple[str, ...] | None = None
+    """How the file wrote each value, if not as the line form does."""
+
+    @staticmethod
+    def of(puzzles: Iterable[Puzzle], source: str) -> Iterator[Block]:
+        for _, run in groupby(enumerate(puzzles, 1), lambda numbered: numbered[1].rules):
+            numbers, same = zip(*run, strict=True)
+            yield Block(Batch.of(*same), source, np.array(numbers))
+
+    def __len__(self) -> int:
+        return len(self.batch)
+
+    def __getitem__(self, which: slice | Array) -> Block:
+        columns = {k: v[which] for k in COLUMNS if (v := getattr(self, k)) is not None}
+        return replace(self, batch=self.batch[which], lines=self.lines[which], **columns)
+
+    def id(self, index: int) -> str:
+        """The name that the file gave the puzzle, or else its place."""
+        named = self.ids[index] if self.ids is not None else None
+        return named or f"{self.source}:{self.lines[index]}"
+
+
+def repack(blocks: Iterable[Block]) -> Iterator[Block]:
+    """The same puzzles in blocks as full as they may be, and no fuller."""
+    for (_, rules, _), run in groupby(blocks, lambda b: (b.source, b.batch.rules, b.symbols)):
+        full, held, size = max(1, CELLS_IN_A_BLOCK // rules.area), [], 0
+        for block in run:
+            held.append(block)
+            size += len(block)
+            if size >= full:
+                whole = _join(held)
+                yield from (whole[i : i + full] for i in range(0, size - full + 1, full))
+                held, size = [whole[size - size % full :]], size % full
+        if size:
+            yield _join(held)
+
+
+def _join(blocks: Sequence[Block]) -> Block:
+    first = blocks[0]
+    if len(blocks) == 1:
+        return first
+    columns: dict[str, Any] = {}
+    for name, absent in COLUMNS.items():
+        parts = [getattr(block, name) for block in blocks]
+        if (like := next((part for part in parts if part is not None), None)) is not None:
+            columns[name] = np.concatenate(
+                [
+                    np.full((len(b), *like.shape[1:]), absent, like.dtype) if part is None else part
+                    for b, part in zip(blocks, parts, strict=True)
+                ]
+            )
+    cells = np.concatenate([block.batch.cells for block in blocks])
+    lines = np.concatenate([block.lines for block in blocks])
+    return replace(first, batch=Batch(first.batch.rules, cells), lines=lines, **columns)

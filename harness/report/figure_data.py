@@ -1,0 +1,193 @@
+"""The numbers behind each figure, thinned so that a million puzzles draw as fast as a hundred."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from harness.analysis import scores
+from harness.analysis.breakdown import Breakdown, break_down, names
+from harness.analysis.summary import Standing, Summary
+from harness.formats.printable import printable
+from harness.records.attempts import Array
+from harness.report import words
+from harness.report.tables import Table
+from harness.store.reader import RunReader
+
+CURVE_POINTS = 300
+SCATTER_POINTS, HARDEST_POINTS = 2000, 300
+MOST_GROUPS = 40
+FLOOR = 1e-9
+
+Records = list[dict[str, Any]]
+
+
+def _short(value: float) -> float:
+    return float(f"{max(value, FLOOR):.4g}")
+
+
+def _ranks(count: int) -> Array:
+    """Evenly spread over 0..count-1, and densely near the end, where the tail is."""
+    if count <= CURVE_POINTS:
+        return np.arange(count)
+    tail = count - np.geomspace(1, count, CURVE_POINTS // 3)
+    return np.unique(np.concatenate([np.linspace(0, count - 1, CURVE_POINTS), tail]).astype(int))
+
+
+@dataclass
+class Series:
+    run: RunReader
+    summary: Summary
+
+    @cached_property
+    def breakdown(self) -> Breakdown:
+        return break_down(self.run)
+
+    @cached_property
+    def ranked(self) -> list[Standing]:
+        return [standing for standing in self.summary.standings if standing.rank]
+
+    @cached_property
+    def timed(self) -> list[Standing]:
+        """The solvers about which something can be said puzzle by puzzle."""
+        return [standing for standing in self.ranked if not standing.amortised]
+
+    def times(self, standing: Standing) -> Array:
+        times: Array = self.summary.measurements.times[standing.position]
+        return times
+
+    @cached_property
+    def best(self) -> Array:
+        return scores.virtual_best([self.times(standing) for standing in self.timed])
+
+    def par2(self) -> Records:
+        return [
+            {
+                "solver": name(s),
+                "seconds": _short(s.par2_s or 0),
+                "text": words.seconds(s.par2_s) + "*" * s.amortised,
+            }
+            for s in self.ranked
+        ]
+
+    def cactus(self) -> Records:
+        records = []
+        for standing in self.timed:
+            times = np.sort(self.times(standing))[: standing.solved]
+            records += [
+                {"solver": name(standing), "solved": at + 1, "seconds": _short(times[at])}
+                for at in _ranks(len(times)).tolist()
+            ]
+        return records
+
+    def profile(self) -> Records:
+        """Dolan and Moré: the share of puzzles solved within a factor of the best time."""
+        factors = {}
+        for standing in self.timed:
+            solved = np.isfinite(times := self.times(standing))
+            factors[name(standing)] = np.sort(times[solved] / np.maximum(self.best[solved], FLOOR))
+        end = 1.2 * max((each[-1] for each in factors.values()), default=1)
+        return [
+            {"solver": solver, "factor": _short(factor), "share": share / self.summary.puzzles}
+            for solver, each in factors.items()
+            for factor in np.unique([1, *np.maximum(each[_ranks(len(each))], 1), end]).tolist()
+            for share in [int(np.searchsorted(each, factor, side="right"))]
+        ]
+
+    @cached_property
+    def hardest_first(self) -> Array:
+        """By the best time that any solver had."""
+        return np.argsort(-self.best, kind="stable")
+
+    def scatter(self) -> Records:
+        """The hardest puzzles and a sample of the rest. -1 is unsolved, and null declined."""
+        chosen = self.hardest_first
+        if len(chosen) > SCATTER_POINTS:
+            rest = np.random.default_rng(0).permutation(chosen[HARDEST_POINTS:])
+            chosen = np.concatenate([chosen[:HARDEST_POINTS], rest])[:SCATTER_POINTS]
+        times = np.array([self.times(standing)[chosen] for standing in self.timed]).T.tolist()
+        return [
+            {
+                "puzzle": printable(puzzle)[-80:],
+                "times": [None if t != t else -1 if t == np.inf else _short(t) for t in each],
+            }
+            for puzzle, each in zip(
+                names(self.run, self.breakdown.index[chosen]), times, strict=True
+            )
+        ]
+
+    def phases(self) -> Records:
+        phases = {"build": self.breakdown.build_s, "search": self.breakdown.search_s}
+        return [
+            {
+                "solver": name(standing),
+                "phase": phase,
+                "share": means[standing.position] / max(whole, FLOOR),
+                "mean": words.seconds(means[standing.position]),
+            }
+            for standing in self.timed
+            for whole in [sum(means[standing.position] for means in phases.values())]
+            for phase, means in phases.items()
+        ]
+
+    @cached_property
+    def commonest_rules(self) -> str:
+        groups = self.breakdown.by_rules
+        return max(groups, key=lambda rules: sum(s.stop - s.start for s in groups[rules]))
+
+    def by_clues(self) -> Records:
+        """For one size and rule set, since a number of clues means nothing across them."""
+        clues, alike = self.breakdown.clues, np.zeros(self.summary.puzzles, bool)
+        for span in self.breakdown.by_rules[self.commonest_rules]:
+            alike[span] = True
+        step = 1 + int(np.ptp(clues[alike])) // 60
+        records = []
+        for low in np.unique(clues[alike] // step * step).tolist():
+            group = alike & (clues // step * step == low)
+            for standing in self.timed:
+                (median,) = scores.percentiles(self.times(standing)[group], [50])
+                if np.isfinite(median):
+                    point = {"clues": low, "seconds": _short(median), "puzzles": int(group.sum())}
+                    records.append({"solver": name(standing)} | point)
+        return records
+
+    def spreads(self) -> Records:
+        return [
+            {"solver": name(standing)}
+            | dict(zip(("low", "q1", "median", "q3", "high"), box, strict=True))
+            for standing in self.timed
+            if len(spread := self.breakdown.spreads[standing.position])
+            for box in [map(_short, np.quantile(spread, [0, 0.25, 0.5, 0.75, 1]))]
+        ]
+
+    def grouped(self, title: str, groups: dict[str, list[slice]]) -> Table:
+        """The mean time of each solver in each group, and how many it solved if not all."""
+        rows = []
+        for group, spans in list(groups.items())[:MOST_GROUPS]:
+            size, cells = sum(span.stop - span.start for span in spans), []
+            for standing in self.ranked:
+                times = np.concatenate([self.times(standing)[span] for span in spans])
+                solved = times[np.isfinite(times)]
+                mean = words.seconds(float(solved.mean())) if len(solved) else words.NOTHING
+                short = f" ({len(solved):,})" if 0 < len(solved) < size else ""
+                cells.append(mean + "*" * (standing.amortised and len(solved) > 0) + short)
+            rows.append([group, f"{size:,}", *cells])
+        if len(groups) > MOST_GROUPS:
+            rows.append([f"and {len(groups) - MOST_GROUPS:,} more", *[""] * (len(self.ranked) + 1)])
+        return Table([title, "puzzles", *(s.label for s in self.ranked)], rows)
+
+    def hardest(self) -> Table:
+        chosen = self.hardest_first[:10]
+        rows = [
+            [puzzle, str(self.breakdown.clues[at])]
+            + [words.seconds(float(self.times(standing)[at])) for standing in self.timed]
+            for puzzle, at in zip(
+                names(self.run, self.breakdown.index[chosen]), chosen, strict=True
+            )
+        ]
+        return Table(["puzzle", "clues", *(standing.label for standing in self.timed)], rows)
+
+
+def name(standing: Standing) -> str:
+    return printable(standing.label)

@@ -1,0 +1,125 @@
+"""A worker for each solver, and the order in which they take turns."""
+
+import threading
+import time
+from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+
+from harness.isolation import machine
+from harness.judging.judge import judge
+from harness.records.attempts import Attempts
+from harness.records.outcomes import Outcome
+from harness.records.settings import Entrant
+from harness.running.chunks import Pace
+from harness.running.plan import Attempted, Event, Job, Judged, Share
+from harness.running.referees import Referees
+from harness.running.supervisor import CannotLoad, Supervisor
+
+TURN = 0.05
+"""Seconds that the slowest solver should take before the next has its turn."""
+
+
+def describe_all(supervisors: Sequence[Supervisor]) -> list[Entrant | CannotLoad]:
+    """Start them side by side: an engine's imports can take a second."""
+
+    def describe(supervisor: Supervisor) -> Entrant | CannotLoad:
+        try:
+            return supervisor.describe()
+        except CannotLoad as error:
+            return error
+
+    pool = ThreadPoolExecutor(machine.describe()["cores"])
+    try:
+        return list(pool.map(describe, supervisors))
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+class Bench:
+    """Runs one solver at a time. `--jobs N` is N benches."""
+
+    def __init__(
+        self, job: Job, stop: threading.Event, jobs: int, started: Sequence[Supervisor] = ()
+    ) -> None:
+        settings = job.settings
+        files = job.files or [{} for _ in job.specs]
+        self.supervisors = list(started) or [
+            Supervisor(spec, settings.limits, expected=entrant, files=code, stop=stop, jobs=jobs)
+            for spec, entrant, code in zip(job.specs, job.entrants, files, strict=True)
+        ]
+        self.referees = Referees(settings.referee, settings.timeout, stop)
+        self._query, self._repeat = settings.query, settings.repeat
+        self._voices = [e.voice for e in job.entrants for _ in range(settings.repeat)]
+        self._window = Pace(TURN, largest=4096)
+        self._judging = Pace(0.25, size=256, growth=8)
+        self._rounds = 0
+
+    def close(self) -> None:
+        for supervisor in self.supervisors:
+            supervisor.close()
+        self.referees.close()
+
+    def work(self, share: Share) -> Iterator[Event]:
+        """Every solver does the next few puzzles, then they are judged, and so on."""
+        size, area = len(share.puzzles), share.puzzles.batch.rules.area
+        lanes = share.lanes or [Attempts.pending(size, area) for _ in self._voices]
+        judged = 0
+        while judged < size:
+            stop, slowest = min(size, judged + self._window.size), 0.0
+            for lane in self._turn_order():
+                began = time.monotonic()
+                if (yield from self._take_turn(share, lane, lanes[lane], judged, stop)):
+                    slowest = max(slowest, time.monotonic() - began)
+            self._window.note(stop - judged, slowest)
+            ready = min(_next_pending(attempts, stop) for attempts in lanes)
+            yield from self._judge(share, lanes, judged, ready)
+            judged = ready
+
+    def _turn_order(self) -> list[int]:
+        """Who goes first moves on each round, and a solver's repeats are kept apart."""
+        self._rounds += 1
+        solvers = np.roll(np.arange(len(self.supervisors)), self._rounds).tolist()
+        return [s * self._repeat + repeat for repeat in range(self._repeat) for s in solvers]
+
+    def _take_turn(
+        self, share: Share, lane: int, done: Attempts, start: int, stop: int
+    ) -> Generator[Event, None, bool]:
+        """Fill a lane up to `stop`. Returns False for a batch solver, which sets its own pace."""
+        supervisor, batch = self.supervisors[lane // self._repeat], share.puzzles.batch
+        runs_ahead = supervisor.takes_batches(batch.rules, self._query)
+        while (start := _next_pending(done, start)) < stop:
+            end = _next_pending(done, start, pending=False)
+            for attempts in supervisor.run(
+                batch[start : end if runs_ahead else min(end, stop)], self._query
+            ):
+                done[start : start + len(attempts)] = attempts
+                yield Attempted(
+                    share.block, share.start + start, lane, attempts, machine.describe()
+                )
+                start += len(attempts)
+                if runs_ahead and start >= stop:
+                    break
+        return not runs_ahead
+
+    def _judge(
+        self, share: Share, lanes: list[Attempts], start: int, stop: int
+    ) -> Iterator[Judged]:
+        while start < stop:
+            part = slice(start, min(stop, start + self._judging.size))
+            began, refereed = time.monotonic(), self.referees.seconds
+            entrants = [(voice, a[part]) for voice, a in zip(self._voices, lanes, strict=True)]
+            referees = self.referees.for_rules(share.puzzles.batch.rules)
+            judgement = judge(share.puzzles[part], self._query, entrants, referees)
+            self._judging.note(part.stop - start, time.monotonic() - began)
+            yield Judged(
+                share.block, share.start + start, judgement, self.referees.seconds - refereed
+            )
+            start = part.stop
+
+
+def _next_pending(attempts: Attempts, start: int, pending: bool = True) -> int:
+    """The first index from `start` that is pending (or, if asked, is not); else the length."""
+    found = (attempts.rows["outcome"][start:] == Outcome.PENDING) == pending
+    return start + int(found.argmax()) if found.any() else len(attempts)

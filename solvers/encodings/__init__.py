@@ -1,0 +1,1 @@
+"""Translations of a puzzle that several engines share."""

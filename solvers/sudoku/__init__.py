@@ -1,0 +1,1 @@
+"""Sudoku puzzles, their rules, and how cells and grids are written."""
