@@ -10,15 +10,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from harness.analysis.summary import Summary, summarise
-from harness.formats import python_values as inputs
+from harness.formats import python_values
 from harness.formats.options import ReadOptions, RuleSet
-from harness.formats.python_values import Puzzles, SolverLike, Solvers
-from harness.judging import filled_grids as validating
+from harness.formats.python_values import Puzzles
+from harness.judging import filled_grids
 from harness.records.errors import HarnessError
 from harness.records.settings import Limits, Settings
 from harness.report import rows, tables, words
 from harness.running.race import Venue, race
 from harness.running.solving import solve_blocks
+from harness.running.specs import SolverLike, Solvers, spec_of, specs_of
 from harness.store.reader import RunReader
 from solvers import Puzzle, Task
 from solvers.errors import unknown
@@ -115,7 +116,7 @@ def open_run(folder: str | os.PathLike[str]) -> Run:
 
 def read(source: Puzzles, **reading: Unpack[Reading]) -> list[Puzzle]:
     """The puzzles in a file, folder, built-in suite, text, list or array."""
-    return [p for block in inputs.blocks_of(source, _options(reading)) for p in block.batch]
+    return [p for block in python_values.blocks_of(source, _options(reading)) for p in block.batch]
 
 
 def compare(
@@ -147,7 +148,7 @@ def compare(
         _task(task), limit, timeout, memory, repeat, isomorphs, first, sample, seed, referee
     )
     venue = Venue(None if out is None else Path(out), resume, jobs, cluster)
-    blocks, specs = inputs.blocks_of(puzzles, _options(reading)), inputs.specs_of(solvers)
+    blocks, specs = python_values.blocks_of(puzzles, _options(reading)), specs_of(solvers)
     run = Run(race(blocks, specs, settings, venue, "harness.compare(...), from Python", _Quiet()))
     if report:
         run.report()
@@ -166,9 +167,11 @@ def solve_all(
 ) -> list[Solution]:
     """Solve each puzzle, by default with the fastest solver that takes it."""
     query, limits = Settings(_task(task), limit).query, Limits(timeout, memory)
-    spec = None if solver is None else inputs.spec_of(solver)
+    spec = None if solver is None else spec_of(solver)
     found = []
-    for solved in solve_blocks(inputs.blocks_of(puzzles, _options(reading)), spec, query, limits):
+    for solved in solve_blocks(
+        python_values.blocks_of(puzzles, _options(reading)), spec, query, limits
+    ):
         for at, (puzzle, count) in enumerate(
             zip(solved.block.batch, solved.counts.tolist(), strict=True)
         ):
@@ -203,11 +206,11 @@ def validate(
 ) -> Validation:
     """Whether one filled grid is valid and, given a `puzzle`, keeps its rules and givens."""
     options = _options(reading)
-    grids = inputs.blocks_of(grid, validating.for_grids(options, puzzle is not None))
+    grids = python_values.blocks_of(grid, options.for_filled_grids(puzzle is not None))
     if puzzle is None:
-        faults = list(validating.faults(grids))
+        faults = list(filled_grids.faults(grids))
     else:
-        faults = list(validating.faults_against(grids, inputs.blocks_of(puzzle, options)))
+        faults = list(filled_grids.faults_against(grids, python_values.blocks_of(puzzle, options)))
     if len(faults) != 1:
         raise HarnessError(f"validate takes one grid, not {len(faults)}")
     return Validation(faults[0].reason, faults[0].cells) if faults[0] else Validation()
@@ -233,7 +236,7 @@ def _options(reading: Reading) -> ReadOptions:
 
 class _Quiet:
     def warn(self, message: str) -> None:
-        inputs.warn(message)
+        python_values.warn(message)
 
     def begin(self, folder: Path, done: int, total: int) -> None:
         pass

@@ -8,21 +8,22 @@ from typing import Any
 from harness.check import checking, output, saved
 from harness.check.examination import Terms
 from harness.check.scope import Scope
-from harness.formats import python_values as inputs
+from harness.formats import python_values
 from harness.formats.options import ReadOptions, Variant
+from harness.running.specs import SolverLike, spec_of
 from solvers import Task
 
 __all__ = ["assert_correct"]
 
 
 def assert_correct(
-    solver: inputs.SolverLike,
+    solver: SolverLike,
     *,
     budget: float = 20.0,
     tasks: Iterable[str] = (),
     sizes: Iterable[int] | int = (),
     rules: Iterable[str] = (),
-    puzzles: inputs.Puzzles = (),
+    puzzles: python_values.Puzzles = (),
     timeout: float = 10.0,
     seed: int = 0,
     out: str | os.PathLike[str] = saved.FOLDER,
@@ -32,10 +33,10 @@ def assert_correct(
     scope = Scope(
         tuple(map(Task, _listed(tasks))), _listed(sizes), tuple(map(Variant, _listed(rules)))
     )
-    files = list(inputs.blocks_of(puzzles, ReadOptions()))
+    files = list(python_values.blocks_of(puzzles, ReadOptions()))
     terms = Terms(scope, budget, timeout, seed=seed)
     (checked,) = checking.check(
-        [inputs.spec_of(solver)], files, terms, folder=Path(out), warn=inputs.warn
+        [spec_of(solver)], files, terms, folder=Path(out), warn=python_values.warn
     )
     if checked.status:
         raise AssertionError(output.as_text(checked))

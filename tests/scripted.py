@@ -9,8 +9,9 @@ from harness.isolation.timed_call import attempt_batch
 from harness.judging.judge import judge
 from harness.records.attempts import Attempts
 from harness.records.blocks import Block
+from harness.records.entrants import Entrant
 from harness.records.outcomes import Outcome
-from harness.records.settings import Entrant, Settings
+from harness.records.settings import Settings
 from harness.store.writer import RunWriter
 from solvers import load
 

@@ -13,7 +13,7 @@ import harness
 from harness.check import checking
 from harness.check.examination import Terms
 from harness.check.scope import Scope
-from harness.formats.python_values import spec_of
+from harness.running.specs import spec_of
 from harness.testing import assert_correct
 from solvers import Task, registry
 

@@ -7,9 +7,9 @@ import pytest
 from support import puzzle, solutions, starter
 
 from harness.isolation.timed_call import Record, attempt, collect
-from harness.judging.claims import Voice
 from harness.judging.judge import judge
 from harness.records.blocks import Block
+from harness.records.entrants import Voice
 from harness.records.outcomes import Outcome, Verdict
 from solvers import Query, Rules, Task, load
 

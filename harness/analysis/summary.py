@@ -11,7 +11,8 @@ from harness.analysis import ratios, scores
 from harness.analysis.measurements import Measurements, measure
 from harness.analysis.ratios import Ratio
 from harness.records.attempts import Array
-from harness.records.settings import Entrant, Settings
+from harness.records.entrants import Entrant
+from harness.records.settings import Settings
 from harness.store.reader import RunReader
 
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from harness.families.sudoku.generate import Recipe
 from harness.formats.options import Variant
+from harness.records.entrants import Entrant
 from harness.records.errors import HarnessError
-from harness.records.settings import Entrant
 from solvers import Task
 
 USUAL_SIZES = {

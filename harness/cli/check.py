@@ -45,8 +45,8 @@ def check(
     from harness.check.examination import Terms
     from harness.check.scope import Scope
     from harness.formats.printable import printable
-    from harness.formats.python_values import specs_of
     from harness.report import terminal
+    from harness.running.specs import specs_of
 
     stated = rules[0] if rules in ([Variant.DIAGONAL], [Variant.LATIN]) else "classic"
     options = flags.reading(RuleSet(stated), box, symbols, skip_bad)

@@ -55,10 +55,10 @@ def compare(
     """Run solvers on puzzles; judge, store and summarise."""
     from harness.cli.progress import Progress
     from harness.formats.invocation import program
-    from harness.formats.python_values import specs_of
     from harness.formats.read import read_all
     from harness.records.settings import Settings
     from harness.running.race import Venue, race
+    from harness.running.specs import specs_of
 
     settings = Settings(
         task, limit, timeout, memory, repeat, isomorphs, first, sample, seed, referee

@@ -33,10 +33,10 @@ def solve(
     skip_bad: flags.SkipBad = False,
 ) -> int:
     """Print each puzzle's solution, or its number of solutions."""
-    from harness.formats.python_values import spec_of
     from harness.formats.sudoku.layouts import answer_texts
     from harness.records.settings import Limits, Settings
     from harness.running.solving import solve_blocks
+    from harness.running.specs import spec_of
 
     spec, query = None if solver is None else spec_of(solver), Settings(task, limit).query
     blocks = flags.puzzles(files, flags.reading(rules, box, symbols, skip_bad), first, sample, seed)

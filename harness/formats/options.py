@@ -1,7 +1,7 @@
 """What a user may say about reading, writing and making puzzles."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from harness.records.errors import HarnessError
@@ -59,6 +59,15 @@ class ReadOptions:
                 raise HarnessError(f"--symbols must name {MIN_SIZE} to {MAX_SIZE} values")
             if (given := self.alphabet) and (len(set(given)) < len(given) or " " in given):
                 raise HarnessError("--symbols must be distinct characters, with no spaces")
+
+    def for_filled_grids(self, against_puzzles: bool) -> "ReadOptions":
+        """The options for reading grids that are to be validated.
+
+        A value that is out of range then fails its grid, and not the file. If there are puzzles to
+        validate against, the rules come from them, so no boxes are looked for in the grids.
+        """
+        options = replace(self, rules=RuleSet.LATIN, box=None) if against_puzzles else self
+        return replace(options, lenient=True)
 
     @property
     def first_number(self) -> int | None:

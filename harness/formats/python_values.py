@@ -1,13 +1,11 @@
-"""Puzzles and solvers as Python callers have them."""
+"""Reading puzzles from the values that a Python caller has: text, lists, arrays and paths."""
 
 import io
 import json
 import os
 import re
-import sys
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any, TypeAlias
 
@@ -17,14 +15,10 @@ from harness.formats.options import ReadOptions
 from harness.formats.read import read_all, read_stream
 from harness.records.blocks import Block
 from harness.records.errors import HarnessError
-from solvers import Batch, Puzzle, Rules, Solver, SpecError, registry
-from solvers.spec import Spec, split_specs
+from solvers import Batch, Puzzle, Rules
 
 Puzzles: TypeAlias = str | os.PathLike[str] | Puzzle | Iterable[Any]
 """A path, a suite's name, puzzles as text, a `Puzzle`, rows or an array; or a list of any."""
-SolverLike: TypeAlias = str | Callable[..., Any] | Solver[Any]
-"""A spec, a function, or a `Solver` class or instance."""
-Solvers: TypeAlias = SolverLike | Iterable[SolverLike] | Mapping[str, SolverLike]
 
 
 def warn(message: str) -> None:
@@ -84,36 +78,3 @@ def _from_items(kind: str, items: list[Any], options: ReadOptions) -> Iterator[B
 
 def _from_text(text: str, options: ReadOptions) -> Iterator[Block]:
     return read_stream(io.BytesIO(text.encode(errors="replace")), "input", options, warn)
-
-
-def specs_of(solvers: Solvers | None) -> list[Spec]:
-    if isinstance(solvers, Mapping):
-        return [replace(spec_of(solver), label=str(label)) for label, solver in solvers.items()]
-    listed = (
-        solvers if isinstance(solvers, Iterable) and not isinstance(solvers, str) else [solvers]
-    )
-    return [
-        spec_of(part)
-        for solver in filter(None, listed)
-        for part in (split_specs(solver) if isinstance(solver, str) else [solver])
-    ]
-
-
-def spec_of(solver: SolverLike) -> Spec:
-    """An object travels to its worker as a pickle, by value if it has no importable name."""
-    if isinstance(solver, str):
-        try:
-            return registry.parse(solver)
-        except SpecError as error:
-            raise HarnessError(str(error)) from None
-    import cloudpickle
-
-    name = getattr(solver, "__name__", type(solver).__name__)
-    try:
-        payload = cloudpickle.dumps(solver)
-    except Exception as error:
-        raise HarnessError(f"solver {name} cannot be sent to a worker process: {error}") from error
-    module = sys.modules.get(getattr(solver, "__module__", ""))
-    file = getattr(module, "__file__", None) if getattr(module, name, None) is solver else None
-    target = f"{file}:{name}" if file else name  # for the replay command
-    return Spec(name, target, "pickle", target, payload=payload)

@@ -8,17 +8,9 @@ import numpy as np
 
 from harness.judging.validator import are_solutions, find_fault
 from harness.records.attempts import Array, Attempts
+from harness.records.entrants import Voice
 from harness.records.outcomes import NO_COUNT, Outcome
 from solvers import Batch, Query
-
-
-@dataclass(frozen=True)
-class Voice:
-    """Who speaks. Only a trusted voice confirms a claim, and never one of its own engine's."""
-
-    engine: str
-    trusted: bool
-
 
 FILE = Voice("the puzzle file", trusted=False)
 

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from harness.judging.claims import FILE, Claims, Voice
+from harness.judging.claims import FILE, Claims
 from harness.records.attempts import Array
+from harness.records.entrants import Voice
 from harness.records.outcomes import Verdict
 from solvers import Batch, Query, Task
 from solvers.sudoku.notation import line_form

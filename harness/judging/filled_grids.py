@@ -1,22 +1,13 @@
 """Validating the grids of a file, by themselves or against a file of puzzles."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import chain, repeat
 
 import numpy as np
 
-from harness.formats.options import ReadOptions, RuleSet
 from harness.judging.validator import Fault, are_solutions, find_fault
 from harness.records.blocks import Block
 from harness.records.errors import HarnessError
-
-
-def for_grids(options: ReadOptions, against_puzzles: bool) -> ReadOptions:
-    """A value out of range fails a grid, not the file. Puzzles, if given, bring the rules."""
-    if against_puzzles:
-        options = replace(options, rules=RuleSet.LATIN, box=None)
-    return replace(options, lenient=True)
 
 
 def faults(grids: Iterable[Block]) -> Iterator[Fault | None]:

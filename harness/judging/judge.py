@@ -1,28 +1,19 @@
 """Verdicts for every attempt on a block of puzzles. Evidence decides, never a vote."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
-from harness.judging.claims import FILE, Claims, Voice, as_keys, examine
+from harness.judging.claims import FILE, Claims, as_keys, examine
 from harness.judging.evidence import Evidence
 from harness.judging.refereeing import Referee, consult
 from harness.judging.validator import are_solutions, find_fault
 from harness.records.attempts import Array, Attempts
 from harness.records.blocks import Block
+from harness.records.entrants import Voice
+from harness.records.judgement import Judgement
 from harness.records.outcomes import NO_COUNT, Verdict
 from solvers import Query
-
-
-@dataclass(frozen=True)
-class Judgement:
-    verdicts: Array
-    """A row for each entrant, and a column for each puzzle."""
-    reasons: list[dict[int, str]]
-    """For each entrant, why each of its wrong answers is wrong."""
-    file_faults: dict[int, str]
-    """The solutions and counts in the puzzle file that are wrong."""
 
 
 def judge(

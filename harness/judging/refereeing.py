@@ -6,9 +6,10 @@ from typing import Protocol
 
 import numpy as np
 
-from harness.judging.claims import FILE, Voice, examine
+from harness.judging.claims import FILE, examine
 from harness.judging.evidence import Evidence
 from harness.records.attempts import Array, Attempts
+from harness.records.entrants import Voice
 from harness.records.outcomes import Verdict
 from solvers import Batch, Query, Task
 

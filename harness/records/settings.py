@@ -1,9 +1,8 @@
-"""What a run is asked to do, and who takes part."""
+"""What a run is asked to do."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from harness.judging.claims import Voice
 from harness.records.errors import HarnessError
 from solvers import Query, Task
 
@@ -55,37 +54,3 @@ class Settings:
     @property
     def limits(self) -> Limits:
         return Limits(self.timeout, self.memory)
-
-
-@dataclass(frozen=True)
-class Entrant:
-    """A solver, as it described itself from inside its worker."""
-
-    label: str
-    spec: str
-    about: str
-    version: str
-    options: dict[str, str]
-    engine: str
-    trusted: bool
-    batches: bool
-    keeps_time: bool
-    starts_processes: bool
-    fingerprint: str
-    """A digest of its code."""
-    files: list[str] = field(default_factory=list)
-    """The user's own Python files that it is made of."""
-    startup_s: float | None = None
-    """For a program, the time that it takes over a puzzle that needs no search."""
-
-    @property
-    def voice(self) -> Voice:
-        return Voice(self.engine, self.trusted)
-
-    def difference(self, other: "Entrant") -> str | None:
-        """Why rows from the two must not be mixed, if they must not."""
-        if self.version != other.version:
-            return f"its version is {other.version!r}, not {self.version!r}"
-        if (self.spec, self.options) != (other.spec, other.options):
-            return f"it is {other.spec} with options {other.options}, not {self.options}"
-        return "its code is different" if self.fingerprint != other.fingerprint else None

@@ -15,8 +15,8 @@ from types import ModuleType
 from typing import Any, Self
 
 from harness import __version__
+from harness.records.entrants import Entrant
 from harness.records.errors import HarnessError
-from harness.records.settings import Entrant
 from harness.running import cluster_worker
 from harness.running.chunks import Pace
 from harness.running.plan import Event, Job, Plan, Share

@@ -8,8 +8,9 @@ from itertools import count
 from pathlib import Path
 
 from harness.records.blocks import Block
+from harness.records.entrants import Entrant
 from harness.records.errors import StoreError
-from harness.records.settings import Entrant, Settings
+from harness.records.settings import Settings
 from harness.store.reader import NoRun, RunReader
 from harness.store.schema import FILE_NAME, explained
 from harness.store.writer import Digest, RunWriter

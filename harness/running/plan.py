@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from harness.judging.judge import Judgement
 from harness.records.attempts import Attempts
 from harness.records.blocks import Block
-from harness.records.settings import Entrant, Settings
+from harness.records.entrants import Entrant
+from harness.records.judgement import Judgement
+from harness.records.settings import Settings
 from harness.store.reader import RunReader
 from solvers.spec import Spec
 

@@ -5,10 +5,10 @@ import time
 from collections.abc import Iterator
 from dataclasses import replace
 
-from harness.formats.python_values import spec_of
-from harness.judging.claims import Voice
 from harness.records.attempts import Attempts
+from harness.records.entrants import Voice
 from harness.records.settings import Limits
+from harness.running.specs import spec_of
 from harness.running.supervisor import CannotLoad, Supervisor
 from solvers import Batch, Query, Rules
 from solvers.fastest import fastest_first

@@ -10,8 +10,8 @@ import numpy as np
 from harness.isolation import machine
 from harness.judging.judge import judge
 from harness.records.attempts import Attempts
+from harness.records.entrants import Entrant
 from harness.records.outcomes import Outcome
-from harness.records.settings import Entrant
 from harness.running.chunks import Pace
 from harness.running.plan import Attempted, Event, Job, Judged, Share
 from harness.running.referees import Referees

@@ -5,9 +5,10 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
 from harness.isolation.timed_call import attempt, attempt_batch, collect
-from harness.judging.claims import Voice, examine
+from harness.judging.claims import examine
 from harness.records.attempts import Array, Attempts
 from harness.records.blocks import Block
+from harness.records.entrants import Voice
 from harness.records.outcomes import Outcome
 from harness.records.settings import Limits
 from solvers import Batch, BatchSolver, Query, registry

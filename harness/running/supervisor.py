@@ -13,9 +13,10 @@ from harness.isolation.limits import Loss, Watch
 from harness.isolation.machine import MB, memory_bytes
 from harness.isolation.timed_call import Record, collect
 from harness.records.attempts import Attempts
+from harness.records.entrants import Entrant
 from harness.records.errors import HarnessError
 from harness.records.outcomes import Outcome
-from harness.records.settings import Entrant, Limits
+from harness.records.settings import Limits
 from harness.running.chunks import Pace
 from solvers import Batch, Query, Rules, Task
 from solvers.spec import Spec

@@ -12,9 +12,10 @@ from harness.formats.sudoku.rules_json import rules_from_json
 from harness.judging.judge import judge
 from harness.records.attempts import ROW, Array, Attempts
 from harness.records.blocks import Block
+from harness.records.entrants import Entrant
 from harness.records.errors import StoreError
 from harness.records.outcomes import Outcome, Verdict
-from harness.records.settings import Entrant, Settings
+from harness.records.settings import Settings
 from harness.store import schema
 from harness.store.schema import explained, unpack, unpack_json
 from solvers import Batch, Task

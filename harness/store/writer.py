@@ -16,16 +16,17 @@ import numpy as np
 from harness import __version__
 from harness.families.sudoku.isomorphs import disguise
 from harness.formats.sudoku.rules_json import rules_to_json
-from harness.judging.judge import Judgement
 from harness.records.attempts import Attempts
 from harness.records.blocks import Block
+from harness.records.entrants import Entrant
 from harness.records.errors import StoreError
-from harness.records.settings import Entrant, Settings
+from harness.records.judgement import Judgement
+from harness.records.settings import Settings
 from harness.store import schema
+from harness.store.lock import FolderLock
 from harness.store.schema import explained, pack, pack_json
 
 COMMIT_EVERY = 0.4
-LOCK_NAME = "run.lock"
 
 
 class Digest:
@@ -52,7 +53,7 @@ class RunWriter:
             if folder.exists() and not folder.is_dir():
                 raise StoreError(f"{folder}: is a file, and a run needs a folder")
             folder.mkdir(parents=True, exist_ok=True)
-            self._lock = _lock(folder)
+            self._lock = FolderLock(folder)
         self._database: sqlite3.Connection | None = None
         self._committed = time.monotonic()
         self._spills = False
@@ -65,9 +66,7 @@ class RunWriter:
             self.commit()
         finally:
             self._disconnect()
-            with suppress(OSError):
-                (self.folder / LOCK_NAME).unlink()
-            self._lock.close()
+            self._lock.release()
 
     def begin_run(
         self,
@@ -176,17 +175,3 @@ class RunWriter:
         with suppress(OSError):
             if not self.path.stat().st_size:
                 self.path.unlink()
-
-
-def _lock(folder: Path) -> sqlite3.Connection:
-    """SQLite's own lock on an empty file: it works on every system, and dies with its process."""
-    lock = sqlite3.connect(folder / LOCK_NAME, timeout=0, isolation_level=None)
-    try:
-        lock.execute("PRAGMA journal_mode = OFF")
-        lock.execute("BEGIN EXCLUSIVE")
-    except sqlite3.Error as error:
-        lock.close()
-        if error.sqlite_errorname == "SQLITE_BUSY":
-            raise StoreError(f"{folder}: another process is writing this run") from None
-        raise
-    return lock
