@@ -5,6 +5,7 @@ from contextlib import suppress
 
 import psutil
 
+from harness.families import suites
 from harness.families.sudoku.isomorphs import disguise
 from harness.formats.read import read_suite
 from harness.formats.sudoku.write import line_forms
@@ -47,7 +48,7 @@ def _start(arguments):
 
 def write_easy_puzzles(path, count):
     """Distinct disguises of the `easy` suite."""
-    easy = next(read_suite("easy")).batch
+    easy = next(read_suite("easy", suites.FILES)).batch
     with path.open("w") as file:
         for number in range(count // len(easy)):
             file.write("\n".join(line_forms(disguise(easy, number, 0).cells, 9)) + "\n")

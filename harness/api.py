@@ -10,10 +10,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from harness.analysis.summary import Summary, summarise
+from harness.families import suites
+from harness.families.sudoku.family import SUDOKU
 from harness.formats import python_values
 from harness.formats.options import ReadOptions, RuleSet
 from harness.formats.python_values import Puzzles
 from harness.judging import filled_grids
+from harness.records.blocks import Block
 from harness.records.errors import HarnessError
 from harness.records.settings import Limits, Settings
 from harness.report import rows, tables, words
@@ -116,7 +119,7 @@ def open_run(folder: str | os.PathLike[str]) -> Run:
 
 def read(source: Puzzles, **reading: Unpack[Reading]) -> list[Puzzle]:
     """The puzzles in a file, folder, built-in suite, text, list or array."""
-    return [p for block in python_values.blocks_of(source, _options(reading)) for p in block.batch]
+    return [p for block in _blocks(source, _options(reading)) for p in block.batch]
 
 
 def compare(
@@ -148,8 +151,10 @@ def compare(
         _task(task), limit, timeout, memory, repeat, isomorphs, first, sample, seed, referee
     )
     venue = Venue(None if out is None else Path(out), resume, jobs, cluster)
-    blocks, specs = python_values.blocks_of(puzzles, _options(reading)), specs_of(solvers)
-    run = Run(race(blocks, specs, settings, venue, "harness.compare(...), from Python", _Quiet()))
+    blocks, specs = _blocks(puzzles, _options(reading)), specs_of(solvers)
+    run = Run(
+        race(blocks, SUDOKU, specs, settings, venue, "harness.compare(...), from Python", _Quiet())
+    )
     if report:
         run.report()
     return run
@@ -169,9 +174,7 @@ def solve_all(
     query, limits = Settings(_task(task), limit).query, Limits(timeout, memory)
     spec = None if solver is None else spec_of(solver)
     found = []
-    for solved in solve_blocks(
-        python_values.blocks_of(puzzles, _options(reading)), spec, query, limits
-    ):
+    for solved in solve_blocks(_blocks(puzzles, _options(reading)), spec, query, limits):
         for at, (puzzle, count) in enumerate(
             zip(solved.block.batch, solved.counts.tolist(), strict=True)
         ):
@@ -206,14 +209,18 @@ def validate(
 ) -> Validation:
     """Whether one filled grid is valid and, given a `puzzle`, keeps its rules and givens."""
     options = _options(reading)
-    grids = python_values.blocks_of(grid, options.for_filled_grids(puzzle is not None))
+    grids = _blocks(grid, options.for_filled_grids(puzzle is not None))
     if puzzle is None:
         faults = list(filled_grids.faults(grids))
     else:
-        faults = list(filled_grids.faults_against(grids, python_values.blocks_of(puzzle, options)))
+        faults = list(filled_grids.faults_against(grids, _blocks(puzzle, options)))
     if len(faults) != 1:
         raise HarnessError(f"validate takes one grid, not {len(faults)}")
     return Validation(faults[0].reason, faults[0].cells) if faults[0] else Validation()
+
+
+def _blocks(puzzles: Puzzles, options: ReadOptions) -> Iterator[Block]:
+    return python_values.blocks_of(puzzles, options, suites.FILES)
 
 
 def _task(name: str) -> Task:

@@ -8,6 +8,7 @@ from typing import Any
 from harness.check import checking, output, saved
 from harness.check.examination import Terms
 from harness.check.scope import Scope
+from harness.families import suites
 from harness.formats import python_values
 from harness.formats.options import ReadOptions, Variant
 from harness.running.specs import SolverLike, spec_of
@@ -33,7 +34,7 @@ def assert_correct(
     scope = Scope(
         tuple(map(Task, _listed(tasks))), _listed(sizes), tuple(map(Variant, _listed(rules)))
     )
-    files = list(python_values.blocks_of(puzzles, ReadOptions()))
+    files = list(python_values.blocks_of(puzzles, ReadOptions(), suites.FILES))
     terms = Terms(scope, budget, timeout, seed=seed)
     (checked,) = checking.check(
         [spec_of(solver)], files, terms, folder=Path(out), warn=python_values.warn

@@ -25,7 +25,7 @@ def write_run(
         Entrant(name, name, "", "1", {}, name, True, False, False, False, "0") for name in times
     ]
     with RunWriter(Path(folder)) as writer:
-        writer.begin_run([block], settings, entrants, "scripted", 1)
+        writer.begin_run([(0, block)], settings, entrants, "scripted", 1)
         lanes = []
         for lane, (entrant, number) in enumerate((e, n) for e in entrants for n in range(repeat)):
             seconds = np.array(times[entrant.label]) * (1 + number / 100)

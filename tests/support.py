@@ -14,6 +14,7 @@ import psutil
 import pytest
 
 import solvers
+from harness.families import suites
 from harness.formats.options import ReadOptions
 from harness.formats.read import read_stream, read_suite
 from solvers import Puzzle, Rules
@@ -31,7 +32,7 @@ def puzzle(text, rules=CLASSIC):
 
 @cache
 def starter(kind):
-    block = next(read_suite("starter"))
+    block = next(read_suite("starter", suites.FILES))
     return [p for at, p in enumerate(block.batch) if block.id(at).startswith(kind)]
 
 

@@ -56,7 +56,7 @@ def test_jigsaw_regions_are_irregular():
 
 
 def test_hard_puzzles_take_far_more_guesses_than_minimal_ones():
-    hard, minimal = next(read_suite("hard")).batch, Batch.of(*starter("minimal"))
+    hard, minimal = next(read_suite("hard", suites.FILES)).batch, Batch.of(*starter("minimal"))
     found = [native.solve(disguise(batch, 99, 1).cells, "unique") for batch in (hard, minimal)]
     assert set(found[0].counts) == {1}
     assert found[0].stats["guesses"].mean() > 5 * found[1].stats["guesses"].mean()
@@ -64,7 +64,7 @@ def test_hard_puzzles_take_far_more_guesses_than_minimal_ones():
 
 @pytest.mark.parametrize("name", suites.SUITES)
 def test_the_suites_are_what_their_recipes_make(name):
-    stored = suites.path(name).read_text().splitlines(keepends=True)
+    stored = suites.FILES[name].read_text().splitlines(keepends=True)
     assert len(stored) == sum(count for _, count in recipes.RECIPES[name].values())
     assert list(islice(recipes.lines(name), 1)) == stored[:1]
 
@@ -90,7 +90,7 @@ def test_a_disguise_does_not_depend_on_the_batch():
 
 
 def test_a_sample_is_seeded_in_order_and_independent_of_the_blocks():
-    (block,) = read_suite("easy")
+    (block,) = read_suite("easy", suites.FILES)
     pieces = [block[at : at + 7] for at in range(0, 200, 7)]
     whole, pieced, other = (
         next(select(blocks, None, 20, seed)).lines

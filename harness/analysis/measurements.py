@@ -7,6 +7,7 @@ import numpy as np
 
 from harness.analysis.failures import Failure
 from harness.analysis.result_arrays import Cube, cubes, per_puzzle
+from harness.analysis.results import results_of
 from harness.records.attempts import Array
 from harness.records.outcomes import Outcome, Verdict
 from harness.store.reader import RunReader
@@ -70,7 +71,7 @@ def _keep_failures(run: RunReader, cube: Cube, found: Measurements) -> None:
             room = FAILURES_KEPT - sum(each.solver == entrant.label for each in found.failures)
             if not room or not failed.any():
                 continue
-            block, sheet = run.puzzles(entry.id), run.sheet(entry.id)
+            block, sheet = run.puzzles(entry.id), results_of(run, entry.id)
             for at in np.flatnonzero(failed.any(axis=0))[:room].tolist():
                 lane = sheet.lanes[solver * run.settings.repeat + int(failed[:, at].argmax())]
                 name = block.id(at) + (f" (isomorph {isomorph})" if isomorph else "")

@@ -7,6 +7,7 @@ from itertools import groupby
 
 import numpy as np
 
+from harness.analysis.results import results_of
 from harness.records.attempts import Array
 from harness.records.outcomes import Outcome, Verdict
 from harness.store.reader import BlockEntry, RunReader, Sheet
@@ -64,7 +65,9 @@ class Cube:
 def cubes(run: RunReader) -> Iterator[Cube]:
     for _, group in groupby(run.blocks, lambda entry: entry.first):
         entries = list(group)
-        yield Cube(entries, [run.sheet(e.id, grids=False) for e in entries], len(run.entrants))
+        yield Cube(
+            entries, [results_of(run, e.id, grids=False) for e in entries], len(run.entrants)
+        )
 
 
 def middle(values: Array, axis: int) -> Array:

@@ -6,6 +6,7 @@ from random import Random
 
 import numpy as np
 
+from harness.families import suites
 from harness.families.sudoku.generate import Recipe, solved_grid
 from harness.families.sudoku.isomorphs import disguise
 from harness.formats.read import read_suite
@@ -87,7 +88,7 @@ def _from_suite(name: str, stock: Stock, count: int) -> Batch:
 
 @cache
 def _suite(name: str) -> Batch:
-    return next(read_suite(name)).batch
+    return next(read_suite(name, suites.FILES)).batch
 
 
 FAMILIES: dict[str, Callable[[Stock, int], Batch]] = {

@@ -32,4 +32,4 @@ def save(failure: Failure, folder: Path) -> Path:
 
 
 def load(folder: Path, warn: Callable[[str], None]) -> Iterator[Block]:
-    return read_all(map(str, sorted(folder.glob("[!.]*.jsonl"))), ReadOptions(), warn)
+    return read_all(map(str, sorted(folder.glob("[!.]*.jsonl"))), ReadOptions(), warn, suites={})

@@ -54,6 +54,7 @@ def compare(
 ) -> int:
     """Run solvers on puzzles; judge, store and summarise."""
     from harness.cli.progress import Progress
+    from harness.families.sudoku.family import SUDOKU
     from harness.formats.invocation import program
     from harness.formats.read import read_all
     from harness.records.settings import Settings
@@ -68,9 +69,15 @@ def compare(
     progress = Progress()
     try:
         with progress:
-            blocks = read_all(puzzles or [suites.DEFAULT], options, progress.warn)
+            blocks = read_all(puzzles or [suites.DEFAULT], options, progress.warn, suites.FILES)
             folder = race(
-                blocks, specs, settings, Venue(out, resume, jobs, cluster), command, progress
+                blocks,
+                SUDOKU,
+                specs,
+                settings,
+                Venue(out, resume, jobs, cluster),
+                command,
+                progress,
             )
     except KeyboardInterrupt:
         if progress.folder:

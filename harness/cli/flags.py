@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from harness.cli.streams import tell, warn
+from harness.families import suites
 from harness.formats.options import ReadOptions, RuleSet, parse_box
 from solvers import Task
 
@@ -66,4 +67,4 @@ def puzzles(
 
     if not files and sys.stdin and sys.stdin.isatty():
         tell("Reading from the keyboard: end with Ctrl-D.")
-    return select(read_all(files or ["-"], options, warn), first, sample, seed)
+    return select(read_all(files or ["-"], options, warn, suites.FILES), first, sample, seed)

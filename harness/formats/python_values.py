@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from harness.formats.options import ReadOptions
-from harness.formats.read import read_all, read_stream
+from harness.formats.read import Suites, read_all, read_stream
 from harness.records.blocks import Block
 from harness.records.errors import HarnessError
 from solvers import Batch, Puzzle, Rules
@@ -25,19 +25,19 @@ def warn(message: str) -> None:
     warnings.warn(message, stacklevel=2)
 
 
-def blocks_of(puzzles: Puzzles, options: ReadOptions) -> Iterator[Block]:
+def blocks_of(puzzles: Puzzles, options: ReadOptions, suites: Suites) -> Iterator[Block]:
     if isinstance(puzzles, str | os.PathLike):
         if _is_text(puzzles):
             yield from _from_text(str(puzzles), options)
         else:
-            yield from read_all([os.fspath(puzzles)], options, warn)
+            yield from read_all([os.fspath(puzzles)], options, warn, suites)
     elif isinstance(puzzles, np.ndarray) and _is_nine_by_nine_batch(puzzles, options):
         batch = Batch(Rules.classic(9), puzzles.astype(np.uint8))
         yield Block(batch, "input", np.arange(1, len(batch) + 1))
     else:
         items = [puzzles] if isinstance(puzzles, Puzzle) else list(puzzles)
         for kind, run in groupby(items, _kind):
-            yield from _from_items(kind, list(run), options)
+            yield from _from_items(kind, list(run), options, suites)
 
 
 def _is_text(source: object) -> bool:
@@ -63,11 +63,13 @@ def _kind(item: object) -> str:
     return "name" if is_name or (isinstance(item, str) and "\n" in item) else "data"
 
 
-def _from_items(kind: str, items: list[Any], options: ReadOptions) -> Iterator[Block]:
+def _from_items(
+    kind: str, items: list[Any], options: ReadOptions, suites: Suites
+) -> Iterator[Block]:
     if kind == "puzzle":
         yield from Block.of(items, "input")
     elif kind == "name":
-        yield from (block for item in items for block in blocks_of(item, options))
+        yield from (block for item in items for block in blocks_of(item, options, suites))
     else:  # as JSON, so that lists are read by the very rules that files are
         try:
             text = json.dumps(items, default=lambda value: value.tolist())

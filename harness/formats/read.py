@@ -3,12 +3,11 @@
 import re
 import sys
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain
 from pathlib import Path
 from typing import IO
 
-from harness.families import suites
 from harness.formats import text
 from harness.formats.options import ReadOptions
 from harness.formats.sudoku.detect import read_text
@@ -20,6 +19,8 @@ from harness.records.errors import InputError
 from solvers.errors import unknown
 
 Warn = Callable[[str], None]
+Suites = Mapping[str, Path]
+"""The file of each built-in suite, by the suite's name."""
 NOT_PUZZLES = re.compile(
     r"(?i)(readme|licen[cs]e|copying|thumbs\.db|~\$).*|.*\.(md|py|html|png|pdf)"
 )
@@ -29,18 +30,20 @@ class NoPuzzles(InputError):
     """A file that could be read, but holds none."""
 
 
-def read_all(names: Iterable[str], options: ReadOptions, warn: Warn) -> Iterator[Block]:
+def read_all(
+    names: Iterable[str], options: ReadOptions, warn: Warn, suites: Suites
+) -> Iterator[Block]:
     """Each name is `-`, a file, a folder or, failing those, a built-in suite."""
     for name in names:
         try:
-            yield from _read_named(name, options, warn)
+            yield from _read_named(name, options, warn, suites)
         except OSError as error:
             if isinstance(error, BrokenPipeError):  # from a warning, not from reading
                 raise
             raise InputError(error.filename or name, None, error.strerror or str(error)) from None
 
 
-def _read_named(name: str, options: ReadOptions, warn: Warn) -> Iterator[Block]:
+def _read_named(name: str, options: ReadOptions, warn: Warn, suites: Suites) -> Iterator[Block]:
     path = Path(name)
     if name == "-":
         yield from read_stream(sys.stdin.buffer, "stdin", options, warn)
@@ -49,16 +52,16 @@ def _read_named(name: str, options: ReadOptions, warn: Warn) -> Iterator[Block]:
     elif path.exists():
         with path.open("rb") as stream:
             yield from read_stream(stream, name, options, warn)
-    elif name in suites.SUITES:
-        yield from read_suite(name)
+    elif name in suites:
+        yield from read_suite(name, suites)
     elif re.search(r"[./\\]", name):
         raise InputError(name, None, "no such file or folder")
     else:
-        raise InputError(name, None, f"no such file, and {unknown('suite', name, suites.SUITES)}")
+        raise InputError(name, None, f"no such file, and {unknown('suite', name, suites)}")
 
 
-def read_suite(name: str) -> Iterator[Block]:
-    with suites.path(name).open("rb") as stream:
+def read_suite(name: str, suites: Suites) -> Iterator[Block]:
+    with suites[name].open("rb") as stream:
         yield from read_stream(stream, name, ReadOptions(), warnings.warn)
 
 
@@ -70,7 +73,7 @@ def _read_folder(folder: Path, options: ReadOptions, warn: Warn) -> Iterator[Blo
         try:
             if NOT_PUZZLES.fullmatch(path.name):
                 raise NoPuzzles(str(path), None, "not a puzzle file")
-            yield from _read_named(str(path), options, warn)
+            yield from _read_named(str(path), options, warn, {})
             found = True
         except InputError as error:
             if not isinstance(error, NoPuzzles) and not options.skip_bad:

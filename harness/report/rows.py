@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any, TextIO
 
+from harness.analysis.results import results_of
 from harness.formats.sudoku.write import line_forms
 from harness.records.outcomes import Outcome, Verdict
 from harness.store.reader import BlockEntry, RunReader
@@ -29,7 +30,7 @@ def rows(run: RunReader) -> Iterator[dict[str, Any]]:
 
 
 def _lanes(run: RunReader, entry: BlockEntry) -> Iterator[Iterator[dict[str, Any] | None]]:
-    block, sheet, query = run.puzzles(entry.id), run.sheet(entry.id), run.settings.query
+    block, sheet, query = run.puzzles(entry.id), results_of(run, entry.id), run.settings.query
     size, rules = block.batch.rules.size, str(block.batch.rules)
     ids, givens = list(map(block.id, range(len(block)))), line_forms(block.batch.cells, size)
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from harness.records.blocks import Block
 from harness.records.entrants import Entrant
 from harness.records.errors import StoreError
+from harness.records.family import Family
 from harness.records.settings import Settings
 from harness.store.reader import NoRun, RunReader
 from harness.store.schema import FILE_NAME, explained
@@ -23,6 +24,7 @@ class Identity:
     """What is to be run. The puzzles can be read only once."""
 
     blocks: Iterable[Block]
+    family: Family
     settings: Settings
     entrants: list[Entrant]
     command: str
@@ -48,13 +50,25 @@ def open_folder(
                 if resume:
                     warn(f"{folder} holds no run to resume, so a new one starts there")
                 writer.begin_run(
-                    wanted.blocks, wanted.settings, wanted.entrants, wanted.command, wanted.jobs
+                    _with_isomorphs(wanted),
+                    wanted.settings,
+                    wanted.entrants,
+                    wanted.command,
+                    wanted.jobs,
                 )
             yield writer
     finally:
         if made_now:
             with suppress(OSError):
                 folder.rmdir()  # only if nothing came of it
+
+
+def _with_isomorphs(wanted: Identity) -> Iterator[tuple[int, Block]]:
+    for block in wanted.blocks:
+        yield 0, block
+        for number in range(1, wanted.settings.isomorphs):
+            batch = wanted.family.disguise(block.batch, number, wanted.settings.seed)
+            yield number, Block(batch, block.source, block.lines, block.ids)
 
 
 def _fresh_folder() -> Path:

@@ -10,6 +10,7 @@ from typing import Protocol
 from harness.formats.selection import select
 from harness.records.blocks import Block
 from harness.records.errors import HarnessError
+from harness.records.family import Family
 from harness.records.settings import Settings
 from harness.running.folders import Identity, open_folder
 from harness.running.local import run_locally
@@ -43,6 +44,7 @@ class Venue:
 
 def race(
     blocks: Iterable[Block],
+    family: Family,
     specs: Sequence[Spec],
     settings: Settings,
     venue: Venue,
@@ -70,7 +72,7 @@ def race(
             cluster = stack.enter_context(Cluster(venue.cluster, job, venue.jobs, observer.warn))
 
         chosen = select(blocks, settings.first, settings.sample, settings.seed)
-        identity = Identity(_some(chosen), settings, job.entrants, command, venue.jobs)
+        identity = Identity(_some(chosen), family, settings, job.entrants, command, venue.jobs)
         writer = stack.enter_context(open_folder(venue.out, venue.resume, identity, observer.warn))
         run = stack.enter_context(RunReader(writer.folder))
         total = run.size * settings.isomorphs * run.lane_count

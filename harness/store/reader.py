@@ -9,12 +9,11 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from harness.formats.sudoku.rules_json import rules_from_json
-from harness.judging.judge import judge
 from harness.records.attempts import ROW, Array, Attempts
 from harness.records.blocks import Block
 from harness.records.entrants import Entrant
 from harness.records.errors import StoreError
-from harness.records.outcomes import Outcome, Verdict
+from harness.records.outcomes import Verdict
 from harness.records.settings import Settings
 from harness.store import schema
 from harness.store.schema import explained, unpack, unpack_json
@@ -42,6 +41,12 @@ class Sheet:
     judged: Array
     """Which puzzles have their final verdicts."""
     file_faults: dict[int, str] = field(default_factory=dict)
+
+    def enter(self, columns: Array, verdicts: Array, reasons: list[dict[Any, str]]) -> None:
+        """Fill in the verdicts on these puzzles. A reason becomes its attempt's detail."""
+        self.verdicts[:, columns] = verdicts
+        for lane, texts in zip(self.lanes, reasons, strict=True):
+            lane.details[columns[list(map(int, texts))]] = list(texts.values())
 
 
 class RunReader:
@@ -172,29 +177,12 @@ class RunReader:
             ):
                 columns, notes = np.arange(start, start + size), unpack_json(blob)
                 verdicts = unpack(verdicts, np.uint8, self.lane_count, size)
-                _enter(sheet, columns, verdicts, notes["reasons"])
+                sheet.enter(columns, verdicts, notes["reasons"])
                 sheet.judged[columns] = True
                 sheet.file_faults |= {start + int(k): v for k, v in notes["file"].items()}
-            waiting = np.flatnonzero(~sheet.judged)
-            if any(lane.with_outcome(Outcome.FINISHED)[waiting].any() for lane in sheet.lanes):
-                self._judge_for_now(block, sheet, waiting)
             if sheet.verdicts.max() > max(Verdict):
                 raise ValueError("unknown verdict")
         return sheet
-
-    def _judge_for_now(self, block: int, sheet: Sheet, columns: Array) -> None:
-        """Attempts that are still waiting for their rivals are judged on what there is."""
-        voices = [e.voice for e in self.entrants for _ in range(self.settings.repeat)]
-        lanes = [lane[columns] for lane in self.attempts(block).lanes]
-        entrants = list(zip(voices, lanes, strict=True))
-        judgement = judge(self.puzzles(block)[columns], self.settings.query, entrants)
-        _enter(sheet, columns, judgement.verdicts, judgement.reasons)
-
-
-def _enter(sheet: Sheet, columns: Array, verdicts: Array, reasons: list[dict[Any, str]]) -> None:
-    sheet.verdicts[:, columns] = verdicts
-    for lane, texts in zip(sheet.lanes, reasons, strict=True):
-        lane.details[columns[list(map(int, texts))]] = list(texts.values())
 
 
 def _decode(

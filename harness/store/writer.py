@@ -14,7 +14,6 @@ from typing import Any, Self
 import numpy as np
 
 from harness import __version__
-from harness.families.sudoku.isomorphs import disguise
 from harness.formats.sudoku.rules_json import rules_to_json
 from harness.records.attempts import Attempts
 from harness.records.blocks import Block
@@ -70,13 +69,17 @@ class RunWriter:
 
     def begin_run(
         self,
-        blocks: Iterable[Block],
+        blocks: Iterable[tuple[int, Block]],
         settings: Settings,
         entrants: Sequence[Entrant],
         command: str,
         jobs: int,
     ) -> None:
-        """Store the puzzles and all about the run, wholly or not at all."""
+        """Store the puzzles and all about the run, wholly or not at all.
+
+        Each block comes with its isomorph number. Number 0 is the original, and its other isomorphs
+        follow it directly.
+        """
         self._spills = True  # ten million puzzles must not wait in memory
         try:
             for statement in schema.TABLES.split(";\n"):
@@ -84,13 +87,12 @@ class RunWriter:
             self._execute(f"PRAGMA user_version = {schema.VERSION}")
             self._execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
             digest = Digest()
-            for block in blocks:
-                self._add_block(block, digest.puzzles, 0)
-                for number in range(1, settings.isomorphs):
-                    batch = disguise(block.batch, number, settings.seed)
-                    twin = Block(batch, block.source, block.lines, block.ids)
-                    self._add_block(twin, digest.puzzles, number)
-                digest.add(block)
+            first = 0
+            for isomorph, block in blocks:
+                if isomorph == 0:
+                    first = digest.puzzles
+                    digest.add(block)
+                self._add_block(block, first, isomorph)
             about = {
                 "settings": asdict(settings),
                 "entrants": [asdict(entrant) | {"files": []} for entrant in entrants],

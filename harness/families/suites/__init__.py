@@ -16,5 +16,4 @@ SUITES = {
 }
 
 
-def path(name: str) -> Path:
-    return Path(__file__).with_name(f"{name}.jsonl")
+FILES = {name: Path(__file__).with_name(f"{name}.jsonl") for name in SUITES}

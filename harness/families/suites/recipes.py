@@ -41,4 +41,4 @@ def lines(name: str) -> Iterator[str]:
 
 if __name__ == "__main__":
     for suite in RECIPES:
-        suites.path(suite).write_text("".join(lines(suite)))
+        suites.FILES[suite].write_text("".join(lines(suite)))
