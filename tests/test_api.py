@@ -1,4 +1,3 @@
-import ast
 import re
 import subprocess
 import sys
@@ -6,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import ROOT, line, lines, puzzle, solutions, starter
+from support import line, lines, puzzle, solutions, starter
 
 import harness
 from solvers import Batch
@@ -62,25 +61,6 @@ def test_a_function_typed_into_an_interpreter():
     )
     done = subprocess.run([sys.executable, "-"], input=typed, capture_output=True, text=True)
     assert done.stdout == "['correct', 'correct', 'correct'] Int64\n", done.stderr
-
-
-def imports(path):
-    for node in ast.walk(ast.parse(path.read_text())):
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            yield from (
-                [node.module] if isinstance(node, ast.ImportFrom) else [a.name for a in node.names]
-            )
-
-
-def test_solvers_never_imports_harness_and_the_validator_no_backend():
-    assert not [
-        p for p in ROOT.glob("solvers/**/*.py") if any(n.startswith("harness") for n in imports(p))
-    ]
-    assert not [
-        n
-        for n in imports(ROOT / "harness/judging/validator.py")
-        if re.match(r"solvers\.(search|engines)", n)
-    ]
 
 
 def test_a_script_resumes_a_run_of_a_class_that_it_defines():
