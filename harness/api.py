@@ -20,7 +20,7 @@ from harness.records.blocks import Block
 from harness.records.errors import HarnessError
 from harness.records.settings import Limits, Settings
 from harness.report import rows, tables, words
-from harness.running.race import Venue, race
+from harness.running.race import RunOptions, race
 from harness.running.solving import solve_blocks
 from harness.running.specs import SolverLike, Solvers, spec_of, specs_of
 from harness.store.reader import RunReader
@@ -150,10 +150,18 @@ def compare(
     settings = Settings(
         _task(task), limit, timeout, memory, repeat, isomorphs, first, sample, seed, referee
     )
-    venue = Venue(None if out is None else Path(out), resume, jobs, cluster)
+    run_options = RunOptions(None if out is None else Path(out), resume, jobs, cluster)
     blocks, specs = _blocks(puzzles, _options(reading)), specs_of(solvers)
     run = Run(
-        race(blocks, SUDOKU, specs, settings, venue, "harness.compare(...), from Python", _Quiet())
+        race(
+            blocks,
+            SUDOKU,
+            specs,
+            settings,
+            run_options,
+            "harness.compare(...), from Python",
+            _Quiet(),
+        )
     )
     if report:
         run.report()

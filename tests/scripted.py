@@ -26,8 +26,8 @@ def write_run(
     ]
     with RunWriter(Path(folder)) as writer:
         writer.begin_run([(0, block)], settings, entrants, "scripted", 1)
-        lanes = []
-        for lane, (entrant, number) in enumerate((e, n) for e in entrants for n in range(repeat)):
+        all_series = []
+        for series, (entrant, number) in enumerate((e, n) for e in entrants for n in range(repeat)):
             seconds = np.array(times[entrant.label]) * (1 + number / 100)
             attempts = attempt_batch(load("native"), block.batch, settings.query)
             attempts.rows["calibration_s"] = calibration
@@ -37,13 +37,13 @@ def write_run(
                 (Outcome.SKIPPED, np.isnan(seconds)),
             ):
                 attempts[which] = Attempts.ended(which.sum(), 81, outcome, "scripted", 10.0)
-            processor = processors[lane % len(processors)]
+            processor = processors[series % len(processors)]
             writer.add_attempts(
                 1,
-                lane,
+                series,
                 0,
                 attempts,
                 machine.describe() | {"host": processor, "processor": processor},
             )
-            lanes.append((entrant.voice, attempts))
-        writer.add_verdicts(1, 0, judge(block, settings.query, lanes))
+            all_series.append((entrant.claimant, attempts))
+        writer.add_verdicts(1, 0, judge(block, settings.query, all_series))

@@ -9,7 +9,7 @@ from support import puzzle, solutions, starter
 from harness.isolation.timed_call import Record, attempt, collect
 from harness.judging.judge import judge
 from harness.records.blocks import Block
-from harness.records.entrants import Voice
+from harness.records.entrants import Claimant
 from harness.records.outcomes import Outcome, Verdict
 from solvers import Query, Rules, Task, load
 
@@ -21,7 +21,7 @@ NONE = starter("none")[0]
 
 @dataclass
 class Referee:
-    voice: Voice
+    claimant: Claimant
     timeout: float = 60
     asked: int = 0
 
@@ -31,7 +31,7 @@ class Referee:
 
 
 def referees(*engines):
-    return [Referee(Voice(engine, True)) for engine in engines]
+    return [Referee(Claimant(engine, True)) for engine in engines]
 
 
 def says(engine, count, *grids):
@@ -48,7 +48,7 @@ def rule(task, *claims, on=MANY, asking=(), limit=1000, **in_file):
         record = Record(Outcome.FINISHED, count, b"".join(map(bytes, grids)))
         record = Record(Outcome.TIMEOUT) if count < 0 else record
         entrants.append(
-            (Voice(engine, not engine.startswith("user")), collect([record], on.rules.area))
+            (Claimant(engine, not engine.startswith("user")), collect([record], on.rules.area))
         )
     return judge(block, Query(Task(task), Task(task).limit(limit)), entrants, asking)
 

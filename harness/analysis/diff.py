@@ -8,7 +8,7 @@ import numpy as np
 
 from harness.analysis import gate, ratios
 from harness.analysis.breakdown import names
-from harness.analysis.result_arrays import cubes, per_puzzle
+from harness.analysis.result_arrays import per_puzzle, result_arrays
 from harness.isolation.machine import hardware
 from harness.records.attempts import Array
 from harness.records.errors import HarnessError
@@ -59,26 +59,31 @@ class Side:
         self.run = run
         parts: dict[str, list[Array]] = defaultdict(list)
         counters: list[dict[str, Array]] = []
-        for cube in cubes(run):
-            batch, first = run.puzzles(cube.entries[0].id).batch, cube.entries[0].first
-            shared, judged = np.s_[:, :isomorphs], cube.judged
-            times = np.where(cube.failed, np.nan, cube.times)
-            paces = cube.column("calibration_s")
+        for results in result_arrays(run):
+            batch, first = run.puzzles(results.entries[0].id).batch, results.entries[0].first
+            shared, judged = np.s_[:, :isomorphs], results.judged
+            times = np.where(results.failed, np.nan, results.times)
+            paces = results.column("calibration_s")
             columns = {
                 "key": mix(digests(batch.cells), zlib.crc32(repr(batch.rules).encode())),
                 "index": first + np.arange(len(batch)),
-                "failed": cube.failed.any(axis=(1, 2)),
-                "wrong": (cube.verdicts == Verdict.WRONG).any(axis=(1, 2)),
-                "tried": (cube.outcomes != Outcome.SKIPPED).any(axis=(1, 2)),
-                "amortised": cube.column("amortised").any(axis=(1, 2)),
+                "failed": results.failed.any(axis=(1, 2)),
+                "wrong": (results.verdicts == Verdict.WRONG).any(axis=(1, 2)),
+                "tried": (results.outcomes != Outcome.SKIPPED).any(axis=(1, 2)),
+                "amortised": results.column("amortised").any(axis=(1, 2)),
                 "time": per_puzzle(times[shared]),
                 "paced": per_puzzle(np.where(np.isfinite(times), times / paces, times)[shared]),
                 "repeats": times[:, 0],
             }
             for name, values in columns.items():
                 parts[name].append(values[..., judged])
-            stats = {name for sheet in cube.sheets for lane in sheet.lanes for name in lane.stats}
-            counters.append({n: per_puzzle(cube.statistic(n)[shared])[:, judged] for n in stats})
+            stats = {
+                name
+                for block_results in results.by_isomorph
+                for series in block_results.all_series
+                for name in series.stats
+            }
+            counters.append({n: per_puzzle(results.statistic(n)[shared])[:, judged] for n in stats})
         self.columns = {name: np.concatenate(each, axis=-1) for name, each in parts.items()}
         self.columns["key"] = _tell_twins_apart(self.columns["key"])
         self.statistics = {

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from harness.analysis.failures import Failure
-from harness.analysis.result_arrays import Cube, cubes, per_puzzle
+from harness.analysis.result_arrays import ResultArray, per_puzzle, result_arrays
 from harness.analysis.results import results_of
 from harness.records.attempts import Array
 from harness.records.outcomes import Outcome, Verdict
@@ -34,50 +34,52 @@ def measure(run: RunReader) -> Measurements:
     solvers, filled = len(run.entrants), 0
     times = np.empty((solvers, run.size), np.float32)
     found = Measurements(times, [Counter() for _ in times], [False] * solvers, [None] * solvers)
-    for cube in cubes(run):
-        judged = per_puzzle(cube.times)[:, cube.judged]
+    for results in result_arrays(run):
+        judged = per_puzzle(results.times)[:, results.judged]
         times[:, filled : filled + judged.shape[1]] = judged
         filled += judged.shape[1]
-        _count(cube, found, run.settings.repeat)
-        _keep_failures(run, cube, found)
-        if faults := cube.sheets[0].file_faults:
+        _count(results, found, run.settings.repeat)
+        _keep_failures(run, results, found)
+        if faults := results.by_isomorph[0].file_faults:
             found.file_fault_count += len(faults)
-            block, room = run.puzzles(cube.entries[0].id), FAILURES_KEPT - len(found.file_faults)
+            block, room = run.puzzles(results.entries[0].id), FAILURES_KEPT - len(found.file_faults)
             for at in sorted(faults)[:room]:
                 found.file_faults.append(f"{block.source}:{block.lines[at]}: {faults[at]}")
     found.times = times[:, :filled]
     return found
 
 
-def _count(cube: Cube, found: Measurements, repeats: int) -> None:
-    amortised = cube.column("amortised")
+def _count(results: ResultArray, found: Measurements, repeats: int) -> None:
+    amortised = results.column("amortised")
     for solver, tally in enumerate(found.tallies):
-        outcomes = np.bincount(cube.outcomes[solver].ravel(), minlength=len(Outcome)).tolist()
-        verdicts = np.bincount(cube.verdicts[solver].ravel(), minlength=len(Verdict)).tolist()
+        outcomes = np.bincount(results.outcomes[solver].ravel(), minlength=len(Outcome)).tolist()
+        verdicts = np.bincount(results.verdicts[solver].ravel(), minlength=len(Verdict)).tolist()
         tally.update({str(v): verdicts[v] for v in Verdict if v is not Verdict.NONE})
         tally.update({str(o): outcomes[o] for o in Outcome if o > Outcome.FINISHED})
         found.amortised[solver] |= bool(amortised[solver].any())
         if outcomes[Outcome.SKIPPED] and not found.declined[solver]:
-            isomorph, repeat, at = np.argwhere(cube.outcomes[solver] == Outcome.SKIPPED)[0]
+            isomorph, repeat, at = np.argwhere(results.outcomes[solver] == Outcome.SKIPPED)[0]
             found.declined[solver] = (
-                cube.sheets[isomorph].lanes[solver * repeats + repeat].details[at]
+                results.by_isomorph[isomorph].all_series[solver * repeats + repeat].details[at]
             )
 
 
-def _keep_failures(run: RunReader, cube: Cube, found: Measurements) -> None:
+def _keep_failures(run: RunReader, results: ResultArray, found: Measurements) -> None:
     for solver, entrant in enumerate(run.entrants):
-        for isomorph, entry in enumerate(cube.entries):
-            failed = cube.failed[solver, isomorph]
+        for isomorph, entry in enumerate(results.entries):
+            failed = results.failed[solver, isomorph]
             room = FAILURES_KEPT - sum(each.solver == entrant.label for each in found.failures)
             if not room or not failed.any():
                 continue
-            block, sheet = run.puzzles(entry.id), results_of(run, entry.id)
+            block, block_results = run.puzzles(entry.id), results_of(run, entry.id)
             for at in np.flatnonzero(failed.any(axis=0))[:room].tolist():
-                lane = sheet.lanes[solver * run.settings.repeat + int(failed[:, at].argmax())]
+                series = block_results.all_series[
+                    solver * run.settings.repeat + int(failed[:, at].argmax())
+                ]
                 name = block.id(at) + (f" (isomorph {isomorph})" if isomorph else "")
                 puzzle, query = block.batch.puzzle(at), run.settings.query
                 failure = Failure.of(
-                    entrant.label, entrant.spec, name, puzzle, query, lane[at : at + 1]
+                    entrant.label, entrant.spec, name, puzzle, query, series[at : at + 1]
                 )
                 mates = block.batch[max(0, at - failure.batch_mates) : at]
                 found.failures.append(replace(failure, before=tuple(mates)))

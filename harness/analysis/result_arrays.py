@@ -10,28 +10,30 @@ import numpy as np
 from harness.analysis.results import results_of
 from harness.records.attempts import Array
 from harness.records.outcomes import Outcome, Verdict
-from harness.store.reader import BlockEntry, RunReader, Sheet
+from harness.store.reader import BlockEntry, BlockResults, RunReader
 
 
 @dataclass(frozen=True)
-class Cube:
+class ResultArray:
     """Its arrays have the axes solver, isomorph, repeat and puzzle."""
 
     entries: list[BlockEntry]
-    sheets: list[Sheet]
+    by_isomorph: list[BlockResults]
     solvers: int
 
-    def _stack(self, by_isomorph: list[Array]) -> Array:
-        stacked = np.array(by_isomorph)
+    def _stack(self, arrays: list[Array]) -> Array:
+        stacked = np.array(arrays)
         return stacked.reshape(len(stacked), self.solvers, -1, stacked.shape[-1]).swapaxes(0, 1)
 
     def column(self, name: str) -> Array:
-        return self._stack([np.array([a.rows[name] for a in s.lanes]) for s in self.sheets])
+        return self._stack(
+            [np.array([a.rows[name] for a in s.all_series]) for s in self.by_isomorph]
+        )
 
     def statistic(self, name: str) -> Array:
         absent = np.full(self.entries[0].size, np.nan)
         return self._stack(
-            [np.array([a.stats.get(name, absent) for a in s.lanes]) for s in self.sheets]
+            [np.array([a.stats.get(name, absent) for a in s.all_series]) for s in self.by_isomorph]
         )
 
     @cached_property
@@ -40,12 +42,12 @@ class Cube:
 
     @cached_property
     def verdicts(self) -> Array:
-        return self._stack([sheet.verdicts for sheet in self.sheets])
+        return self._stack([block_results.verdicts for block_results in self.by_isomorph])
 
     @cached_property
     def judged(self) -> Array:
         """The puzzles on which every attempt has its final verdict."""
-        return np.logical_and.reduce([sheet.judged for sheet in self.sheets])  # type: ignore[no-any-return]
+        return np.logical_and.reduce([block_results.judged for block_results in self.by_isomorph])  # type: ignore[no-any-return]
 
     @cached_property
     def failed(self) -> Array:
@@ -62,10 +64,10 @@ class Cube:
         return np.where(solved, self.column("total_s"), unsolved)
 
 
-def cubes(run: RunReader) -> Iterator[Cube]:
+def result_arrays(run: RunReader) -> Iterator[ResultArray]:
     for _, group in groupby(run.blocks, lambda entry: entry.first):
         entries = list(group)
-        yield Cube(
+        yield ResultArray(
             entries, [results_of(run, e.id, grids=False) for e in entries], len(run.entrants)
         )
 

@@ -4,17 +4,17 @@ import numpy as np
 
 from harness.judging.judge import judge
 from harness.records.outcomes import Outcome
-from harness.store.reader import RunReader, Sheet
+from harness.store.reader import BlockResults, RunReader
 
 
-def results_of(run: RunReader, block: int, grids: bool = True) -> Sheet:
+def results_of(run: RunReader, block: int, grids: bool = True) -> BlockResults:
     """The stored results. Attempts that still wait for other solvers get provisional verdicts."""
-    sheet = run.sheet(block, grids)
-    waiting = np.flatnonzero(~sheet.judged)
-    if any(lane.with_outcome(Outcome.FINISHED)[waiting].any() for lane in sheet.lanes):
-        voices = [e.voice for e in run.entrants for _ in range(run.settings.repeat)]
-        lanes = [lane[waiting] for lane in run.attempts(block).lanes]
-        entrants = list(zip(voices, lanes, strict=True))
+    results = run.results(block, grids)
+    waiting = np.flatnonzero(~results.judged)
+    if any(series.with_outcome(Outcome.FINISHED)[waiting].any() for series in results.all_series):
+        claimants = [e.claimant for e in run.entrants for _ in range(run.settings.repeat)]
+        all_series = [series[waiting] for series in run.attempts(block).all_series]
+        entrants = list(zip(claimants, all_series, strict=True))
         judgement = judge(run.puzzles(block)[waiting], run.settings.query, entrants)
-        sheet.enter(waiting, judgement.verdicts, judgement.reasons)
-    return sheet
+        results.enter(waiting, judgement.verdicts, judgement.reasons)
+    return results

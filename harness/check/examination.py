@@ -16,7 +16,7 @@ from harness.check.shrinking import shrink
 from harness.check.subject import Subject, Trial
 from harness.records.blocks import Block
 from harness.records.outcomes import Outcome, Verdict
-from harness.running.chunks import Pace
+from harness.running.chunks import ChunkSizer
 from solvers import Batch, Query, Rules, Task
 
 MOST_FAILURES = 3
@@ -132,7 +132,7 @@ class Examination:
         self._tell("random puzzles")
         budget, random = self._terms.budget, np.random.default_rng(self._terms.seed % 2**64)
         spent = dict.fromkeys([*cases.FAMILIES, RELATED], 0.0)
-        paces: dict[tuple[str, int, Task], Pace] = {}
+        sizers: dict[tuple[str, int, Task], ChunkSizer] = {}
         while (began := time.monotonic()) < deadline - bool(self._cut_short) * budget / 3:
             if self._failures or self._result.failures:
                 return
@@ -140,15 +140,17 @@ class Examination:
             which = 0 if random.random() < 0.5 else int(random.integers(len(menu)))
             stock, queries = menu[which]
             query = queries[random.integers(len(queries))]
-            pace = paces.setdefault((family, which, query.task), Pace(0.1, largest=2048, growth=3))
+            sizer = sizers.setdefault(
+                (family, which, query.task), ChunkSizer(0.1, largest=2048, growth=3)
+            )
             self._subject.allow(self._patience(min(budget / 8, deadline - began)))
             if family == RELATED:
-                self._related(stock.thinned(pace.size, 0.4, 0.6), query, random, deadline)
+                self._related(stock.thinned(sizer.size, 0.4, 0.6), query, random, deadline)
             else:
-                puzzles = cases.FAMILIES[family](stock, pace.size)
+                puzzles = cases.FAMILIES[family](stock, sizer.size)
                 self._try(f"a random puzzle ({family})", puzzles, query, deadline)
             spent[family] += time.monotonic() - began
-            pace.note(pace.size, time.monotonic() - began)
+            sizer.note(sizer.size, time.monotonic() - began)
 
     def _second_chances(self, deadline: float) -> None:
         """Give the time that is left to puzzles that were cut short, proper ones first.

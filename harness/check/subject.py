@@ -69,7 +69,7 @@ class Subject:
         attempts = Attempts.join(pieces)
         batch, history = batch[: len(attempts)], tuple(self._history)
         self._history.extend(batch[-HISTORY:])
-        entrants = [(self.supervisor.entrant.voice, attempts)]
+        entrants = [(self.supervisor.entrant.claimant, attempts)]
         block = Block(batch, "check", np.arange(len(batch)))
         judgement = judge(block, query, entrants, self.referees.for_rules(batch.rules))
         for index, reason in judgement.reasons[0].items():

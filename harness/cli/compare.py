@@ -58,7 +58,7 @@ def compare(
     from harness.formats.invocation import program
     from harness.formats.read import read_all
     from harness.records.settings import Settings
-    from harness.running.race import Venue, race
+    from harness.running.race import RunOptions, race
     from harness.running.specs import specs_of
 
     settings = Settings(
@@ -75,7 +75,7 @@ def compare(
                 SUDOKU,
                 specs,
                 settings,
-                Venue(out, resume, jobs, cluster),
+                RunOptions(out, resume, jobs, cluster),
                 command,
                 progress,
             )

@@ -28,7 +28,7 @@ class Stopped(Exception):
 
 
 @dataclass
-class Loss(Exception):
+class WorkerLost(Exception):
     """The worker is gone, or had to be killed, before it replied."""
 
     outcome: Outcome
@@ -40,7 +40,7 @@ class Loss(Exception):
     """Whether the cause seems to lie outside the solver, so that another try is fair."""
 
 
-class Watch:
+class LimitEnforcer:
     def __init__(self, memory: int, stop: threading.Event) -> None:
         self.memory, self._stop = memory, stop
         self._process = WorkerProcess()
@@ -65,14 +65,14 @@ class Watch:
         return plan
 
     def run_each(self, batch: Batch, query: Query) -> Iterator[Attempts]:
-        """Attempts on some first puzzles of the batch, as they come. A `Loss` comes after them."""
+        """Attempts on the first puzzles of the batch, as they come. `WorkerLost` follows them."""
         self._process.send("run_each", batch.rules, batch.cells.tobytes(), query, self.memory)
         reply = loss = None
         try:
             while not (reply or loss):
                 try:
                     reply = self._wait(query.timeout, at_most=HAND_OVER)
-                except Loss as error:
+                except WorkerLost as error:
                     loss = error
                 if reply == (False,):
                     self.close()
@@ -108,15 +108,17 @@ class Watch:
                 attempt, seconds = process.journal.current()
                 blameless = process.was_killed_from_outside
                 self.close()
-                raise Loss(Outcome.CRASH, process.epitaph(), seconds, attempt, blameless) from None
+                raise WorkerLost(
+                    Outcome.CRASH, process.epitaph(), seconds, attempt, blameless
+                ) from None
             attempt, seconds = process.journal.current()
             if self._stop.is_set():
                 self.close()
                 raise Stopped
             if seconds > (PATIENCE if attempt < 0 else timeout or math.inf):
                 self.close()
-                raise Loss(Outcome.TIMEOUT, "", seconds, attempt)
+                raise WorkerLost(Outcome.TIMEOUT, "", seconds, attempt)
             if process.memory() > self.memory:
                 self.close()
-                raise Loss(Outcome.MEMOUT, f"over {self.memory // MB} MB", seconds, attempt)
+                raise WorkerLost(Outcome.MEMOUT, f"over {self.memory // MB} MB", seconds, attempt)
         return None

@@ -8,18 +8,18 @@ import numpy as np
 
 from harness.judging.validator import are_solutions, find_fault
 from harness.records.attempts import Array, Attempts
-from harness.records.entrants import Voice
+from harness.records.entrants import Claimant
 from harness.records.outcomes import NO_COUNT, Outcome
 from solvers import Batch, Query
 
-FILE = Voice("the puzzle file", trusted=False)
+FILE = Claimant("the puzzle file", trusted=False)
 
 
 @dataclass(frozen=True)
 class Claims:
-    """One voice's claims about a batch."""
+    """One claimant's claims about a batch."""
 
-    voice: Voice
+    claimant: Claimant
     counts: Array
     """NO_COUNT where it claims nothing, or its own grids let it down."""
     exhausted: Array
@@ -35,7 +35,7 @@ def as_keys(grids: Array, valid: Array) -> Array:
     return keys
 
 
-def examine(batch: Batch, query: Query, attempts: Attempts, voice: Voice) -> Claims:
+def examine(batch: Batch, query: Query, attempts: Attempts, claimant: Claimant) -> Claims:
     """Hold each answer to its duty: a count comes with min(count, 2) distinct valid grids."""
     counts, shown = attempts.rows["count"], attempts.rows["witnesses"]
     finished = attempts.with_outcome(Outcome.FINISHED)
@@ -52,7 +52,7 @@ def examine(batch: Batch, query: Query, attempts: Attempts, voice: Voice) -> Cla
         for index in np.flatnonzero(finished & ~sound).tolist()
     }
     counts = np.where(sound, counts, NO_COUNT)
-    return Claims(voice, counts, sound & (counts < query.limit), solutions, faults)
+    return Claims(claimant, counts, sound & (counts < query.limit), solutions, faults)
 
 
 def _why_unsound(batch: Batch, query: Query, attempts: Attempts, index: int) -> str:

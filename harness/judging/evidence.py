@@ -6,7 +6,7 @@ import numpy as np
 
 from harness.judging.claims import FILE, Claims
 from harness.records.attempts import Array
-from harness.records.entrants import Voice
+from harness.records.entrants import Claimant
 from harness.records.outcomes import Verdict
 from solvers import Batch, Query, Task
 from solvers.sudoku.notation import line_form
@@ -59,7 +59,7 @@ class Evidence:
         for other in self._trusted():
             standing = self._standing(other)
             disputed |= standing & (other.counts != counts)
-            if other.voice.engine != claims.voice.engine:
+            if other.claimant.engine != claims.claimant.engine:
                 agreed |= standing & (other.counts == counts)
         verdicts = np.full(size, Verdict.UNCONFIRMED, np.uint8)
         verdicts[proved | (agreed & ~disputed)] = Verdict.CORRECT
@@ -72,14 +72,14 @@ class Evidence:
         return self._unrefuted_by_grids(claims) & (claims.counts <= self.ceiling)
 
     def unrefuted_counts(self) -> Array:
-        """A row for each voice: its counts, or -1 where it has none or grids refute it."""
+        """A row for each claimant: its counts, or -1 where it has none or grids refute it."""
         return np.array([np.where(self._unrefuted_by_grids(c), c.counts, -1) for c in self.heard])
 
-    def counts_of(self, voice: Voice) -> Array:
-        """The highest count that a voice has given for each puzzle, or -1."""
+    def counts_of(self, claimant: Claimant) -> Array:
+        """The highest count that a claimant has given for each puzzle, or -1."""
         counts = np.full(len(self.batch), -1)
         for claims in self.heard:
-            if claims.voice == voice:
+            if claims.claimant == claimant:
                 counts = np.maximum(counts, claims.counts)
         return counts
 
@@ -99,11 +99,11 @@ class Evidence:
                 yield f"its solution is not the smallest: {line_form(grid, size)} is smaller"
 
     def _trusted(self) -> Iterator[Claims]:
-        return (claims for claims in self.heard if claims.voice.trusted)
+        return (claims for claims in self.heard if claims.claimant.trusted)
 
     def _unrefuted_by_grids(self, claims: Claims) -> Array:
         refuted = claims.exhausted & (claims.counts < self.known)
-        if self.query.task is Task.SMALLEST and claims.solutions and claims.voice != FILE:
+        if self.query.task is Task.SMALLEST and claims.solutions and claims.claimant != FILE:
             refuted |= (claims.counts == 1) & (claims.solutions[0] != self._smallest)
         unrefuted: Array = (claims.counts >= 0) & ~refuted
         return unrefuted
@@ -117,7 +117,7 @@ class Evidence:
         for claims in self._trusted():
             ended = claims.exhausted & (claims.counts >= self.known)
             end = np.where(ended, claims.counts, NEVER)
-            ends[claims.voice.engine] = np.minimum(end, ends.get(claims.voice.engine, NEVER))
+            ends[claims.claimant.engine] = np.minimum(end, ends.get(claims.claimant.engine, NEVER))
         lowest = second = np.full(len(self.batch), NEVER)
         for end in ends.values():
             lowest, second = np.minimum(lowest, end), np.minimum(second, np.maximum(lowest, end))

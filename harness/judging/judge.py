@@ -10,7 +10,7 @@ from harness.judging.refereeing import Referee, consult
 from harness.judging.validator import are_solutions, find_fault
 from harness.records.attempts import Array, Attempts
 from harness.records.blocks import Block
-from harness.records.entrants import Voice
+from harness.records.entrants import Claimant
 from harness.records.judgement import Judgement
 from harness.records.outcomes import NO_COUNT, Verdict
 from solvers import Query
@@ -19,10 +19,10 @@ from solvers import Query
 def judge(
     block: Block,
     query: Query,
-    entrants: Sequence[tuple[Voice, Attempts]],
+    entrants: Sequence[tuple[Claimant, Attempts]],
     referees: Iterable[Referee] = (),
 ) -> Judgement:
-    claimed = [examine(block.batch, query, attempts, voice) for voice, attempts in entrants]
+    claimed = [examine(block.batch, query, attempts, claimant) for claimant, attempts in entrants]
     in_file = _claims_in_file(block, query)
     evidence = Evidence(block.batch, query)
     for claims in filter(None, [*claimed, in_file]):

@@ -9,7 +9,7 @@ import numpy as np
 from harness.judging.claims import FILE, examine
 from harness.judging.evidence import Evidence
 from harness.records.attempts import Array, Attempts
-from harness.records.entrants import Voice
+from harness.records.entrants import Claimant
 from harness.records.outcomes import Verdict
 from solvers import Batch, Query, Task
 
@@ -20,7 +20,7 @@ FAILURES_ALLOWED = 2
 
 class Referee(Protocol):
     @property
-    def voice(self) -> Voice: ...
+    def claimant(self) -> Claimant: ...
 
     @property
     def timeout(self) -> float: ...
@@ -34,26 +34,26 @@ def consult(evidence: Evidence, referees: Iterable[Referee]) -> None:
     Where counts differ a referee always speaks, however many engines already side with one.
     """
     batch, query = evidence.batch, evidence.query
-    entrants = [claims for claims in evidence.heard if claims.voice != FILE]
+    entrants = [claims for claims in evidence.heard if claims.claimant != FILE]
     failures, refereed = np.zeros(len(batch), int), np.zeros(len(batch), bool)
     referees = iter(referees)  # lazily: a referee that is not needed is never started
     while True:
-        unsettled = {claims.voice: np.zeros(len(batch), bool) for claims in evidence.heard}
+        unsettled = {claims.claimant: np.zeros(len(batch), bool) for claims in evidence.heard}
         for claims in entrants:
-            unsettled[claims.voice] |= evidence.verdicts(claims) == Verdict.UNCONFIRMED
+            unsettled[claims.claimant] |= evidence.verdicts(claims) == Verdict.UNCONFIRMED
         disputed = _disputes(evidence, refereed)
         if not (disputed.any() or any(map(np.any, unsettled.values()))):
             return
         if (referee := next(referees, None)) is None:
             return
-        engine = referee.voice.engine
-        others = [open_ for voice, open_ in unsettled.items() if voice.engine != engine]
+        engine = referee.claimant.engine
+        others = [open_ for claimant, open_ in unsettled.items() if claimant.engine != engine]
         wanted = np.logical_or.reduce([disputed, *others]) & (failures < FAILURES_ALLOWED)
-        wanted &= evidence.counts_of(referee.voice) < 0
+        wanted &= evidence.counts_of(referee.claimant) < 0
         if wanted.any():
             attempts = Attempts.pending(len(batch), batch.rules.area)
             attempts[wanted] = referee.ask(batch[wanted], query)
-            evidence.hear(claims := examine(batch, query, attempts, referee.voice))
+            evidence.hear(claims := examine(batch, query, attempts, referee.claimant))
             failures += wanted & (claims.counts < 0)
             refereed |= claims.counts >= 0
         refereed |= _enumerate(evidence, referee)
@@ -71,7 +71,7 @@ def _disputes(evidence: Evidence, refereed: Array) -> Array:
 def _enumerate(evidence: Evidence, referee: Referee) -> Array:
     """Where the referee counts more than someone, have it list grids until that one is refuted."""
     counts = evidence.unrefuted_counts()
-    lower = np.where(counts < evidence.counts_of(referee.voice), counts, -1).max(axis=0)
+    lower = np.where(counts < evidence.counts_of(referee.claimant), counts, -1).max(axis=0)
     for index in np.flatnonzero(lower >= 0).tolist():
         found = _list_solutions(referee, evidence.batch[index : index + 1], lower[index] + 1)
         evidence.hear_enumeration(index, len(found))
@@ -92,7 +92,7 @@ def _list_solutions(referee: Referee, puzzle: Batch, enough: int) -> set[bytes]:
         parts = Batch(puzzle.rules, np.array(frontier[-SUBPUZZLES_AT_ONCE:]))
         del frontier[-SUBPUZZLES_AT_ONCE:]
         attempts = referee.ask(parts, query)
-        claims = examine(parts, query, attempts, referee.voice)
+        claims = examine(parts, query, attempts, referee.claimant)
         found.update(key for keys in claims.solutions for key in keys.tolist() if key)
         for index in np.flatnonzero(claims.counts == 2):
             first, second = attempts.grids[index]

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
-class Voice:
-    """Who speaks. Only a trusted voice confirms a claim, and never one of its own engine's."""
+class Claimant:
+    """Who speaks. Only a trusted claimant confirms a claim, and never one of its own engine's."""
 
     engine: str
     trusted: bool
@@ -33,8 +33,8 @@ class Entrant:
     """For a program, the time that it takes over a puzzle that needs no search."""
 
     @property
-    def voice(self) -> Voice:
-        return Voice(self.engine, self.trusted)
+    def claimant(self) -> Claimant:
+        return Claimant(self.engine, self.trusted)
 
     def difference(self, other: "Entrant") -> str | None:
         """Why rows from the two must not be mixed, if they must not."""

@@ -36,7 +36,7 @@ def _ranks(count: int) -> Array:
 
 
 @dataclass
-class Series:
+class FigureData:
     run: RunReader
     summary: Summary
 

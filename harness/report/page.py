@@ -17,7 +17,7 @@ from harness.analysis.summary import Summary
 from harness.formats.printable import printable
 from harness.records.errors import StoreError
 from harness.report import charts, tables, words
-from harness.report.figure_data import Series
+from harness.report.figure_data import FigureData
 from harness.store.reader import RunReader
 
 VEGA_LITE = alt.SCHEMA_VERSION.rpartition(".")[0]
@@ -26,7 +26,7 @@ CELLS_DRAWN = 20_000
 
 
 def write_report(run: RunReader, summary: Summary, folder: Path | None = None) -> Path:
-    series = Series(run, summary)
+    data = FigureData(run, summary)
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -35,7 +35,7 @@ def write_report(run: RunReader, summary: Summary, folder: Path | None = None) -
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    groups = {"file": series.breakdown.by_file, "size and rules": series.breakdown.by_rules}
+    groups = {"file": data.breakdown.by_file, "size and rules": data.breakdown.by_rules}
     page = environment.get_template("report.html.jinja").render(
         run=run,
         summary=summary,
@@ -43,9 +43,9 @@ def write_report(run: RunReader, summary: Summary, folder: Path | None = None) -
         words=words,
         tables=tables,
         colours={s.label: charts.colour(s.position) for s in summary.standings},
-        figures=charts.figures(series),
-        groups=[series.grouped(*each) for each in groups.items()] if series.ranked else [],
-        hardest=series.hardest() if series.timed else None,
+        figures=charts.figures(data),
+        groups=[data.grouped(*each) for each in groups.items()] if data.ranked else [],
+        hardest=data.hardest() if data.timed else None,
         failures=list(_drawn(summary.measurements.failures)),
         libraries=_libraries(),
     )
@@ -56,7 +56,7 @@ def write_figures(
     run: RunReader, summary: Summary, kind: str, folder: Path | None = None
 ) -> list[Path]:
     paths = []
-    for name, figure in charts.figures(Series(run, summary)).items():
+    for name, figure in charts.figures(FigureData(run, summary)).items():
         if kind == "svg":
             content = vl_convert.vegalite_to_svg(figure, VEGA_LITE).encode()
         elif kind == "png":

@@ -24,19 +24,19 @@ VERDICTS = [str(verdict) if verdict else None for verdict in Verdict]
 def rows(run: RunReader) -> Iterator[dict[str, Any]]:
     """In order of puzzle, isomorph, solver and repeat."""
     for _, entries in groupby(run.blocks, lambda entry: entry.first):
-        lanes = [lane for entry in entries for lane in _lanes(run, entry)]
-        for attempts in zip(*lanes, strict=True):
+        all_series = [series for entry in entries for series in _rows_by_series(run, entry)]
+        for attempts in zip(*all_series, strict=True):
             yield from filter(None, attempts)
 
 
-def _lanes(run: RunReader, entry: BlockEntry) -> Iterator[Iterator[dict[str, Any] | None]]:
-    block, sheet, query = run.puzzles(entry.id), results_of(run, entry.id), run.settings.query
+def _rows_by_series(run: RunReader, entry: BlockEntry) -> Iterator[Iterator[dict[str, Any] | None]]:
+    block, results, query = run.puzzles(entry.id), results_of(run, entry.id), run.settings.query
     size, rules = block.batch.rules.size, str(block.batch.rules)
     ids, givens = list(map(block.id, range(len(block)))), line_forms(block.batch.cells, size)
 
-    def lane(number: int) -> Iterator[dict[str, Any] | None]:
-        attempts, (solver, repeat) = sheet.lanes[number], divmod(number, run.settings.repeat)
-        solutions, verdicts = line_forms(attempts.grids[:, 0], size), sheet.verdicts[number]
+    def series(number: int) -> Iterator[dict[str, Any] | None]:
+        attempts, (solver, repeat) = results.all_series[number], divmod(number, run.settings.repeat)
+        solutions, verdicts = line_forms(attempts.grids[:, 0], size), results.verdicts[number]
         stats = {name: values.tolist() for name, values in attempts.stats.items()}
         for at, row in enumerate(attempts.rows.tolist()):
             outcome, witnesses, amortised, count, build, total, cpu, _ = row
@@ -53,11 +53,11 @@ def _lanes(run: RunReader, entry: BlockEntry) -> Iterator[Iterator[dict[str, Any
                 *map(_number, (build, total - build, total, cpu)),
                 *(amortised, attempts.details[at]),
                 {name: _whole(each[at]) for name, each in stats.items() if math.isfinite(each[at])},
-                *(block.source, rules, sheet.hosts[number, at]),
+                *(block.source, rules, results.hosts[number, at]),
             )
             yield dict(zip(FIELDS, values, strict=True)) if outcome else None
 
-    return map(lane, range(run.lane_count))
+    return map(series, range(run.series_count))
 
 
 def _number(value: float) -> float | None:

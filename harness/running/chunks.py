@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass
-class Pace:
+class ChunkSizer:
     """A piece size that follows the speed of the work, so that a piece takes about `seconds`."""
 
     seconds: float

@@ -18,13 +18,13 @@ from harness import __version__
 from harness.records.entrants import Entrant
 from harness.records.errors import HarnessError
 from harness.running import cluster_worker
-from harness.running.chunks import Pace
-from harness.running.plan import Event, Job, Plan, Share
+from harness.running.chunks import ChunkSizer
+from harness.running.plan import Event, Job, Plan, WorkUnit
 from solvers.spec import Spec
 
 CONNECT_SECONDS = 15
-SHARE_SECONDS = 2.0
-"""A share's rows are stored when it returns, so this is also what a lost worker costs."""
+UNIT_SECONDS = 2.0
+"""A unit's rows are stored when it returns, so this is also what a lost worker costs."""
 RESUBMISSIONS = 5
 TICK = 0.2
 
@@ -101,39 +101,39 @@ class Cluster:
             raise HarnessError(f"the cluster cannot run this: {'; '.join(faults)}")
 
     def run(self, plan: Plan) -> Generator[Event | None, None, None]:
-        """At most two shares for each of the cluster's threads are out at a time."""
-        out: dict[Any, tuple[Share, int]] = {}
-        returned, pace = queue.SimpleQueue[Any](), Pace(SHARE_SECONDS, growth=4)
+        """At most two units for each of the cluster's threads are out at a time."""
+        out: dict[Any, tuple[WorkUnit, int]] = {}
+        returned, sizer = queue.SimpleQueue[Any](), ChunkSizer(UNIT_SECONDS, growth=4)
 
-        def submit(share: Share, tries: int) -> None:
+        def submit(unit: WorkUnit, tries: int) -> None:
             threads = max(self._threads, default=1)
             future = self._client.submit(
-                cluster_worker.work, self._run, self._job, share, threads, pure=False
+                cluster_worker.work, self._run, self._job, unit, threads, pure=False
             )
-            out[future] = share, tries
+            out[future] = unit, tries
             future.add_done_callback(returned.put)
 
         while True:
             with self._explained():
                 room = 2 * max(1, self._count_threads())
                 while len(out) < room and (
-                    share := plan.take(min(pace.size, 1 + plan.remaining // room))
+                    unit := plan.take(min(sizer.size, 1 + plan.remaining // room))
                 ):
-                    submit(share, 0)
+                    submit(unit, 0)
             if not out:
                 return
             yield None
             with suppress(queue.Empty), self._explained():
-                share, tries = out.pop(future := returned.get(timeout=TICK))
+                unit, tries = out.pop(future := returned.get(timeout=TICK))
                 if (result := self._result(future, tries)) is None:
-                    submit(share, tries + 1)
+                    submit(unit, tries + 1)
                     continue
                 events, seconds = result
-                pace.note(len(share.puzzles), seconds)
+                sizer.note(len(unit.puzzles), seconds)
                 yield from events
 
     def _result(self, future: Any, tries: int) -> tuple[list[Event], float] | None:
-        """None if the share was lost with its worker, and is to be run again."""
+        """None if the unit was lost with its worker, and is to be run again."""
         from concurrent.futures import CancelledError
 
         from distributed import KilledWorker

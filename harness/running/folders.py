@@ -20,7 +20,7 @@ RESULTS = Path("results")
 
 
 @dataclass(frozen=True)
-class Identity:
+class RunRequest:
     """What is to be run. The puzzles can be read only once."""
 
     blocks: Iterable[Block]
@@ -33,7 +33,7 @@ class Identity:
 
 @contextmanager
 def open_folder(
-    out: Path | None, resume: bool, wanted: Identity, warn: Callable[[str], None]
+    out: Path | None, resume: bool, wanted: RunRequest, warn: Callable[[str], None]
 ) -> Iterator[RunWriter]:
     """A writer on a folder that holds this very run, whether begun now or before."""
     if resume and out is None:
@@ -63,7 +63,7 @@ def open_folder(
                 folder.rmdir()  # only if nothing came of it
 
 
-def _with_isomorphs(wanted: Identity) -> Iterator[tuple[int, Block]]:
+def _with_isomorphs(wanted: RunRequest) -> Iterator[tuple[int, Block]]:
     for block in wanted.blocks:
         yield 0, block
         for number in range(1, wanted.settings.isomorphs):
@@ -83,7 +83,7 @@ def _fresh_folder() -> Path:
     return folder
 
 
-def _check_resumable(folder: Path, resume: bool, wanted: Identity) -> None:
+def _check_resumable(folder: Path, resume: bool, wanted: RunRequest) -> None:
     with RunReader(folder) as run:
         if not resume:
             raise StoreError(
@@ -96,7 +96,7 @@ def _check_resumable(folder: Path, resume: bool, wanted: Identity) -> None:
         raise StoreError(f"{folder}: cannot be resumed: {difference}")
 
 
-def _newest_match(wanted: Identity) -> Path:
+def _newest_match(wanted: RunRequest) -> Path:
     digest, nearest = _digest(wanted.blocks), ""
     runs = []
     for path in RESULTS.glob(f"*/{FILE_NAME}"):
@@ -118,7 +118,7 @@ def _digest(blocks: Iterable[Block]) -> str:
     return str(digest)
 
 
-def _difference(run: RunReader, wanted: Identity) -> str | None:
+def _difference(run: RunReader, wanted: RunRequest) -> str | None:
     for name, value in asdict(wanted.settings).items():
         if value != (was := getattr(run.settings, name)):
             return f"--{name} was {was}, not {value}"

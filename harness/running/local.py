@@ -1,4 +1,4 @@
-"""Working through a plan on this machine, with a thread for each bench."""
+"""Working through a plan on this machine, with a thread for each runner."""
 
 import queue
 import threading
@@ -6,17 +6,17 @@ from collections.abc import Generator, Sequence
 from contextlib import suppress
 
 from harness.isolation.limits import Stopped
-from harness.running.plan import Event, Plan, Share
-from harness.running.runner import Bench
+from harness.running.plan import Event, Plan, WorkUnit
+from harness.running.runner import Runner
 
 TICK = 0.1
 
 
 def run_locally(
-    plan: Plan, benches: Sequence[Bench], stop: threading.Event
+    plan: Plan, runners: Sequence[Runner], stop: threading.Event
 ) -> Generator[Event | None, None, None]:
     """Events as they come, and None at least every TICK. Only this thread touches the store."""
-    shares, events = queue.SimpleQueue[Share | None](), queue.Queue[Event | Exception | None](16)
+    units, events = queue.SimpleQueue[WorkUnit | None](), queue.Queue[Event | Exception | None](16)
 
     def post(event: Event | Exception | None) -> None:
         while not stop.is_set():
@@ -24,24 +24,24 @@ def run_locally(
                 return events.put(event, timeout=TICK)
         raise Stopped
 
-    def serve(bench: Bench) -> None:
+    def serve(runner: Runner) -> None:
         with suppress(Stopped):
             try:
-                while share := shares.get():
-                    for event in bench.work(share):
+                while unit := units.get():
+                    for event in runner.work(unit):
                         post(event)
                     post(None)
             except Exception as error:
                 post(error)
 
-    threads = [threading.Thread(target=serve, args=[bench], daemon=True) for bench in benches]
+    threads = [threading.Thread(target=serve, args=[runner], daemon=True) for runner in runners]
     for thread in threads:
         thread.start()
     try:
         busy = 0
         while True:
-            while busy < len(benches) and (share := plan.take(_share_size(plan, len(benches)))):
-                shares.put(share)
+            while busy < len(runners) and (unit := plan.take(_unit_size(plan, len(runners)))):
+                units.put(unit)
                 busy += 1
             if not busy:
                 return
@@ -56,11 +56,11 @@ def run_locally(
     finally:
         stop.set()
         for _ in threads:
-            shares.put(None)
+            units.put(None)
         for thread in threads:
             thread.join()
 
 
-def _share_size(plan: Plan, benches: int) -> int:
-    """Shares shrink as the end nears, so that the benches finish together."""
-    return plan.remaining if benches == 1 else max(1, plan.remaining // (4 * benches))
+def _unit_size(plan: Plan, runners: int) -> int:
+    """Shares shrink as the end nears, so that the runners finish together."""
+    return plan.remaining if runners == 1 else max(1, plan.remaining // (4 * runners))

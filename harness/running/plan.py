@@ -1,4 +1,4 @@
-"""The work that a run has left, handed out in shares, and what comes back from it."""
+"""The work that a run has left, handed out in units, and what comes back from it."""
 
 from collections import deque
 from collections.abc import Mapping
@@ -16,7 +16,7 @@ from solvers.spec import Spec
 
 @dataclass(frozen=True)
 class Job:
-    """All that a bench needs, on any machine, to take part in a run."""
+    """All that a runner needs, on any machine, to take part in a run."""
 
     settings: Settings
     specs: list[Spec]
@@ -26,13 +26,13 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Share:
-    """Puzzles that every solver meets on one bench."""
+class WorkUnit:
+    """Puzzles that every solver meets on one runner."""
 
     block: int
     start: int
     puzzles: Block
-    lanes: list[Attempts] | None
+    all_series: list[Attempts] | None
     """For each solver and repeat, the attempts that an earlier sitting made, if any."""
 
 
@@ -40,7 +40,7 @@ class Share:
 class Attempted:
     block: int
     start: int
-    lane: int
+    series: int
     attempts: Attempts
     machine: Mapping[str, Any]
 
@@ -65,7 +65,7 @@ class Plan:
         self.remaining = sum(stop - start for _, start, stop in self._gaps)
         self._loaded: tuple[int, Block, list[Attempts] | None] | None = None
 
-    def take(self, most: int) -> Share | None:
+    def take(self, most: int) -> WorkUnit | None:
         if not self._gaps:
             return None
         block, start, end = self._gaps.popleft()
@@ -74,7 +74,9 @@ class Plan:
             self._gaps.appendleft((block, stop, end))
         self.remaining -= stop - start
         if not self._loaded or self._loaded[0] != block:
-            begun = self._run.attempts(block).lanes if self._run.has_attempts(block) else None
+            begun = self._run.attempts(block).all_series if self._run.has_attempts(block) else None
             self._loaded = block, self._run.puzzles(block), begun
-        _, puzzles, lanes = self._loaded
-        return Share(block, start, puzzles[start:stop], lanes and [a[start:stop] for a in lanes])
+        _, puzzles, all_series = self._loaded
+        return WorkUnit(
+            block, start, puzzles[start:stop], all_series and [a[start:stop] for a in all_series]
+        )

@@ -12,10 +12,10 @@ from harness.records.blocks import Block
 from harness.records.errors import HarnessError
 from harness.records.family import Family
 from harness.records.settings import Settings
-from harness.running.folders import Identity, open_folder
+from harness.running.folders import RunRequest, open_folder
 from harness.running.local import run_locally
 from harness.running.plan import Attempted, Event, Job, Judged, Plan
-from harness.running.runner import Bench, describe_all
+from harness.running.runner import Runner, describe_all
 from harness.running.supervisor import CannotLoad, Supervisor
 from harness.store.reader import RunReader
 from harness.store.writer import RunWriter
@@ -33,7 +33,7 @@ class Observer(Protocol):
 
 
 @dataclass(frozen=True)
-class Venue:
+class RunOptions:
     """Where a run takes place. Unlike its settings, this may change when it resumes."""
 
     out: Path | None = None
@@ -47,37 +47,43 @@ def race(
     family: Family,
     specs: Sequence[Spec],
     settings: Settings,
-    venue: Venue,
+    run_options: RunOptions,
     command: str,
     observer: Observer,
 ) -> Path:
     """Run, judge and store. With no `specs`, every default backend that is available runs."""
-    if venue.jobs < 1:
-        raise HarnessError(f"--jobs must be at least 1, not {venue.jobs}")
+    if run_options.jobs < 1:
+        raise HarnessError(f"--jobs must be at least 1, not {run_options.jobs}")
     stop = threading.Event()
     with ExitStack() as stack:
-        started = start_solvers(specs, settings, stop, venue.jobs, observer.warn, stack)
+        started = start_solvers(specs, settings, stop, run_options.jobs, observer.warn, stack)
         job = Job(settings, [s.spec for s in started], [s.describe() for s in started])
-        benches = [Bench(job, stop, venue.jobs, started)]
-        benches += [Bench(job, stop, venue.jobs) for _ in range(venue.jobs - 1)]
-        for bench in benches:
-            stack.callback(bench.close)
-        benches[0].referees.check()
+        runners = [Runner(job, stop, run_options.jobs, started)]
+        runners += [Runner(job, stop, run_options.jobs) for _ in range(run_options.jobs - 1)]
+        for runner in runners:
+            stack.callback(runner.close)
+        runners[0].referees.check()
 
         cluster = None
-        if venue.cluster:
+        if run_options.cluster:
             from harness.running.cluster import Cluster
 
-            benches[0].close()
-            cluster = stack.enter_context(Cluster(venue.cluster, job, venue.jobs, observer.warn))
+            runners[0].close()
+            cluster = stack.enter_context(
+                Cluster(run_options.cluster, job, run_options.jobs, observer.warn)
+            )
 
         chosen = select(blocks, settings.first, settings.sample, settings.seed)
-        identity = Identity(_some(chosen), family, settings, job.entrants, command, venue.jobs)
-        writer = stack.enter_context(open_folder(venue.out, venue.resume, identity, observer.warn))
+        identity = RunRequest(
+            _some(chosen), family, settings, job.entrants, command, run_options.jobs
+        )
+        writer = stack.enter_context(
+            open_folder(run_options.out, run_options.resume, identity, observer.warn)
+        )
         run = stack.enter_context(RunReader(writer.folder))
-        total = run.size * settings.isomorphs * run.lane_count
+        total = run.size * settings.isomorphs * run.series_count
         observer.begin(writer.folder, run.attempts_stored(), total)
-        events = cluster.run(Plan(run)) if cluster else run_locally(Plan(run), benches, stop)
+        events = cluster.run(Plan(run)) if cluster else run_locally(Plan(run), runners, stop)
         with closing(events):
             for event in events:
                 _store(event, writer, observer)
@@ -124,7 +130,7 @@ def _some(blocks: Iterable[Block]) -> Iterator[Block]:
 
 def _store(event: Event | None, writer: RunWriter, observer: Observer) -> None:
     if isinstance(event, Attempted):
-        writer.add_attempts(event.block, event.lane, event.start, event.attempts, event.machine)
+        writer.add_attempts(event.block, event.series, event.start, event.attempts, event.machine)
         observer.advance(len(event.attempts), 0.0)
     elif isinstance(event, Judged):
         writer.add_verdicts(event.block, event.start, event.judgement)

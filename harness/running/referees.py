@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from harness.records.attempts import Attempts
-from harness.records.entrants import Voice
+from harness.records.entrants import Claimant
 from harness.records.settings import Limits
 from harness.running.specs import spec_of
 from harness.running.supervisor import CannotLoad, Supervisor
@@ -19,7 +19,7 @@ LEAST_TIMEOUT = 10.0
 class SupervisedReferee:
     def __init__(self, supervisor: Supervisor, timeout: float) -> None:
         self.supervisor, self.timeout = supervisor, timeout
-        self.voice: Voice = replace(supervisor.describe().voice, trusted=True)
+        self.claimant: Claimant = replace(supervisor.describe().claimant, trusted=True)
         self.seconds = 0.0
 
     def ask(self, batch: Batch, query: Query) -> Attempts:

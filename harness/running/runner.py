@@ -12,8 +12,8 @@ from harness.judging.judge import judge
 from harness.records.attempts import Attempts
 from harness.records.entrants import Entrant
 from harness.records.outcomes import Outcome
-from harness.running.chunks import Pace
-from harness.running.plan import Attempted, Event, Job, Judged, Share
+from harness.running.chunks import ChunkSizer
+from harness.running.plan import Attempted, Event, Job, Judged, WorkUnit
 from harness.running.referees import Referees
 from harness.running.supervisor import CannotLoad, Supervisor
 
@@ -37,8 +37,8 @@ def describe_all(supervisors: Sequence[Supervisor]) -> list[Entrant | CannotLoad
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-class Bench:
-    """Runs one solver at a time. `--jobs N` is N benches."""
+class Runner:
+    """Runs one solver at a time. `--jobs N` is N runners."""
 
     def __init__(
         self, job: Job, stop: threading.Event, jobs: int, started: Sequence[Supervisor] = ()
@@ -51,9 +51,9 @@ class Bench:
         ]
         self.referees = Referees(settings.referee, settings.timeout, stop)
         self._query, self._repeat = settings.query, settings.repeat
-        self._voices = [e.voice for e in job.entrants for _ in range(settings.repeat)]
-        self._window = Pace(TURN, largest=4096)
-        self._judging = Pace(0.25, size=256, growth=8)
+        self._claimants = [e.claimant for e in job.entrants for _ in range(settings.repeat)]
+        self._window = ChunkSizer(TURN, largest=4096)
+        self._judging = ChunkSizer(0.25, size=256, growth=8)
         self._rounds = 0
 
     def close(self) -> None:
@@ -61,20 +61,20 @@ class Bench:
             supervisor.close()
         self.referees.close()
 
-    def work(self, share: Share) -> Iterator[Event]:
+    def work(self, unit: WorkUnit) -> Iterator[Event]:
         """Every solver does the next few puzzles, then they are judged, and so on."""
-        size, area = len(share.puzzles), share.puzzles.batch.rules.area
-        lanes = share.lanes or [Attempts.pending(size, area) for _ in self._voices]
+        size, area = len(unit.puzzles), unit.puzzles.batch.rules.area
+        all_series = unit.all_series or [Attempts.pending(size, area) for _ in self._claimants]
         judged = 0
         while judged < size:
             stop, slowest = min(size, judged + self._window.size), 0.0
-            for lane in self._turn_order():
+            for series in self._turn_order():
                 began = time.monotonic()
-                if (yield from self._take_turn(share, lane, lanes[lane], judged, stop)):
+                if (yield from self._take_turn(unit, series, all_series[series], judged, stop)):
                     slowest = max(slowest, time.monotonic() - began)
             self._window.note(stop - judged, slowest)
-            ready = min(_next_pending(attempts, stop) for attempts in lanes)
-            yield from self._judge(share, lanes, judged, ready)
+            ready = min(_next_pending(attempts, stop) for attempts in all_series)
+            yield from self._judge(unit, all_series, judged, ready)
             judged = ready
 
     def _turn_order(self) -> list[int]:
@@ -84,10 +84,10 @@ class Bench:
         return [s * self._repeat + repeat for repeat in range(self._repeat) for s in solvers]
 
     def _take_turn(
-        self, share: Share, lane: int, done: Attempts, start: int, stop: int
+        self, unit: WorkUnit, series: int, done: Attempts, start: int, stop: int
     ) -> Generator[Event, None, bool]:
-        """Fill a lane up to `stop`. Returns False for a batch solver, which sets its own pace."""
-        supervisor, batch = self.supervisors[lane // self._repeat], share.puzzles.batch
+        """Fill a series up to `stop`. Returns False for a batch solver, which runs ahead."""
+        supervisor, batch = self.supervisors[series // self._repeat], unit.puzzles.batch
         runs_ahead = supervisor.takes_batches(batch.rules, self._query)
         while (start := _next_pending(done, start)) < stop:
             end = _next_pending(done, start, pending=False)
@@ -96,7 +96,7 @@ class Bench:
             ):
                 done[start : start + len(attempts)] = attempts
                 yield Attempted(
-                    share.block, share.start + start, lane, attempts, machine.describe()
+                    unit.block, unit.start + start, series, attempts, machine.describe()
                 )
                 start += len(attempts)
                 if runs_ahead and start >= stop:
@@ -104,17 +104,19 @@ class Bench:
         return not runs_ahead
 
     def _judge(
-        self, share: Share, lanes: list[Attempts], start: int, stop: int
+        self, unit: WorkUnit, all_series: list[Attempts], start: int, stop: int
     ) -> Iterator[Judged]:
         while start < stop:
             part = slice(start, min(stop, start + self._judging.size))
             began, refereed = time.monotonic(), self.referees.seconds
-            entrants = [(voice, a[part]) for voice, a in zip(self._voices, lanes, strict=True)]
-            referees = self.referees.for_rules(share.puzzles.batch.rules)
-            judgement = judge(share.puzzles[part], self._query, entrants, referees)
+            entrants = [
+                (claimant, a[part]) for claimant, a in zip(self._claimants, all_series, strict=True)
+            ]
+            referees = self.referees.for_rules(unit.puzzles.batch.rules)
+            judgement = judge(unit.puzzles[part], self._query, entrants, referees)
             self._judging.note(part.stop - start, time.monotonic() - began)
             yield Judged(
-                share.block, share.start + start, judgement, self.referees.seconds - refereed
+                unit.block, unit.start + start, judgement, self.referees.seconds - refereed
             )
             start = part.stop
 

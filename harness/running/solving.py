@@ -8,7 +8,7 @@ from harness.isolation.timed_call import attempt, attempt_batch, collect
 from harness.judging.claims import examine
 from harness.records.attempts import Array, Attempts
 from harness.records.blocks import Block
-from harness.records.entrants import Voice
+from harness.records.entrants import Claimant
 from harness.records.outcomes import Outcome
 from harness.records.settings import Limits
 from solvers import Batch, BatchSolver, Query, registry
@@ -56,7 +56,7 @@ def solve_blocks(
                 pieces = supervisors[chosen.text].run(block.batch, query)
             for attempts in pieces:
                 done, block = block[: len(attempts)], block[len(attempts) :]
-                claims = examine(done.batch, query, attempts, Voice(chosen.text, trusted=False))
+                claims = examine(done.batch, query, attempts, Claimant(chosen.text, trusted=False))
                 yield Solved(done, attempts, claims.counts, claims.faults)
 
 

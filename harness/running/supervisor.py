@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from harness.isolation.limits import Loss, Watch
+from harness.isolation.limits import LimitEnforcer, WorkerLost
 from harness.isolation.machine import MB, memory_bytes
 from harness.isolation.timed_call import Record, collect
 from harness.records.attempts import Attempts
@@ -17,7 +17,7 @@ from harness.records.entrants import Entrant
 from harness.records.errors import HarnessError
 from harness.records.outcomes import Outcome
 from harness.records.settings import Limits
-from harness.running.chunks import Pace
+from harness.running.chunks import ChunkSizer
 from solvers import Batch, Query, Rules, Task
 from solvers.spec import Spec
 
@@ -62,9 +62,11 @@ class Supervisor:
         self._entrant, self._files, self._warm = expected, files or {}, warm
         self._stop = stop or threading.Event()
         self._memory = int(limits.memory * MB) if limits.memory else memory_bytes() // 2 // jobs
-        self._watch: Watch | None = None
+        self._watch: LimitEnforcer | None = None
         self._plan: tuple[tuple[Rules, Task], tuple[Record | None, bool]] | None = None
-        self._pace = Pace(seconds=min(0.5, (limits.timeout or math.inf) / 3), size=64, growth=16)
+        self._sizer = ChunkSizer(
+            seconds=min(0.5, (limits.timeout or math.inf) / 3), size=64, growth=16
+        )
         self._startup_s: float | None = None
 
     def __enter__(self) -> Self:
@@ -116,7 +118,7 @@ class Supervisor:
                 for attempts in self._ready().run_each(batch, query):
                     done, retries = done + len(attempts), 0
                     yield attempts
-            except Loss as loss:
+            except WorkerLost as loss:
                 mid_attempt = loss.attempt == done and not loss.blameless
                 if mid_attempt or (retries >= RETRIES and not done):
                     done, retries = done + 1, 0
@@ -128,7 +130,7 @@ class Supervisor:
     def _in_batches(self, batch: Batch, query: Query) -> Iterator[Attempts]:
         keeps_time = self.entrant.keeps_time
         while len(batch):
-            size = len(batch) if keeps_time else self._pace.size
+            size = len(batch) if keeps_time else self._sizer.size
             part, batch = batch[:size], batch[size:]
             seconds = query.timeout
             if seconds and keeps_time:  # only a backstop: the solver may run each puzzle twice
@@ -146,7 +148,7 @@ class Supervisor:
         halves = []
         for half in (batch[: len(batch) // 2], batch[len(batch) // 2 :]):
             # Giving up early on several puzzles costs only another halving.
-            brief = query.timeout and min(query.timeout, 0.25 + self._pace.seconds)
+            brief = query.timeout and min(query.timeout, 0.25 + self._sizer.seconds)
             halves.append(self._bisect(half, query, brief if len(half) > 1 else query.timeout))
         attempts = Attempts.join(halves)
         if result.outcome == Outcome.MEMOUT or not all(attempts.rows["count"] >= 0):
@@ -166,12 +168,12 @@ class Supervisor:
             watch, start = self._ready(), time.monotonic()
             try:
                 result = watch.run_batch(batch, query, seconds)
-            except Loss as loss:
+            except WorkerLost as loss:
                 result = Record(loss.outcome, total_s=loss.seconds, detail=loss.detail or None)
                 if (loss.blameless or loss.attempt < 0) and retries < RETRIES:
                     continue
             break
-        self._pace.note(len(batch), time.monotonic() - start)
+        self._sizer.note(len(batch), time.monotonic() - start)
         return result
 
     def _planned(self, rules: Rules, query: Query) -> tuple[Record | None, bool]:
@@ -179,21 +181,21 @@ class Supervisor:
         while not self._plan or self._plan[0] != key:
             try:
                 self._plan = key, self._ready().plan(rules, query)
-            except Loss as loss:
+            except WorkerLost as loss:
                 retries += 1
                 if retries > RETRIES or loss.outcome is not Outcome.CRASH:
                     detail = f"in declines(): {loss.detail or 'it did not return'}"
                     self._plan = key, (Record(Outcome.CRASH, detail=detail), False)
         return self._plan[1]
 
-    def _ready(self) -> Watch:
+    def _ready(self) -> LimitEnforcer:
         """A worker that is loaded, and warm if the solver survives being warmed."""
         retries = 0
         while not (self._watch and self._watch.fit):
-            self._watch = watch = Watch(self._memory, self._stop)
+            self._watch = watch = LimitEnforcer(self._memory, self._stop)
             try:
                 self._load(watch)
-            except Loss as loss:
+            except WorkerLost as loss:
                 retries += 1
                 if not loss.blameless or retries > RETRIES:
                     cause = loss.detail or "it did not finish"
@@ -203,7 +205,7 @@ class Supervisor:
                 self._warm_up(watch)
         return self._watch
 
-    def _load(self, watch: Watch) -> None:
+    def _load(self, watch: LimitEnforcer) -> None:
         identity = watch.load(self.spec, self._files, memory_bytes() // 2)
         if isinstance(identity, str):
             watch.close()
@@ -216,7 +218,7 @@ class Supervisor:
             )
         self._entrant = self._entrant or loaded
 
-    def _warm_up(self, watch: Watch) -> None:
+    def _warm_up(self, watch: LimitEnforcer) -> None:
         """Get lazy imports and compilation done off the clock, and time a program's start-up."""
         puzzle, query = _warm_up_puzzle(), Query(Task.ANY, 1, self.limits.timeout)
         measure = self.entrant.starts_processes and self._startup_s is None
@@ -228,13 +230,13 @@ class Supervisor:
                 if watch.fit:
                     times += [a.rows["total_s"][0] for a in watch.run_each(puzzle, query)]
             self._warm = watch.fit
-        except Loss as loss:
+        except WorkerLost as loss:
             self._warm = loss.blameless
         if measure and watch.fit:
             self._startup_s = float(min(times))
             longest = (self.limits.timeout or math.inf) / 3
-            self._pace.seconds = min(max(self._pace.seconds, 20 * self._startup_s), longest)
+            self._sizer.seconds = min(max(self._sizer.seconds, 20 * self._startup_s), longest)
 
 
-def _lost(loss: Loss, batch: Batch) -> Attempts:
+def _lost(loss: WorkerLost, batch: Batch) -> Attempts:
     return Attempts.ended(1, batch.rules.area, loss.outcome, loss.detail, loss.seconds)

@@ -32,10 +32,10 @@ class BlockEntry(NamedTuple):
 
 
 @dataclass
-class Sheet:
-    """Every attempt on one block: a lane for each solver and repeat, a column for each puzzle."""
+class BlockResults:
+    """Every attempt on one block: a series for each solver and repeat, a column for each puzzle."""
 
-    lanes: list[Attempts]
+    all_series: list[Attempts]
     hosts: Array
     verdicts: Array
     judged: Array
@@ -45,8 +45,8 @@ class Sheet:
     def enter(self, columns: Array, verdicts: Array, reasons: list[dict[Any, str]]) -> None:
         """Fill in the verdicts on these puzzles. A reason becomes its attempt's detail."""
         self.verdicts[:, columns] = verdicts
-        for lane, texts in zip(self.lanes, reasons, strict=True):
-            lane.details[columns[list(map(int, texts))]] = list(texts.values())
+        for series, texts in zip(self.all_series, reasons, strict=True):
+            series.details[columns[list(map(int, texts))]] = list(texts.values())
 
 
 class RunReader:
@@ -106,7 +106,7 @@ class RunReader:
         return self._database.execute(sql, arguments).fetchall()
 
     @property
-    def lane_count(self) -> int:
+    def series_count(self) -> int:
         return len(self.entrants) * self.settings.repeat
 
     def attempts_stored(self) -> int:
@@ -148,27 +148,29 @@ class RunReader:
                 counts=counts and unpack(counts, "<i8", size),
             )
 
-    def attempts(self, block: int, grids: bool = True) -> Sheet:
+    def attempts(self, block: int, grids: bool = True) -> BlockResults:
         """A block's attempts, with no verdicts. Leaving out the grids saves most of the work."""
         with explained(self.path):
             ((size, rules),) = self._select("SELECT size, rules FROM blocks WHERE id = ?", block)
             area = json.loads(rules)["size"] ** 2 if grids else 0
-            shape = (self.lane_count, size)
-            lanes = [Attempts.pending(size, area) for _ in range(self.lane_count)]
-            sheet = Sheet(lanes, np.full(shape, None), np.zeros(shape, "u1"), np.zeros(size, bool))
-            for lane, start, length, host, *blobs in self._select(
+            shape = (self.series_count, size)
+            all_series = [Attempts.pending(size, area) for _ in range(self.series_count)]
+            results = BlockResults(
+                all_series, np.full(shape, None), np.zeros(shape, "u1"), np.zeros(size, bool)
+            )
+            for series, start, length, host, *blobs in self._select(
                 f"SELECT lane, start, size, host, rows, notes, stats, {'grids' if grids else 0}"
                 " FROM attempts WHERE block = ? AND rowid <= ?",
                 block,
                 self._last_attempt,
             ):
-                lanes[lane][start : start + length] = _decode(length, area, *blobs)
-                sheet.hosts[lane, start : start + length] = host
-            return sheet
+                all_series[series][start : start + length] = _decode(length, area, *blobs)
+                results.hosts[series, start : start + length] = host
+            return results
 
-    def sheet(self, block: int, grids: bool = True) -> Sheet:
+    def results(self, block: int, grids: bool = True) -> BlockResults:
         """A block's attempts with their verdicts, and the reasons among their details."""
-        sheet = self.attempts(block, grids)
+        results = self.attempts(block, grids)
         with explained(self.path):
             for start, size, verdicts, blob in self._select(
                 "SELECT start, size, verdicts, notes FROM verdicts WHERE block = ? AND rowid <= ?",
@@ -176,13 +178,13 @@ class RunReader:
                 self._last_verdict,
             ):
                 columns, notes = np.arange(start, start + size), unpack_json(blob)
-                verdicts = unpack(verdicts, np.uint8, self.lane_count, size)
-                sheet.enter(columns, verdicts, notes["reasons"])
-                sheet.judged[columns] = True
-                sheet.file_faults |= {start + int(k): v for k, v in notes["file"].items()}
-            if sheet.verdicts.max() > max(Verdict):
+                verdicts = unpack(verdicts, np.uint8, self.series_count, size)
+                results.enter(columns, verdicts, notes["reasons"])
+                results.judged[columns] = True
+                results.file_faults |= {start + int(k): v for k, v in notes["file"].items()}
+            if results.verdicts.max() > max(Verdict):
                 raise ValueError("unknown verdict")
-        return sheet
+        return results
 
 
 def _decode(

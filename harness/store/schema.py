@@ -43,11 +43,11 @@ CREATE TABLE blocks (
 
 CREATE TABLE attempts (
     block INTEGER NOT NULL REFERENCES blocks,
-    lane INTEGER NOT NULL,      -- solver * repeats + repeat
+    lane INTEGER NOT NULL,      -- the series: solver * repeats + repeat
     start INTEGER NOT NULL,     -- within the block
     size INTEGER NOT NULL,
     host TEXT NOT NULL,
-    rows BLOB NOT NULL,         -- harness.attempts.ROW
+    rows BLOB NOT NULL,         -- ROW
     notes BLOB NOT NULL,        -- JSON: {"details": {offset: text}, "stats": [name]}
     stats BLOB NOT NULL,        -- float64, names x size
     grids BLOB NOT NULL,        -- uint8: the witnesses of each row, end to end
@@ -58,7 +58,7 @@ CREATE TABLE verdicts (
     block INTEGER NOT NULL REFERENCES blocks,
     start INTEGER NOT NULL,
     size INTEGER NOT NULL,
-    verdicts BLOB NOT NULL,     -- uint8, lanes x size
+    verdicts BLOB NOT NULL,     -- uint8, series x size
     notes BLOB NOT NULL,        -- JSON: {"reasons": [{offset: text}], "file": {offset: text}}
     UNIQUE (block, start)
 )

@@ -111,7 +111,7 @@ class RunWriter:
             self._disconnect()
 
     def add_attempts(
-        self, block: int, lane: int, start: int, attempts: Attempts, machine: Mapping[str, Any]
+        self, block: int, series: int, start: int, attempts: Attempts, machine: Mapping[str, Any]
     ) -> None:
         host = machine["host"]
         self._execute("INSERT OR IGNORE INTO hosts VALUES (?, ?)", host, json.dumps(machine))
@@ -120,7 +120,7 @@ class RunWriter:
         shown = np.arange(2) < attempts.rows["witnesses"][:, None]
         self._insert(
             "attempts",
-            *(block, lane, start, len(attempts), host),
+            *(block, series, start, len(attempts), host),
             pack(attempts.rows),
             pack_json({"details": details, "stats": list(attempts.stats)}),
             pack(np.array(list(attempts.stats.values()), "<f8")),

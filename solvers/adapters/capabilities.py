@@ -10,7 +10,7 @@ RuleSet = Literal["classic", "diagonal", "latin", "jigsaw", "killer"]
 
 
 @dataclass(kw_only=True)
-class Scope:
+class Capabilities:
     """Options that declare a solver's reach. Left out, they mean "whatever it is given"."""
 
     tasks: tuple[Task, ...] | None = None

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar, Literal
 
-from solvers.adapters.capabilities import Scope
+from solvers.adapters.capabilities import Capabilities
 from solvers.adapters.program import Program
 from solvers.errors import BadAnswer
 from solvers.interface import Answer, Batch, BatchSolver, Query, Solver
@@ -21,7 +21,7 @@ SPARE_OUTPUT = 1 << 16
 
 
 @dataclass
-class Command(Scope):
+class Command(Capabilities):
     """What the two kinds of program share: how a grid is written, and an answer read."""
 
     command: str = field(metadata=NOT_AN_OPTION)

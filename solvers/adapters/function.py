@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from inspect import signature
 from typing import Any
 
-from solvers.adapters.capabilities import Scope
+from solvers.adapters.capabilities import Capabilities
 from solvers.errors import BadAnswer
 from solvers.interface import Answer, Solver
 from solvers.options import NOT_AN_OPTION
@@ -13,7 +13,7 @@ from solvers.sudoku.puzzle import Puzzle
 
 
 @dataclass
-class Function(Scope, Solver[Puzzle]):
+class Function(Capabilities, Solver[Puzzle]):
     """A function that is given a list of rows, with 0 for a blank."""
 
     function: Callable[..., Any] = field(metadata=NOT_AN_OPTION)

@@ -37,7 +37,7 @@ LONGEST_QUOTE = 50
 
 
 def read_lines(chunks: Iterable[Chunk], reading: Reading) -> Iterator[Found]:
-    reader = _Careful(reading)
+    reader = LineParser(reading)
     for first, lines in chunks:
         yield from _read_some(first, lines[:PRELUDE], reader)
         first, lines = first + PRELUDE, lines[PRELUDE:]
@@ -49,7 +49,7 @@ def read_lines(chunks: Iterable[Chunk], reading: Reading) -> Iterator[Found]:
         reading.reject(reader.quoted_from, "a quotation mark is never closed")
 
 
-def _read_some(first: int, lines: list[str], reader: "_Careful") -> Iterator[Found]:
+def _read_some(first: int, lines: list[str], reader: "LineParser") -> Iterator[Found]:
     """One line is read with care. Those that look just like it are then matched in bulk."""
     matches: list[re.Match[str]] = []
     for number, text in enumerate(lines, first):
@@ -78,7 +78,7 @@ def _in_bulk(matches: list[re.Match[str]], following: int, reading: Reading) -> 
     )
 
 
-class _Careful:
+class LineParser:
     """Reads single lines, and remembers what the lines so far were like."""
 
     def __init__(self, reading: Reading) -> None:
