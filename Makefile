@@ -3,13 +3,16 @@ BIN := .venv/bin
 READY := .venv/.ready
 KERNEL := $(wildcard solvers/search/native/*.[ch])
 
-.PHONY: compare test lint bench soak sanitize install-check
+.PHONY: compare test test-slow lint bench soak sanitize install-check
 
 compare: $(READY)
 	$(BIN)/python -m harness compare $(ARGS)
 
 test: $(READY)
-	$(BIN)/python -m pytest -n 2 --dist worksteal $(ARGS)
+	$(BIN)/python -m pytest -n 2 --dist worksteal -m "not slow" $(ARGS)
+
+test-slow: $(READY)
+	$(BIN)/python -m pytest -n 2 --dist worksteal -m slow $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check .

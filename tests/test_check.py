@@ -124,6 +124,7 @@ def test_only_the_whole_time_limit_fails_a_strict_check():
     assert [check(dawdles, budget=0, strict=True, timeout=t).status for t in (30, 0.6)] == [0, 1]
 
 
+@pytest.mark.slow
 def test_a_slow_search_cap_shows_when_a_puzzle_gets_a_second_chance():
     def gives_up(rows):
         if 56 <= sum(row.count(0) for row in rows) < 81:

@@ -70,6 +70,7 @@ def stored(folder="run"):
         return []
 
 
+@pytest.mark.slow
 def test_lost_workers_and_a_lost_scheduler(dask, cli):
     first = dask.worker()
     with subprocess.Popen(

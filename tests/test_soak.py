@@ -11,6 +11,7 @@ from pathlib import Path
 from random import Random
 
 import psutil
+import pytest
 from support import COMMAND, FIXTURES, marked_processes, untimed, wait_for
 
 import harness
@@ -20,6 +21,7 @@ SOLVERS = ["-s", f"slow={FIXTURES / 'rogues.py'}:slow", "-s", "native,propagate"
 ARGUMENTS = ["compare", *SOLVERS, "--isomorphs", "2", "--jobs", "2", "--no-report"]
 
 
+@pytest.mark.slow
 def test_soak(cli, monkeypatch):
     cli(*ARGUMENTS, "--out", "calm")
     calm = untimed(harness.open_run("calm").rows())
