@@ -1,7 +1,6 @@
 """An attempt that was wrong, crashed or raised, with all that is needed to see it again."""
 
 import json
-import re
 import shlex
 from dataclasses import dataclass
 
@@ -29,6 +28,8 @@ class Failure:
     """The grid that the solver gave: the faulty one, if one is."""
     marked: tuple[int, ...]
     """The cells that show the fault."""
+    batch_mates: int = 0
+    """If it fails only in a batch, how many puzzles came before it in that batch."""
     before: tuple[Puzzle, ...] = ()
     """Puzzles that the solver must meet first for the fault to show."""
 
@@ -42,15 +43,8 @@ class Failure:
         faults = [(g, f.cells) for g in grids if (f := find_fault(puzzle.rules, g, puzzle.cells))]
         grid, marked = faults[0] if faults else (next(iter(grids), None), ())
         kind = "wrong" if row["outcome"] == Outcome.FINISHED else str(Outcome(row["outcome"]))
-        return Failure(
-            solver, spec, name, puzzle, query, kind, attempt.details[0] or "", grid, marked
-        )
-
-    @property
-    def batch_mates(self) -> int:
-        """How many puzzles before it shared the batch, if it fails only in one."""
-        found = re.match(r"only in a batch of (\d+)", self.reason)
-        return int(found[1]) - 1 if found else 0
+        reason, mates = attempt.details[0] or "", int(row["batch_mates"])
+        return Failure(solver, spec, name, puzzle, query, kind, reason, grid, marked, mates)
 
     @property
     def text(self) -> str:

@@ -76,7 +76,7 @@ def attempt_batch(solver: BatchSolver, batch: Batch, query: Query) -> Attempts:
         raise BadAnswer(f"it did not return one answer for each of {len(batch)} puzzles")
     rows, finished = attempts.rows, attempts.with_outcome(Outcome.FINISHED)
     if finished.all():
-        rows["amortised"], rows["build_s"] = True, 0
+        rows["amortised"], rows["build_s"], rows["starts_batch"][:1] = True, 0, True
         rows["total_s"], rows["cpu_s"] = total / len(batch), cpu / len(batch)
     elif finished.any():  # time them again without those that ran to the limit
         attempts[finished] = attempt_batch(solver, batch[finished], query)

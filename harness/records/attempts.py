@@ -1,4 +1,4 @@
-"""One solver's attempts on a run of puzzles, as columns."""
+"""One solver's attempts on consecutive puzzles, held as columns."""
 
 from __future__ import annotations
 
@@ -17,7 +17,9 @@ ROW = np.dtype(
     [
         ("outcome", "u1"),
         ("witnesses", "u1"),  # how many grids came with the count
-        ("amortised", "?"),
+        ("amortised", "?"),  # whether its times are equal shares of a batch's
+        ("starts_batch", "?"),  # whether it is the first amortised attempt of its batch
+        ("batch_mates", "<u4"),  # for a failure that shows only in a batch, the puzzles before it
         ("count", "<i8"),
         ("build_s", "<f8"),
         ("total_s", "<f8"),  # for an attempt that was stopped, how long it had run
@@ -25,7 +27,7 @@ ROW = np.dtype(
         ("calibration_s", "<f4"),  # how long the fixed workload took, before and after
     ]
 )
-"""The fixed-size part of an attempt. This is also its layout in a stored run."""
+"""The fixed-size part of an attempt."""
 
 
 @dataclass(frozen=True)

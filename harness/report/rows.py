@@ -17,6 +17,7 @@ FIELDS = (
     *("outcome", "verdict", "count", "solution", "build_s", "search_s", "total_s", "cpu_s"),
     *("amortised", "detail", "stats", "source", "rules", "host"),
 )
+EXPORTED_COLUMNS = ["outcome", "witnesses", "amortised", "count", "build_s", "total_s", "cpu_s"]
 OUTCOMES = [str(outcome) for outcome in Outcome]
 VERDICTS = [str(verdict) if verdict else None for verdict in Verdict]
 
@@ -38,8 +39,8 @@ def _rows_by_series(run: RunReader, entry: BlockEntry) -> Iterator[Iterator[dict
         attempts, (solver, repeat) = results.all_series[number], divmod(number, run.settings.repeat)
         solutions, verdicts = line_forms(attempts.grids[:, 0], size), results.verdicts[number]
         stats = {name: values.tolist() for name, values in attempts.stats.items()}
-        for at, row in enumerate(attempts.rows.tolist()):
-            outcome, witnesses, amortised, count, build, total, cpu, _ = row
+        for at, row in enumerate(attempts.rows[EXPORTED_COLUMNS].tolist()):
+            outcome, witnesses, amortised, count, build, total, cpu = row
             values = (
                 *(ids[at], entry.first + at, run.entrants[solver].label, entry.isomorph, repeat),
                 *(

@@ -160,6 +160,7 @@ class Supervisor:
                 return self._bisect(batch, query, query.timeout)
         # Each half is fine alone, so the fault lies in taking several. It must not go unseen.
         failed.details[0] = f"only in a batch of {len(batch)}: {failed.details[0] or 'it hung'}"
+        failed.rows["batch_mates"] = len(batch) - 1
         attempts[-1:] = failed
         return attempts
 

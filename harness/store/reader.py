@@ -9,13 +9,14 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from harness.formats.sudoku.rules_json import rules_from_json
-from harness.records.attempts import ROW, Array, Attempts
+from harness.records.attempts import Array, Attempts
 from harness.records.blocks import Block
 from harness.records.entrants import Entrant
 from harness.records.errors import StoreError
 from harness.records.outcomes import Verdict
 from harness.records.settings import Settings
 from harness.store import schema
+from harness.store.attempt_blobs import Blobs, decode
 from harness.store.schema import explained, unpack, unpack_json
 from solvers import Batch, Task
 
@@ -164,7 +165,7 @@ class RunReader:
                 block,
                 self._last_attempt,
             ):
-                all_series[series][start : start + length] = _decode(length, area, *blobs)
+                all_series[series][start : start + length] = decode(Blobs(*blobs), length, area)
                 results.hosts[series, start : start + length] = host
             return results
 
@@ -185,17 +186,3 @@ class RunReader:
             if results.verdicts.max() > max(Verdict):
                 raise ValueError("unknown verdict")
         return results
-
-
-def _decode(
-    size: int, area: int, rows: bytes, notes: bytes, stats: bytes, grids: bytes
-) -> Attempts:
-    attempts, noted = Attempts.pending(size, area), unpack_json(notes)
-    attempts.rows[:] = unpack(rows, ROW, size)
-    attempts.details[list(map(int, noted["details"]))] = list(noted["details"].values())
-    names = noted["stats"]
-    attempts.stats.update(zip(names, unpack(stats, "<f8", len(names), size), strict=True))
-    if area:
-        shown = np.arange(2) < attempts.rows["witnesses"][:, None]
-        attempts.grids[shown] = unpack(grids, np.uint8, int(shown.sum()), area)
-    return attempts

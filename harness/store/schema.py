@@ -22,6 +22,19 @@ FILE_NAME = "run.sqlite"
 VERSION = 1
 APPLICATION_ID = 0x5355444F  # "SUDO"
 
+STORED_ROW = np.dtype(
+    [
+        ("outcome", "u1"),
+        ("witnesses", "u1"),
+        ("amortised", "?"),
+        ("count", "<i8"),
+        ("build_s", "<f8"),
+        ("total_s", "<f8"),
+        ("cpu_s", "<f8"),
+        ("calibration_s", "<f4"),
+    ]
+)
+
 TABLES = """
 CREATE TABLE run (key TEXT PRIMARY KEY, json TEXT NOT NULL);
 
@@ -47,8 +60,8 @@ CREATE TABLE attempts (
     start INTEGER NOT NULL,     -- within the block
     size INTEGER NOT NULL,
     host TEXT NOT NULL,
-    rows BLOB NOT NULL,         -- ROW
-    notes BLOB NOT NULL,        -- JSON: {"details": {offset: text}, "stats": [name]}
+    rows BLOB NOT NULL,         -- STORED_ROW
+    notes BLOB NOT NULL,        -- JSON: see `attempt_blobs`
     stats BLOB NOT NULL,        -- float64, names x size
     grids BLOB NOT NULL,        -- uint8: the witnesses of each row, end to end
     UNIQUE (block, lane, start)

@@ -22,6 +22,7 @@ from harness.records.errors import StoreError
 from harness.records.judgement import Judgement
 from harness.records.settings import Settings
 from harness.store import schema
+from harness.store.attempt_blobs import encode
 from harness.store.lock import FolderLock
 from harness.store.schema import explained, pack, pack_json
 
@@ -115,17 +116,7 @@ class RunWriter:
     ) -> None:
         host = machine["host"]
         self._execute("INSERT OR IGNORE INTO hosts VALUES (?, ?)", host, json.dumps(machine))
-        noted = np.flatnonzero(attempts.details).tolist()
-        details = dict(zip(noted, attempts.details[noted].tolist(), strict=True))
-        shown = np.arange(2) < attempts.rows["witnesses"][:, None]
-        self._insert(
-            "attempts",
-            *(block, series, start, len(attempts), host),
-            pack(attempts.rows),
-            pack_json({"details": details, "stats": list(attempts.stats)}),
-            pack(np.array(list(attempts.stats.values()), "<f8")),
-            pack(attempts.grids[shown], compress=False),
-        )
+        self._insert("attempts", block, series, start, len(attempts), host, *encode(attempts))
 
     def add_verdicts(self, block: int, start: int, judgement: Judgement) -> None:
         notes = pack_json({"reasons": judgement.reasons, "file": judgement.file_faults})

@@ -1,0 +1,75 @@
+"""Attempts as the blobs of the `attempts` table, and back.
+
+The `notes` blob is a JSON object. It refers to an attempt by its offset in the row.
+
+    details       {offset: text}
+    stats         the names of the counters in the `stats` blob
+    batch_starts  [offset] of the first attempt of each batch. Optional.
+    batch_mates   {offset: count} for each failure that shows only in a batch. Optional.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from harness.records.attempts import Array, Attempts
+from harness.store.schema import STORED_ROW, pack, pack_json, unpack, unpack_json
+
+STORED_FIELDS = list(STORED_ROW.names or ())
+
+
+class Blobs(NamedTuple):
+    rows: bytes
+    notes: bytes
+    stats: bytes
+    grids: bytes
+
+
+def encode(attempts: Attempts) -> Blobs:
+    notes = {
+        "details": _by_offset(attempts.details),
+        "stats": list(attempts.stats),
+        "batch_starts": np.flatnonzero(attempts.rows["starts_batch"]).tolist(),
+        "batch_mates": _by_offset(attempts.rows["batch_mates"]),
+    }
+    return Blobs(
+        pack(attempts.rows[STORED_FIELDS].astype(STORED_ROW)),
+        pack_json(notes),
+        pack(np.array(list(attempts.stats.values()), "<f8")),
+        pack(attempts.grids[_shown(attempts)], compress=False),
+    )
+
+
+def decode(blobs: Blobs, size: int, area: int) -> Attempts:
+    """Return `size` attempts. With an `area` of 0, their grids are not read."""
+    attempts, notes = Attempts.pending(size, area), unpack_json(blobs.notes)
+    rows = attempts.rows
+    rows[STORED_FIELDS] = unpack(blobs.rows, STORED_ROW, size)
+    _fill(attempts.details, notes["details"])
+    _fill(rows["batch_mates"], notes.get("batch_mates", {}))
+    if "batch_starts" in notes:
+        rows["starts_batch"][notes["batch_starts"]] = True
+    else:  # Early runs did not record their batches, but a batch's attempts have equal times.
+        timed = np.flatnonzero(rows["amortised"])
+        rows["starts_batch"][timed] = np.diff(rows["total_s"][timed], prepend=np.nan) != 0
+    names = notes["stats"]
+    attempts.stats.update(zip(names, unpack(blobs.stats, "<f8", len(names), size), strict=True))
+    if area:
+        shown = _shown(attempts)
+        attempts.grids[shown] = unpack(blobs.grids, np.uint8, int(shown.sum()), area)
+    return attempts
+
+
+def _shown(attempts: Attempts) -> Array:
+    """A mask of the two places for grids that each attempt has, true where there is a grid."""
+    shown: Array = np.arange(2) < attempts.rows["witnesses"][:, None]
+    return shown
+
+
+def _by_offset(column: Array) -> dict[int, Any]:
+    offsets = np.flatnonzero(column).tolist()
+    return dict(zip(offsets, column[offsets].tolist(), strict=True))
+
+
+def _fill(column: Array, by_offset: dict[str, Any]) -> None:
+    column[list(map(int, by_offset))] = list(by_offset.values())
