@@ -19,6 +19,9 @@ if TYPE_CHECKING:  # NumPy stays out of the workers that can do without it: they
 
 Model = TypeVar("Model")
 
+DERIVED_SMALLEST = "derived smallest"
+"""The lineage of every backend that leaves the task `smallest` to `Solver.smallest`."""
+
 
 class Task(StrEnum):
     """What is asked about a puzzle."""
@@ -82,8 +85,18 @@ class Solver(ABC, Generic[Model]):
 
     @property
     def engine(self) -> str | None:
-        """Backends with the same engine share search code, so one never confirms the other."""
+        """The name of the search engine behind it, if other backends may use that engine too."""
         return None
+
+    def lineages(self, rules: Rules, task: Task) -> frozenset[str]:
+        """Names for the code that decides its answers: its engine, and any shared encoder.
+
+        Two backends confirm each other's claims only if they have no lineage in common.
+        """
+        names = {self.engine} if self.engine else set()
+        if task is Task.SMALLEST and type(self).smallest is Solver.smallest:
+            names.add(DERIVED_SMALLEST)
+        return frozenset(names)
 
     def version(self) -> str:
         """The engine's version. Raises `Unavailable` if it cannot run here."""

@@ -3,7 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from solvers.sudoku.puzzle import Puzzle
+from solvers.sudoku.puzzle import GIVENS_LINEAGE, Puzzle
+
+BOOLEAN_LINEAGES = frozenset({"Boolean encoding", GIVENS_LINEAGE})
+"""The lineages of every backend that calls `encode`."""
 
 
 @dataclass(frozen=True)

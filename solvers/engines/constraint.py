@@ -5,8 +5,8 @@ from functools import cache
 from typing import Any, Literal
 
 from solvers.engines.packages import installed_version
-from solvers.interface import Answer, Solver
-from solvers.sudoku.puzzle import Puzzle
+from solvers.interface import Answer, Solver, Task
+from solvers.sudoku.puzzle import GIVENS_LINEAGE, Puzzle, Rules
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,9 @@ class Constraint(Solver[Model | None]):
     @property
     def engine(self) -> str:
         return "constraint"
+
+    def lineages(self, rules: Rules, task: Task) -> frozenset[str]:
+        return super().lineages(rules, task) | {GIVENS_LINEAGE}
 
     def version(self) -> str:
         return installed_version("python-constraint2", "constraint")

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from solvers.encodings.booleans import encode
+from solvers.encodings.booleans import BOOLEAN_LINEAGES, encode
 from solvers.engines.packages import installed_version
-from solvers.interface import Answer, Solver
-from solvers.sudoku.puzzle import Puzzle
+from solvers.interface import Answer, Solver, Task
+from solvers.sudoku.puzzle import Puzzle, Rules
 
 
 @dataclass(frozen=True)
@@ -34,15 +34,21 @@ class CpSat(Solver[Model | None]):
     def engine(self) -> str:
         return "cpsat"
 
+    def lineages(self, rules: Rules, task: Task) -> frozenset[str]:
+        own = super().lineages(rules, task)
+        return own | BOOLEAN_LINEAGES if self._uses_booleans(rules) else own
+
     def version(self) -> str:
         return installed_version("ortools", "ortools.sat.python.cp_model")
 
     def build(self, puzzle: Puzzle) -> Model | None:
         from ortools.sat.python import cp_model
 
-        problem = cp_model.CpModel()
-        boolean = not puzzle.rules.cages if self.model == "auto" else self.model == "bool"
-        return (_booleans if boolean else _integers)(problem, puzzle)
+        model = _booleans if self._uses_booleans(puzzle.rules) else _integers
+        return model(cp_model.CpModel(), puzzle)
+
+    def _uses_booleans(self, rules: Rules) -> bool:
+        return not rules.cages if self.model == "auto" else self.model == "bool"
 
     def search(self, model: Model | None, limit: int) -> Answer:
         return self._solve(model, self._solver(model), limit) if model else Answer(0)

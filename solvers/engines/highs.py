@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
 
-from solvers.encodings.booleans import Encoding, encode
+from solvers.encodings.booleans import BOOLEAN_LINEAGES, Encoding, encode
 from solvers.engines.packages import installed_version
-from solvers.interface import Answer, Solver
-from solvers.sudoku.puzzle import Puzzle
+from solvers.interface import Answer, Solver, Task
+from solvers.sudoku.puzzle import Puzzle, Rules
 
 Row = tuple[int, int, list[int], list[int]]
 """Lower and upper bound, variables, and their coefficients."""
@@ -32,6 +32,9 @@ class Highs(Solver[Model | None]):
     @property
     def engine(self) -> str:
         return "highs"
+
+    def lineages(self, rules: Rules, task: Task) -> frozenset[str]:
+        return super().lineages(rules, task) | BOOLEAN_LINEAGES
 
     def version(self) -> str:
         return installed_version("highspy", "highspy")

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any, Literal
 
-from solvers.encodings.booleans import Encoding, encode
+from solvers.encodings.booleans import BOOLEAN_LINEAGES, Encoding, encode
 from solvers.encodings.clauses import at_most_one, cage_sum
 from solvers.engines.packages import installed_version
-from solvers.interface import Answer, Solver
-from solvers.sudoku.puzzle import Puzzle
+from solvers.interface import Answer, Solver, Task
+from solvers.sudoku.puzzle import Puzzle, Rules
 
 # Kissat is left out: it ignores assumptions, and crashes if a clause is added after a solve.
 Engine = Literal[
@@ -41,6 +41,10 @@ class Sat(Solver[Model | None]):
 
     engine: Engine = "gluecard4"
     prune: bool = True
+
+    def lineages(self, rules: Rules, task: Task) -> frozenset[str]:
+        """Versions of one engine share a lineage, and all but CaDiCaL descend from MiniSat."""
+        return BOOLEAN_LINEAGES | {"cadical" if self.engine.startswith("cadical") else "minisat"}
 
     def version(self) -> str:
         return installed_version("python-sat", "pysat.solvers")

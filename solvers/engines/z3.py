@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from solvers.encodings.booleans import encode
+from solvers.encodings.booleans import BOOLEAN_LINEAGES, encode
 from solvers.engines.packages import installed_version
-from solvers.interface import Answer, Solver
-from solvers.sudoku.puzzle import Puzzle
+from solvers.interface import Answer, Solver, Task
+from solvers.sudoku.puzzle import Puzzle, Rules
 
 Assignment = dict[int, str]
 """For each variable `x1`, `x2`, ..., its value as Z3 prints it."""
@@ -30,6 +30,10 @@ class Z3(Solver[Model | None]):
     @property
     def engine(self) -> str:
         return "z3"
+
+    def lineages(self, rules: Rules, task: Task) -> frozenset[str]:
+        own = super().lineages(rules, task)
+        return own | BOOLEAN_LINEAGES if self.model == "bool" else own
 
     def version(self) -> str:
         return installed_version("z3-solver", "z3")

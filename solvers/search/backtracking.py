@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from solvers.interface import Answer, Solver
-from solvers.sudoku.puzzle import Cage, Puzzle
+from solvers.interface import Answer, Solver, Task
+from solvers.sudoku.puzzle import GIVENS_LINEAGE, Cage, Puzzle, Rules
 
 
 @dataclass
@@ -29,6 +29,9 @@ class Backtracking(Solver[Puzzle]):
     @property
     def engine(self) -> str:
         return "backtracking"
+
+    def lineages(self, rules: Rules, task: Task) -> frozenset[str]:
+        return super().lineages(rules, task) | {GIVENS_LINEAGE}
 
     @abstractmethod
     def solutions(self, puzzle: Puzzle, used: list[int], tally: Tally) -> Iterator[Sequence[int]]:

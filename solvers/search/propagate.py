@@ -71,16 +71,14 @@ class Search:
 
     def _start(self) -> tuple[State, list[int]]:
         """The state that the givens leave, and its singles."""
-        used = self.puzzle.used()
-        if used is None:
-            raise Contradiction
+        used = self._values_given()
         every_value, groups_of = (1 << self.size) - 1, self.puzzle.rules.groups_of
         state = [SETTLED] * (self.area + len(self.houses) * self.size)
         for cell in self.puzzle.blanks():
             taken = 0
             for group in groups_of[cell]:
                 taken |= used[group]
-            state[cell] = every_value & ~(taken >> 1)
+            state[cell] = every_value & ~taken
             for value in _bits(state[cell]):
                 for first, place in self.places[cell]:
                     state[first + value] |= place
@@ -90,6 +88,20 @@ class Search:
         return state, [
             question for question, answers in enumerate(state) if answers.bit_count() == 1
         ]
+
+    def _values_given(self) -> list[int]:
+        """The givens of each group as a bit set.
+
+        `Puzzle.used` does the same for other backends. This solver referees them, so it must not
+        share that code.
+        """
+        groups_of, used = self.puzzle.rules.groups_of, [0] * len(self.puzzle.rules.groups)
+        for cell, given in enumerate(self.grid):
+            for group in groups_of[cell] if given else ():
+                if used[group] >> (given - 1) & 1:
+                    raise Contradiction
+                used[group] |= 1 << (given - 1)
+        return used
 
     def _move(self, question: int, answer: int) -> Move:
         if question < self.area:

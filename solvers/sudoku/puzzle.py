@@ -14,6 +14,9 @@ from functools import cached_property, lru_cache
 
 MIN_SIZE, MAX_SIZE = 4, 100
 
+GIVENS_LINEAGE = "givens"
+"""The lineage of every backend that relies on `Puzzle.used` or `Puzzle.candidates`."""
+
 Grid = tuple[int, ...]
 Cells = tuple[int, ...]
 Box = tuple[int, int]
