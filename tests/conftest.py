@@ -1,4 +1,5 @@
 import os
+import secrets
 import subprocess
 from pathlib import Path
 
@@ -46,3 +47,10 @@ def cli():
         return done
 
     return run
+
+
+@pytest.fixture
+def mark(monkeypatch):
+    """A token that every process started by the test inherits. See `marked_processes`."""
+    monkeypatch.setenv("TEST_MARK", token := secrets.token_hex(8))
+    return token

@@ -13,6 +13,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+import harness
 import solvers
 from harness.families import suites
 from harness.formats.options import ReadOptions
@@ -23,6 +24,7 @@ from solvers.sudoku.notation import line_form
 COMMAND = [sys.executable, "-m", "harness"]
 ROOT = Path(__file__).parents[1]
 FIXTURES = ROOT / "tests" / "fixtures"
+ROGUES = f"{FIXTURES / 'rogues.py'}:"
 CLASSIC = Rules.classic(9)
 
 
@@ -138,3 +140,7 @@ def marked_processes(mark):
 
 def untimed(rows):
     return [{k: v for k, v in row.items() if not k.endswith("_s")} for row in rows]
+
+
+def rows(solvers, puzzles, **settings):
+    return list(harness.compare(puzzles, solvers, report=False, **settings).rows())

@@ -1,27 +1,29 @@
 """Real solvers that lie, hang, crash and hog, in real workers."""
 
 import os
-import secrets
 import signal
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from support import COMMAND, FIXTURES, line, lines, marked_processes, starter, untimed, wait_for
+from support import (
+    COMMAND,
+    FIXTURES,
+    ROGUES,
+    line,
+    lines,
+    marked_processes,
+    starter,
+    untimed,
+    wait_for,
+)
 
 import harness
 from harness.records.errors import StoreError
 from harness.store.writer import RunWriter
 
-ROGUES = f"{FIXTURES / 'rogues.py'}:"
 PUZZLES = [starter("easy")[0], starter("several")[0], starter("easy")[1]]
-
-
-@pytest.fixture
-def mark(monkeypatch):
-    monkeypatch.setenv("TEST_MARK", token := secrets.token_hex(8))
-    return token
 
 
 @pytest.fixture

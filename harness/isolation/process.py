@@ -170,9 +170,10 @@ def _temporary_root() -> Path:
 
 
 def _shared_memory() -> int:
-    if sys.platform == "linux":
+    """A descriptor for the journal. Some builds of Python, and some kernels, lack memfd_create."""
+    try:
         descriptor = os.memfd_create("sudoku-harness")
-    else:
+    except (AttributeError, OSError):
         with tempfile.TemporaryFile() as file:
             descriptor = os.dup(file.fileno())
     os.ftruncate(descriptor, journal.SIZE)
