@@ -38,8 +38,11 @@ def fork_worker(lifeline: int, scratch: str) -> None:
     signal.set_wakeup_fd(alarm)
     for number in (signal.SIGCHLD, signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
         signal.signal(number, lambda *_: None)
+    events = select.poll()  # `select.select` refuses descriptors from 1024 up
+    events.register(lifeline, select.POLLIN)
+    events.register(wake, select.POLLIN)
     while not (ended := os.waitpid(worker, os.WNOHANG))[0]:
-        if lifeline in select.select([lifeline, wake], [], [])[0]:
+        if lifeline in dict(events.poll()):
             os.kill(worker, signal.SIGKILL)
             ended = os.waitpid(worker, 0)
             break

@@ -39,6 +39,8 @@ if lifeline.startswith("pid:"):
     worker.exit_with_parent(int(lifeline[4:]))
 worker.serve(journal, scratch)
 """
+DESCRIPTORS_FOR_A_WORKER = 12
+"""A worker holds five, and about twice as many while it is being started."""
 ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
 
@@ -161,6 +163,20 @@ class WorkerProcess:
         """How it ended, and the last that it printed."""
         said = self._output.text()
         return describe_exit(self._process.returncode) + (f": {said}" if said else "")
+
+
+def make_room_for(workers: int) -> None:
+    """Raise the limit on open files, as far as the system allows, to suit this many workers."""
+    if sys.platform == "win32":
+        return
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = psutil.Process().num_fds() + DESCRIPTORS_FOR_A_WORKER * workers + 64
+    if soft != resource.RLIM_INFINITY and soft < wanted:
+        allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        with contextlib.suppress(OSError, ValueError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
 
 
 def _temporary_root() -> Path:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Protocol
 
 from harness.formats.selection import select
+from harness.isolation.process import make_room_for
 from harness.records.blocks import Block
 from harness.records.errors import HarnessError
 from harness.records.family import Family
@@ -54,6 +55,7 @@ def race(
     """Run, judge and store. With no `specs`, every default backend that is available runs."""
     if run_options.jobs < 1:
         raise HarnessError(f"--jobs must be at least 1, not {run_options.jobs}")
+    make_room_for(run_options.jobs * (len(specs) + len(registry.BUILT_IN)))  # with referees
     stop = threading.Event()
     with ExitStack() as stack:
         started = start_solvers(specs, settings, stop, run_options.jobs, observer.warn, stack)
