@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
-from support import rows, starter
+from support import COMMAND, marked_processes, rows, starter, wait_for
 
 EASY = starter("easy")[:1]
 
@@ -38,3 +38,23 @@ def test_a_low_soft_limit_on_open_files_does_not_cap_the_jobs():
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, limits),
     )
     assert done.returncode == 0, done.stderr
+
+
+def test_without_a_subreaper_a_child_still_dies_with_the_harness(mark, monkeypatch):
+    """Every Python that starts here finds that prctl fails, as if it were not on Linux."""
+    Path("site").mkdir()
+    Path("site/sitecustomize.py").write_text(
+        "import ctypes\nctypes.CDLL.prctl = staticmethod(lambda *arguments: -1)\n"
+    )
+    monkeypatch.setenv("PYTHONPATH", str(Path("site").resolve()), prepend=os.pathsep)
+    arguments = ["compare", "-s", "exec:sleep 300", "--timeout", "300"]
+    with subprocess.Popen([*COMMAND, *arguments]) as harness:
+        try:
+            wait_for(lambda: any(each.name() == "sleep" for each in marked_processes(mark)))
+        finally:
+            harness.kill()
+    try:
+        wait_for(lambda: not marked_processes(mark), 10)
+    finally:
+        for survivor in marked_processes(mark):
+            survivor.kill()

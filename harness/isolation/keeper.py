@@ -19,7 +19,7 @@ def fork_worker(lifeline: int, scratch: str) -> None:
     import resource
 
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    _prctl(PR_SET_CHILD_SUBREAPER, 1)  # orphans come to us, so a daemon cannot slip away
+    adopts_orphans = _prctl(PR_SET_CHILD_SUBREAPER, 1)  # so that a daemon cannot slip away
     wake, alarm = os.pipe()
     os.set_blocking(alarm, False)
     keeper, worker = os.getpid(), os.fork()
@@ -47,7 +47,10 @@ def fork_worker(lifeline: int, scratch: str) -> None:
             ended = os.waitpid(worker, 0)
             break
         os.read(wake, 512)
-    _kill_descendants()
+    if adopts_orphans:
+        _kill_descendants()
+    else:
+        _kill_session()
     _remove(scratch)
     _exit_like(os.waitstatus_to_exitcode(ended[1]))
 
@@ -63,11 +66,13 @@ def has_children() -> bool:
     return True
 
 
-def _prctl(option: int, value: int) -> None:
-    if sys.platform == "linux":
-        import ctypes
+def _prctl(option: int, value: int) -> bool:
+    """Set one of Linux's options for this process, and return whether that worked."""
+    if sys.platform != "linux":
+        return False
+    import ctypes
 
-        ctypes.CDLL(None).prctl(option, *map(ctypes.c_ulong, (value, 0, 0, 0)))
+    return bool(ctypes.CDLL(None).prctl(option, *map(ctypes.c_ulong, (value, 0, 0, 0))) == 0)
 
 
 def _kill_descendants() -> None:
@@ -81,6 +86,23 @@ def _kill_descendants() -> None:
             os.wait()
             while os.waitpid(-1, os.WNOHANG)[0]:
                 pass
+
+
+def _kill_session() -> None:
+    """Kill the other processes of our session. Orphans stay in it unless they choose to leave."""
+    import psutil
+
+    keeper = os.getpid()
+    seen = {keeper}
+    while True:  # until a pass finds no process that was forked during the pass before
+        before = len(seen)
+        for pid in set(psutil.pids()) - seen - {0}:
+            with contextlib.suppress(OSError):
+                if os.getsid(pid) == keeper:
+                    seen.add(pid)
+                    os.kill(pid, signal.SIGKILL)
+        if len(seen) == before:
+            return
 
 
 def _remove(folder: str) -> None:
