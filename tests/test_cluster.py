@@ -121,3 +121,18 @@ def test_a_local_cluster_from_a_script_with_no_main_guard():
     )
     done = subprocess.run([sys.executable, "study.py"], capture_output=True, text=True, timeout=120)
     assert done.stdout == "once\n{'mine': {'wrong'}, 'table': {'correct'}}\n", done.stderr
+
+
+def test_a_solver_sees_the_same_environment_on_a_cluster_and_after_one(monkeypatch):
+    for name in ("MALLOC_TRIM_THRESHOLD_", "PYTHONHASHSEED"):
+        monkeypatch.delenv(name, raising=False)
+    Path("study.py").write_text(
+        "import os, harness\n"
+        "def mine(rows):\n"
+        "    raise ValueError(os.getenv('MALLOC_TRIM_THRESHOLD_'), os.getenv('PYTHONHASHSEED'))\n"
+        "for cluster in (None, 'local', None):\n"
+        "    run = harness.compare('easy', mine, first=1, cluster=cluster, report=False)\n"
+        "    print(next(run.rows())['detail'])\n"
+    )
+    done = subprocess.run([sys.executable, "study.py"], capture_output=True, text=True, timeout=120)
+    assert done.stdout.count("ValueError: (None, '0')") == 3, done.stdout + done.stderr

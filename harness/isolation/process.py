@@ -18,6 +18,7 @@ from typing import Any
 import psutil
 
 from harness.isolation import journal
+from harness.isolation.environment import worker_environment
 from harness.records.errors import HarnessError
 from solvers.adapters.program import Tail, describe_exit
 
@@ -41,7 +42,6 @@ worker.serve(journal, scratch)
 """
 DESCRIPTORS_FOR_A_WORKER = 12
 """A worker holds five, and about twice as many while it is being started."""
-ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
 
 class Died(Exception):
@@ -63,8 +63,6 @@ class WorkerProcess:
         threading.Thread(target=self._converse, daemon=True).start()
 
     def _start(self) -> None:
-        environment = dict.fromkeys(ONE_THREAD, "1") | {"PYTHONHASHSEED": "0"} | dict(os.environ)
-        environment |= dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(self._scratch))
         inherited: list[int] = []
         if HAS_KEEPER:
             inherited = [_shared_memory()]
@@ -81,7 +79,7 @@ class WorkerProcess:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
-                env=environment,
+                env=worker_environment(self._scratch),
                 pass_fds=inherited,
                 start_new_session=True,  # Ctrl-C is for the harness alone
             )
