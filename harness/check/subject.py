@@ -14,7 +14,7 @@ from harness.records.blocks import Block
 from harness.records.outcomes import Outcome, Verdict
 from harness.records.settings import Limits
 from harness.running.referees import Referees
-from harness.running.supervisor import Supervisor
+from harness.running.supervision.supervisor import Supervisor
 from solvers import Batch, Puzzle, Query
 from solvers.spec import Spec
 

@@ -17,7 +17,7 @@ from harness.running.folders import RunRequest, open_folder
 from harness.running.local import run_locally
 from harness.running.plan import Attempted, Event, Job, Judged, Plan
 from harness.running.runner import Runner, describe_all
-from harness.running.supervisor import CannotLoad, Supervisor
+from harness.running.supervision.supervisor import CannotLoad, Supervisor
 from harness.store.reader import RunReader
 from harness.store.writer import RunWriter
 from solvers import registry
@@ -68,7 +68,7 @@ def race(
 
         cluster = None
         if run_options.cluster:
-            from harness.running.cluster import Cluster
+            from harness.running.cluster.client import Cluster
 
             runners[0].close()
             cluster = stack.enter_context(

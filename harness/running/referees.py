@@ -9,7 +9,7 @@ from harness.records.attempts import Attempts
 from harness.records.entrants import Claimant
 from harness.records.settings import Limits
 from harness.running.specs import spec_of
-from harness.running.supervisor import CannotLoad, Supervisor
+from harness.running.supervision.supervisor import CannotLoad, Supervisor
 from solvers import Batch, Query, Rules
 from solvers.fastest import fastest_first
 

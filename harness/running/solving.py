@@ -48,7 +48,7 @@ def solve_blocks(
             if not spec and chosen.target in SAFE_IN_PROCESS and limits == Limits():
                 pieces = _here(block.batch, query)
             else:
-                from harness.running.supervisor import Supervisor
+                from harness.running.supervision.supervisor import Supervisor
 
                 if chosen.text not in supervisors:
                     supervisor = Supervisor(chosen, limits, warm=False)

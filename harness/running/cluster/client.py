@@ -17,8 +17,8 @@ from typing import Any, Self
 from harness import __version__
 from harness.records.entrants import Entrant
 from harness.records.errors import HarnessError
-from harness.running import cluster_worker
 from harness.running.chunks import ChunkSizer
+from harness.running.cluster import remote
 from harness.running.plan import Event, Job, Plan, WorkUnit
 from solvers.spec import Spec
 
@@ -89,7 +89,7 @@ class Cluster:
         arguments = self._run, self._job, __version__, max(self._threads, default=1)
         probes = [
             self._client.submit(
-                cluster_worker.probe,
+                remote.probe,
                 *arguments,
                 workers=[worker],
                 allow_other_workers=True,
@@ -108,7 +108,7 @@ class Cluster:
         def submit(unit: WorkUnit, tries: int) -> None:
             threads = max(self._threads, default=1)
             future = self._client.submit(
-                cluster_worker.work, self._run, self._job, unit, threads, pure=False
+                remote.work, self._run, self._job, unit, threads, pure=False
             )
             out[future] = unit, tries
             future.add_done_callback(returned.put)
@@ -172,9 +172,7 @@ class Cluster:
     def _dismiss(self) -> None:
         if self._client.status == "running":
             with suppress(Exception):
-                self._client.run(
-                    cluster_worker.dismiss, self._run, on_error="ignore", callback_timeout=5
-                )
+                self._client.run(remote.dismiss, self._run, on_error="ignore", callback_timeout=5)
 
 
 def _close(client: Any) -> None:

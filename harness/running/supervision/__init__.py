@@ -1,0 +1,1 @@
+"""Getting exactly one attempt for each puzzle out of a solver, whatever the solver does."""
