@@ -1,5 +1,7 @@
 """Each rule of judging, with scripted claims and no processes."""
 
+import cProfile
+import pstats
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -30,12 +32,30 @@ class Referee:
         return collect([attempt(load("table"), p, query) for p in batch], batch.rules.area)
 
 
-def referees(*engines):
-    return [Referee(Claimant(engine, True)) for engine in engines]
+class RunsOutOfTimeListing(Referee):
+    def ask(self, batch, query):
+        if query.task is Task.UNIQUE:
+            return collect([Record(Outcome.TIMEOUT)] * len(batch), batch.rules.area)
+        return super().ask(batch, query)
+
+
+class CountsOneTooMany(Referee):
+    def ask(self, batch, query):
+        attempts = super().ask(batch, query)
+        attempts.rows["count"] += query.task is Task.COUNT
+        return attempts
+
+
+def claimant(engine):
+    """Its lineages are parted by "+". Engines whose names start with "user" are not trusted."""
+    return Claimant(frozenset(engine.split("+")), not engine.startswith("user"))
+
+
+def referees(*engines, kind=Referee):
+    return [kind(claimant(engine)) for engine in engines]
 
 
 def says(engine, count, *grids):
-    """Engines whose names start with "user" are not trusted."""
     return engine, count, grids or TRUE[: min(count, 2)]
 
 
@@ -47,9 +67,7 @@ def rule(task, *claims, on=MANY, asking=(), limit=1000, **in_file):
     for engine, count, grids in claims:
         record = Record(Outcome.FINISHED, count, b"".join(map(bytes, grids)))
         record = Record(Outcome.TIMEOUT) if count < 0 else record
-        entrants.append(
-            (Claimant(engine, not engine.startswith("user")), collect([record], on.rules.area))
-        )
+        entrants.append((claimant(engine), collect([record], on.rules.area)))
     return judge(block, Query(Task(task), Task(task).limit(limit)), entrants, asking)
 
 
@@ -68,6 +86,8 @@ def test_one_valid_grid_beats_three_engines_that_say_none():
         (["a"], "unconfirmed"),
         (["a", "a"], "unconfirmed unconfirmed"),
         (["a", "b"], "correct correct"),
+        (["a+encoder", "b+encoder"], "unconfirmed unconfirmed"),
+        (["a+encoder", "b+encoder", "b"], "correct unconfirmed correct"),
         (["user1", "user2"], "unconfirmed unconfirmed"),
         (["a", "user"], "unconfirmed correct"),
     ],
@@ -128,6 +148,50 @@ def test_a_high_count_falls_only_to_two_independent_engines():
 def test_counts_that_differ_are_not_settled_by_a_vote():
     claims = says("a", N), says("b", N), says("c", N - 1)
     assert verdicts("count", *claims) == "unconfirmed unconfirmed unconfirmed"
+
+
+def test_two_engines_do_not_outvote_a_referee_that_ran_out_of_time_listing():
+    claims = says("a", N - 1), says("b", N - 1), says("user", N)
+    asking = referees("c", kind=RunsOutOfTimeListing)
+    assert verdicts("count", *claims, asking=asking) == "unconfirmed unconfirmed unconfirmed"
+
+
+def test_nor_do_they_outvote_a_trusted_solver_without_a_referee():
+    claims = says("a", N - 1), says("b", N - 1), says("c", N)
+    assert verdicts("count", *claims) == "unconfirmed unconfirmed unconfirmed"
+    assert verdicts("count", *claims, asking=referees("a", "b", "c")) == "wrong wrong unconfirmed"
+
+
+def test_a_referee_overrules_a_trusted_solver_that_counts_too_many():
+    claims = says("a", N), says("b", N + 1)
+    assert verdicts("count", *claims, asking=referees("c")) == "correct wrong"
+
+
+def test_a_referee_that_cannot_list_what_it_counted_is_passed_over():
+    asking = [*referees("b", kind=CountsOneTooMany), *referees("c")]
+    assert verdicts("count", says("a", N), asking=asking) == "correct"
+
+
+def test_two_engines_that_disagree_set_no_ceiling():
+    claims = says("a", N - 2), says("b", N - 1), says("user", N)
+    assert verdicts("count", *claims) == "unconfirmed unconfirmed unconfirmed"
+
+
+def test_an_answer_is_judged_even_if_its_attempt_is_charged_with_a_failure():
+    block, query = next(Block.of([MANY], "file")), Query(Task.ANY, 1)
+    answers = [(1, bytes(TRUE[0])), (1, bytes([1] * 16)), (0, b"")]
+    entrants = [(claimant("user"), collect([Record(Outcome.TIMEOUT, *a)], 16)) for a in answers]
+    found = judge(block, query, entrants).verdicts[:, 0].tolist()
+    assert found == [Verdict.NONE, Verdict.WRONG, Verdict.WRONG]
+
+
+def test_the_work_of_judging_grows_in_step_with_the_repeats():
+    def calls(repeats):
+        with cProfile.Profile() as profile:
+            rule("count", *[says(engine, N) for engine in "ab" for _ in range(repeats)])
+        return pstats.Stats(profile).total_calls
+
+    assert calls(100) < 2.2 * calls(50)
 
 
 def test_equal_counts_fall_to_the_grids_that_they_show_between_them():

@@ -72,6 +72,5 @@ class Subject:
         entrants = [(self.supervisor.entrant.claimant, attempts)]
         block = Block(batch, "check", np.arange(len(batch)))
         judgement = judge(block, query, entrants, self.referees.for_rules(batch.rules))
-        for index, reason in judgement.reasons[0].items():
-            attempts.details[index] = reason
+        attempts.mark_wrong(judgement.reasons[0])
         return Trial(batch, query, attempts, judgement.verdicts[0], history)

@@ -1,21 +1,30 @@
-"""Asking referees, off the clock, about the claims that nothing else settles."""
+"""Asking referees, off the clock, about the claims that nothing else settles.
 
-import time
-from collections.abc import Iterable
+The referees are taken in order, until no puzzle needs one. A puzzle needs a referee if:
+
+- a solver's claim on it is unconfirmed. Only a referee independent of that solver is asked.
+- its counts differ. Then a referee is asked however many engines already side with one count.
+
+A referee that counts more solutions than someone else must list them, since only grids can show
+that a lower count is wrong. `trust` has the rules for what all this evidence proves.
+"""
+
+from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 import numpy as np
 
-from harness.judging.claims import FILE, examine
+from harness.judging.claims import Claims, examine
 from harness.judging.evidence import Evidence
+from harness.judging.listing import list_solutions
+from harness.judging.trust import Rulings
 from harness.records.attempts import Array, Attempts
 from harness.records.entrants import Claimant
-from harness.records.outcomes import Verdict
-from solvers import Batch, Query, Task
+from harness.records.outcomes import NO_COUNT, Verdict
+from solvers import Batch, Query
 
-SUBPUZZLES_AT_ONCE = 256
 FAILURES_ALLOWED = 2
-"""A puzzle that has beaten this many referees is not offered to another."""
+"""A puzzle that this many referees failed to answer is not offered to another."""
 
 
 class Referee(Protocol):
@@ -23,80 +32,84 @@ class Referee(Protocol):
     def claimant(self) -> Claimant: ...
 
     @property
-    def timeout(self) -> float: ...
+    def timeout(self) -> float:
+        """The seconds that it may spend on listing the solutions of one puzzle."""
 
     def ask(self, batch: Batch, query: Query) -> Attempts: ...
 
 
-def consult(evidence: Evidence, referees: Iterable[Referee]) -> None:
-    """Add to the evidence until every claim is settled, or no referee is left.
-
-    Where counts differ a referee always speaks, however many engines already side with one.
-    """
-    batch, query = evidence.batch, evidence.query
-    entrants = [claims for claims in evidence.heard if claims.claimant != FILE]
-    failures, refereed = np.zeros(len(batch), int), np.zeros(len(batch), bool)
-    referees = iter(referees)  # lazily: a referee that is not needed is never started
+def consult(
+    evidence: Evidence, to_settle: Sequence[Claims], referees: Iterable[Referee]
+) -> Rulings:
+    """Add to the evidence until these claims are settled or no referee is left."""
+    failures = np.zeros(len(evidence.batch), int)
+    remaining = iter(referees)  # A referee that is not needed is never started.
     while True:
-        unsettled = {claims.claimant: np.zeros(len(batch), bool) for claims in evidence.heard}
-        for claims in entrants:
-            unsettled[claims.claimant] |= evidence.verdicts(claims) == Verdict.UNCONFIRMED
-        disputed = _disputes(evidence, refereed)
-        if not (disputed.any() or any(map(np.any, unsettled.values()))):
-            return
-        if (referee := next(referees, None)) is None:
-            return
-        engine = referee.claimant.engine
-        others = [open_ for claimant, open_ in unsettled.items() if claimant.engine != engine]
-        wanted = np.logical_or.reduce([disputed, *others]) & (failures < FAILURES_ALLOWED)
-        wanted &= evidence.counts_of(referee.claimant) < 0
-        if wanted.any():
-            attempts = Attempts.pending(len(batch), batch.rules.area)
-            attempts[wanted] = referee.ask(batch[wanted], query)
-            evidence.hear(claims := examine(batch, query, attempts, referee.claimant))
-            failures += wanted & (claims.counts < 0)
-            refereed |= claims.counts >= 0
-        refereed |= _enumerate(evidence, referee)
+        rulings = Rulings(evidence)
+        unconfirmed, disputed = _unconfirmed(to_settle, rulings), _disputed(evidence, rulings)
+        needed = disputed.any() or any(puzzles.any() for puzzles in unconfirmed.values())
+        if not needed or (referee := next(remaining, None)) is None:
+            return rulings
+
+        wanted = disputed
+        for claimant, puzzles in unconfirmed.items():
+            if referee.claimant.is_independent_of(claimant):
+                wanted = wanted | puzzles
+        has_answered = evidence.highest_count_of(referee.claimant) != NO_COUNT  # as a solver
+        failures += _ask(referee, evidence, wanted & ~has_answered & (failures < FAILURES_ALLOWED))
+        _have_it_list_solutions(referee, evidence)
 
 
-def _disputes(evidence: Evidence, refereed: Array) -> Array:
-    """Where counts differ that no grid refutes, and a referee has yet to speak or to prevail."""
-    counts = evidence.unrefuted_counts()
+def _unconfirmed(to_settle: Sequence[Claims], rulings: Rulings) -> dict[Claimant, Array]:
+    """For each claimant, the puzzles on which a claim of its is unconfirmed."""
+    found: dict[Claimant, Array] = {}
+    for claims in to_settle:
+        puzzles = rulings.verdicts(claims) == Verdict.UNCONFIRMED
+        found[claims.claimant] = puzzles | found.get(claims.claimant, False)
+    return found
+
+
+def _disputed(evidence: Evidence, rulings: Rulings) -> Array:
+    """The puzzles whose solution counts still disagree and need another referee."""
+    counts = _all_unrefuted_counts(evidence)
     highest = counts.max(axis=0)
-    differ = ((counts >= 0) & (counts < highest)).any(axis=0)
-    disputed: Array = differ & (~refereed | (highest <= evidence.ceiling))
+    differ = ((counts != NO_COUNT) & (counts < highest)).any(axis=0)
+
+    # A dispute ends early only if a referee has spoken, and no trusted engine is overruled.
+    settled = (highest > rulings.ceiling) & np.any(list(evidence.refereed.values()), axis=0)
+    for trusted in rulings.trusted_counts.values():
+        settled &= trusted <= rulings.ceiling
+    disputed: Array = differ & ~settled
     return disputed
 
 
-def _enumerate(evidence: Evidence, referee: Referee) -> Array:
-    """Where the referee counts more than someone, have it list grids until that one is refuted."""
-    counts = evidence.unrefuted_counts()
-    lower = np.where(counts < evidence.counts_of(referee.claimant), counts, -1).max(axis=0)
-    for index in np.flatnonzero(lower >= 0).tolist():
-        found = _list_solutions(referee, evidence.batch[index : index + 1], lower[index] + 1)
-        evidence.hear_enumeration(index, len(found))
-    enumerated: Array = lower >= 0
-    return enumerated
+def _ask(referee: Referee, evidence: Evidence, wanted: Array) -> Array:
+    """Add its answers on the wanted puzzles to the evidence. Return those that it failed on."""
+    if not wanted.any():
+        return wanted
+    batch, query = evidence.batch, evidence.query
+    attempts = Attempts.pending(len(batch), batch.rules.area)
+    attempts[wanted] = referee.ask(batch[wanted], query)
+    claims = examine(batch, query, attempts, referee.claimant)
+    evidence.add(claims)
+    evidence.refereed[referee.claimant] |= claims.counts != NO_COUNT
+    failed: Array = wanted & (claims.counts == NO_COUNT)
+    return failed
 
 
-def _list_solutions(referee: Referee, puzzle: Batch, enough: int) -> set[bytes]:
-    """Valid grids, until there are enough, using only a search that shows two at a time.
+def _have_it_list_solutions(referee: Referee, evidence: Evidence) -> None:
+    """Wherever the referee counts more than someone else, ask it for enough grids to prove it."""
+    counts, own = _all_unrefuted_counts(evidence), evidence.highest_count_of(referee.claimant)
+    to_refute = np.where(counts < own, counts, NO_COUNT).max(axis=0)
+    for index in np.flatnonzero(to_refute != NO_COUNT).tolist():
+        puzzle, enough = evidence.batch[index : index + 1], to_refute[index] + 1
+        listing = list_solutions(referee.ask, puzzle, enough, referee.timeout)
+        evidence.solutions.add_list(index, listing.grids)
+        evidence.refereed[referee.claimant][index] = True
+        if listing.ran_out:
+            evidence.could_list[referee.claimant][index] = len(listing.grids)
 
-    Two solutions differ in some cell. Fixing that cell to each value splits the rest among
-    smaller puzzles.
-    """
-    size, query = puzzle.rules.size, Query(Task.UNIQUE, 2)
-    found, frontier = set[bytes](), list(puzzle.cells)
-    deadline = time.monotonic() + referee.timeout
-    while frontier and len(found) < enough and time.monotonic() < deadline:
-        parts = Batch(puzzle.rules, np.array(frontier[-SUBPUZZLES_AT_ONCE:]))
-        del frontier[-SUBPUZZLES_AT_ONCE:]
-        attempts = referee.ask(parts, query)
-        claims = examine(parts, query, attempts, referee.claimant)
-        found.update(key for keys in claims.solutions for key in keys.tolist() if key)
-        for index in np.flatnonzero(claims.counts == 2):
-            first, second = attempts.grids[index]
-            children = np.tile(parts.cells[index], (size, 1))
-            children[:, np.argmax(first != second)] = np.arange(1, size + 1)
-            frontier += list(children)
-    return found
+
+def _all_unrefuted_counts(evidence: Evidence) -> Array:
+    """An array with a row for each set of claims, and a column for each puzzle."""
+    return np.array([evidence.unrefuted_counts(claims) for claims in evidence.claims])

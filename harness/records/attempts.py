@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -81,6 +81,21 @@ class Attempts:
             if name not in self.stats:
                 self.stats[name] = np.full(len(self), np.nan)
             self.stats[name][which] = values
+
+    @property
+    def answered(self) -> Array:
+        """A mask of the attempts that hold an answer, sound or not.
+
+        These are the finished ones, and any that answered alone but was charged with the failure
+        of a batch.
+        """
+        answered: Array = self.with_outcome(Outcome.FINISHED) | (self.rows["count"] >= 0)
+        return answered
+
+    def mark_wrong(self, reasons: Mapping[int, str]) -> None:
+        """Note why these answers are wrong. That outweighs any other failure of their attempts."""
+        self.details[list(reasons)] = list(reasons.values())
+        self.rows["outcome"][list(reasons)] = Outcome.FINISHED
 
     def with_outcome(self, *outcomes: Outcome) -> Array:
         """A mask of the attempts that ended in one of these ways."""

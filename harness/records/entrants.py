@@ -5,10 +5,16 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True)
 class Claimant:
-    """Who speaks. Only a trusted claimant confirms a claim, and never one of its own engine's."""
+    """Whoever makes a claim about a puzzle: a solver, a referee or the puzzle's file."""
 
-    engine: str
-    trusted: bool
+    lineages: frozenset[str] = frozenset()
+    """Names for the code behind its claims. See `solvers.Solver.lineages`."""
+    trusted: bool = False
+    """Whether its claims can confirm those of others. Built-in backends and referees can."""
+
+    def is_independent_of(self, other: "Claimant") -> bool:
+        """Whether the two share no code through which they could make the same mistake."""
+        return self.lineages.isdisjoint(other.lineages)
 
 
 @dataclass(frozen=True)
@@ -34,7 +40,7 @@ class Entrant:
 
     @property
     def claimant(self) -> Claimant:
-        return Claimant(self.engine, self.trusted)
+        return Claimant(frozenset({self.engine}), self.trusted)
 
     def difference(self, other: "Entrant") -> str | None:
         """Why rows from the two must not be mixed, if they must not."""

@@ -4,12 +4,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from harness.isolation.timed_call import attempt, attempt_batch, collect
 from harness.judging.claims import examine
 from harness.records.attempts import Array, Attempts
 from harness.records.blocks import Block
 from harness.records.entrants import Claimant
-from harness.records.outcomes import Outcome
+from harness.records.outcomes import NO_COUNT, Outcome
 from harness.records.settings import Limits
 from solvers import Batch, BatchSolver, Query, registry
 from solvers.fastest import fastest_name, fastest_solver
@@ -56,8 +58,9 @@ def solve_blocks(
                 pieces = supervisors[chosen.text].run(block.batch, query)
             for attempts in pieces:
                 done, block = block[: len(attempts)], block[len(attempts) :]
-                claims = examine(done.batch, query, attempts, Claimant(chosen.text, trusted=False))
-                yield Solved(done, attempts, claims.counts, claims.faults)
+                claims = examine(done.batch, query, attempts, Claimant())
+                counts = np.where(attempts.with_outcome(Outcome.FINISHED), claims.counts, NO_COUNT)
+                yield Solved(done, attempts, counts, claims.faults)
 
 
 def _here(batch: Batch, query: Query) -> Iterator[Attempts]:

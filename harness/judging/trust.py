@@ -1,0 +1,125 @@
+"""The rules that turn evidence into verdicts.
+
+1. A claim is wrong if the known solutions contradict it, whoever found them.
+2. A claim is correct if the known solutions prove it.
+3. A count is wrong if it is above the *ceiling*: a count at which two independent trusted engines
+   both ran out of solutions.
+4. There is no ceiling while a trusted engine still counts more. Only a referee can overrule such
+   an engine, and it cannot overrule another referee, or two engines that are independent.
+5. Any other claim is correct if an independent trusted engine makes the same claim and no trusted
+   engine makes a different one. Otherwise it is unconfirmed.
+
+A trusted engine's claim is left out of rules 3 to 5 once it is shown to be wrong, or once the
+engine was asked to list its solutions and ran out of them too soon.
+"""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+import numpy as np
+
+from harness.judging.claims import Claims
+from harness.judging.evidence import UNBOUNDED, Evidence
+from harness.records.attempts import Array
+from harness.records.entrants import Claimant
+from harness.records.outcomes import NO_COUNT, Verdict
+from solvers.sudoku.notation import line_form
+
+Counts = dict[Claimant, Array]
+
+
+class Rulings:
+    """What follows from the evidence as it stands. Make a new one when the evidence grows."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        self._evidence = evidence
+        self._nowhere = np.zeros(len(evidence.batch), bool)
+        self.trusted_counts = self._highest_trusted_counts(up_to=UNBOUNDED)
+        """Each trusted claimant's highest count that no grid refutes."""
+        self.ceiling = self._ceiling()
+        self._upheld = self._highest_trusted_counts(up_to=self.ceiling)
+        self._consensus = self._count_that_all_give()
+
+    def verdicts(self, claims: Claims) -> Array:
+        """A verdict for each count, and NONE where there is no count."""
+        counts, known = claims.counts, self._evidence.solutions.count
+        refuted = self._evidence.unrefuted_counts(claims) == NO_COUNT  # rule 1
+        proved = ~claims.exhausted & (counts <= known) & (not claims.smallest)  # rule 2
+        too_high = counts > self.ceiling  # rules 3 and 4
+        confirmed = self._has_second_opinion(claims.claimant) & (counts == self._consensus)  # 5
+
+        verdicts = np.full(len(counts), Verdict.UNCONFIRMED, np.uint8)
+        verdicts[proved | confirmed] = Verdict.CORRECT
+        verdicts[refuted | too_high] = Verdict.WRONG
+        verdicts[counts == NO_COUNT] = Verdict.NONE
+        return verdicts
+
+    def why_wrong(self, claims: Claims, index: int) -> str:
+        solutions, size = self._evidence.solutions, self._evidence.batch.rules.size
+        count, grid = claims.counts[index], solutions.smallest[index]
+        if count > self.ceiling[index]:
+            return f"it counted {count}, but two independent engines find {self.ceiling[index]}"
+        if count == 0:
+            return f"it says there is no solution, but this is one: {line_form(grid, size)}"
+        if claims.exhausted[index]:
+            said = "says the solution is unique" if count == 1 else f"counted {count}"
+            known = solutions.count[index]
+            return f"it {said}, but at least {known} distinct valid grids are known"
+        return f"its solution is not the smallest: {line_form(grid, size)} is smaller"
+
+    def _ceiling(self) -> Array:
+        """Rules 3 and 4. It is UNBOUNDED for a puzzle that has no ceiling."""
+        counts, limit = self.trusted_counts, self._evidence.query.limit
+        ceiling = np.full(len(self._nowhere), UNBOUNDED)
+        for first, second in _independent_pairs(counts):
+            both_ran_out = (first == second) & (first != NO_COUNT) & (first < limit)
+            ceiling = np.where(both_ran_out, np.minimum(ceiling, first), ceiling)
+
+        one_objects, two_object, referee_objects, referee_agrees = np.tile(self._nowhere, (4, 1))
+        for claimant, count in counts.items():
+            as_referee = self._evidence.refereed.get(claimant, self._nowhere)
+            one_objects |= count > ceiling
+            referee_objects |= as_referee & (count > ceiling)
+            referee_agrees |= as_referee & (count == ceiling)
+        for first, second in _independent_pairs(counts):
+            two_object |= (first > ceiling) & (second > ceiling)
+        overruled = referee_agrees & ~referee_objects & ~two_object
+        return np.where(one_objects & ~overruled, UNBOUNDED, ceiling)
+
+    def _has_second_opinion(self, claimant: Claimant) -> Array:
+        """Where a trusted engine that is independent of the claimant has a claim that stands."""
+        found = self._nowhere
+        for other, counts in self._upheld.items():
+            if other.is_independent_of(claimant):
+                found = found | (counts != NO_COUNT)
+        return found
+
+    def _count_that_all_give(self) -> Array:
+        """The count of every trusted claim that stands, or NO_COUNT if they differ."""
+        highest = np.maximum.reduce([np.full(len(self._nowhere), NO_COUNT), *self._upheld.values()])
+        differ = self._nowhere
+        for _, counts in self._trusted_claims(up_to=self.ceiling):
+            differ = differ | ((counts != NO_COUNT) & (counts != highest))
+        return np.where(differ, NO_COUNT, highest)
+
+    def _highest_trusted_counts(self, up_to: Array | int) -> Counts:
+        """One array for each claimant, however many repeats it ran."""
+        highest: Counts = {}
+        for claimant, counts in self._trusted_claims(up_to):
+            highest[claimant] = np.maximum(counts, highest.get(claimant, NO_COUNT))
+        return highest
+
+    def _trusted_claims(self, up_to: Array | int) -> Iterator[tuple[Claimant, Array]]:
+        """The counts of trusted engines, with NO_COUNT for those that are left out."""
+        for claims in self._evidence.claims:
+            if claims.claimant.trusted:
+                counts = self._evidence.unrefuted_counts(claims)
+                could_list = self._evidence.could_list.get(claims.claimant, UNBOUNDED)
+                stands = counts <= np.minimum(up_to, could_list)
+                yield claims.claimant, np.where(stands, counts, NO_COUNT)
+
+
+def _independent_pairs(counts: Counts) -> Iterator[tuple[Array, Array]]:
+    for first, second in combinations(counts, 2):
+        if first.is_independent_of(second):
+            yield counts[first], counts[second]
