@@ -15,7 +15,8 @@ from harness.records.blocks import Block
 from harness.records.errors import HarnessError, StoreError
 from harness.records.settings import Limits, Settings
 from harness.running.referees import Referees
-from harness.running.supervision.supervisor import CannotLoad, Supervisor
+from harness.running.supervision.lifecycle import CannotLoad
+from harness.running.supervision.supervisor import Supervisor
 from solvers import registry
 from solvers.spec import Spec
 

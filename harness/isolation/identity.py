@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import solvers
+from harness.records.entrants import Entrant
 from solvers import BatchSolver, Solver
 from solvers.importing import is_file
 from solvers.options import option_values
@@ -21,8 +22,8 @@ CLASS_TICKET = re.compile(rb"\x8c\x20[0-9a-f]{32}")
 """The random id that cloudpickle gives each class, which says nothing of its code."""
 
 
-def identify(solver: Solver[Any], spec: Spec, modules_before: set[str]) -> dict[str, Any]:
-    """The fields of an `Entrant`. Of the modules that loading brought in, the user's count."""
+def identify(solver: Solver[Any], spec: Spec, modules_before: set[str]) -> Entrant:
+    """Describe a solver. Of the modules that it imported, only the user's own are fingerprinted."""
     built_in = is_built_in(spec)
     files = [] if built_in else _users_files(solver, spec, modules_before)
     ours = [*OURS.glob("*.py"), *_our_files()] if built_in else []
@@ -31,20 +32,20 @@ def identify(solver: Solver[Any], spec: Spec, modules_before: set[str]) -> dict[
         with path.open("rb") as file:
             digests.append(hashlib.file_digest(file, "sha256").digest())
     fingerprint = hashlib.sha256(b"".join(sorted(digests))).hexdigest()[:16]
-    return {
-        "label": spec.label,
-        "spec": spec.text,
-        "about": (type(solver).__doc__ or "").strip().partition("\n")[0],
-        "version": str(solver.version()),
-        "options": option_values(solver),
-        "engine": str(solver.engine or f"user:{fingerprint}"),
-        "trusted": built_in,
-        "batches": isinstance(solver, BatchSolver),
-        "keeps_time": isinstance(solver, BatchSolver) and solver.keeps_time,
-        "starts_processes": solver.starts_processes,
-        "fingerprint": fingerprint,
-        "files": [str(path) for path in files if not _is_installed(path)],
-    }
+    return Entrant(
+        label=spec.label,
+        spec=spec.text,
+        about=(type(solver).__doc__ or "").strip().partition("\n")[0],
+        version=str(solver.version()),
+        options=option_values(solver),
+        engine=str(solver.engine or f"user:{fingerprint}"),
+        trusted=built_in,
+        batches=isinstance(solver, BatchSolver),
+        keeps_time=isinstance(solver, BatchSolver) and solver.keeps_time,
+        starts_processes=solver.starts_processes,
+        fingerprint=fingerprint,
+        files=[str(path) for path in files if not _is_installed(path)],
+    )
 
 
 def _our_files() -> Iterator[Path]:

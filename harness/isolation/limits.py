@@ -1,20 +1,18 @@
-"""The watch over one worker: requests go out, and limits are enforced until the reply comes."""
+"""Sending requests to one worker, and enforcing the limits from outside until it replies."""
 
 import math
-import sys
 import threading
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from harness.isolation.machine import MB
+from harness.isolation.messages import Ran, Reply, Request, RunEach
 from harness.isolation.process import Died, WorkerProcess
 from harness.isolation.timed_call import Record, collect
 from harness.records.attempts import Attempts
 from harness.records.outcomes import Outcome
-from solvers import Batch, Query, Rules
-from solvers.spec import Spec
 
 POLL = 0.02
 HAND_OVER = 0.25
@@ -27,98 +25,97 @@ class Stopped(Exception):
     """The run was called off."""
 
 
+@dataclass(frozen=True)
+class Allowance:
+    """What one call of the solver's code may use."""
+
+    seconds: float | None
+    memory: int
+    """In bytes."""
+
+
 @dataclass
 class WorkerLost(Exception):
-    """The worker is gone, or had to be killed, before it replied."""
+    """The worker died, or had to be killed, before it replied."""
 
     outcome: Outcome
     detail: str
     seconds: float
     attempt: int
-    """Which attempt of the request it had reached; -1 if none."""
+    """Which attempt of the request it had reached, or -1 if none."""
     blameless: bool = False
     """Whether the cause seems to lie outside the solver, so that another try is fair."""
 
+    def as_record(self) -> Record:
+        return Record(self.outcome, total_s=self.seconds, detail=self.detail or None)
+
 
 class LimitEnforcer:
-    def __init__(self, memory: int, stop: threading.Event) -> None:
-        self.memory, self._stop = memory, stop
+    """Starts a worker, and kills it when it passes a limit or says that it cannot be reused."""
+
+    def __init__(self, stop: threading.Event) -> None:
+        self._stop = stop
         self._process = WorkerProcess()
-        self.fit = True
+        self.alive = True
 
     def close(self) -> None:
-        if self.fit:
-            self.fit = False
+        if self.alive:
+            self.alive = False
             self._process.kill()
 
-    def load(self, spec: Spec, files: Mapping[str, bytes], memory: int) -> dict[str, Any] | str:
-        """The solver's identity, or why it cannot be had. Loading may use `memory` bytes."""
-        limit, self.memory = self.memory, memory
-        try:
-            identity: dict[str, Any] | str = self._call("load", spec, sys.path, files)
-        finally:
-            self.memory = limit
-        return identity
+    def call(self, request: Request[Reply], allowance: Allowance) -> Reply:
+        """Return the worker's reply, or raise `WorkerLost`."""
+        self._process.send(request)
+        reply: Reply = self._wait(allowance, at_most=math.inf)
+        return reply
 
-    def plan(self, rules: Rules, query: Query) -> tuple[Record | None, bool]:
-        plan: tuple[Record | None, bool] = self._call("plan", rules, query)
-        return plan
-
-    def run_each(self, batch: Batch, query: Query) -> Iterator[Attempts]:
-        """Attempts on the first puzzles of the batch, as they come. `WorkerLost` follows them."""
-        self._process.send("run_each", batch.rules, batch.cells.tobytes(), query, self.memory)
-        reply = loss = None
+    def run_each(self, request: RunEach) -> Iterator[Attempts]:
+        """Yield attempts on the first puzzles as they come. `WorkerLost` is raised after them."""
+        self._process.send(request)
+        allowance, reply, lost = Allowance(request.query.timeout, request.memory), None, None
         try:
-            while not (reply or loss):
+            while not (reply or lost):
                 try:
-                    reply = self._wait(query.timeout, at_most=HAND_OVER)
+                    reply = self._wait(allowance, at_most=HAND_OVER)
                 except WorkerLost as error:
-                    loss = error
-                if reply == (False,):
-                    self.close()
+                    lost = error
                 if records := self._process.journal.read_new():
-                    yield collect(records, batch.rules.area)
+                    yield collect(records, request.rules.area)
         finally:
             if not reply:
                 self.close()
-        if loss:
-            raise loss
+        if lost:
+            raise lost
 
-    def run_batch(self, batch: Batch, query: Query, seconds: float | None) -> Attempts | Record:
-        result, fit = self._call("run_batch", batch, query, self.memory, seconds=seconds)
-        if not fit:
-            self.close()
-        assert isinstance(result, Attempts | Record)
-        return result
-
-    def _call(self, method: str, *arguments: object, seconds: float | None = None) -> Any:
-        self._process.send(method, *arguments)
-        reply = self._wait(seconds, at_most=math.inf)
-        assert reply
-        return reply[0]
-
-    def _wait(self, timeout: float | None, at_most: float) -> tuple[Any] | None:
-        """Enforce the limits until there is a reply, or for `at_most` seconds."""
-        process, start = self._process, time.monotonic()
+    def _wait(self, allowance: Allowance, at_most: float) -> Any:
+        """Enforce the limits until there is a reply. Return None after `at_most` seconds."""
+        start = time.monotonic()
         while time.monotonic() - start < at_most:
             try:
-                if reply := process.reply(POLL):
-                    return reply
+                reply = self._process.reply(POLL)
             except Died:
-                attempt, seconds = process.journal.current()
-                blameless = process.was_killed_from_outside
+                raise self._crash() from None
+            if reply is not None:
+                if isinstance(reply, Ran) and not reply.reusable:
+                    self.close()
+                return reply
+            if reason := self._reason_to_kill(allowance):
                 self.close()
-                raise WorkerLost(
-                    Outcome.CRASH, process.epitaph(), seconds, attempt, blameless
-                ) from None
-            attempt, seconds = process.journal.current()
-            if self._stop.is_set():
-                self.close()
-                raise Stopped
-            if seconds > (PATIENCE if attempt < 0 else timeout or math.inf):
-                self.close()
-                raise WorkerLost(Outcome.TIMEOUT, "", seconds, attempt)
-            if process.memory() > self.memory:
-                self.close()
-                raise WorkerLost(Outcome.MEMOUT, f"over {self.memory // MB} MB", seconds, attempt)
+                raise reason
+        return None
+
+    def _crash(self) -> WorkerLost:
+        attempt, seconds = self._process.journal.current()
+        blameless = self._process.was_killed_from_outside
+        self.close()
+        return WorkerLost(Outcome.CRASH, self._process.describe_end(), seconds, attempt, blameless)
+
+    def _reason_to_kill(self, allowance: Allowance) -> Stopped | WorkerLost | None:
+        attempt, seconds = self._process.journal.current()
+        if self._stop.is_set():
+            return Stopped()
+        if seconds > (PATIENCE if attempt < 0 else allowance.seconds or math.inf):
+            return WorkerLost(Outcome.TIMEOUT, "", seconds, attempt)
+        if self._process.memory() > allowance.memory:
+            return WorkerLost(Outcome.MEMOUT, f"over {allowance.memory // MB} MB", seconds, attempt)
         return None

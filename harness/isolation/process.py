@@ -19,6 +19,7 @@ import psutil
 
 from harness.isolation import journal
 from harness.isolation.environment import worker_environment
+from harness.isolation.messages import Request
 from harness.records.errors import HarnessError
 from solvers.adapters.program import Tail, describe_exit
 
@@ -88,32 +89,32 @@ class WorkerProcess:
                 os.close(descriptor)
 
     def _converse(self) -> None:
-        """All that could block on the worker happens here, so the watch on it never does."""
+        """Write requests and read replies. Either can block, which the limits must not wait for."""
         requests, replies = self._process.stdin, self._process.stdout
         assert requests and replies
         with contextlib.suppress(Exception), requests, replies:
             while request := self._requests.get():
                 pickle.dump(request, requests, pickle.HIGHEST_PROTOCOL)
                 requests.flush()
-                self._replies.put((pickle.load(replies),))
-        self._replies.put(None)
+                self._replies.put(pickle.load(replies))
+        self._replies.put(Died())
 
-    def send(self, method: str, *arguments: object) -> None:
+    def send(self, request: Request[Any]) -> None:
         self.journal.reset()
-        self._requests.put((method, arguments))
+        self._requests.put(request)
 
-    def reply(self, seconds: float) -> tuple[Any] | None:
-        """The reply in a tuple, or None if it has not come within `seconds`."""
+    def reply(self, seconds: float) -> Any:
+        """Return the reply, or None if it has not come within `seconds`. May raise `Died`."""
         try:
-            reply: tuple[Any] | None = self._replies.get(timeout=seconds)
+            reply = self._replies.get(timeout=seconds)
         except queue.Empty:
             if self._process.poll() is None or not self._replies.empty():
                 return None
-            reply = None
-        if reply is None:
+            reply = Died()
+        if isinstance(reply, Died):
             with contextlib.suppress(subprocess.TimeoutExpired):
-                self._process.wait(1)  # the pipe closes a moment before the status is in
-            raise Died
+                self._process.wait(1)  # The pipe closes a moment before the status is known.
+            raise reply
         return reply
 
     def memory(self) -> int:
@@ -157,7 +158,7 @@ class WorkerProcess:
         """Whether it ended by a signal that solvers do not bring on themselves."""
         return self._process.returncode in (-9, -15)
 
-    def epitaph(self) -> str:
+    def describe_end(self) -> str:
         """How it ended, and the last that it printed."""
         said = self._output.text()
         return describe_exit(self._process.returncode) + (f": {said}" if said else "")

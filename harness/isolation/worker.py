@@ -5,11 +5,10 @@ import pickle
 import sys
 import threading
 import time
-from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from harness.isolation import messages, shipped_files
 from harness.isolation.calibration import Calibration
 from harness.isolation.identity import identify
 from harness.isolation.journal import Journal
@@ -23,13 +22,11 @@ from harness.isolation.timed_call import (
     failure,
 )
 from harness.records.outcomes import Outcome
-from solvers import Batch, BatchSolver, Puzzle, Query, Rules, Solver, SpecError, Unavailable, load
-from solvers.importing import is_file
-from solvers.spec import Spec
+from solvers import BatchSolver, Puzzle, Solver, SpecError, Task, Unavailable, load
 
 
 class Worker:
-    """Each public method is a request. Those that run the solver say if it is still fit for use."""
+    """Holds one solver. `messages` says what each request means."""
 
     solver: Solver[Any]
 
@@ -38,89 +35,88 @@ class Worker:
         self._has_helpers = False
         self._calibration = Calibration()
 
-    def load(self, spec: Spec, path: list[str], files: Mapping[str, bytes]) -> dict[str, Any] | str:
-        """The solver's identity, or why it cannot be had."""
-        sys.path += [entry for entry in path if entry not in sys.path]
-        before = set(sys.modules)
-        try:
-            spec = self._unpack(spec, files) if files else spec
-            self.solver = load(spec)
-            identity = identify(self.solver, spec, before)
-        except (SpecError, Unavailable) as error:
-            return str(error)
-        except BaseException as error:
-            if isinstance(error, ImportError) and error.name == "solvers":
-                return (
-                    f"{error.msg}. The name `solvers` is ours: rename a module of yours that has it"
-                )
-            return f"loading it raised {describe_error(error)}"
-        self._has_helpers = has_children()  # started on import, and so meant to stay
-        return identity
+    def handle(self, request: messages.Request[Any]) -> object:
+        match request:
+            case messages.Load():
+                return self._load(request)
+            case messages.Offer():
+                return self._consider(request)
+            case messages.RunEach():
+                return self._run_each(request)
+            case messages.RunBatch():
+                return self._run_batch(request)
+        raise TypeError(f"unknown request {request!r}")
 
-    def run_each(self, rules: Rules, cells: bytes, query: Query, memory: int) -> bool:
-        """Attempt puzzles one by one into the journal, until one fails or it is full."""
-        journal, area = self._journal, rules.area
-        _ = rules.groups_of  # the rules' own tables are nobody's cost
+    def _load(self, request: messages.Load) -> messages.Loaded | messages.LoadFailed:
+        sys.path += [entry for entry in request.import_path if entry not in sys.path]
+        spec, modules_before = request.spec, set(sys.modules)
+        try:
+            if request.files:
+                spec = shipped_files.unpack(spec, request.files, self._scratch)
+            self.solver = load(spec)
+            entrant = identify(self.solver, spec, modules_before)
+        except BaseException as error:
+            return messages.LoadFailed(_why_loading_failed(error))
+        self._has_helpers = has_children()  # started on import, and so meant to stay
+        return messages.Loaded(entrant)
+
+    def _consider(self, offer: messages.Offer) -> messages.Acceptance:
+        solver = self.solver
+        try:
+            reason = solver.declines(offer.rules, offer.task)
+        except Exception as error:
+            return messages.Acceptance(failure(error, 0.0))
+        if reason:
+            return messages.Acceptance(Record(int(Outcome.SKIPPED), detail=str(reason)))
+        in_batches = isinstance(solver, BatchSolver) and (
+            solver.finds_smallest or offer.task is not Task.SMALLEST
+        )
+        return messages.Acceptance(in_batches=in_batches)
+
+    def _run_each(self, request: messages.RunEach) -> messages.Ran:
+        journal, rules, cells = self._journal, request.rules, request.cells
+        _ = rules.groups_of  # The rules' own tables are built off the clock.
         self._calibration.start()
-        for index in range(len(cells) // area):
-            puzzle = Puzzle(rules, tuple(cells[index * area : (index + 1) * area]))
+        for index, start in enumerate(range(0, len(cells), rules.area)):
+            puzzle = Puzzle(rules, tuple(cells[start : start + rules.area]))
             journal.begin(index)
-            record = attempt(self.solver, puzzle, query)
-            if _peak_memory() > memory:
+            record = attempt(self.solver, puzzle, request.query)
+            if _peak_memory() > request.memory:
                 record = Record(int(Outcome.MEMOUT), total_s=record.total_s)
             if littered := self._left_children():
                 record = record._replace(detail=record.detail or "it left processes running")
             room = journal.append((*record, self._calibration.around_attempt()))
             if littered or record.outcome != FINISHED:
-                return False
+                return messages.Ran(reusable=False)
             if not room:
                 break
-        return True
+        return messages.Ran(reusable=True)
 
-    def run_batch(self, batch: Batch, query: Query, memory: int) -> tuple[object, bool]:
-        """The attempts, or else one record for the failure of the whole batch."""
+    def _run_batch(self, request: messages.RunBatch) -> messages.RanBatch:
         assert isinstance(self.solver, BatchSolver)
         self._calibration.start()
         start = time.perf_counter()
         self._journal.begin(0)
         try:
-            attempts = attempt_batch(self.solver, batch, query)
+            attempts = attempt_batch(self.solver, request.batch, request.query)
         except Exception as error:
-            return failure(error, time.perf_counter() - start), False
-        if _peak_memory() > memory:
-            return Record(int(Outcome.MEMOUT), total_s=time.perf_counter() - start), False
+            return messages.RanBatch(False, failure(error, time.perf_counter() - start))
+        if _peak_memory() > request.memory:
+            memout = Record(int(Outcome.MEMOUT), total_s=time.perf_counter() - start)
+            return messages.RanBatch(False, memout)
         attempts.rows["calibration_s"] = self._calibration.around_attempt()
-        return attempts, not self._left_children()
-
-    def plan(self, rules: Rules, query: Query) -> tuple[Record | None, bool]:
-        """What stands for every attempt if it declines, and whether it takes them as a batch."""
-        try:
-            reason = self.solver.declines(rules, query.task)
-        except Exception as error:
-            return failure(error, 0.0), False
-        declined = Record(int(Outcome.SKIPPED), detail=str(reason)) if reason else None
-        solver, derived = self.solver, query.task == "smallest"
-        return declined, isinstance(solver, BatchSolver) and (solver.finds_smallest or not derived)
+        return messages.RanBatch(not self._left_children(), attempts)
 
     def _left_children(self) -> bool:
         return not self._has_helpers and has_children()
 
-    def _unpack(self, spec: Spec, files: Mapping[str, bytes]) -> Spec:
-        """Lay out a user's files that came from another machine. The first is the solver's own."""
-        paths = [self._scratch / "code" / name for name in files]
-        for path, content in zip(paths, files.values(), strict=True):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
-        sys.path[:0] = sorted(
-            {str(p) for path in paths for p in _import_roots(path, self._scratch)}
-        )
-        place, _, name = spec.target.rpartition(":")
-        moved = spec.kind == "object" and is_file(place)
-        return replace(spec, target=f"{paths[0]}:{name}") if moved else spec
 
-
-def _import_roots(path: Path, top: Path) -> list[Path]:
-    return [p for p in path.parents if top in p.parents and not (p / "__init__.py").exists()]
+def _why_loading_failed(error: BaseException) -> str:
+    if isinstance(error, SpecError | Unavailable):
+        return str(error)
+    if isinstance(error, ImportError) and error.name == "solvers":
+        return f"{error.msg}. The name `solvers` is ours: rename a module of yours that has it"
+    return f"loading it raised {describe_error(error)}"
 
 
 def _peak_memory() -> int:
@@ -142,10 +138,10 @@ def serve(journal: int | str, scratch: str) -> None:
     worker, pid = Worker(Journal(journal), Path(scratch)), os.getpid()
     while True:
         try:
-            method, arguments = pickle.load(requests)
+            request = pickle.load(requests)
         except EOFError:
             os._exit(0)
-        reply = getattr(worker, method)(*arguments)
+        reply = worker.handle(request)
         if os.getpid() != pid:  # a solver forked, and the copy came back here
             os._exit(0)
         pickle.dump(reply, replies, pickle.HIGHEST_PROTOCOL)

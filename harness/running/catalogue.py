@@ -6,7 +6,8 @@ from typing import Any
 from harness import __version__
 from harness.records.settings import Limits
 from harness.running.runner import describe_all
-from harness.running.supervision.supervisor import CannotLoad, Supervisor
+from harness.running.supervision.lifecycle import CannotLoad
+from harness.running.supervision.supervisor import Supervisor
 from solvers import Cage, Query, Rules, Task, registry
 
 PROBES = {

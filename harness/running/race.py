@@ -17,7 +17,8 @@ from harness.running.folders import RunRequest, open_folder
 from harness.running.local import run_locally
 from harness.running.plan import Attempted, Event, Job, Judged, Plan
 from harness.running.runner import Runner, describe_all
-from harness.running.supervision.supervisor import CannotLoad, Supervisor
+from harness.running.supervision.lifecycle import CannotLoad
+from harness.running.supervision.supervisor import Supervisor
 from harness.store.reader import RunReader
 from harness.store.writer import RunWriter
 from solvers import registry

@@ -9,7 +9,8 @@ from harness.records.attempts import Attempts
 from harness.records.entrants import Claimant
 from harness.records.settings import Limits
 from harness.running.specs import spec_of
-from harness.running.supervision.supervisor import CannotLoad, Supervisor
+from harness.running.supervision.lifecycle import CannotLoad
+from harness.running.supervision.supervisor import Supervisor
 from solvers import Batch, Query, Rules
 from solvers.fastest import fastest_first
 

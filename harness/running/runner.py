@@ -15,7 +15,8 @@ from harness.records.outcomes import Outcome
 from harness.running.chunks import ChunkSizer
 from harness.running.plan import Attempted, Event, Job, Judged, WorkUnit
 from harness.running.referees import Referees
-from harness.running.supervision.supervisor import CannotLoad, Supervisor
+from harness.running.supervision.lifecycle import CannotLoad
+from harness.running.supervision.supervisor import Supervisor
 
 TURN = 0.05
 """Seconds that the slowest solver should take before the next has its turn."""

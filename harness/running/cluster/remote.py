@@ -9,7 +9,7 @@ from harness.isolation import machine
 from harness.records.errors import HarnessError
 from harness.running.plan import Event, Job, WorkUnit
 from harness.running.runner import Runner, describe_all
-from harness.running.supervision.supervisor import CannotLoad
+from harness.running.supervision.lifecycle import CannotLoad
 
 IDLE_SECONDS = 60
 """A runner that nobody has used for so long belongs to a run that has died."""

@@ -1,0 +1,87 @@
+"""The requests that the harness sends to a worker, each with the type of its reply."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from harness.isolation.timed_call import Record
+from harness.records.entrants import Entrant
+from solvers import Batch, Query, Rules, Task
+from solvers.spec import Spec
+
+if TYPE_CHECKING:
+    from harness.records.attempts import Attempts
+
+Reply = TypeVar("Reply")
+
+
+class Request(Generic[Reply]):
+    """Something for a worker to do. It sends back one `Reply`."""
+
+
+@dataclass(frozen=True)
+class Loaded:
+    entrant: Entrant
+
+
+@dataclass(frozen=True)
+class LoadFailed:
+    reason: str
+
+
+@dataclass(frozen=True)
+class Load(Request[Loaded | LoadFailed]):
+    """Import the solver and say what it is. This is always the first request."""
+
+    spec: Spec
+    import_path: list[str]
+    files: Mapping[str, bytes]
+    """The solver's Python files, if they come from another machine. The first is its own."""
+
+
+@dataclass(frozen=True)
+class Acceptance:
+    refusal: Record | None = None
+    """If it does not take such puzzles, the record that stands for each attempt on one."""
+    in_batches: bool = False
+
+
+@dataclass(frozen=True)
+class Offer(Request[Acceptance]):
+    """Ask whether the solver takes such puzzles, and how."""
+
+    rules: Rules
+    task: Task
+
+
+@dataclass(frozen=True)
+class Ran:
+    reusable: bool
+    """False if the solver failed or left something running, so that it needs a new worker."""
+
+
+@dataclass(frozen=True)
+class RunEach(Request[Ran]):
+    """Attempt puzzles one by one into the journal, until one fails or the journal is full."""
+
+    rules: Rules
+    cells: bytes
+    query: Query
+    memory: int
+
+
+@dataclass(frozen=True)
+class RanBatch(Ran):
+    result: Attempts | Record
+    """An attempt for each puzzle, or else one record for the failure of the whole batch."""
+
+
+@dataclass(frozen=True)
+class RunBatch(Request[RanBatch]):
+    """Attempt all the puzzles in one call."""
+
+    batch: Batch
+    query: Query
+    memory: int

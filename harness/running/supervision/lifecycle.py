@@ -1,0 +1,72 @@
+"""Starting a solver's worker, and starting another with the same solver whenever it is lost."""
+
+import sys
+import threading
+from collections.abc import Mapping
+
+from harness.isolation.limits import Allowance, LimitEnforcer, WorkerLost
+from harness.isolation.machine import memory_bytes
+from harness.isolation.messages import Load, LoadFailed
+from harness.records.entrants import Entrant
+from harness.records.errors import HarnessError
+from harness.running.supervision.retries import retried
+from solvers.spec import Spec
+
+
+class CannotLoad(HarnessError):
+    def __init__(self, label: str, reason: str) -> None:
+        super().__init__(label, reason)
+        self.label, self.reason = label, reason
+
+    def __str__(self) -> str:
+        return f"solver {self.label}: {self.reason}"
+
+
+class Lifecycle:
+    def __init__(
+        self,
+        spec: Spec,
+        expected: Entrant | None,
+        files: Mapping[str, bytes],
+        stop: threading.Event,
+    ) -> None:
+        self._spec, self._entrant, self._files, self._stop = spec, expected, files, stop
+        self._worker: LimitEnforcer | None = None
+
+    @property
+    def entrant(self) -> Entrant:
+        """What the solver said of itself when it was first loaded."""
+        if not self._entrant:
+            self.worker()
+        assert self._entrant
+        return self._entrant
+
+    def worker(self) -> LimitEnforcer:
+        """Return a worker with the solver loaded in it, or raise `CannotLoad`."""
+        if self._worker and self._worker.alive:
+            return self._worker
+        try:
+            return retried(self._start)
+        except WorkerLost as lost:
+            cause = lost.detail or "it did not finish"
+            raise CannotLoad(self._spec.label, f"while loading, {cause}") from None
+
+    def close(self) -> None:
+        """Kill the worker. The next call of `worker` starts another."""
+        if self._worker:
+            self._worker.close()
+
+    def _start(self) -> LimitEnforcer:
+        self._worker = LimitEnforcer(self._stop)
+        request = Load(self._spec, sys.path, self._files)
+        reply = self._worker.call(request, Allowance(None, memory_bytes() // 2))
+        if isinstance(reply, LoadFailed):
+            raise self._refuse(reply.reason)
+        if self._entrant and (difference := self._entrant.difference(reply.entrant)):
+            raise self._refuse(f"not the solver that this run began with: {difference}")
+        self._entrant = self._entrant or reply.entrant
+        return self._worker
+
+    def _refuse(self, reason: str) -> CannotLoad:
+        self.close()
+        return CannotLoad(self._spec.label, reason)
