@@ -20,6 +20,7 @@ OTHER_MODELS = [
     "sat:engine=minisat22,prune=false",
     "z3:model=int",
     "highs:prune=false",
+    "solvers.engines.plain_cnf:PlainCnf",
 ]
 LIMIT = 7
 
