@@ -1,4 +1,4 @@
-"""The project's own choice of solver for given rules: for `solve`, refereeing and generating."""
+"""Which built-in backend is the fastest for given rules, for `solve` and `generate`."""
 
 from functools import cache
 
@@ -6,7 +6,7 @@ from solvers import Rules, Solver, Unavailable, load
 
 
 def fastest_first(rules: Rules) -> list[str]:
-    """The backends to rely on for these rules, each with an engine of its own."""
+    """The backends to try for these rules, in case the fastest is not available."""
     if rules == Rules.classic(9):
         return ["native", "propagate", "sat", "cpsat"]
     if rules.size <= 9 and not rules.cages:

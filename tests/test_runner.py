@@ -83,19 +83,6 @@ def test_without_a_referee_a_lie_is_unconfirmed_and_never_correct(target):
     assert rows(ROGUES + "false_none", referee="none")[1]["verdict"] == "unconfirmed"
 
 
-def test_table_and_scan_do_not_confirm_each_other():
-    found = rows("table,scan", starter("none")[:1], referee="none")
-    assert [row["verdict"] for row in found] == ["unconfirmed"] * 2
-
-
-def test_a_named_referee_is_trusted_but_not_about_itself():
-    verdicts = [
-        rows("table", starter("none")[:1], referee=r)[0]["verdict"]
-        for r in (ROGUES + "honest", "scan")
-    ]
-    assert verdicts == ["correct", "unconfirmed"]
-
-
 def test_a_solver_that_fails_its_warm_up_still_gets_its_attempts():
     assert [row["outcome"] for row in rows(ROGUES + "segfaults")] == ["crash"] * 3
 

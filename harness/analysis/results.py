@@ -3,18 +3,19 @@
 import numpy as np
 
 from harness.judging.judge import judge
-from harness.records.outcomes import Outcome
+from harness.records.entrants import Claimant
 from harness.store.reader import BlockResults, RunReader
 
 
 def results_of(run: RunReader, block: int, grids: bool = True) -> BlockResults:
-    """The stored results. Attempts that still wait for other solvers get provisional verdicts."""
+    """Return the stored results, with provisional verdicts where there are no final ones yet.
+
+    A provisional verdict rests on the grids alone. No solver is trusted to confirm another.
+    """
     results = run.results(block, grids)
     waiting = np.flatnonzero(~results.judged)
-    if any(series.with_outcome(Outcome.FINISHED)[waiting].any() for series in results.all_series):
-        claimants = [e.claimant for e in run.entrants for _ in range(run.settings.repeat)]
-        all_series = [series[waiting] for series in run.attempts(block).all_series]
-        entrants = list(zip(claimants, all_series, strict=True))
+    if any(attempts.answered[waiting].any() for attempts in results.all_series):
+        entrants = [(Claimant(), attempts[waiting]) for attempts in run.attempts(block).all_series]
         judgement = judge(run.puzzles(block)[waiting], run.settings.query, entrants)
         results.enter(waiting, judgement.verdicts, judgement.reasons)
     return results

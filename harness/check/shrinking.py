@@ -78,8 +78,9 @@ def _filled(puzzle: Puzzle, donor: Sequence[int], cells: list[int]) -> Puzzle | 
 def _donors(subject: Subject, failure: Failure) -> Iterator[Sequence[int]]:
     """A true solution, the solver's own grid, and failing those any values that fit."""
     puzzle, size = failure.puzzle, failure.puzzle.rules.size
-    if referee := next(subject.referees.for_rules(puzzle.rules), None):
-        answer = referee.ask(Batch.of(puzzle), Query(Task.ANY, 1))
+    query = Query(Task.ANY, 1)
+    if referee := next(subject.referees.for_puzzles(puzzle.rules, query), None):
+        answer = referee.ask(Batch.of(puzzle), query)
         if answer.rows["count"][0] > 0:
             yield answer.grids[0, 0].tolist()
     if failure.grid:

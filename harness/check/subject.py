@@ -69,8 +69,8 @@ class Subject:
         attempts = Attempts.join(pieces)
         batch, history = batch[: len(attempts)], tuple(self._history)
         self._history.extend(batch[-HISTORY:])
-        entrants = [(self.supervisor.entrant.claimant, attempts)]
+        entrants = [(self.supervisor.claimant(batch.rules, query), attempts)]
         block = Block(batch, "check", np.arange(len(batch)))
-        judgement = judge(block, query, entrants, self.referees.for_rules(batch.rules))
+        judgement = judge(block, query, entrants, self.referees.for_puzzles(batch.rules, query))
         attempts.mark_wrong(judgement.reasons[0])
         return Trial(batch, query, attempts, judgement.verdicts[0], history)

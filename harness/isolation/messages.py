@@ -46,6 +46,7 @@ class Acceptance:
     refusal: Record | None = None
     """If it does not take such puzzles, the record that stands for each attempt on one."""
     in_batches: bool = False
+    lineages: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from harness.isolation.calibration import Calibration
 from harness.isolation.identity import identify
 from harness.isolation.journal import Journal
 from harness.isolation.keeper import has_children
+from harness.isolation.lineages import Lineages
 from harness.isolation.timed_call import (
     FINISHED,
     Record,
@@ -55,6 +56,7 @@ class Worker:
                 spec = shipped_files.unpack(spec, request.files, self._scratch)
             self.solver = load(spec)
             entrant = identify(self.solver, spec, modules_before)
+            self._lineages = Lineages(self.solver, entrant)
         except BaseException as error:
             return messages.LoadFailed(_why_loading_failed(error))
         self._has_helpers = has_children()  # started on import, and so meant to stay
@@ -63,15 +65,15 @@ class Worker:
     def _consider(self, offer: messages.Offer) -> messages.Acceptance:
         solver = self.solver
         try:
-            reason = solver.declines(offer.rules, offer.task)
+            if reason := solver.declines(offer.rules, offer.task):
+                return messages.Acceptance(Record(int(Outcome.SKIPPED), detail=str(reason)))
+            lineages = self._lineages.on(offer.rules, offer.task)
         except Exception as error:
             return messages.Acceptance(failure(error, 0.0))
-        if reason:
-            return messages.Acceptance(Record(int(Outcome.SKIPPED), detail=str(reason)))
         in_batches = isinstance(solver, BatchSolver) and (
             solver.finds_smallest or offer.task is not Task.SMALLEST
         )
-        return messages.Acceptance(in_batches=in_batches)
+        return messages.Acceptance(None, in_batches, lineages)
 
     def _run_each(self, request: messages.RunEach) -> messages.Ran:
         journal, rules, cells = self._journal, request.rules, request.cells

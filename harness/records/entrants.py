@@ -38,10 +38,6 @@ class Entrant:
     startup_s: float | None = None
     """For a program, the time that it takes over a puzzle that needs no search."""
 
-    @property
-    def claimant(self) -> Claimant:
-        return Claimant(frozenset({self.engine}), self.trusted)
-
     def difference(self, other: "Entrant") -> str | None:
         """Why rows from the two must not be mixed, if they must not."""
         if self.version != other.version:

@@ -2,8 +2,9 @@
 
 import threading
 import time
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
 
 from harness.records.attempts import Attempts
 from harness.records.entrants import Claimant
@@ -12,22 +13,26 @@ from harness.running.specs import spec_of
 from harness.running.supervision.lifecycle import CannotLoad
 from harness.running.supervision.supervisor import Supervisor
 from solvers import Batch, Query, Rules
-from solvers.fastest import fastest_first
 
 LEAST_TIMEOUT = 10.0
+PLAIN_CNF = "solvers.engines.plain_cnf:PlainCnf"
+ALL_DIFFERENT = "cpsat:model=alldiff"
 
 
+def automatic_referees(rules: Rules) -> list[str]:
+    """The specs of the referees for these rules, fastest first. No two share a lineage."""
+    if rules == Rules.classic(9):
+        return ["native", "propagate", "sat", PLAIN_CNF, ALL_DIFFERENT]
+    if rules.size <= 9 and not rules.cages:
+        return ["propagate", "sat", PLAIN_CNF, ALL_DIFFERENT]
+    return ["sat", PLAIN_CNF, ALL_DIFFERENT, "propagate"]
+
+
+@dataclass(frozen=True)
 class SupervisedReferee:
-    def __init__(self, supervisor: Supervisor, timeout: float) -> None:
-        self.supervisor, self.timeout = supervisor, timeout
-        self.claimant: Claimant = replace(supervisor.describe().claimant, trusted=True)
-        self.seconds = 0.0
-
-    def ask(self, batch: Batch, query: Query) -> Attempts:
-        start = time.monotonic()
-        attempts = self.supervisor.run_all(batch, query)
-        self.seconds += time.monotonic() - start
-        return attempts
+    claimant: Claimant
+    timeout: float
+    ask: Callable[[Batch, Query], Attempts]
 
 
 class Referees:
@@ -36,35 +41,43 @@ class Referees:
     def __init__(self, choice: str, timeout: float | None, stop: threading.Event | None) -> None:
         self._choice, self._stop = choice, stop
         self._timeout = max(timeout or 0, LEAST_TIMEOUT)
-        self._started: dict[str, SupervisedReferee | None] = {}
-
-    @property
-    def seconds(self) -> float:
+        self._started: dict[str, Supervisor | None] = {}
+        self.seconds = 0.0
         """The time that they have taken so far."""
-        return sum(referee.seconds for referee in self._started.values() if referee)
 
     def check(self) -> None:
-        """Fail now if a referee that was named cannot be had."""
+        """Fail now if the referee that the user named cannot be loaded."""
         if self._choice not in ("auto", "none"):
             self._start(self._choice)
 
-    def for_rules(self, rules: Rules) -> Iterator[SupervisedReferee]:
-        if self._choice != "none":
-            names = fastest_first(rules) if self._choice == "auto" else [self._choice]
-            yield from filter(None, map(self._start, names))
+    def for_puzzles(self, rules: Rules, query: Query) -> Iterator[SupervisedReferee]:
+        specs = {"auto": automatic_referees(rules), "none": []}.get(self._choice, [self._choice])
+        for supervisor in filter(None, map(self._start, specs)):
+            claimant = supervisor.claimant(rules, query)
+            yield SupervisedReferee(claimant, self._timeout, partial(self._ask, supervisor))
 
     def close(self) -> None:
-        for referee in filter(None, self._started.values()):
-            referee.supervisor.close()
+        for supervisor in filter(None, self._started.values()):
+            supervisor.close()
 
-    def _start(self, name: str) -> SupervisedReferee | None:
-        if name not in self._started:
+    def _ask(self, supervisor: Supervisor, batch: Batch, query: Query) -> Attempts:
+        start = time.monotonic()
+        attempts = supervisor.run_all(batch, query)
+        self.seconds += time.monotonic() - start
+        return attempts
+
+    def _start(self, spec: str) -> Supervisor | None:
+        """Return None for an automatic referee that is not available here."""
+        if spec not in self._started:
             limits = Limits(self._timeout)
-            supervisor = Supervisor(spec_of(name), limits, stop=self._stop, warm=False)
+            supervisor = Supervisor(
+                spec_of(spec), limits, stop=self._stop, warm=False, trusted=True
+            )
+            self._started[spec] = supervisor
             try:
-                self._started[name] = SupervisedReferee(supervisor, self._timeout)
+                supervisor.describe()
             except CannotLoad:
+                self._started[spec] = None
                 if self._choice != "auto":
                     raise
-                self._started[name] = None
-        return self._started[name]
+        return self._started[spec]

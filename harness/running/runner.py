@@ -52,7 +52,6 @@ class Runner:
         ]
         self.referees = Referees(settings.referee, settings.timeout, stop)
         self._query, self._repeat = settings.query, settings.repeat
-        self._claimants = [e.claimant for e in job.entrants for _ in range(settings.repeat)]
         self._window = ChunkSizer(TURN, largest=4096)
         self._judging = ChunkSizer(0.25, size=256, growth=8)
         self._rounds = 0
@@ -65,7 +64,8 @@ class Runner:
     def work(self, unit: WorkUnit) -> Iterator[Event]:
         """Every solver does the next few puzzles, then they are judged, and so on."""
         size, area = len(unit.puzzles), unit.puzzles.batch.rules.area
-        all_series = unit.all_series or [Attempts.pending(size, area) for _ in self._claimants]
+        series_count = len(self.supervisors) * self._repeat
+        all_series = unit.all_series or [Attempts.pending(size, area) for _ in range(series_count)]
         judged = 0
         while judged < size:
             stop, slowest = min(size, judged + self._window.size), 0.0
@@ -107,13 +107,16 @@ class Runner:
     def _judge(
         self, unit: WorkUnit, all_series: list[Attempts], start: int, stop: int
     ) -> Iterator[Judged]:
+        rules = unit.puzzles.batch.rules
+        claimants = [supervisor.claimant(rules, self._query) for supervisor in self.supervisors]
         while start < stop:
             part = slice(start, min(stop, start + self._judging.size))
             began, refereed = time.monotonic(), self.referees.seconds
             entrants = [
-                (claimant, a[part]) for claimant, a in zip(self._claimants, all_series, strict=True)
+                (claimants[series // self._repeat], attempts[part])
+                for series, attempts in enumerate(all_series)
             ]
-            referees = self.referees.for_rules(unit.puzzles.batch.rules)
+            referees = self.referees.for_puzzles(rules, self._query)
             judgement = judge(unit.puzzles[part], self._query, entrants, referees)
             self._judging.note(part.stop - start, time.monotonic() - began)
             yield Judged(

@@ -11,7 +11,7 @@ from harness.isolation.machine import MB, memory_bytes
 from harness.isolation.messages import Acceptance, Offer
 from harness.isolation.timed_call import Record
 from harness.records.attempts import Attempts
-from harness.records.entrants import Entrant
+from harness.records.entrants import Claimant, Entrant
 from harness.records.outcomes import Outcome
 from harness.records.settings import Limits
 from harness.running.supervision.batches import Batches, allow_for_startup, batch_sizer
@@ -36,8 +36,9 @@ class Supervisor:
         stop: threading.Event | None = None,
         warm: bool = True,
         jobs: int = 1,
+        trusted: bool = False,
     ) -> None:
-        self.spec, self.limits = spec, limits
+        self.spec, self.limits, self._trusted = spec, limits, trusted
         self._memory = int(limits.memory * MB) if limits.memory else memory_bytes() // 2 // jobs
         self._lifecycle = Lifecycle(spec, expected, files or {}, stop or threading.Event())
         self._warm_up = WarmUp(self._lifecycle, Allowance(limits.timeout, self._memory), warm)
@@ -65,6 +66,11 @@ class Supervisor:
     def declines(self, rules: Rules, query: Query) -> str | None:
         refusal = self._acceptance(rules, query).refusal
         return refusal.detail if refusal and refusal.outcome == Outcome.SKIPPED else None
+
+    def claimant(self, rules: Rules, query: Query) -> Claimant:
+        acceptance = self._acceptance(rules, query)
+        trusted = self._trusted or self.entrant.trusted
+        return Claimant(acceptance.lineages, trusted and not acceptance.refusal)
 
     def takes_batches(self, rules: Rules, query: Query) -> bool:
         return self._acceptance(rules, query).in_batches

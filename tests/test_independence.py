@@ -1,0 +1,102 @@
+"""Who may confirm whom, with real backends, and with a fault planted in the code that they share."""
+
+import shutil
+import subprocess
+import sys
+from itertools import combinations
+from json import loads
+from pathlib import Path
+
+import pytest
+from support import CLASSIC, ROGUES, ROOT, backend, rows, starter
+
+from harness.running.referees import automatic_referees
+from solvers import Cage, Rules, Task
+from solvers.registry import BUILT_IN
+
+NONE = starter("none")[:1]
+KILLER = Rules(9, box=(3, 3), cages=(Cage(3, (0, 1)),))
+
+
+def independent(first, second, rules=CLASSIC, task=Task.ANY):
+    return backend(first).lineages(rules, task).isdisjoint(backend(second).lineages(rules, task))
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        ("sat", "cpsat", False),
+        ("z3", "highs", False),
+        ("sat:engine=cadical153", "sat:engine=cadical195", False),
+        ("sat:engine=cadical153", "solvers.engines.plain_cnf:PlainCnf", False),
+        ("cpsat:model=bool", "cpsat:model=alldiff", False),
+        ("table", "constraint", False),
+        ("sat", "cpsat:model=alldiff", True),
+        ("sat", "z3:model=int", True),
+        ("table", "propagate", True),
+    ],
+)
+def test_lineages(first, second, expected):
+    assert independent(first, second) == expected
+
+
+def test_lineages_follow_the_model_and_the_task():
+    assert independent("sat", "cpsat", KILLER)
+    assert independent("propagate", "highs")
+    assert not independent("propagate", "highs", task=Task.SMALLEST)
+
+
+@pytest.mark.parametrize("task", Task)
+@pytest.mark.parametrize("rules", [CLASSIC, Rules(5), KILLER, Rules.classic(16)], ids=str)
+def test_the_referees_are_independent_and_two_can_judge_any_backend(rules, task):
+    referees = automatic_referees(rules)
+    assert all(independent(a, b, rules, task) for a, b in combinations(referees, 2))
+    for name in BUILT_IN:
+        assert sum(independent(name, referee, rules, task) for referee in referees) >= 2, name
+
+
+@pytest.mark.parametrize(
+    ("file", "sound", "faulty"),
+    [
+        ("encodings/booleans.py", "if len(by_value) < sum(", "if len(by_value) <= sum("),
+        ("sudoku/puzzle.py", "if used[group] & bit:", "if used[group] | bit:"),
+    ],
+)
+def test_a_fault_in_shared_code_is_caught(file, sound, faulty):
+    for package in ("harness", "solvers"):
+        shutil.copytree(ROOT / package, package)
+    path = Path("solvers", file)
+    path.write_text(path.read_text().replace(sound, faulty))
+    arguments = ["compare", "16x16", "--first", "2", "-s", "sat,cpsat", "--no-report", "--json"]
+    done = subprocess.run([sys.executable, "-m", "harness", *arguments], capture_output=True)
+    assert [(each["correct"], each["wrong"]) for each in loads(done.stdout)["solvers"]] == [
+        (0, 2)
+    ] * 2
+
+
+@pytest.mark.parametrize(
+    "solvers",
+    ["table,scan", "sat,cpsat", ["sat:engine=cadical153", "sat:engine=cadical195"]],
+    ids=str,
+)
+def test_relatives_do_not_confirm_each_other(solvers):
+    assert [row["verdict"] for row in rows(solvers, NONE, referee="none")] == ["unconfirmed"] * 2
+
+
+def test_a_named_referee_is_trusted_but_not_about_itself():
+    verdicts = [rows("table", NONE, referee=r)[0]["verdict"] for r in (ROGUES + "honest", "scan")]
+    assert verdicts == ["correct", "unconfirmed"]
+
+
+def test_a_backend_does_not_confirm_a_function_that_imports_it():
+    found = [rows(ROGUES + "honest", NONE, referee=r)[0]["verdict"] for r in ("propagate", "sat")]
+    assert found == ["unconfirmed", "correct"]
+
+
+def test_two_files_that_import_one_helper_do_not_confirm_each_other():
+    Path("helper.py").write_text("ANSWER = None\n")
+    for name in "ab":
+        Path(f"{name}.py").write_text(
+            f"import helper\ndef {name}(rows):\n    return helper.ANSWER\n"
+        )
+    assert rows("a.py:a", starter("easy")[:1], referee="b.py:b")[0]["verdict"] == "unconfirmed"
