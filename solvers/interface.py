@@ -65,13 +65,16 @@ class Answer:
         return Answer(self.count, self.grids, {**self.stats, **stats})
 
 
-def _copy(grid: Sequence[Any]) -> Sequence[Any]:
-    """A snapshot, for a search that goes on to reuse the grid it has just yielded."""
+def _copy(grid: Any) -> Any:
+    """A snapshot of a grid, flat or as rows, for a search that goes on to reuse its storage.
+
+    What is not a grid at all is left as it is, for the harness to report.
+    """
     if hasattr(grid, "tolist"):
-        return tuple(grid.tolist())
-    if not isinstance(grid, list):
+        grid = grid.tolist()
+    if not isinstance(grid, list | tuple | bytearray):
         return grid
-    return tuple(map(_copy, grid)) if grid and isinstance(grid[0], list) else tuple(grid)
+    return tuple(grid) if not grid or type(grid[0]) is int else tuple(map(_copy, grid))
 
 
 class Solver(ABC, Generic[Model]):
@@ -123,7 +126,7 @@ class Solver(ABC, Generic[Model]):
 
         Blank by blank, ask whether a lower value than the best solution's can be completed.
         """
-        answer = self.search(model, 2)
+        answer = _kept(self.search(model, 2))
         cells = list(puzzle.cells)
         for cell in puzzle.blanks():
             if answer.count < 2:  # what is fixed so far leaves no other solution
@@ -138,7 +141,7 @@ class Solver(ABC, Generic[Model]):
                 cells[cell] = value
                 lower = self.search(self.build(Puzzle(puzzle.rules, tuple(cells))), 2)
                 if lower.count:
-                    answer = lower
+                    answer = _kept(lower)
                     break
             else:
                 cells[cell] = best[cell]
@@ -150,6 +153,11 @@ class Solver(ABC, Generic[Model]):
         if task is Task.SMALLEST:
             return self.smallest(model, puzzle)
         return self.search(model, task.limit(limit))
+
+
+def _kept(answer: Answer) -> Answer:
+    """The same answer with a copy of its first grid, which the next search may overwrite."""
+    return Answer(answer.count, [_copy(grid) for grid in answer.grids[:1]])
 
 
 def _flat(grid: Sequence[Any]) -> Sequence[int]:
