@@ -1,4 +1,4 @@
-"""Who may confirm whom, with real backends, and with a fault planted in the code that they share."""
+"""Who may confirm whom: real backends, and faults planted in the code that they share."""
 
 import shutil
 import subprocess

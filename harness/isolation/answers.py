@@ -2,11 +2,12 @@
 
 import operator
 import reprlib
+import sys
 from collections.abc import Mapping
 from contextlib import suppress
 from itertools import chain
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, NamedTuple
 
 from solvers import Answer, BadAnswer, Rules
 from solvers.sudoku.notation import cell_name
@@ -15,8 +16,39 @@ MOST_STATS = 32
 ROW_TYPES = {list, tuple}
 
 
-def flatten(answer: object, rules: Rules) -> tuple[int, bytes, dict[str, float] | None]:
-    """The count, the first two grids end to end, and the statistics."""
+class FlatAnswer(NamedTuple):
+    solutions: int
+    grids: bytes
+    """The first two grids, end to end."""
+    stats: dict[str, float] | None
+
+
+def is_plain(answer: object) -> bool:
+    """Whether an answer can be read without running any of the solver's code.
+
+    If it cannot, it may do its work only when it is read, so reading it belongs on the clock.
+    """
+    if type(answer) is not Answer:
+        return False
+    grids = answer.grids[:2] if type(answer.grids) in ROW_TYPES else answer.grids
+    return _is_plain_data(answer.count) and _is_plain_data(grids, depth=3)
+
+
+def _is_plain_data(value: Any, depth: int = 0) -> bool:
+    """Whether it is a number, bytes or a NumPy array, or lists of those up to `depth` deep."""
+    kind = type(value)
+    if kind in ROW_TYPES and depth:
+        return set(map(type, value)) <= {int} or all(_is_plain_data(v, depth - 1) for v in value)
+    if kind in (int, bytes, bytearray):
+        return True
+    numpy = sys.modules.get("numpy")
+    if numpy and kind is numpy.ndarray:
+        return bool(value.dtype != object)
+    return bool(numpy and kind in numpy.sctypeDict.values())
+
+
+def flatten(answer: object, rules: Rules) -> FlatAnswer:
+    """Raises `BadAnswer` if it is not an answer."""
     if isinstance(answer, BadAnswer):
         raise answer
     if not isinstance(answer, Answer):
@@ -26,7 +58,8 @@ def flatten(answer: object, rules: Rules) -> tuple[int, bytes, dict[str, float] 
         raise BadAnswer(f"its count is {reprlib.repr(count)}")
     grids = _as_sequence(answer.grids, "a list of grids")
     data = b"".join([grid_bytes(grid, rules) for grid in grids[:2]])
-    return operator.index(count), data, _numbers(answer.stats) if answer.stats else None
+    stats = _numbers(answer.stats) if answer.stats else None
+    return FlatAnswer(operator.index(count), data, stats)
 
 
 def grid_bytes(grid: object, rules: Rules) -> bytes:

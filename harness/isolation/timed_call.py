@@ -7,11 +7,12 @@ import sys
 import time
 import traceback
 from collections.abc import Iterable
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from harness.isolation.answers import flatten
+from harness.isolation.answers import FlatAnswer, flatten, is_plain
 from harness.records.outcomes import NO_COUNT, Outcome
-from solvers import Answers, BadAnswer, Batch, BatchSolver, Puzzle, Query, Solver, Task
+from solvers import Answers, BadAnswer, Batch, BatchSolver, Puzzle, Query, Rules, Solver, Task
 from solvers.errors import Crashed
 
 if TYPE_CHECKING:
@@ -44,20 +45,34 @@ else:
         return time.process_time() + children.ru_utime + children.ru_stime
 
 
+class Stopwatch:
+    """Adds up the wall-clock and processor time of the `with` blocks in which it is used."""
+
+    wall_s = cpu_s = 0.0
+
+    def __enter__(self) -> None:
+        self.cpu_s -= cpu_seconds()
+        self.started = time.perf_counter()
+
+    def __exit__(self, *_: object) -> None:
+        self.wall_s += time.perf_counter() - self.started
+        self.cpu_s += cpu_seconds()
+
+
 def attempt(solver: Solver[Any], puzzle: Puzzle, query: Query) -> Record:
-    cpu, smallest, clock = cpu_seconds(), query.task is Task.SMALLEST, time.perf_counter
-    built = start = clock()
+    stopwatch, smallest = Stopwatch(), query.task is Task.SMALLEST
     try:
-        model = solver.build(puzzle)
-        built = clock()
-        answer = solver.smallest(model, puzzle) if smallest else solver.search(model, query.limit)
-        total = clock() - start
-        cpu = cpu_seconds() - cpu
-        count, grids, stats = flatten(answer, puzzle.rules)
+        with stopwatch:
+            model = solver.build(puzzle)
+            build_s = time.perf_counter() - stopwatch.started
+            answer = (
+                solver.smallest(model, puzzle) if smallest else solver.search(model, query.limit)
+            )
+        count, grids, stats = _read(answer, puzzle.rules, stopwatch)
     except Exception as error:
-        record = failure(error, clock() - start)
+        record = failure(error, stopwatch.wall_s)
     else:
-        record = Record(FINISHED, count, grids, built - start, total, cpu, stats)
+        record = Record(FINISHED, count, grids, build_s, stopwatch.wall_s, stopwatch.cpu_s, stats)
     if query.timeout is not None and record.total_s > query.timeout:
         return Record(int(Outcome.TIMEOUT), total_s=record.total_s)
     return record
@@ -65,22 +80,39 @@ def attempt(solver: Solver[Any], puzzle: Puzzle, query: Query) -> Record:
 
 def attempt_batch(solver: BatchSolver, batch: Batch, query: Query) -> Attempts:
     """Each attempt gets an equal share of the time. The solver's exceptions pass through."""
-    cpu, start = cpu_seconds(), time.perf_counter()
-    answers = solver.search_batch(batch, query)
-    total, cpu = time.perf_counter() - start, cpu_seconds() - cpu
+    stopwatch = Stopwatch()
+    with stopwatch:
+        answers = _evaluated(solver.search_batch(batch, query))
     if isinstance(answers, Answers):
         attempts = _from_arrays(answers, batch, query)
-    elif isinstance(answers, list | tuple) and len(answers) == len(batch):
-        attempts = collect([_from_answer(answer, batch) for answer in answers], batch.rules.area)
+    elif isinstance(answers, list) and len(answers) == len(batch):
+        records = [_from_answer(answer, batch.rules, stopwatch) for answer in answers]
+        attempts = collect(records, batch.rules.area)
     else:
         raise BadAnswer(f"it did not return one answer for each of {len(batch)} puzzles")
     rows, finished = attempts.rows, attempts.with_outcome(Outcome.FINISHED)
     if finished.all():
         rows["amortised"], rows["build_s"], rows["starts_batch"][:1] = True, 0, True
-        rows["total_s"], rows["cpu_s"] = total / len(batch), cpu / len(batch)
+        rows["total_s"], rows["cpu_s"] = stopwatch.wall_s / len(batch), stopwatch.cpu_s / len(batch)
     elif finished.any():  # time them again without those that ran to the limit
         attempts[finished] = attempt_batch(solver, batch[finished], query)
     return attempts
+
+
+def _read(answer: object, rules: Rules, stopwatch: Stopwatch) -> FlatAnswer:
+    with nullcontext() if is_plain(answer) else stopwatch:
+        return flatten(answer, rules)
+
+
+def _evaluated(answers: object) -> object:
+    """A batch's answers in real arrays or a real list, in case they are computed on demand."""
+    import numpy as np
+
+    if isinstance(answers, Answers):
+        late = None if answers.timed_out is None else np.asarray(answers.timed_out, bool)
+        counts, grids = np.asarray(answers.counts), np.asarray(answers.grids)
+        return Answers(counts, grids, stats=answers.stats, timed_out=late)
+    return list(answers) if isinstance(answers, list | tuple) else answers
 
 
 def failure(error: BaseException, seconds: float) -> Record:
@@ -126,9 +158,9 @@ def collect(records: Iterable[tuple[Any, ...]], area: int) -> Attempts:
     return attempts
 
 
-def _from_answer(answer: object, batch: Batch) -> Record:
+def _from_answer(answer: object, rules: Rules, stopwatch: Stopwatch) -> Record:
     try:
-        count, grids, stats = flatten(answer, batch.rules)
+        count, grids, stats = _read(answer, rules, stopwatch)
     except BadAnswer as error:
         return failure(error, math.nan)
     return Record(FINISHED, count, grids, stats=stats)
@@ -141,7 +173,7 @@ def _from_arrays(answers: Answers, batch: Batch, query: Query) -> Attempts:
     from harness.records.attempts import Attempts
 
     size, area = len(batch), batch.rules.area
-    counts, grids = np.asarray(answers.counts), np.asarray(answers.grids)
+    counts, grids = answers.counts, answers.grids
     if counts.shape != (size,) or grids.shape not in ((size, 1, area), (size, 2, area)):
         raise BadAnswer(f"its arrays have the shapes {counts.shape} and {grids.shape}")
     if counts.dtype.kind not in "iub" or grids.dtype.kind not in "iu":
@@ -155,7 +187,7 @@ def _from_arrays(answers: Answers, batch: Batch, query: Query) -> Attempts:
     )
     for name, values in answers.stats.items():
         attempts.stats[str(name)] = np.asarray(values, float).reshape(size)
-    if answers.timed_out is not None and (late := np.asarray(answers.timed_out, bool)).any():
+    if answers.timed_out is not None and (late := answers.timed_out).any():
         limit = query.timeout or math.nan
         attempts[late] = Attempts.ended(int(late.sum()), area, Outcome.TIMEOUT, "", limit)
     return attempts
