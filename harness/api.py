@@ -182,7 +182,8 @@ def solve_all(
     query, limits = Settings(_task(task), limit).query, Limits(timeout, memory)
     spec = None if solver is None else spec_of(solver)
     found = []
-    for solved in solve_blocks(_blocks(puzzles, _options(reading)), spec, query, limits):
+    blocks = _blocks(puzzles, _options(reading))
+    for solved in solve_blocks(blocks, spec, query, limits, python_values.warn):
         for at, (puzzle, count) in enumerate(
             zip(solved.block.batch, solved.counts.tolist(), strict=True)
         ):

@@ -16,6 +16,7 @@ from harness.records.errors import HarnessError, StoreError
 from harness.records.settings import Limits, Settings
 from harness.running.referees import Referees
 from harness.running.supervision.lifecycle import CannotLoad
+from harness.running.supervision.options import Supervision
 from harness.running.supervision.supervisor import Supervisor
 from solvers import registry
 from solvers.spec import Spec
@@ -45,14 +46,16 @@ def check(
     if not 0 <= terms.budget < math.inf:
         raise HarnessError(f"--budget must be 0 or more seconds, not {terms.budget}")
     limits = Settings(limit=terms.limit, timeout=terms.timeout, memory=memory).limits
+    supervision = Supervision(warn)
     if not specs:
-        specs = list(_available(limits, warn))
+        specs = list(_available(limits, supervision))
         terms = replace(terms, budget=terms.budget / len(specs))
     before = list(saved.load(folder, warn))
-    with closing(Referees(referee, terms.timeout, None)) as referees:
+    with closing(Referees(referee, terms.timeout, supervision)) as referees:
         referees.check()
         for spec in specs:
-            subject = Subject(_declared(spec, terms, limits), limits, referees)
+            declared = _declared(spec, terms, limits, supervision)
+            subject = Subject(Supervisor(declared, limits, supervision), referees)
             with subject.supervisor:
                 result = Examination(subject, terms, partial(tell, spec.label)).run(files, before)
             paths: list[Path | None] = []
@@ -75,21 +78,21 @@ def _status(result: Result, strict: bool) -> int:
     return 0 if result.solved_any else 4
 
 
-def _available(limits: Limits, warn: Callable[[str], None]) -> Iterator[Spec]:
+def _available(limits: Limits, supervision: Supervision) -> Iterator[Spec]:
     for spec in map(registry.parse, registry.entries()):
-        with Supervisor(spec, limits, warm=False) as supervisor:
+        with Supervisor(spec, limits, supervision) as supervisor:
             try:
                 supervisor.describe()
             except CannotLoad as error:
-                warn(f"{spec.label} is not checked: {error.reason}")
+                supervision.warn(f"{spec.label} is not checked: {error.reason}")
                 continue
         yield spec
 
 
-def _declared(spec: Spec, terms: Terms, limits: Limits) -> Spec:
+def _declared(spec: Spec, terms: Terms, limits: Limits, supervision: Supervision) -> Spec:
     """`--task` declares that a function or program takes that task."""
     if not terms.scope.tasks or "tasks" in spec.options or registry.is_built_in(spec):
         return spec
-    with Supervisor(spec, limits, warm=False) as supervisor:
+    with Supervisor(spec, limits, supervision) as supervisor:
         bare = is_bare(supervisor.describe())
     return spec.with_option("tasks", "+".join(terms.scope.tasks)) if bare else spec

@@ -12,7 +12,6 @@ from harness.judging.judge import judge
 from harness.records.attempts import Array, Attempts
 from harness.records.blocks import Block
 from harness.records.outcomes import Outcome, Verdict
-from harness.records.settings import Limits
 from harness.running.referees import Referees
 from harness.running.supervision.supervisor import Supervisor
 from solvers import Batch, Puzzle, Query
@@ -44,9 +43,8 @@ class Trial:
 
 
 class Subject:
-    def __init__(self, spec: Spec, limits: Limits, referees: Referees) -> None:
-        self.spec, self.referees = spec, referees
-        self.supervisor = Supervisor(spec, limits, warm=False)
+    def __init__(self, supervisor: Supervisor, referees: Referees) -> None:
+        self.supervisor, self.spec, self.referees = supervisor, supervisor.spec, referees
         self._history = deque[Puzzle](maxlen=HISTORY)
 
     def restart(self) -> None:

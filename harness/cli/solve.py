@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from harness.cli import flags
-from harness.cli.streams import tell
+from harness.cli.streams import tell, warn
 from harness.formats.options import Form, RuleSet
 from solvers import Task
 
@@ -41,7 +41,7 @@ def solve(
     spec, query = None if solver is None else spec_of(solver), Settings(task, limit).query
     blocks = flags.puzzles(files, flags.reading(rules, box, symbols, skip_bad), first, sample, seed)
     counting, troubles, gap = task in (Task.UNIQUE, Task.COUNT), set(), ""
-    for solved in solve_blocks(blocks, spec, query, Limits(timeout, memory)):
+    for solved in solve_blocks(blocks, spec, query, Limits(timeout, memory), warn):
         for index in (solved.counts < 0).nonzero()[0].tolist():
             trouble, detail = solved.trouble(index)
             tell(": ".join(filter(None, [solved.block.id(index), trouble, detail])))

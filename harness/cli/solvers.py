@@ -1,7 +1,7 @@
 """The `solvers` command."""
 
 from harness.cli import flags
-from harness.cli.streams import print_json
+from harness.cli.streams import print_json, warn
 
 
 def solvers(json: flags.Json = False) -> int:
@@ -9,7 +9,7 @@ def solvers(json: flags.Json = False) -> int:
     from harness.report import terminal
     from harness.running.catalogue import catalogue
 
-    backends = catalogue()
+    backends = catalogue(warn)
     if json:
         print_json(backends)
         return 0

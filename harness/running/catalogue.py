@@ -1,5 +1,6 @@
 """The registered backends, each asked in a worker what it is and what it takes."""
 
+from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any
 
@@ -7,6 +8,7 @@ from harness import __version__
 from harness.records.settings import Limits
 from harness.running.runner import describe_all
 from harness.running.supervision.lifecycle import CannotLoad
+from harness.running.supervision.options import Supervision
 from harness.running.supervision.supervisor import Supervisor
 from solvers import Cage, Query, Rules, Task, registry
 
@@ -20,11 +22,11 @@ PROBES = {
 }
 
 
-def catalogue() -> list[dict[str, Any]]:
+def catalogue(warn: Callable[[str], None]) -> list[dict[str, Any]]:
     entries, found = registry.entries(), []
     with ExitStack() as stack:
         supervisors = [
-            stack.enter_context(Supervisor(registry.parse(name), Limits(), warm=False))
+            stack.enter_context(Supervisor(registry.parse(name), Limits(), Supervision(warn)))
             for name in entries
         ]
         for supervisor, said in zip(supervisors, describe_all(supervisors), strict=True):

@@ -1,9 +1,9 @@
 """A whole run, from solver specs and puzzles to a finished run folder."""
 
-import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Protocol
 
@@ -18,6 +18,7 @@ from harness.running.local import run_locally
 from harness.running.plan import Attempted, Event, Job, Judged, Plan
 from harness.running.runner import Runner, describe_all
 from harness.running.supervision.lifecycle import CannotLoad
+from harness.running.supervision.options import Supervision
 from harness.running.supervision.supervisor import Supervisor
 from harness.store.reader import RunReader
 from harness.store.writer import RunWriter
@@ -57,12 +58,12 @@ def race(
     if run_options.jobs < 1:
         raise HarnessError(f"--jobs must be at least 1, not {run_options.jobs}")
     make_room_for(run_options.jobs * (len(specs) + len(registry.BUILT_IN)))  # with referees
-    stop = threading.Event()
+    supervision = Supervision(cache(observer.warn), family, run_options.jobs)  # Warn once of each.
     with ExitStack() as stack:
-        started = start_solvers(specs, settings, stop, run_options.jobs, observer.warn, stack)
-        job = Job(settings, [s.spec for s in started], [s.describe() for s in started])
-        runners = [Runner(job, stop, run_options.jobs, started)]
-        runners += [Runner(job, stop, run_options.jobs) for _ in range(run_options.jobs - 1)]
+        started = start_solvers(specs, settings, supervision, stack)
+        job = Job(family, settings, [s.spec for s in started], [s.describe() for s in started])
+        runners = [Runner(job, supervision, started)]
+        runners += [Runner(job, supervision) for _ in range(run_options.jobs - 1)]
         for runner in runners:
             stack.callback(runner.close)
         runners[0].referees.check()
@@ -86,7 +87,9 @@ def race(
         run = stack.enter_context(RunReader(writer.folder))
         total = run.size * settings.isomorphs * run.series_count
         observer.begin(writer.folder, run.attempts_stored(), total)
-        events = cluster.run(Plan(run)) if cluster else run_locally(Plan(run), runners, stop)
+        events = (
+            cluster.run(Plan(run)) if cluster else run_locally(Plan(run), runners, supervision.stop)
+        )
         with closing(events):
             for event in events:
                 _store(event, writer, observer)
@@ -96,9 +99,7 @@ def race(
 def start_solvers(
     specs: Sequence[Spec],
     settings: Settings,
-    stop: threading.Event,
-    jobs: int,
-    warn: Callable[[str], None],
+    supervision: Supervision,
     stack: ExitStack,
 ) -> list[Supervisor]:
     defaults = [registry.parse(name) for name, entry in registry.BUILT_IN.items() if entry.default]
@@ -107,10 +108,10 @@ def start_solvers(
         if labels.count(label) > 1:
             raise HarnessError(f"two solvers are called {label}: label them, as in -s new={label}")
     supervisors = [
-        stack.enter_context(Supervisor(spec, settings.limits, stop=stop, jobs=jobs))
+        stack.enter_context(Supervisor(spec, settings.limits, supervision))
         for spec in specs or defaults
     ]
-    stack.callback(stop.set)
+    stack.callback(supervision.stop.set)
     started = []
     for supervisor, result in zip(supervisors, describe_all(supervisors), strict=True):
         if not isinstance(result, CannotLoad):
@@ -118,7 +119,7 @@ def start_solvers(
         elif specs:
             raise result
         else:
-            warn(f"{result.label} is left out: {result.reason}")
+            supervision.warn(f"{result.label} is left out: {result.reason}")
     return started
 
 

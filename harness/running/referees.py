@@ -1,6 +1,5 @@
 """Which engines settle what the solvers of a run leave open."""
 
-import threading
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from harness.records.entrants import Claimant
 from harness.records.settings import Limits
 from harness.running.specs import spec_of
 from harness.running.supervision.lifecycle import CannotLoad
+from harness.running.supervision.options import Supervision
 from harness.running.supervision.supervisor import Supervisor
 from solvers import Batch, Query, Rules
 
@@ -38,8 +38,11 @@ class SupervisedReferee:
 class Referees:
     """The referees that `--referee` allows. Each is started when it is first needed."""
 
-    def __init__(self, choice: str, timeout: float | None, stop: threading.Event | None) -> None:
-        self._choice, self._stop = choice, stop
+    def __init__(self, choice: str, timeout: float | None, supervision: Supervision) -> None:
+        self._choice, self._supervision = (
+            choice,
+            Supervision(supervision.warn, stop=supervision.stop),
+        )
         self._timeout = max(timeout or 0, LEAST_TIMEOUT)
         self._started: dict[str, Supervisor | None] = {}
         self.seconds = 0.0
@@ -70,9 +73,7 @@ class Referees:
         """Return None for an automatic referee that is not available here."""
         if spec not in self._started:
             limits = Limits(self._timeout)
-            supervisor = Supervisor(
-                spec_of(spec), limits, stop=self._stop, warm=False, trusted=True
-            )
+            supervisor = Supervisor(spec_of(spec), limits, self._supervision, trusted=True)
             self._started[spec] = supervisor
             try:
                 supervisor.describe()

@@ -1,6 +1,5 @@
 """A worker for each solver, and the order in which they take turns."""
 
-import threading
 import time
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -16,6 +15,7 @@ from harness.running.chunks import ChunkSizer
 from harness.running.plan import Attempted, Event, Job, Judged, WorkUnit
 from harness.running.referees import Referees
 from harness.running.supervision.lifecycle import CannotLoad
+from harness.running.supervision.options import Supervision
 from harness.running.supervision.supervisor import Supervisor
 
 TURN = 0.05
@@ -42,15 +42,15 @@ class Runner:
     """Runs one solver at a time. `--jobs N` is N runners."""
 
     def __init__(
-        self, job: Job, stop: threading.Event, jobs: int, started: Sequence[Supervisor] = ()
+        self, job: Job, supervision: Supervision, started: Sequence[Supervisor] = ()
     ) -> None:
         settings = job.settings
         files = job.files or [{} for _ in job.specs]
         self.supervisors = list(started) or [
-            Supervisor(spec, settings.limits, expected=entrant, files=code, stop=stop, jobs=jobs)
+            Supervisor(spec, settings.limits, supervision, expected=entrant, files=code)
             for spec, entrant, code in zip(job.specs, job.entrants, files, strict=True)
         ]
-        self.referees = Referees(settings.referee, settings.timeout, stop)
+        self.referees = Referees(settings.referee, settings.timeout, supervision)
         self._query, self._repeat = settings.query, settings.repeat
         self._window = ChunkSizer(TURN, largest=4096)
         self._judging = ChunkSizer(0.25, size=256, growth=8)

@@ -1,6 +1,6 @@
 """Answers for their own sake: no clock, no referee and no store, but every grid is validated."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
@@ -13,6 +13,7 @@ from harness.records.blocks import Block
 from harness.records.entrants import Claimant
 from harness.records.outcomes import NO_COUNT, Outcome
 from harness.records.settings import Limits
+from harness.running.supervision.options import Supervision
 from solvers import Batch, BatchSolver, Query, registry
 from solvers.fastest import fastest_name, fastest_solver
 from solvers.spec import Spec
@@ -39,7 +40,11 @@ class Solved:
 
 
 def solve_blocks(
-    blocks: Iterable[Block], spec: Spec | None, query: Query, limits: Limits
+    blocks: Iterable[Block],
+    spec: Spec | None,
+    query: Query,
+    limits: Limits,
+    warn: Callable[[str], None],
 ) -> Iterator[Solved]:
     """With no `spec`, each block goes to the fastest solver that takes its rules."""
     query = replace(query, timeout=limits.timeout)
@@ -53,7 +58,7 @@ def solve_blocks(
                 from harness.running.supervision.supervisor import Supervisor
 
                 if chosen.text not in supervisors:
-                    supervisor = Supervisor(chosen, limits, warm=False)
+                    supervisor = Supervisor(chosen, limits, Supervision(warn))
                     supervisors[chosen.text] = stack.enter_context(supervisor)
                 pieces = supervisors[chosen.text].run(block.batch, query)
             for attempts in pieces:

@@ -1,5 +1,6 @@
 """What runs on a Dask worker: the same runner as on one machine, kept warm between units."""
 
+import logging
 import threading
 import time
 from collections import defaultdict
@@ -10,10 +11,12 @@ from harness.records.errors import HarnessError
 from harness.running.plan import Event, Job, WorkUnit
 from harness.running.runner import Runner, describe_all
 from harness.running.supervision.lifecycle import CannotLoad
+from harness.running.supervision.options import Supervision
 
 IDLE_SECONDS = 60
 """A runner that nobody has used for so long belongs to a run that has died."""
 
+_log = logging.getLogger(__name__)
 _lock = threading.Lock()
 _idle: dict[str, list[tuple[Runner, threading.Timer]]] = defaultdict(list)
 _stops: dict[str, threading.Event] = defaultdict(threading.Event)
@@ -62,7 +65,7 @@ def dismiss(run: str) -> None:
 def _take(run: str, job: Job, threads: int) -> Runner:
     with _lock:
         if not _idle[run]:
-            return Runner(job, _stops[run], threads)
+            return Runner(job, Supervision(_log.warning, job.family, threads, _stops[run]))
         runner, timer = _idle[run].pop()
     timer.cancel()
     return runner

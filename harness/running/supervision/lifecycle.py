@@ -1,7 +1,6 @@
 """Starting a solver's worker, and starting another with the same solver whenever it is lost."""
 
 import sys
-import threading
 from collections.abc import Mapping
 
 from harness.isolation.limits import Allowance, LimitEnforcer, WorkerLost
@@ -9,6 +8,7 @@ from harness.isolation.machine import memory_bytes
 from harness.isolation.messages import Load, LoadFailed
 from harness.records.entrants import Entrant
 from harness.records.errors import HarnessError
+from harness.running.supervision.options import Supervision
 from harness.running.supervision.retries import retried
 from solvers.spec import Spec
 
@@ -28,9 +28,10 @@ class Lifecycle:
         spec: Spec,
         expected: Entrant | None,
         files: Mapping[str, bytes],
-        stop: threading.Event,
+        supervision: Supervision,
     ) -> None:
-        self._spec, self._entrant, self._files, self._stop = spec, expected, files, stop
+        self._spec, self._entrant, self._files = spec, expected, files
+        self._supervision = supervision
         self._worker: LimitEnforcer | None = None
 
     @property
@@ -57,7 +58,7 @@ class Lifecycle:
             self._worker.close()
 
     def _start(self) -> LimitEnforcer:
-        self._worker = LimitEnforcer(self._stop)
+        self._worker = LimitEnforcer(self._supervision.stop)
         request = Load(self._spec, sys.path, self._files)
         reply = self._worker.call(request, Allowance(None, memory_bytes() // 2))
         if isinstance(reply, LoadFailed):

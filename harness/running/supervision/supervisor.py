@@ -1,7 +1,6 @@
 """One solver, kept in a warm worker that is replaced whenever it fails."""
 
 import math
-import threading
 from collections.abc import Generator, Mapping
 from dataclasses import replace
 from typing import Self
@@ -17,6 +16,7 @@ from harness.records.settings import Limits
 from harness.running.supervision.batches import Batches, allow_for_startup, batch_sizer
 from harness.running.supervision.lifecycle import Lifecycle
 from harness.running.supervision.one_by_one import run_one_by_one
+from harness.running.supervision.options import Supervision
 from harness.running.supervision.retries import retried
 from harness.running.supervision.warm_up import WarmUp
 from solvers import Batch, Query, Rules
@@ -30,18 +30,19 @@ class Supervisor:
         self,
         spec: Spec,
         limits: Limits,
+        supervision: Supervision,
         *,
         expected: Entrant | None = None,
         files: Mapping[str, bytes] | None = None,
-        stop: threading.Event | None = None,
-        warm: bool = True,
-        jobs: int = 1,
         trusted: bool = False,
     ) -> None:
-        self.spec, self.limits, self._trusted = spec, limits, trusted
-        self._memory = int(limits.memory * MB) if limits.memory else memory_bytes() // 2 // jobs
-        self._lifecycle = Lifecycle(spec, expected, files or {}, stop or threading.Event())
-        self._warm_up = WarmUp(self._lifecycle, Allowance(limits.timeout, self._memory), warm)
+        self.spec, self.limits = spec, limits
+        self._supervision, self._files, self._trusted = supervision, files or {}, trusted
+        share = memory_bytes() // 2 // supervision.jobs
+        self._memory = int(limits.memory * MB) if limits.memory else share
+        self._lifecycle = Lifecycle(spec, expected, self._files, supervision)
+        allowance = Allowance(limits.timeout, self._memory)
+        self._warm_up = WarmUp(self._lifecycle, allowance, supervision.timed)
         self._sizer = batch_sizer(limits.timeout)
         self._acceptances: dict[Offer, Acceptance] = {}
 
