@@ -8,7 +8,7 @@ from json import loads
 from pathlib import Path
 
 import pytest
-from support import CLASSIC, ROGUES, ROOT, backend, rows, starter
+from support import CLASSIC, FIXTURES, ROGUES, ROOT, backend, rows, starter
 
 from harness.running.referees import automatic_referees
 from solvers import Cage, Rules, Task
@@ -100,3 +100,11 @@ def test_two_files_that_import_one_helper_do_not_confirm_each_other():
             f"import helper\ndef {name}(rows):\n    return helper.ANSWER\n"
         )
     assert rows("a.py:a", starter("easy")[:1], referee="b.py:b")[0]["verdict"] == "unconfirmed"
+
+
+def test_a_solver_cannot_referee_itself_under_another_name():
+    other_name = f"{FIXTURES}/./rogues.py:false_none"
+    assert (
+        rows(ROGUES + "false_none", starter("easy")[:1], referee=other_name)[0]["verdict"]
+        == "unconfirmed"
+    )

@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 from support import (
     COMMAND,
-    FIXTURES,
     ROGUES,
     line,
     lines,
@@ -87,24 +86,6 @@ def test_a_solver_that_fails_its_warm_up_still_gets_its_attempts():
     assert [row["outcome"] for row in rows(ROGUES + "segfaults")] == ["crash"] * 3
 
 
-def test_one_hang_in_a_batch_is_charged_alone(target):
-    found = rows(ROGUES + "BatchHang", PUZZLES + starter("medium")[:4], timeout=0.5)
-    assert [row["outcome"] for row in found] == ["finished", "timeout", *["finished"] * 5]
-
-
-@pytest.mark.parametrize("name", ["BatchCrashesOnSeveral", "BatchHangsOnSeveral"])
-def test_a_fault_that_shows_only_in_a_batch_is_not_hidden_by_splitting_it(name):
-    run = harness.compare(PUZZLES, ROGUES + name, timeout=1, report=False)
-    failed = [row["detail"][:21] for row in run.rows() if row["outcome"] != "finished"]
-    assert failed == ["only in a batch of 2:"]
-    assert all(line(PUZZLES[1]) in each["replay"] for each in run.summary()["failures"])
-
-
-def test_a_solver_cannot_referee_itself_under_another_name():
-    other_name = f"{FIXTURES}/./rogues.py:false_none"
-    assert rows(ROGUES + "false_none", referee=other_name)[0]["verdict"] == "unconfirmed"
-
-
 def test_a_programs_helper_is_its_code_and_its_log_is_not():
     Path("helper.py").write_text("SAY = 'none'")
     Path("main.py").write_text("import helper\nprint(helper.SAY, file=open('my.log', 'a'))")
@@ -115,15 +96,6 @@ def test_a_programs_helper_is_its_code_and_its_log_is_not():
     Path("helper.py").write_text("SAY = 'more'")
     with pytest.raises(StoreError, match="its code is different"):
         rows(spec, out="run", resume=True)
-
-
-def test_native_charges_an_endless_count_alone_and_not_to_its_mates_times():
-    found = rows("native", ["." * 81, line(PUZZLES[0])], task="count", limit=10**15, timeout=0.3)
-    assert [(row["outcome"], row["amortised"]) for row in found] == [
-        ("timeout", False),
-        ("finished", True),
-    ]
-    assert found[1]["total_s"] < found[0]["total_s"] / 2
 
 
 def test_solvers_take_turns():

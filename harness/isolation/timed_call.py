@@ -91,11 +91,15 @@ def attempt_batch(solver: BatchSolver, batch: Batch, query: Query) -> Attempts:
     else:
         raise BadAnswer(f"it did not return one answer for each of {len(batch)} puzzles")
     rows, finished = attempts.rows, attempts.with_outcome(Outcome.FINISHED)
-    if finished.all():
-        rows["amortised"], rows["build_s"], rows["starts_batch"][:1] = True, 0, True
-        rows["total_s"], rows["cpu_s"] = stopwatch.wall_s / len(batch), stopwatch.cpu_s / len(batch)
-    elif finished.any():  # time them again without those that ran to the limit
-        attempts[finished] = attempt_batch(solver, batch[finished], query)
+    rows["amortised"] = finished
+    rows["starts_batch"][finished.nonzero()[0][:1]] = True
+    rows["mistimed"] = finished & ~finished.all()  # The others' time-outs are in their shares.
+    for name, seconds in (
+        ("build_s", 0),
+        ("total_s", stopwatch.wall_s),
+        ("cpu_s", stopwatch.cpu_s),
+    ):
+        rows[name][finished] = seconds / len(batch)
     return attempts
 
 

@@ -20,6 +20,7 @@ ROW = np.dtype(
         ("amortised", "?"),  # whether its times are equal shares of a batch's
         ("starts_batch", "?"),  # whether it is the first amortised attempt of its batch
         ("batch_mates", "<u4"),  # for a failure that shows only in a batch, the puzzles before it
+        ("mistimed", "?"),  # whether its time is spoilt, so that it should be run again
         ("count", "<i8"),
         ("build_s", "<f8"),
         ("total_s", "<f8"),  # for an attempt that was stopped, how long it had run

@@ -5,13 +5,16 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+import numpy as np
+
 from harness.isolation.limits import Allowance, LimitEnforcer, WorkerLost
 from harness.isolation.messages import RunBatch
 from harness.isolation.timed_call import Record, collect
-from harness.records.attempts import Attempts
-from harness.records.outcomes import Outcome
+from harness.records.attempts import Array, Attempts
+from harness.records.outcomes import NO_COUNT, Outcome
 from harness.running.chunks import ChunkSizer
 from harness.running.supervision.retries import retried
+from harness.running.supervision.second_tries import add_second_try
 from solvers import Batch, Query
 
 HANG_FACTOR = 4
@@ -51,27 +54,20 @@ class Batches:
         result, timeout = self._call(batch, seconds), self.query.timeout
         if isinstance(result, Attempts):
             return result
-        failed = collect([result], batch.rules.area)
         if len(batch) == 1:
-            return failed
+            return collect([result], batch.rules.area)
+
         # Giving up early on several puzzles costs only another halving.
         brief = timeout and min(timeout, 0.25 + self.sizer.seconds)
         halves = batch[: len(batch) // 2], batch[len(batch) // 2 :]
-        attempts = Attempts.join(
-            [self._bisect(h, brief if len(h) > 1 else timeout) for h in halves]
-        )
-        if result.outcome == Outcome.MEMOUT or not all(attempts.rows["count"] >= 0):
-            return attempts
-        if result.outcome == Outcome.TIMEOUT:
-            if result.total_s < HANG_FACTOR * attempts.rows["total_s"].sum():
-                return attempts  # it was only too much for one batch
-            if seconds != timeout:
-                return self._bisect(batch, timeout)
-        # Each half is fine alone, so the fault lies in taking several. It must not go unseen.
-        failed.details[0] = f"only in a batch of {len(batch)}: {failed.details[0] or 'it hung'}"
-        failed.rows["batch_mates"] = len(batch) - 1
-        attempts[-1:] = failed
-        return attempts
+        parts = Attempts.join([self._bisect(h, brief if len(h) > 1 else timeout) for h in halves])
+        if result.outcome == Outcome.TIMEOUT and seconds != timeout and not _explain(parts, result):
+            result = self._call(batch, timeout)  # It may only have needed the whole limit.
+        if isinstance(result, Attempts):
+            add_second_try(batch, self.query, parts, result)
+        elif not _explain(parts, result):
+            _charge_last_puzzle(parts, result)
+        return parts
 
     def _call(self, batch: Batch, seconds: float | None) -> Attempts | Record:
         """Return the attempts, or else one record for the failure of the whole batch."""
@@ -91,3 +87,39 @@ class Batches:
             return retried(call)
         except WorkerLost as lost:
             return lost.as_record()
+
+
+def _explain(parts: Attempts, failure: Record) -> bool:
+    """Whether the attempts on the parts of a batch account for the failure of the whole."""
+    if failure.outcome == Outcome.MEMOUT:  # A larger batch may simply need more memory.
+        return True
+    if failure.outcome == Outcome.TIMEOUT:
+        hung = failure.total_s >= HANG_FACTOR * parts.rows["total_s"].sum()
+        return not (hung and parts.with_outcome(Outcome.FINISHED).all())
+    return bool((_garbled(parts) if failure.outcome == Outcome.FINISHED else _broke(parts)).any())
+
+
+def _charge_last_puzzle(parts: Attempts, failure: Record) -> None:
+    """Record a failure that shows only in a batch, so that halving does not hide it.
+
+    It goes on the last attempt that has no failure of its own. That attempt keeps its answer,
+    which is still judged, unless the failure is itself a wrong answer.
+    """
+    for at in np.flatnonzero(~_garbled(parts) & ~_broke(parts))[-1:].tolist():
+        row = parts.rows[at]
+        row["outcome"], row["total_s"], row["batch_mates"] = failure.outcome, failure.total_s, at
+        row["amortised"] = row["starts_batch"] = row["mistimed"] = False
+        row["build_s"], row["cpu_s"] = failure.build_s, failure.cpu_s
+        if failure.outcome == Outcome.FINISHED:
+            row["count"] = NO_COUNT
+        parts.details[at] = f"only in a batch of {len(parts)}: {failure.detail or 'it hung'}"
+
+
+def _garbled(attempts: Attempts) -> Array:
+    """A mask of the attempts whose output was not an answer at all."""
+    garbled: Array = attempts.with_outcome(Outcome.FINISHED) & (attempts.rows["count"] < 0)
+    return garbled
+
+
+def _broke(attempts: Attempts) -> Array:
+    return attempts.with_outcome(Outcome.CRASH, Outcome.ERROR)

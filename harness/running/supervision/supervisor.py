@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Generator, Mapping
+from contextlib import closing
 from dataclasses import replace
 from typing import Self
 
@@ -17,7 +18,8 @@ from harness.running.supervision.batches import Batches, allow_for_startup, batc
 from harness.running.supervision.lifecycle import Lifecycle
 from harness.running.supervision.one_by_one import run_one_by_one
 from harness.running.supervision.options import Supervision
-from harness.running.supervision.retries import retried
+from harness.running.supervision.retries import RETRIES, retried
+from harness.running.supervision.second_tries import add_second_try
 from harness.running.supervision.warm_up import WarmUp
 from solvers import Batch, Query, Rules
 from solvers.spec import Spec
@@ -79,9 +81,35 @@ class Supervisor:
     def run_all(self, batch: Batch, query: Query) -> Attempts:
         return Attempts.join(list(self.run(batch, query)))
 
-    def run(self, batch: Batch, query: Query) -> Generator[Attempts, None, None]:
+    def run(
+        self, batch: Batch, query: Query, retries: int = RETRIES
+    ) -> Generator[Attempts, None, None]:
         """Yield attempts on consecutive puzzles, as they come."""
-        query, worker = replace(query, timeout=self.limits.timeout), self._warm_up.worker
+        query, done = replace(query, timeout=self.limits.timeout), 0
+        with closing(self._first_tries(batch, query)) as first_tries:
+            for attempts in first_tries:
+                if retries and attempts.rows["mistimed"].any():
+                    self._run_again(
+                        batch[done : done + len(attempts)], query, attempts, retries - 1
+                    )
+                done += len(attempts)
+                yield attempts
+
+    def _run_again(self, batch: Batch, query: Query, attempts: Attempts, retries: int) -> None:
+        """Give the mistimed attempts a second try, in a new worker that remembers no answers."""
+        wanted = attempts.rows["mistimed"] & (self._supervision.timed | ~attempts.answered)
+        if not wanted.any():
+            return
+        with Supervisor(
+            self.spec, self.limits, self._supervision, expected=self.entrant, files=self._files
+        ) as twin:
+            second = Attempts.join(list(twin.run(batch[wanted], query, retries)))
+        first = attempts[wanted]
+        add_second_try(batch[wanted], query, first, second)
+        attempts[wanted] = first
+
+    def _first_tries(self, batch: Batch, query: Query) -> Generator[Attempts, None, None]:
+        worker = self._warm_up.worker
         acceptance = self._acceptance(batch.rules, query)
         if refusal := acceptance.refusal:
             outcome, detail = Outcome(refusal.outcome), refusal.detail or ""

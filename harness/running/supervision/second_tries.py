@@ -1,0 +1,51 @@
+"""Combining two tries at the same puzzles. An answer once seen is never replaced."""
+
+import numpy as np
+
+from harness.judging.claims import Claims, examine
+from harness.records.attempts import Attempts
+from harness.records.entrants import Claimant
+from harness.records.outcomes import NO_COUNT, Outcome
+from solvers import Batch, Query
+
+TIMING = ["amortised", "starts_batch", "mistimed", "build_s", "total_s", "cpu_s", "calibration_s"]
+
+
+def add_second_try(batch: Batch, query: Query, first: Attempts, second: Attempts) -> None:
+    """Update `first`: its answers stay, and get the times of the second try.
+
+    The second try's answers are used only where the first had none. They are checked all the same,
+    and a solver that contradicts itself, or crashes, is charged with that.
+    """
+    answered = first.answered
+    earlier, later = (examine(batch, query, each, Claimant()) for each in (first, second))
+    retimed = answered & second.with_outcome(Outcome.FINISHED)
+    for name in TIMING:
+        first.rows[name][retimed] = second.rows[name][retimed]
+
+    sound = earlier.counts != NO_COUNT
+    broke = sound & second.with_outcome(Outcome.CRASH, Outcome.ERROR)
+    first.rows["outcome"][broke] = second.rows["outcome"][broke]
+    first.details[broke] = second.details[broke]
+
+    faults = _contradictions(earlier, later) | later.faults
+    reasons = {at: f"when it was run again, {why}" for at, why in faults.items() if sound[at]}
+    first.rows["count"][list(reasons)] = NO_COUNT
+    first.mark_wrong(reasons)
+    first[~answered] = second[~answered]
+
+
+def _contradictions(earlier: Claims, later: Claims) -> dict[int, str]:
+    """Where two sound answers cannot both be true."""
+    both = (earlier.counts != NO_COUNT) & (later.counts != NO_COUNT)
+    found = {
+        at: f"it counted {later.counts[at]} solutions, and not {earlier.counts[at]}"
+        for at in np.flatnonzero(both & (earlier.counts != later.counts)).tolist()
+    }
+    if earlier.solutions and later.solutions:
+        only_one = (
+            (earlier.counts == 1) & (later.counts == 1) & (earlier.exhausted | earlier.smallest)
+        )
+        for at in np.flatnonzero(only_one & (earlier.solutions[0] != later.solutions[0])).tolist():
+            found[at] = "it gave another grid, though only one can be right"
+    return found
