@@ -14,6 +14,7 @@ from harness.isolation.identity import identify
 from harness.isolation.journal import Journal
 from harness.isolation.keeper import has_children
 from harness.isolation.lineages import Lineages
+from harness.isolation.peak_memory import PeakMemory
 from harness.isolation.timed_call import (
     FINISHED,
     Record,
@@ -34,7 +35,7 @@ class Worker:
     def __init__(self, journal: Journal, scratch: Path) -> None:
         self._journal, self._scratch = journal, scratch
         self._has_helpers = False
-        self._calibration = Calibration()
+        self._calibration, self._peak = Calibration(), PeakMemory()
 
     def handle(self, request: messages.Request[Any]) -> object:
         match request:
@@ -60,6 +61,7 @@ class Worker:
         except BaseException as error:
             return messages.LoadFailed(_why_loading_failed(error))
         self._has_helpers = has_children()  # started on import, and so meant to stay
+        self._peak.reset()
         return messages.Loaded(entrant)
 
     def _consider(self, offer: messages.Offer) -> messages.Acceptance:
@@ -83,7 +85,7 @@ class Worker:
             puzzle = Puzzle(rules, tuple(cells[start : start + rules.area]))
             journal.begin(index)
             record = attempt(self.solver, puzzle, request.query)
-            if _peak_memory() > request.memory:
+            if self._peak.exceeds(request.memory):
                 record = Record(int(Outcome.MEMOUT), total_s=record.total_s)
             if littered := self._left_children():
                 record = record._replace(detail=record.detail or "it left processes running")
@@ -103,7 +105,7 @@ class Worker:
             attempts = attempt_batch(self.solver, request.batch, request.query)
         except Exception as error:
             return messages.RanBatch(False, failure(error, time.perf_counter() - start))
-        if _peak_memory() > request.memory:
+        if self._peak.exceeds(request.memory):
             memout = Record(int(Outcome.MEMOUT), total_s=time.perf_counter() - start)
             return messages.RanBatch(False, memout)
         attempts.rows["calibration_s"] = self._calibration.around_attempt()
@@ -119,15 +121,6 @@ def _why_loading_failed(error: BaseException) -> str:
     if isinstance(error, ImportError) and error.name == "solvers":
         return f"{error.msg}. The name `solvers` is ours: rename a module of yours that has it"
     return f"loading it raised {describe_error(error)}"
-
-
-def _peak_memory() -> int:
-    if sys.platform == "win32":
-        return 0
-    import resource
-
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return peak if sys.platform == "darwin" else peak * 1024
 
 
 def serve(journal: int | str, scratch: str) -> None:
