@@ -1,8 +1,14 @@
 """Limits fall on the attempts that pass them, and on no others."""
 
+import subprocess
+import time
 from pathlib import Path
 
-from support import FIXTURES, line, rows, starter
+import psutil
+import pytest
+from support import COMMAND, FIXTURES, line, lines, rows, starter, wait_for
+
+import harness
 
 EASY = starter("easy")[:3]
 HONEST = f"import sys\nsys.path.append({str(FIXTURES)!r})\nfrom rogues import honest, is_target\n"
@@ -18,3 +24,49 @@ def test_memory_that_an_import_has_freed_is_not_charged_but_a_brief_spike_is(mon
     )
     found = rows("mine.py:solve", EASY, memory=100)
     assert [row["outcome"] for row in found] == ["finished", "memout", "finished"]
+
+
+PAUSED = """
+import os, time
+from solvers import BatchSolver, load
+
+def wait_for_the_pause(cells):
+    if is_target(cells) and not os.path.exists("begun"):
+        open("begun", "w").close()
+        while not os.path.exists("paused"):
+            time.sleep(0.005)
+
+def solve(rows):
+    wait_for_the_pause(sum(rows, []))
+    return honest(rows)
+
+class InBatches(BatchSolver):
+    def search_batch(self, batch, query):
+        for each in batch:
+            wait_for_the_pause(each.cells)
+        return [load("propagate").solve(each) for each in batch]
+"""
+
+
+@pytest.mark.parametrize(
+    ("solver", "workers_too"), [("solve", False), ("solve", True), ("InBatches", True)]
+)
+def test_a_pause_longer_than_the_limit_is_charged_to_nobody(solver, workers_too, monkeypatch):
+    """Ctrl-Z stops the harness alone. A sleeping laptop stops its workers as well."""
+    monkeypatch.setenv("ROGUE_TARGET", line(EASY[1]))
+    Path("mine.py").write_text(HONEST + PAUSED)
+    Path("three.txt").write_text(lines(EASY))
+    arguments = f"compare three.txt -s mine.py:{solver} --timeout 1 --out run --no-report"
+    with subprocess.Popen([*COMMAND, *arguments.split()]) as process:
+        wait_for(Path("begun").exists)
+        top = psutil.Process(process.pid)
+        stopped = [top, *top.children(recursive=True) * workers_too]
+        for each in stopped:
+            each.suspend()
+        Path("paused").touch()
+        time.sleep(1.6)
+        for each in stopped:
+            each.resume()
+    found = list(harness.open_run("run").rows())
+    assert [row["verdict"] for row in found] == ["correct"] * 3
+    assert sum(row["total_s"] for row in found) < 1.6, "the pause is in the times"

@@ -1,6 +1,6 @@
 """Memory that a worker shares with the harness.
 
-The worker notes there which attempt it is on and appends each result, at no system call's cost.
+The worker notes there which attempt it is on, and appends each result, without any system call.
 Whatever it wrote is still there after it has crashed or been killed.
 """
 
@@ -8,11 +8,21 @@ import marshal
 import mmap
 import sys
 import time
-from typing import Any
+from typing import Any, NamedTuple
 
 SIZE = 8 << 20
 LARGEST_RECORD = 1 << 16
-BEGUN, SINCE, END, HEADER = 0, 1, 2, 24
+BEGUN, RUNNING, SINCE, END, HEADER = 0, 1, 2, 3, 32
+"""The header's four numbers, by index, and its size in bytes."""
+
+
+class Progress(NamedTuple):
+    attempt: int
+    """The latest attempt of the request to begin, or -1 if none has."""
+    running: bool
+    """Whether the solver's code is running now."""
+    since: float
+    """When `running` last changed, by `time.monotonic`."""
 
 
 class Journal:
@@ -33,7 +43,11 @@ class Journal:
 
     def begin(self, attempt: int) -> None:
         self._header[SINCE] = time.monotonic()
-        self._header[BEGUN] = attempt + 1
+        self._header[BEGUN], self._header[RUNNING] = attempt + 1, 1
+
+    def end(self) -> None:
+        self._header[RUNNING] = 0
+        self._header[SINCE] = time.monotonic()
 
     def append(self, record: tuple[Any, ...]) -> bool:
         """Returns whether there is room for another."""
@@ -46,12 +60,14 @@ class Journal:
     # The harness's side.
 
     def reset(self) -> None:
-        self._header[BEGUN], self._header[SINCE] = 0, time.monotonic()
+        self._header[BEGUN] = 0
+        self.end()
         self._header[END] = self._position = HEADER
 
-    def current(self) -> tuple[int, float]:
-        """The latest attempt to begin (-1 if none has), and the seconds since it did."""
-        return int(self._header[BEGUN]) - 1, time.monotonic() - self._header[SINCE]
+    def progress(self) -> Progress:
+        """`since` is read last, so a race with the worker can only make a time seem shorter."""
+        attempt, running = int(self._header[BEGUN]) - 1, bool(self._header[RUNNING])
+        return Progress(attempt, running, self._header[SINCE])
 
     def read_new(self) -> list[tuple[Any, ...]]:
         data = self._memory[self._position : int(self._header[END])]

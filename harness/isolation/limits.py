@@ -7,8 +7,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from harness.isolation.journal import Progress
 from harness.isolation.machine import MB
-from harness.isolation.messages import Ran, Reply, Request, RunEach
+from harness.isolation.messages import Ran, Reply, Request, RunBatch, RunEach
+from harness.isolation.pauses import Pauses
 from harness.isolation.process import Died, WorkerProcess
 from harness.isolation.timed_call import Record, collect
 from harness.records.attempts import Attempts
@@ -17,8 +19,10 @@ from harness.records.outcomes import Outcome
 POLL = 0.02
 HAND_OVER = 0.25
 """Seconds after which the attempts that are done go on to be stored, while the rest still run."""
-PATIENCE = 120.0
-"""Seconds that a worker may take over anything that is not an attempt, such as its imports."""
+GRACE = 10.0
+"""Seconds added to the time limit while a worker is between calls of the solver's code."""
+SETUP_SECONDS = 120.0
+"""The time limit for importing a solver, and for asking it what it takes."""
 
 
 class Stopped(Exception):
@@ -56,6 +60,7 @@ class LimitEnforcer:
     def __init__(self, stop: threading.Event) -> None:
         self._stop = stop
         self._process = WorkerProcess()
+        self._pauses = Pauses()
         self.alive = True
 
     def close(self) -> None:
@@ -65,13 +70,21 @@ class LimitEnforcer:
 
     def call(self, request: Request[Reply], allowance: Allowance) -> Reply:
         """Return the worker's reply, or raise `WorkerLost`."""
-        self._process.send(request)
+        self._send(request)
         reply: Reply = self._wait(allowance, at_most=math.inf)
         return reply
 
+    def run_batch(self, request: RunBatch, seconds: float | None) -> Attempts | Record:
+        """Return the attempts, or else one record for the failure of the whole batch."""
+        result = self.call(request, Allowance(seconds, request.memory)).result
+        if isinstance(result, Attempts):
+            whole_call = result.rows["total_s"].sum(keepdims=True)
+            result.rows["mistimed"] |= self._pauses.may_be_in(whole_call)
+        return result
+
     def run_each(self, request: RunEach) -> Iterator[Attempts]:
         """Yield attempts on the first puzzles as they come. `WorkerLost` is raised after them."""
-        self._process.send(request)
+        self._send(request)
         allowance, reply, lost = Allowance(request.query.timeout, request.memory), None, None
         try:
             while not (reply or lost):
@@ -80,12 +93,19 @@ class LimitEnforcer:
                 except WorkerLost as error:
                     lost = error
                 if records := self._process.journal.read_new():
-                    yield collect(records, request.rules.area)
+                    attempts = collect(records, request.rules.area)
+                    self._pauses.tick()
+                    attempts.rows["mistimed"] = self._pauses.may_be_in(attempts.rows["total_s"])
+                    yield attempts
         finally:
             if not reply:
                 self.close()
         if lost:
             raise lost
+
+    def _send(self, request: Request[Any]) -> None:
+        self._pauses = Pauses()
+        self._process.send(request)
 
     def _wait(self, allowance: Allowance, at_most: float) -> Any:
         """Enforce the limits until there is a reply. Return None after `at_most` seconds."""
@@ -95,6 +115,8 @@ class LimitEnforcer:
                 reply = self._process.reply(POLL)
             except Died:
                 raise self._crash() from None
+            finally:
+                self._pauses.tick()
             if reply is not None:
                 if isinstance(reply, Ran) and not reply.reusable:
                     self.close()
@@ -105,17 +127,26 @@ class LimitEnforcer:
         return None
 
     def _crash(self) -> WorkerLost:
-        attempt, seconds = self._process.journal.current()
-        blameless = self._process.was_killed_from_outside
+        progress, from_outside = (
+            self._process.journal.progress(),
+            self._process.was_killed_from_outside,
+        )
         self.close()
-        return WorkerLost(Outcome.CRASH, self._process.describe_end(), seconds, attempt, blameless)
+        lost = self._lost(Outcome.CRASH, self._process.describe_end(), progress)
+        lost.blameless |= from_outside
+        return lost
 
     def _reason_to_kill(self, allowance: Allowance) -> Stopped | WorkerLost | None:
-        attempt, seconds = self._process.journal.current()
         if self._stop.is_set():
             return Stopped()
-        if seconds > (PATIENCE if attempt < 0 else allowance.seconds or math.inf):
-            return WorkerLost(Outcome.TIMEOUT, "", seconds, attempt)
+        progress = self._process.journal.progress()
+        limit = (allowance.seconds or math.inf) + (0 if progress.running else GRACE)
+        if self._pauses.seconds_awake(progress.since) > limit:
+            return self._lost(Outcome.TIMEOUT, "", progress)
         if self._process.memory() > allowance.memory:
-            return WorkerLost(Outcome.MEMOUT, f"over {allowance.memory // MB} MB", seconds, attempt)
+            return self._lost(Outcome.MEMOUT, f"over {allowance.memory // MB} MB", progress)
         return None
+
+    def _lost(self, outcome: Outcome, detail: str, progress: Progress) -> WorkerLost:
+        seconds = self._pauses.seconds_awake(progress.since)
+        return WorkerLost(outcome, detail, seconds, progress.attempt, progress.attempt < 0)

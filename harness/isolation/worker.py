@@ -50,6 +50,7 @@ class Worker:
         raise TypeError(f"unknown request {request!r}")
 
     def _load(self, request: messages.Load) -> messages.Loaded | messages.LoadFailed:
+        self._journal.begin(0)
         sys.path += [entry for entry in request.import_path if entry not in sys.path]
         spec, modules_before = request.spec, set(sys.modules)
         try:
@@ -65,6 +66,7 @@ class Worker:
         return messages.Loaded(entrant)
 
     def _consider(self, offer: messages.Offer) -> messages.Acceptance:
+        self._journal.begin(0)
         solver = self.solver
         try:
             if reason := solver.declines(offer.rules, offer.task):
@@ -85,6 +87,7 @@ class Worker:
             puzzle = Puzzle(rules, tuple(cells[start : start + rules.area]))
             journal.begin(index)
             record = attempt(self.solver, puzzle, request.query)
+            journal.end()
             if self._peak.exceeds(request.memory):
                 record = Record(int(Outcome.MEMOUT), total_s=record.total_s)
             if littered := self._left_children():
@@ -105,6 +108,8 @@ class Worker:
             attempts = attempt_batch(self.solver, request.batch, request.query)
         except Exception as error:
             return messages.RanBatch(False, failure(error, time.perf_counter() - start))
+        finally:
+            self._journal.end()
         if self._peak.exceeds(request.memory):
             memout = Record(int(Outcome.MEMOUT), total_s=time.perf_counter() - start)
             return messages.RanBatch(False, memout)

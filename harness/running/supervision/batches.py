@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from harness.isolation.limits import Allowance, LimitEnforcer, WorkerLost
+from harness.isolation.limits import LimitEnforcer, WorkerLost
 from harness.isolation.messages import RunBatch
 from harness.isolation.timed_call import Record, collect
 from harness.records.attempts import Array, Attempts
@@ -76,10 +76,7 @@ class Batches:
         def call() -> Attempts | Record:
             worker, start = self.worker(), time.monotonic()
             try:
-                return worker.call(request, Allowance(seconds, self.memory)).result
-            except WorkerLost as lost:
-                lost.blameless |= lost.attempt < 0
-                raise
+                return worker.run_batch(request, seconds)
             finally:
                 self.sizer.note(len(batch), time.monotonic() - start)
 

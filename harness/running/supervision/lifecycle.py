@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Mapping
 
-from harness.isolation.limits import Allowance, LimitEnforcer, WorkerLost
+from harness.isolation.limits import SETUP_SECONDS, Allowance, LimitEnforcer, WorkerLost
 from harness.isolation.machine import memory_bytes
 from harness.isolation.messages import Load, LoadFailed
 from harness.records.entrants import Entrant
@@ -60,7 +60,7 @@ class Lifecycle:
     def _start(self) -> LimitEnforcer:
         self._worker = LimitEnforcer(self._supervision.stop)
         request = Load(self._spec, sys.path, self._files)
-        reply = self._worker.call(request, Allowance(None, memory_bytes() // 2))
+        reply = self._worker.call(request, Allowance(SETUP_SECONDS, memory_bytes() // 2))
         if isinstance(reply, LoadFailed):
             raise self._refuse(reply.reason)
         if self._entrant and (difference := self._entrant.difference(reply.entrant)):

@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import replace
 from typing import Self
 
-from harness.isolation.limits import Allowance, WorkerLost
+from harness.isolation.limits import SETUP_SECONDS, Allowance, WorkerLost
 from harness.isolation.machine import MB, memory_bytes
 from harness.isolation.messages import Acceptance, Offer
 from harness.isolation.timed_call import Record
@@ -123,7 +123,7 @@ class Supervisor:
             yield from run_one_by_one(worker, batch, query, self._memory)
 
     def _acceptance(self, rules: Rules, query: Query) -> Acceptance:
-        offer, allowance = Offer(rules, query.task), Allowance(None, self._memory)
+        offer, allowance = Offer(rules, query.task), Allowance(SETUP_SECONDS, self._memory)
         if offer not in self._acceptances:
             try:
                 reply = retried(lambda: self._warm_up.worker().call(offer, allowance))
