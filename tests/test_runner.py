@@ -82,10 +82,6 @@ def test_without_a_referee_a_lie_is_unconfirmed_and_never_correct(target):
     assert rows(ROGUES + "false_none", referee="none")[1]["verdict"] == "unconfirmed"
 
 
-def test_a_solver_that_fails_its_warm_up_still_gets_its_attempts():
-    assert [row["outcome"] for row in rows(ROGUES + "segfaults")] == ["crash"] * 3
-
-
 def test_a_programs_helper_is_its_code_and_its_log_is_not():
     Path("helper.py").write_text("SAY = 'none'")
     Path("main.py").write_text("import helper\nprint(helper.SAY, file=open('my.log', 'a'))")

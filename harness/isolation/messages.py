@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 
 from harness.isolation.timed_call import Record
 from harness.records.entrants import Entrant
-from solvers import Batch, Query, Rules, Task
+from solvers import Batch, Puzzle, Query, Rules, Task
 from solvers.spec import Spec
 
 if TYPE_CHECKING:
@@ -55,6 +55,22 @@ class Offer(Request[Acceptance]):
 
     rules: Rules
     task: Task
+
+
+@dataclass(frozen=True)
+class WarmedUp:
+    record: Record
+    """The fastest call, or the one that failed."""
+
+
+@dataclass(frozen=True)
+class WarmUp(Request[WarmedUp]):
+    """Solve a trivial puzzle a few times, so that one-off work is done before any attempt."""
+
+    puzzle: Puzzle
+    query: Query
+    in_batches: bool
+    calls: int
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ from harness.isolation.timed_call import (
     failure,
 )
 from harness.records.outcomes import Outcome
-from solvers import BatchSolver, Puzzle, Solver, SpecError, Task, Unavailable, load
+from solvers import Batch, BatchSolver, Puzzle, Solver, SpecError, Task, Unavailable, load
 
 
 class Worker:
@@ -43,6 +43,8 @@ class Worker:
                 return self._load(request)
             case messages.Offer():
                 return self._consider(request)
+            case messages.WarmUp():
+                return self._warm_up(request)
             case messages.RunEach():
                 return self._run_each(request)
             case messages.RunBatch():
@@ -78,6 +80,29 @@ class Worker:
             solver.finds_smallest or offer.task is not Task.SMALLEST
         )
         return messages.Acceptance(None, in_batches, lineages)
+
+    def _warm_up(self, request: messages.WarmUp) -> messages.WarmedUp:
+        records = []
+        for _ in range(request.calls):
+            self._journal.begin(0)
+            records.append(self._warm_up_once(request))
+            self._journal.end()
+            if records[-1].outcome != FINISHED:
+                return messages.WarmedUp(records[-1])
+        self._peak.reset()
+        return messages.WarmedUp(min(records, key=lambda record: record.total_s))
+
+    def _warm_up_once(self, request: messages.WarmUp) -> Record:
+        if not request.in_batches:
+            return attempt(self.solver, request.puzzle, request.query)
+        assert isinstance(self.solver, BatchSolver)
+        batch = Batch.of(request.puzzle)
+        start = time.perf_counter()
+        try:
+            (row,) = attempt_batch(self.solver, batch, request.query).rows
+        except Exception as error:
+            return failure(error, time.perf_counter() - start)
+        return Record(int(row["outcome"]), total_s=float(row["total_s"]))
 
     def _run_each(self, request: messages.RunEach) -> messages.Ran:
         journal, rules, cells = self._journal, request.rules, request.cells

@@ -1,12 +1,14 @@
 """What running needs to know about a family of puzzles, such as Sudoku."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from solvers import Batch
+from solvers import Batch, Rules
 
 
 @dataclass(frozen=True)
 class Family:
     disguise: Callable[[Batch, int, int], Batch]
     """Given puzzles, an isomorph number and a seed, return that isomorph of each puzzle."""
+    warm_up_puzzles: Callable[[Rules], Iterable[Batch]]
+    """Given rules, return trivial puzzles, one in each batch. The first is most like those rules."""

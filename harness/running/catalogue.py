@@ -6,7 +6,7 @@ from typing import Any
 
 from harness import __version__
 from harness.records.settings import Limits
-from harness.running.runner import describe_all
+from harness.running.starting import describe_all
 from harness.running.supervision.lifecycle import CannotLoad
 from harness.running.supervision.options import Supervision
 from harness.running.supervision.supervisor import Supervisor

@@ -1,9 +1,10 @@
 """A whole run, from solver specs and puzzles to a finished run folder."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
+from itertools import chain
 from pathlib import Path
 from typing import Protocol
 
@@ -16,8 +17,8 @@ from harness.records.settings import Settings
 from harness.running.folders import RunRequest, open_folder
 from harness.running.local import run_locally
 from harness.running.plan import Attempted, Event, Job, Judged, Plan
-from harness.running.runner import Runner, describe_all
-from harness.running.supervision.lifecycle import CannotLoad
+from harness.running.runner import Runner
+from harness.running.starting import prepare_all, start_solvers
 from harness.running.supervision.options import Supervision
 from harness.running.supervision.supervisor import Supervisor
 from harness.store.reader import RunReader
@@ -50,86 +51,62 @@ def race(
     family: Family,
     specs: Sequence[Spec],
     settings: Settings,
-    run_options: RunOptions,
+    options: RunOptions,
     command: str,
     observer: Observer,
 ) -> Path:
     """Run, judge and store. With no `specs`, every default backend that is available runs."""
-    if run_options.jobs < 1:
-        raise HarnessError(f"--jobs must be at least 1, not {run_options.jobs}")
-    make_room_for(run_options.jobs * (len(specs) + len(registry.BUILT_IN)))  # with referees
-    supervision = Supervision(cache(observer.warn), family, run_options.jobs)  # Warn once of each.
+    if options.jobs < 1:
+        raise HarnessError(f"--jobs must be at least 1, not {options.jobs}")
+    make_room_for(options.jobs * (len(specs) + len(registry.BUILT_IN)))  # Referees need some too.
+    supervision = Supervision(
+        cache(observer.warn), family, options.jobs
+    )  # Each warning comes once.
     with ExitStack() as stack:
-        started = start_solvers(specs, settings, supervision, stack)
-        job = Job(family, settings, [s.spec for s in started], [s.describe() for s in started])
-        runners = [Runner(job, supervision, started)]
-        runners += [Runner(job, supervision) for _ in range(run_options.jobs - 1)]
-        for runner in runners:
-            stack.callback(runner.close)
-        runners[0].referees.check()
-
-        cluster = None
-        if run_options.cluster:
-            from harness.running.cluster.client import Cluster
-
-            runners[0].close()
-            cluster = stack.enter_context(
-                Cluster(run_options.cluster, job, run_options.jobs, observer.warn)
-            )
-
+        started = start_solvers(specs, settings.limits, supervision, stack)
         chosen = select(blocks, settings.first, settings.sample, settings.seed)
-        identity = RunRequest(
-            _some(chosen), family, settings, job.entrants, command, run_options.jobs
+        if (first := next(chosen, None)) is None:
+            raise HarnessError("there are no puzzles to run")
+        entrants = prepare_all(started, first.batch.rules, settings.query)
+        job = Job(family, settings, [supervisor.spec for supervisor in started], entrants)
+        execute = _executor(job, started, options, supervision, stack)
+
+        request = RunRequest(
+            chain([first], chosen), family, settings, entrants, command, options.jobs
         )
         writer = stack.enter_context(
-            open_folder(run_options.out, run_options.resume, identity, observer.warn)
+            open_folder(options.out, options.resume, request, observer.warn)
         )
         run = stack.enter_context(RunReader(writer.folder))
         total = run.size * settings.isomorphs * run.series_count
         observer.begin(writer.folder, run.attempts_stored(), total)
-        events = (
-            cluster.run(Plan(run)) if cluster else run_locally(Plan(run), runners, supervision.stop)
-        )
-        with closing(events):
+        with closing(execute(Plan(run))) as events:
             for event in events:
                 _store(event, writer, observer)
         return writer.folder
 
 
-def start_solvers(
-    specs: Sequence[Spec],
-    settings: Settings,
+def _executor(
+    job: Job,
+    started: Sequence[Supervisor],
+    options: RunOptions,
     supervision: Supervision,
     stack: ExitStack,
-) -> list[Supervisor]:
-    defaults = [registry.parse(name) for name, entry in registry.BUILT_IN.items() if entry.default]
-    labels = [spec.label for spec in specs]
-    for label in labels:
-        if labels.count(label) > 1:
-            raise HarnessError(f"two solvers are called {label}: label them, as in -s new={label}")
-    supervisors = [
-        stack.enter_context(Supervisor(spec, settings.limits, supervision))
-        for spec in specs or defaults
+) -> Callable[[Plan], Generator[Event | None, None, None]]:
+    """Set up whatever will work through the plan: a cluster, or runners on this machine."""
+    first = stack.enter_context(closing(Runner(job, supervision, started)))
+    first.referees.check()
+    if options.cluster:
+        from harness.running.cluster.client import Cluster
+
+        first.close()
+        return stack.enter_context(
+            Cluster(options.cluster, job, options.jobs, supervision.warn)
+        ).run
+    others = [
+        stack.enter_context(closing(Runner(job, supervision))) for _ in range(options.jobs - 1)
     ]
-    stack.callback(supervision.stop.set)
-    started = []
-    for supervisor, result in zip(supervisors, describe_all(supervisors), strict=True):
-        if not isinstance(result, CannotLoad):
-            started.append(supervisor)
-        elif specs:
-            raise result
-        else:
-            supervision.warn(f"{result.label} is left out: {result.reason}")
-    return started
-
-
-def _some(blocks: Iterable[Block]) -> Iterator[Block]:
-    empty = True
-    for block in blocks:
-        empty = False
-        yield block
-    if empty:
-        raise HarnessError("there are no puzzles to run")
+    return partial(run_locally, runners=[first, *others], stop=supervision.stop)
 
 
 def _store(event: Event | None, writer: RunWriter, observer: Observer) -> None:

@@ -2,40 +2,21 @@
 
 import time
 from collections.abc import Generator, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
 from harness.isolation import machine
 from harness.judging.judge import judge
 from harness.records.attempts import Attempts
-from harness.records.entrants import Entrant
 from harness.records.outcomes import Outcome
 from harness.running.chunks import ChunkSizer
 from harness.running.plan import Attempted, Event, Job, Judged, WorkUnit
 from harness.running.referees import Referees
-from harness.running.supervision.lifecycle import CannotLoad
 from harness.running.supervision.options import Supervision
 from harness.running.supervision.supervisor import Supervisor
 
 TURN = 0.05
 """Seconds that the slowest solver should take before the next has its turn."""
-
-
-def describe_all(supervisors: Sequence[Supervisor]) -> list[Entrant | CannotLoad]:
-    """Start them side by side: an engine's imports can take a second."""
-
-    def describe(supervisor: Supervisor) -> Entrant | CannotLoad:
-        try:
-            return supervisor.describe()
-        except CannotLoad as error:
-            return error
-
-    pool = ThreadPoolExecutor(machine.describe()["cores"])
-    try:
-        return list(pool.map(describe, supervisors))
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
 
 
 class Runner:

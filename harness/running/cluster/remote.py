@@ -9,7 +9,8 @@ from harness import __version__
 from harness.isolation import machine
 from harness.records.errors import HarnessError
 from harness.running.plan import Event, Job, WorkUnit
-from harness.running.runner import Runner, describe_all
+from harness.running.runner import Runner
+from harness.running.starting import describe_all
 from harness.running.supervision.lifecycle import CannotLoad
 from harness.running.supervision.options import Supervision
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Generator, Mapping
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from typing import Self
 
 from harness.isolation.limits import SETUP_SECONDS, Allowance, WorkerLost
@@ -43,8 +44,8 @@ class Supervisor:
         share = memory_bytes() // 2 // supervision.jobs
         self._memory = int(limits.memory * MB) if limits.memory else share
         self._lifecycle = Lifecycle(spec, expected, self._files, supervision)
-        allowance = Allowance(limits.timeout, self._memory)
-        self._warm_up = WarmUp(self._lifecycle, allowance, supervision.timed)
+        self._setup_memory = max(self._memory, share)
+        self._warm_up = WarmUp(self._lifecycle, supervision, self._setup_memory)
         self._sizer = batch_sizer(limits.timeout)
         self._acceptances: dict[Offer, Acceptance] = {}
 
@@ -59,7 +60,12 @@ class Supervisor:
 
     def describe(self) -> Entrant:
         """Start the solver. Raises `CannotLoad` if that fails."""
-        self._warm_up.worker()
+        self._lifecycle.worker()
+        return self.entrant
+
+    def prepare(self, rules: Rules, query: Query) -> Entrant:
+        """Warm the solver up for such puzzles, and describe it with its start-up time."""
+        self._warm_up.worker(rules, query)
         return replace(self.entrant, startup_s=self._warm_up.startup_s)
 
     @property
@@ -109,12 +115,13 @@ class Supervisor:
         attempts[wanted] = first
 
     def _first_tries(self, batch: Batch, query: Query) -> Generator[Attempts, None, None]:
-        worker = self._warm_up.worker
+        worker = partial(self._warm_up.worker, batch.rules, query)
         acceptance = self._acceptance(batch.rules, query)
         if refusal := acceptance.refusal:
             outcome, detail = Outcome(refusal.outcome), refusal.detail or ""
             yield Attempts.ended(len(batch), batch.rules.area, outcome, detail, math.nan)
         elif acceptance.in_batches:
+            worker()  # Its warm-up measures the start-up time, which the size of a batch depends on.
             if self._warm_up.startup_s:
                 allow_for_startup(self._sizer, self._warm_up.startup_s, query.timeout)
             batches = Batches(worker, query, self._memory, self._sizer, self.entrant.keeps_time)
@@ -123,10 +130,10 @@ class Supervisor:
             yield from run_one_by_one(worker, batch, query, self._memory)
 
     def _acceptance(self, rules: Rules, query: Query) -> Acceptance:
-        offer, allowance = Offer(rules, query.task), Allowance(SETUP_SECONDS, self._memory)
+        offer, allowance = Offer(rules, query.task), Allowance(SETUP_SECONDS, self._setup_memory)
         if offer not in self._acceptances:
             try:
-                reply = retried(lambda: self._warm_up.worker().call(offer, allowance))
+                reply = retried(lambda: self._lifecycle.worker().call(offer, allowance))
             except WorkerLost as lost:
                 detail = f"in declines(): {lost.detail or 'it did not return'}"
                 reply = Acceptance(Record(Outcome.CRASH, detail=detail))

@@ -1,47 +1,71 @@
 """Getting lazy imports and compilation done off the clock, and timing a program's start-up."""
 
-import numpy as np
+from dataclasses import replace
+from functools import partial
 
+from harness.isolation import messages
 from harness.isolation.limits import Allowance, LimitEnforcer, WorkerLost
-from harness.isolation.messages import Offer, RunEach
+from harness.isolation.timed_call import Record
+from harness.records.family import Family
+from harness.records.outcomes import Outcome
 from harness.running.supervision.lifecycle import Lifecycle
-from solvers import Batch, Query, Rules, Task
+from harness.running.supervision.options import Supervision
+from harness.running.supervision.retries import retried
+from solvers import Query, Rules
 
-
-def _warm_up_puzzle() -> Batch:
-    """A 9x9 grid with a third of its cells blank, which any solver finishes at once."""
-    row, column = np.divmod(np.arange(81), 9)
-    grid = (3 * row + row // 3 + column) % 9 + 1
-    cells = np.where((row + 2 * column + column // 3) % 4 == 0, 0, grid)
-    return Batch(Rules.classic(9), cells.astype(np.uint8)[None])
+EXTRA_SECONDS = 10.0
+"""How much longer than an attempt a warm-up may take."""
+STARTUP_CALLS = 3
 
 
 class WarmUp:
-    def __init__(self, lifecycle: Lifecycle, allowance: Allowance, wanted: bool) -> None:
-        self._lifecycle, self._allowance, self._wanted = lifecycle, allowance, wanted
-        self._warmed: LimitEnforcer | None = None
+    """Warms each new worker once for each size, rule set and task that it meets."""
+
+    def __init__(self, lifecycle: Lifecycle, supervision: Supervision, memory: int) -> None:
+        self._lifecycle, self._supervision, self._memory = lifecycle, supervision, memory
+        self._warmed: dict[str, LimitEnforcer] = {}
+        self._given_up: set[str] = set()
         self.startup_s: float | None = None
+        """For a program, the time that it takes over a warm-up puzzle."""
 
-    def worker(self) -> LimitEnforcer:
-        """Return a worker that is warm, if the solver survives being warmed."""
-        while (worker := self._lifecycle.worker()) is not self._warmed and self._wanted:
-            self._warmed = worker
-            self._warm(worker)
-        return worker
+    def worker(self, rules: Rules, query: Query) -> LimitEnforcer:
+        """Return a worker that is warm for such puzzles, unless the solver fails to warm up."""
+        family, kind = self._supervision.family, f"{rules}, {query.task}"
+        if family and kind not in self._given_up:
+            allowed = replace(query, timeout=query.timeout and query.timeout + EXTRA_SECONDS)
+            try:
+                failure = retried(partial(self._warm, kind, family, rules, allowed))
+            except WorkerLost as lost:
+                failure = lost.as_record()
+            if failure:
+                self._give_up(kind, failure)
+        return self._lifecycle.worker()
 
-    def _warm(self, worker: LimitEnforcer) -> None:
-        puzzle, query = _warm_up_puzzle(), Query(Task.ANY, 1, self._allowance.seconds)
-        request = RunEach(puzzle.rules, puzzle.cells.tobytes(), query, self._allowance.memory)
-        measure = self._lifecycle.entrant.starts_processes and self.startup_s is None
-        times = list[float]()
-        try:
-            if worker.call(Offer(puzzle.rules, query.task), self._allowance).refusal:
-                return
-            for _ in range(3 if measure else 1):
-                if worker.alive:
-                    times += [a.rows["total_s"][0] for a in worker.run_each(request)]
-            self._wanted = worker.alive
-        except WorkerLost as lost:
-            self._wanted = lost.blameless
-        if measure and worker.alive:
-            self.startup_s = float(min(times))
+    def _warm(self, kind: str, family: Family, rules: Rules, query: Query) -> Record | None:
+        """Return the record of the failure, if there is one."""
+        worker = self._lifecycle.worker()
+        if self._warmed.get(kind) is worker:
+            return None
+        self._warmed[kind], allowance = worker, Allowance(query.timeout, self._memory)
+        measuring = self._lifecycle.entrant.starts_processes and self.startup_s is None
+        for batch in family.warm_up_puzzles(rules):
+            acceptance = worker.call(messages.Offer(batch.rules, query.task), allowance)
+            if acceptance.refusal:
+                continue
+            calls = STARTUP_CALLS if measuring else 1
+            request = messages.WarmUp(batch.puzzle(0), query, acceptance.in_batches, calls)
+            record = worker.call(request, allowance).record
+            if record.outcome != Outcome.FINISHED:
+                return record
+            if measuring:
+                self.startup_s = record.total_s
+            break
+        return None
+
+    def _give_up(self, kind: str, failure: Record) -> None:
+        self._given_up.add(kind)
+        self._lifecycle.close()
+        self._supervision.warn(
+            f"solver {self._lifecycle.entrant.label} failed on a trivial warm-up puzzle "
+            f"({Outcome(failure.outcome)}), so its times include any work that it does only once"
+        )

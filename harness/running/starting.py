@@ -1,0 +1,64 @@
+"""Starting solvers side by side, since an engine's imports can take a second."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from typing import TypeVar
+
+from harness.isolation import machine
+from harness.records.entrants import Entrant
+from harness.records.errors import HarnessError
+from harness.records.settings import Limits
+from harness.running.supervision.lifecycle import CannotLoad
+from harness.running.supervision.options import Supervision
+from harness.running.supervision.supervisor import Supervisor
+from solvers import Query, Rules, registry
+from solvers.spec import Spec
+
+T = TypeVar("T")
+
+
+def start_solvers(
+    specs: Sequence[Spec], limits: Limits, supervision: Supervision, stack: ExitStack
+) -> list[Supervisor]:
+    """Load the solvers, or with no `specs` the default backends that are available."""
+    defaults = [registry.parse(name) for name, entry in registry.BUILT_IN.items() if entry.default]
+    labels = [spec.label for spec in specs]
+    for label in labels:
+        if labels.count(label) > 1:
+            raise HarnessError(f"two solvers are called {label}: label them, as in -s new={label}")
+    supervisors = [
+        stack.enter_context(Supervisor(spec, limits, supervision)) for spec in specs or defaults
+    ]
+    stack.callback(supervision.stop.set)
+    started = []
+    for supervisor, result in zip(supervisors, describe_all(supervisors), strict=True):
+        if not isinstance(result, CannotLoad):
+            started.append(supervisor)
+        elif specs:
+            raise result
+        else:
+            supervision.warn(f"{result.label} is left out: {result.reason}")
+    return started
+
+
+def describe_all(supervisors: Sequence[Supervisor]) -> list[Entrant | CannotLoad]:
+    def describe(supervisor: Supervisor) -> Entrant | CannotLoad:
+        try:
+            return supervisor.describe()
+        except CannotLoad as error:
+            return error
+
+    return _side_by_side(describe, supervisors)
+
+
+def prepare_all(supervisors: Sequence[Supervisor], rules: Rules, query: Query) -> list[Entrant]:
+    return _side_by_side(lambda supervisor: supervisor.prepare(rules, query), supervisors)
+
+
+def _side_by_side(task: Callable[[Supervisor], T], supervisors: Sequence[Supervisor]) -> list[T]:
+    pool = ThreadPoolExecutor(machine.describe()["cores"])
+    try:
+        return list(pool.map(task, supervisors))
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
