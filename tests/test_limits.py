@@ -9,6 +9,8 @@ import pytest
 from support import COMMAND, FIXTURES, line, lines, rows, starter, wait_for
 
 import harness
+from harness.isolation import limits
+from harness.running.supervision import lifecycle
 
 EASY = starter("easy")[:3]
 HONEST = f"import sys\nsys.path.append({str(FIXTURES)!r})\nfrom rogues import honest, is_target\n"
@@ -70,3 +72,14 @@ def test_a_pause_longer_than_the_limit_is_charged_to_nobody(solver, workers_too,
     found = list(harness.open_run("run").rows())
     assert [row["verdict"] for row in found] == ["correct"] * 3
     assert sum(row["total_s"] for row in found) < 1.6, "the pause is in the times"
+
+
+def test_a_hang_at_import_is_announced_and_then_explained(monkeypatch):
+    monkeypatch.setattr(limits, "SLOW", 0.1)
+    monkeypatch.setattr(lifecycle, "SETUP_SECONDS", 0.5)
+    Path("mine.py").write_text("while True:\n    pass\n")
+    with (
+        pytest.warns(UserWarning, match="still being imported: it will be stopped after 0.5 s"),
+        pytest.raises(harness.HarnessError, match=r"importing it took over 0\.5 s"),
+    ):
+        rows("mine.py:solve", EASY)

@@ -3,7 +3,7 @@
 import math
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,6 +21,8 @@ HAND_OVER = 0.25
 """Seconds after which the attempts that are done go on to be stored, while the rest still run."""
 GRACE = 10.0
 """Seconds added to the time limit while a worker is between calls of the solver's code."""
+SLOW = 5.0
+"""Seconds after which the user should be told what a worker is busy with."""
 SETUP_SECONDS = 120.0
 """The time limit for importing a solver, and for asking it what it takes."""
 
@@ -68,10 +70,18 @@ class LimitEnforcer:
             self.alive = False
             self._process.kill()
 
-    def call(self, request: Request[Reply], allowance: Allowance) -> Reply:
+    def call(
+        self,
+        request: Request[Reply],
+        allowance: Allowance,
+        if_slow: Callable[[], None] = lambda: None,
+    ) -> Reply:
         """Return the worker's reply, or raise `WorkerLost`."""
         self._send(request)
-        reply: Reply = self._wait(allowance, at_most=math.inf)
+        reply: Reply = self._wait(allowance, at_most=SLOW)
+        if reply is None:
+            if_slow()
+            reply = self._wait(allowance, at_most=math.inf)
         return reply
 
     def run_batch(self, request: RunBatch, seconds: float | None) -> Attempts | Record:

@@ -2,12 +2,14 @@
 
 import sys
 from collections.abc import Mapping
+from functools import partial
 
 from harness.isolation.limits import SETUP_SECONDS, Allowance, LimitEnforcer, WorkerLost
 from harness.isolation.machine import memory_bytes
-from harness.isolation.messages import Load, LoadFailed
+from harness.isolation.messages import Load, LoadFailed, Reply, Request
 from harness.records.entrants import Entrant
 from harness.records.errors import HarnessError
+from harness.records.outcomes import Outcome
 from harness.running.supervision.options import Supervision
 from harness.running.supervision.retries import retried
 from solvers.spec import Spec
@@ -49,8 +51,19 @@ class Lifecycle:
         try:
             return retried(self._start)
         except WorkerLost as lost:
-            cause = lost.detail or "it did not finish"
-            raise CannotLoad(self._spec.label, f"while loading, {cause}") from None
+            reason = f"while loading, {lost.detail}"
+            if lost.outcome is Outcome.TIMEOUT:
+                reason = (
+                    f"importing it took over {SETUP_SECONDS:g} s. If its file does work when it is "
+                    'imported, put that under `if __name__ == "__main__":`'
+                )
+            raise CannotLoad(self._spec.label, reason) from None
+
+    def call(self, request: Request[Reply], allowance: Allowance, doing: str) -> Reply:
+        """Send a request that is not an attempt, and tell the user if it takes long."""
+        limit = f": it will be stopped after {allowance.seconds:g} s" if allowance.seconds else ""
+        notice = f"solver {self._spec.label} is still {doing}{limit}"
+        return self.worker().call(request, allowance, partial(self._supervision.warn, notice))
 
     def close(self) -> None:
         """Kill the worker. The next call of `worker` starts another."""
@@ -60,7 +73,7 @@ class Lifecycle:
     def _start(self) -> LimitEnforcer:
         self._worker = LimitEnforcer(self._supervision.stop)
         request = Load(self._spec, sys.path, self._files)
-        reply = self._worker.call(request, Allowance(SETUP_SECONDS, memory_bytes() // 2))
+        reply = self.call(request, Allowance(SETUP_SECONDS, memory_bytes() // 2), "being imported")
         if isinstance(reply, LoadFailed):
             raise self._refuse(reply.reason)
         if self._entrant and (difference := self._entrant.difference(reply.entrant)):

@@ -133,7 +133,7 @@ class Supervisor:
         offer, allowance = Offer(rules, query.task), Allowance(SETUP_SECONDS, self._setup_memory)
         if offer not in self._acceptances:
             try:
-                reply = retried(lambda: self._lifecycle.worker().call(offer, allowance))
+                reply = retried(lambda: self._lifecycle.call(offer, allowance, "in declines()"))
             except WorkerLost as lost:
                 detail = f"in declines(): {lost.detail or 'it did not return'}"
                 reply = Acceptance(Record(Outcome.CRASH, detail=detail))

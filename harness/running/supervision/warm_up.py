@@ -49,12 +49,13 @@ class WarmUp:
         self._warmed[kind], allowance = worker, Allowance(query.timeout, self._memory)
         measuring = self._lifecycle.entrant.starts_processes and self.startup_s is None
         for batch in family.warm_up_puzzles(rules):
-            acceptance = worker.call(messages.Offer(batch.rules, query.task), allowance)
+            offer = messages.Offer(batch.rules, query.task)
+            acceptance = self._lifecycle.call(offer, allowance, "in declines()")
             if acceptance.refusal:
                 continue
             calls = STARTUP_CALLS if measuring else 1
             request = messages.WarmUp(batch.puzzle(0), query, acceptance.in_batches, calls)
-            record = worker.call(request, allowance).record
+            record = self._lifecycle.call(request, allowance, "warming up").record
             if record.outcome != Outcome.FINISHED:
                 return record
             if measuring:
