@@ -59,8 +59,8 @@ class WorkerLost(Exception):
 class LimitEnforcer:
     """Starts a worker, and kills it when it passes a limit or says that it cannot be reused."""
 
-    def __init__(self, stop: threading.Event) -> None:
-        self._stop = stop
+    def __init__(self, stop: threading.Event, on_leftovers: Callable[[str], None]) -> None:
+        self._stop, self._on_leftovers = stop, on_leftovers
         self._process = WorkerProcess()
         self._pauses = Pauses()
         self.alive = True
@@ -130,6 +130,8 @@ class LimitEnforcer:
             if reply is not None:
                 if isinstance(reply, Ran) and not reply.reusable:
                     self.close()
+                    if reply.left_behind:
+                        self._on_leftovers(reply.left_behind)
                 return reply
             if reason := self._reason_to_kill(allowance):
                 self.close()

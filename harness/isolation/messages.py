@@ -75,8 +75,18 @@ class WarmUp(Request[WarmedUp]):
 
 @dataclass(frozen=True)
 class Ran:
-    reusable: bool
-    """False if the solver failed or left something running, so that it needs a new worker."""
+    failed: bool = False
+    left_behind: str | None = None
+    """What the solver left running, if anything."""
+
+    @property
+    def reusable(self) -> bool:
+        return not self.failed and not self.left_behind
+
+
+@dataclass(frozen=True)
+class Rest(Request[Ran]):
+    """Check that nothing in the worker is busy, before it waits while other solvers run."""
 
 
 @dataclass(frozen=True)
@@ -89,7 +99,7 @@ class RunEach(Request[Ran]):
     memory: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class RanBatch(Ran):
     result: Attempts | Record
     """An attempt for each puzzle, or else one record for the failure of the whole batch."""

@@ -12,7 +12,7 @@ from harness.isolation import messages, shipped_files
 from harness.isolation.calibration import Calibration
 from harness.isolation.identity import identify
 from harness.isolation.journal import Journal
-from harness.isolation.keeper import has_children
+from harness.isolation.leftovers import LEFT_BUSY, Leftovers
 from harness.isolation.lineages import Lineages
 from harness.isolation.peak_memory import PeakMemory
 from harness.isolation.timed_call import (
@@ -34,10 +34,16 @@ class Worker:
 
     def __init__(self, journal: Journal, scratch: Path) -> None:
         self._journal, self._scratch = journal, scratch
-        self._has_helpers = False
+        self._leftovers = Leftovers()
         self._calibration, self._peak = Calibration(), PeakMemory()
 
     def handle(self, request: messages.Request[Any]) -> object:
+        self._leftovers.wake()
+        reply = self._reply_to(request)
+        self._leftovers.rest()
+        return reply
+
+    def _reply_to(self, request: messages.Request[Any]) -> object:
         match request:
             case messages.Load():
                 return self._load(request)
@@ -45,6 +51,8 @@ class Worker:
                 return self._consider(request)
             case messages.WarmUp():
                 return self._warm_up(request)
+            case messages.Rest():
+                return messages.Ran(left_behind=None if self._leftovers.goes_idle() else LEFT_BUSY)
             case messages.RunEach():
                 return self._run_each(request)
             case messages.RunBatch():
@@ -63,8 +71,7 @@ class Worker:
             self._lineages = Lineages(self.solver, entrant)
         except BaseException as error:
             return messages.LoadFailed(_why_loading_failed(error))
-        self._has_helpers = has_children()  # started on import, and so meant to stay
-        self._peak.reset()
+        self._end_set_up()
         return messages.Loaded(entrant)
 
     def _consider(self, offer: messages.Offer) -> messages.Acceptance:
@@ -89,7 +96,7 @@ class Worker:
             self._journal.end()
             if records[-1].outcome != FINISHED:
                 return messages.WarmedUp(records[-1])
-        self._peak.reset()
+        self._end_set_up()
         return messages.WarmedUp(min(records, key=lambda record: record.total_s))
 
     def _warm_up_once(self, request: messages.WarmUp) -> Record:
@@ -115,14 +122,15 @@ class Worker:
             journal.end()
             if self._peak.exceeds(request.memory):
                 record = Record(int(Outcome.MEMOUT), total_s=record.total_s)
-            if littered := self._left_children():
-                record = record._replace(detail=record.detail or "it left processes running")
-            room = journal.append((*record, self._calibration.around_attempt()))
-            if littered or record.outcome != FINISHED:
-                return messages.Ran(reusable=False)
-            if not room:
-                break
-        return messages.Ran(reusable=True)
+            calibration = self._calibration.around_attempt()
+            failed, last = record.outcome != FINISHED, start + rules.area == len(cells)
+            left = None if failed else self._leftovers.after_attempt(last)
+            if left:
+                record = record._replace(detail=record.detail or left)
+            room = journal.append((*record, calibration))
+            if failed or left or not room:
+                return messages.Ran(failed, left)
+        return messages.Ran()
 
     def _run_batch(self, request: messages.RunBatch) -> messages.RanBatch:
         assert isinstance(self.solver, BatchSolver)
@@ -132,17 +140,23 @@ class Worker:
         try:
             attempts = attempt_batch(self.solver, request.batch, request.query)
         except Exception as error:
-            return messages.RanBatch(False, failure(error, time.perf_counter() - start))
+            return messages.RanBatch(
+                failed=True, result=failure(error, time.perf_counter() - start)
+            )
         finally:
             self._journal.end()
         if self._peak.exceeds(request.memory):
             memout = Record(int(Outcome.MEMOUT), total_s=time.perf_counter() - start)
-            return messages.RanBatch(False, memout)
+            return messages.RanBatch(failed=True, result=memout)
         attempts.rows["calibration_s"] = self._calibration.around_attempt()
-        return messages.RanBatch(not self._left_children(), attempts)
+        left = self._leftovers.after_attempt(last=True)
+        attempts.details[-1] = attempts.details[-1] or left
+        return messages.RanBatch(left_behind=left, result=attempts)
 
-    def _left_children(self) -> bool:
-        return not self._has_helpers and has_children()
+    def _end_set_up(self) -> None:
+        """No attempt is to blame for the memory that set-up took, or the processes it started."""
+        self._peak.reset()
+        self._leftovers.keep_helpers()
 
 
 def _why_loading_failed(error: BaseException) -> str:

@@ -2,11 +2,12 @@
 
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import partial
 
 from harness.isolation.limits import SETUP_SECONDS, Allowance, LimitEnforcer, WorkerLost
 from harness.isolation.machine import memory_bytes
-from harness.isolation.messages import Load, LoadFailed, Reply, Request
+from harness.isolation.messages import Load, LoadFailed, Reply, Request, Rest
 from harness.records.entrants import Entrant
 from harness.records.errors import HarnessError
 from harness.records.outcomes import Outcome
@@ -65,13 +66,19 @@ class Lifecycle:
         notice = f"solver {self._spec.label} is still {doing}{limit}"
         return self.worker().call(request, allowance, partial(self._supervision.warn, notice))
 
+    def rest(self) -> None:
+        """Kill the worker if it would stay busy while other solvers are being timed."""
+        if self._worker and self._worker.alive:
+            with suppress(WorkerLost):
+                self._worker.call(Rest(), Allowance(SETUP_SECONDS, memory_bytes() // 2))
+
     def close(self) -> None:
         """Kill the worker. The next call of `worker` starts another."""
         if self._worker:
             self._worker.close()
 
     def _start(self) -> LimitEnforcer:
-        self._worker = LimitEnforcer(self._supervision.stop)
+        self._worker = LimitEnforcer(self._supervision.stop, self._warn_of_leftovers)
         request = Load(self._spec, sys.path, self._files)
         reply = self.call(request, Allowance(SETUP_SECONDS, memory_bytes() // 2), "being imported")
         if isinstance(reply, LoadFailed):
@@ -84,3 +91,10 @@ class Lifecycle:
     def _refuse(self, reason: str) -> CannotLoad:
         self.close()
         return CannotLoad(self._spec.label, reason)
+
+    def _warn_of_leftovers(self, what: str) -> None:
+        if self._supervision.timed:
+            self._supervision.warn(
+                f"solver {self._spec.label}: {what}. That would slow the other solvers, so its "
+                "worker is replaced each time"
+            )

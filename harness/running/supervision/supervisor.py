@@ -61,11 +61,13 @@ class Supervisor:
     def describe(self) -> Entrant:
         """Start the solver. Raises `CannotLoad` if that fails."""
         self._lifecycle.worker()
+        self._lifecycle.rest()
         return self.entrant
 
     def prepare(self, rules: Rules, query: Query) -> Entrant:
         """Warm the solver up for such puzzles, and describe it with its start-up time."""
         self._warm_up.worker(rules, query)
+        self._lifecycle.rest()
         return replace(self.entrant, startup_s=self._warm_up.startup_s)
 
     @property
@@ -137,5 +139,7 @@ class Supervisor:
             except WorkerLost as lost:
                 detail = f"in declines(): {lost.detail or 'it did not return'}"
                 reply = Acceptance(Record(Outcome.CRASH, detail=detail))
+            if reply.refusal:
+                self._lifecycle.rest()
             self._acceptances = {offer: reply}
         return self._acceptances[offer]
