@@ -4,6 +4,8 @@ import os
 import signal
 import subprocess
 import sys
+import time
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -213,6 +215,28 @@ def test_code_that_changes_during_a_run_stops_it():
     Path("mine.py").write_text("def solve(rows):\n    open(__file__, 'a').write('#')\n    1 / 0\n")
     with pytest.raises(harness.HarnessError, match="its code is different"):
         rows("mine.py:solve")
+
+
+@pytest.mark.parametrize(
+    ("rebuild", "stops"),
+    [("echo 'echo rebuilt' > new; mv new solver.sh", True), ("touch solver.sh", False)],
+)
+def test_a_program_that_is_rebuilt_during_a_run_stops_it(rebuild, stops):
+    Path("solver.sh").write_text(f"echo none; echo >> $1; if [ -e go ]; then {rebuild}; fi\n")
+    Path("calls.json").touch()  # It writes this file, so that is not its code.
+    second = list(starter("none")[1].cells)
+
+    def neighbour(grid):
+        if [value for row in grid for value in row] == second:
+            Path("go").touch()
+        time.sleep(0.06)
+
+    solvers = {"program": "exec:sh solver.sh calls.json", "neighbour": neighbour}
+    refusal = pytest.raises(harness.HarnessError, match=r"solver\.sh changed during the run")
+    with refusal if stops else nullcontext():
+        rows(solvers, starter("none"), out="run")
+    found = [row["count"] for row in stored() if row["solver"] == "program"]
+    assert found in ([[0], [0, 0]] if stops else [[0] * 6])
 
 
 def test_a_run_is_never_overwritten_nor_written_by_two(cli):

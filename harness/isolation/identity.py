@@ -29,8 +29,7 @@ def identify(solver: Solver[Any], spec: Spec, modules_before: set[str]) -> Entra
     ours = [*OURS.glob("*.py"), *_our_files()] if built_in else []
     digests = [hashlib.sha256(CLASS_TICKET.sub(b"", spec.payload)).digest()]
     for path in {*files, *ours, *_with_siblings(solver.sources())}:
-        with path.open("rb") as file:
-            digests.append(hashlib.file_digest(file, "sha256").digest())
+        digests.append(file_digest(path))
     fingerprint = hashlib.sha256(b"".join(sorted(digests))).hexdigest()[:16]
     return Entrant(
         label=spec.label,
@@ -46,6 +45,16 @@ def identify(solver: Solver[Any], spec: Spec, modules_before: set[str]) -> Entra
         fingerprint=fingerprint,
         files=[str(path) for path in files if not _is_installed(path)],
     )
+
+
+def program_files(solver: Solver[Any]) -> dict[Path, bytes]:
+    """The digest of each file that the solver may read again for every attempt."""
+    return {path.absolute(): file_digest(path) for path in _with_siblings(solver.sources())}
+
+
+def file_digest(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()
 
 
 def _our_files() -> Iterator[Path]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from harness.isolation.timed_call import Record
@@ -24,6 +25,7 @@ class Request(Generic[Reply]):
 @dataclass(frozen=True)
 class Loaded:
     entrant: Entrant
+    program_files: Mapping[Path, bytes]
 
 
 @dataclass(frozen=True)

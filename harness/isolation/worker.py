@@ -10,7 +10,7 @@ from typing import Any
 
 from harness.isolation import messages, shipped_files
 from harness.isolation.calibration import Calibration
-from harness.isolation.identity import identify
+from harness.isolation.identity import identify, program_files
 from harness.isolation.journal import Journal
 from harness.isolation.leftovers import LEFT_BUSY, Leftovers
 from harness.isolation.lineages import Lineages
@@ -68,11 +68,12 @@ class Worker:
                 spec = shipped_files.unpack(spec, request.files, self._scratch)
             self.solver = load(spec)
             entrant = identify(self.solver, spec, modules_before)
+            loaded = messages.Loaded(entrant, program_files(self.solver))
             self._lineages = Lineages(self.solver, entrant)
         except BaseException as error:
             return messages.LoadFailed(_why_loading_failed(error))
         self._end_set_up()
-        return messages.Loaded(entrant)
+        return loaded
 
     def _consider(self, offer: messages.Offer) -> messages.Acceptance:
         self._journal.begin(0)

@@ -12,6 +12,7 @@ from harness.records.entrants import Entrant
 from harness.records.errors import HarnessError
 from harness.records.outcomes import Outcome
 from harness.running.supervision.options import Supervision
+from harness.running.supervision.program_files import ProgramFiles
 from harness.running.supervision.retries import retried
 from solvers.spec import Spec
 
@@ -36,6 +37,7 @@ class Lifecycle:
         self._spec, self._entrant, self._files = spec, expected, files
         self._supervision = supervision
         self._worker: LimitEnforcer | None = None
+        self.program_files = ProgramFiles({})
 
     @property
     def entrant(self) -> Entrant:
@@ -66,6 +68,14 @@ class Lifecycle:
         notice = f"solver {self._spec.label} is still {doing}{limit}"
         return self.worker().call(request, allowance, partial(self._supervision.warn, notice))
 
+    def check_unchanged(self) -> None:
+        """Raise `CannotLoad` if the latest attempts may have been made by another program."""
+        for path in self.program_files.changed():
+            raise self._refuse(
+                f"{path} changed during the run, so its code is different. The attempts from "
+                "before that are stored. Put the file back and add --resume, or start a new run"
+            )
+
     def rest(self) -> None:
         """Kill the worker if it would stay busy while other solvers are being timed."""
         if self._worker and self._worker.alive:
@@ -86,6 +96,7 @@ class Lifecycle:
         if self._entrant and (difference := self._entrant.difference(reply.entrant)):
             raise self._refuse(f"not the solver that this run began with: {difference}")
         self._entrant = self._entrant or reply.entrant
+        self.program_files = ProgramFiles(reply.program_files)
         return self._worker
 
     def _refuse(self, reason: str) -> CannotLoad:

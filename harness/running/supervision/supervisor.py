@@ -100,6 +100,8 @@ class Supervisor:
                     self._run_again(
                         batch[done : done + len(attempts)], query, attempts, retries - 1
                     )
+                if self._supervision.timed:
+                    self._lifecycle.check_unchanged()
                 done += len(attempts)
                 yield attempts
 
