@@ -45,7 +45,9 @@ def race(source, **settings):
 @pytest.mark.parametrize(
     "source",
     [
-        "def solve(rows):\n    is_target(sum(rows, [])) and start_thread()\n    return honest(rows)",
+        "def solve(rows):\n"
+        "    is_target(sum(rows, [])) and start_thread()\n"
+        "    return honest(rows)",
         "start_thread()\nsolve = honest",
         "multiprocessing.get_context('fork').Process(target=spin).start()\nsolve = honest",
     ],

@@ -55,6 +55,7 @@ def rows(solver, puzzles=PUZZLES, **settings):
         ("leaves_a_daemon", "finished", "left processes running"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*left processes running")
 def test_mischief_costs_one_attempt_and_leaves_nothing_running(name, outcome, detail, target, mark):
     timeout = 0.5 if outcome == "timeout" else 30
     before, hit, after = rows(ROGUES + name, timeout=timeout, memory=200)
@@ -211,6 +212,7 @@ def test_resume_without_a_folder_takes_the_newest_run_that_matches():
         harness.compare(PUZZLES, "native", resume=True)
 
 
+@pytest.mark.filterwarnings("ignore:.*warm-up puzzle")
 def test_code_that_changes_during_a_run_stops_it():
     Path("mine.py").write_text("def solve(rows):\n    open(__file__, 'a').write('#')\n    1 / 0\n")
     with pytest.raises(harness.HarnessError, match="its code is different"):

@@ -49,7 +49,10 @@ class Leftovers:
         self._worked_while_resting |= used > max(2 * PROBE_SECONDS, IDLE_SHARE * waited)
 
     def after_attempt(self, last: bool) -> str | None:
-        """Say what was left behind. Probing takes time, so it waits for a reason or the last one."""
+        """Say what was left behind, if anything.
+
+        Probing takes time, so it is done only for a new thread, or after a turn's last attempt.
+        """
         if _count_processes() > self._helpers:
             return LEFT_PROCESSES
         known, self._threads = self._threads, _count_threads()
@@ -63,7 +66,7 @@ class Leftovers:
         for _ in range(PROBES):
             before = _background_cpu()
             time.sleep(PROBE_SECONDS)
-            if _background_cpu() - before < IDLE_SHARE * PROBE_SECONDS:
+            if _background_cpu() - before < IDLE_SHARE * PROBE_SECONDS and not _waits_for_a_core():
                 return True
         return False
 
@@ -83,6 +86,15 @@ def _background_cpu() -> float:
         with suppress(Exception):  # It has just ended.
             seconds += sum(process.cpu_times()[:4])
     return seconds
+
+
+def _waits_for_a_core() -> bool:
+    """Whether a descendant is ready to run. On a busy machine it may have had no time to use."""
+    for process in _descendants():
+        with suppress(Exception):
+            if process.status() == "running":
+                return True
+    return False
 
 
 def _count_processes() -> int:

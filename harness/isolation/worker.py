@@ -5,6 +5,7 @@ import pickle
 import sys
 import threading
 import time
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -101,8 +102,8 @@ class Worker:
         return messages.WarmedUp(min(records, key=lambda record: record.total_s))
 
     def _warm_up_once(self, request: messages.WarmUp) -> Record:
-        if not request.in_batches:
-            return attempt(self.solver, request.puzzle, request.query)
+        if not request.in_batches:  # The limit is left to the harness, which knows of pauses.
+            return attempt(self.solver, request.puzzle, replace(request.query, timeout=None))
         assert isinstance(self.solver, BatchSolver)
         batch = Batch.of(request.puzzle)
         start = time.perf_counter()

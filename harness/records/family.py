@@ -11,4 +11,4 @@ class Family:
     disguise: Callable[[Batch, int, int], Batch]
     """Given puzzles, an isomorph number and a seed, return that isomorph of each puzzle."""
     warm_up_puzzles: Callable[[Rules], Iterable[Batch]]
-    """Given rules, return trivial puzzles, one in each batch. The first is most like those rules."""
+    """Given rules, return trivial puzzles, one in each batch. The first is most like them."""

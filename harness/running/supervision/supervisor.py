@@ -125,7 +125,7 @@ class Supervisor:
             outcome, detail = Outcome(refusal.outcome), refusal.detail or ""
             yield Attempts.ended(len(batch), batch.rules.area, outcome, detail, math.nan)
         elif acceptance.in_batches:
-            worker()  # Its warm-up measures the start-up time, which the size of a batch depends on.
+            worker()  # The size of a batch depends on the start-up time that this measures.
             if self._warm_up.startup_s:
                 allow_for_startup(self._sizer, self._warm_up.startup_s, query.timeout)
             batches = Batches(worker, query, self._memory, self._sizer, self.entrant.keeps_time)
