@@ -1,6 +1,7 @@
 """Batches that fail in part or as a whole. An answer once seen is never replaced."""
 
 import time
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -102,3 +103,17 @@ def test_a_time_out_in_one_half_does_not_hide_the_failure_of_the_whole(error, en
             return solve(batch.cells)
 
     assert endings(rows(FailsTogether, PUZZLES[:2], timeout=0.5)) == ["timeout", ending]
+
+
+def test_a_later_repeat_never_meets_a_puzzle_before_the_first_repeat_does():
+    class CountsMeetings(BatchSolver):
+        meetings = Counter()
+
+        def search_batch(self, batch, query):
+            found, keys = solve(batch.cells), list(map(bytes, batch.cells))
+            earlier = np.array([self.meetings[key] for key in keys])
+            self.meetings.update(keys)
+            return Answers(found.counts, found.grids, stats={"earlier": earlier})
+
+    found = rows(CountsMeetings, "easy", repeat=2)
+    assert {(row["repeat"], row["stats"]["earlier"]) for row in found} == {(0, 0), (1, 1)}

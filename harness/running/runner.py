@@ -52,7 +52,7 @@ class Runner:
             stop, slowest = min(size, judged + self._window.size), 0.0
             for series in self._turn_order():
                 began = time.monotonic()
-                if (yield from self._take_turn(unit, series, all_series[series], judged, stop)):
+                if (yield from self._take_turn(unit, all_series, series, judged, stop)):
                     slowest = max(slowest, time.monotonic() - began)
             self._window.note(stop - judged, slowest)
             ready = min(_next_pending(attempts, stop) for attempts in all_series)
@@ -66,16 +66,18 @@ class Runner:
         return [s * self._repeat + repeat for repeat in range(self._repeat) for s in solvers]
 
     def _take_turn(
-        self, unit: WorkUnit, series: int, done: Attempts, start: int, stop: int
+        self, unit: WorkUnit, all_series: list[Attempts], series: int, start: int, stop: int
     ) -> Generator[Event, None, bool]:
-        """Fill a series up to `stop`. Returns False for a batch solver, which runs ahead."""
-        supervisor, batch = self.supervisors[series // self._repeat], unit.puzzles.batch
+        """Fill a series up to `stop`. Return False for a batch solver, which may run past that."""
+        solver, repeat = divmod(series, self._repeat)
+        supervisor, batch, done = self.supervisors[solver], unit.puzzles.batch, all_series[series]
         runs_ahead = supervisor.takes_batches(batch.rules, self._query)
+        furthest = len(batch) if runs_ahead else stop
+        if runs_ahead and repeat:  # The scores rely on repeat 0 being the first to meet a puzzle.
+            furthest = _next_pending(all_series[series - repeat], stop)
         while (start := _next_pending(done, start)) < stop:
-            end = _next_pending(done, start, pending=False)
-            for attempts in supervisor.run(
-                batch[start : end if runs_ahead else min(end, stop)], self._query
-            ):
+            end = min(furthest, _next_pending(done, start, pending=False))
+            for attempts in supervisor.run(batch[start:end], self._query):
                 done[start : start + len(attempts)] = attempts
                 yield Attempted(
                     unit.block, unit.start + start, series, attempts, machine.describe()
