@@ -83,3 +83,18 @@ def test_a_hang_at_import_is_announced_and_then_explained(monkeypatch):
         pytest.raises(harness.HarnessError, match=r"importing it took over 0\.5 s"),
     ):
         rows("mine.py:solve", EASY)
+
+
+@pytest.mark.parametrize(
+    ("flag", "status", "said"),
+    [
+        ("--memory=1e308", 0, ""),
+        ("--repeat=1000000000000", 2, "the limit is 1,000,000"),
+        ("--isomorphs=1000000000000", 2, "the limit is 1,000,000"),
+        ("--jobs=1000000000000", 2, "--jobs must be from 1 to 10,000"),
+        ("--timeout=1e308", 2, "--timeout must be at most"),
+    ],
+)
+def test_enormous_numbers(cli, flag, status, said):
+    assert said in cli("compare", "easy", "-s", "native", "--no-report", flag, status=status).stderr
+    assert bool(list(Path().glob("results/*"))) == (status == 0)

@@ -14,6 +14,9 @@ from harness.records.settings import Settings
 from harness.store.reader import RunReader
 from solvers.spec import Spec
 
+ATTEMPTS_IN_A_UNIT = 1 << 19
+"""A runner holds all the attempts of a unit in memory."""
+
 
 @dataclass(frozen=True)
 class Job:
@@ -71,7 +74,7 @@ class Plan:
         if not self._gaps:
             return None
         block, start, end = self._gaps.popleft()
-        stop = min(end, start + most)
+        stop = min(end, start + most, start + max(1, ATTEMPTS_IN_A_UNIT // self._run.series_count))
         if stop < end:
             self._gaps.appendleft((block, stop, end))
         self.remaining -= stop - start

@@ -26,6 +26,11 @@ from harness.store.writer import RunWriter
 from solvers import registry
 from solvers.spec import Spec
 
+MOST_JOBS = 10_000
+MOST_ATTEMPTS_ON_A_PUZZLE = 1_000_000
+LONGEST_TIMEOUT = 1e30
+"""Scores add up the limit for unsolved puzzles, and must stay finite."""
+
 
 class Observer(Protocol):
     def warn(self, message: str) -> None: ...
@@ -56,8 +61,7 @@ def race(
     observer: Observer,
 ) -> Path:
     """Run, judge and store. With no `specs`, every default backend that is available runs."""
-    if options.jobs < 1:
-        raise HarnessError(f"--jobs must be at least 1, not {options.jobs}")
+    _check_scale(settings, options)
     make_room_for(options.jobs * (len(specs) + len(registry.BUILT_IN)))  # Referees need some too.
     supervision = Supervision(
         cache(observer.warn), family, options.jobs
@@ -84,6 +88,21 @@ def race(
             for event in events:
                 _store(event, writer, observer)
         return writer.folder
+
+
+def _check_scale(settings: Settings, options: RunOptions) -> None:
+    """Refuse numbers that no run could finish with. Stored runs are not held to these limits."""
+    if not 1 <= options.jobs <= MOST_JOBS:
+        raise HarnessError(f"--jobs must be from 1 to {MOST_JOBS:,}, not {options.jobs}")
+    if (each := settings.repeat * settings.isomorphs) > MOST_ATTEMPTS_ON_A_PUZZLE:
+        raise HarnessError(
+            f"--repeat and --isomorphs ask each solver for {each:,} attempts on each puzzle, "
+            f"but the limit is {MOST_ATTEMPTS_ON_A_PUZZLE:,}"
+        )
+    if settings.timeout > LONGEST_TIMEOUT:
+        raise HarnessError(
+            f"--timeout must be at most {LONGEST_TIMEOUT:g}, not {settings.timeout:g}"
+        )
 
 
 def _executor(

@@ -1,6 +1,7 @@
 """One solver, kept in a warm worker that is replaced whenever it fails."""
 
 import math
+import sys
 from collections.abc import Generator, Mapping
 from contextlib import closing
 from dataclasses import replace
@@ -42,7 +43,7 @@ class Supervisor:
         self.spec, self.limits = spec, limits
         self._supervision, self._files, self._trusted = supervision, files or {}, trusted
         share = memory_bytes() // 2 // supervision.jobs
-        self._memory = int(limits.memory * MB) if limits.memory else share
+        self._memory = int(min(limits.memory * MB, sys.maxsize)) if limits.memory else share
         self._lifecycle = Lifecycle(spec, expected, self._files, supervision)
         self._setup_memory = max(self._memory, share)
         self._warm_up = WarmUp(self._lifecycle, supervision, self._setup_memory)
