@@ -55,6 +55,23 @@ def test_damage_is_an_error_and_never_other_rows(stored, seed):
     assert refused
 
 
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE attempts SET grids = substr(grids, 1, 100)",
+        "UPDATE blocks SET cells = substr(cells, 1, 100)",
+        "DELETE FROM attempts",
+    ],
+)
+def test_resume_does_not_call_a_damaged_run_saved(cli, damage):
+    arguments = ["compare", "easy", "-s", "native", "--out", "run", "--no-report"]
+    cli(*arguments)
+    with closing(sqlite3.connect("run/run.sqlite")) as database, database:
+        database.execute(damage)
+    done = cli(*arguments, "--resume", status=2)
+    assert "is damaged" in done.stderr and "saved" not in done.stdout
+
+
 def test_a_full_disk_loses_nothing_that_was_stored(cli):
     Path("many.txt").write_text(lines(starter("easy")) * 7000)
     arguments = ["compare", "many.txt", "-s", "native", "--out", "run", "--no-report"]

@@ -13,7 +13,7 @@ from harness.records.attempts import Array, Attempts
 from harness.records.blocks import Block
 from harness.records.entrants import Entrant
 from harness.records.errors import StoreError
-from harness.records.outcomes import Verdict
+from harness.records.outcomes import Outcome, Verdict
 from harness.records.settings import Settings
 from harness.store import schema
 from harness.store.attempt_blobs import Blobs, decode
@@ -113,6 +113,18 @@ class RunReader:
     def attempts_stored(self) -> int:
         with explained(self.path):
             return int(self._select("SELECT total(size) FROM attempts")[0][0])
+
+    def verify(self) -> None:
+        """Read the whole run, grids included. Raises `StoreError` if any of it is damaged."""
+        with explained(self.path):
+            if (found := self._select("PRAGMA integrity_check(1)")[0][0]) != "ok":
+                raise ValueError(found.splitlines()[-1])
+            for block in self.blocks:
+                self.puzzles(block.id)
+                results = self.results(block.id)
+                for attempts in results.all_series:
+                    if attempts.with_outcome(Outcome.PENDING)[results.judged].any():
+                        raise ValueError("attempts are missing")
 
     def has_attempts(self, block: int) -> bool:
         sql = "SELECT 1 FROM attempts WHERE block = ? AND rowid <= ? LIMIT 1"
