@@ -107,7 +107,8 @@ def test_a_time_out_in_one_half_does_not_hide_the_failure_of_the_whole(error, en
 
 def test_a_later_repeat_never_meets_a_puzzle_before_the_first_repeat_does():
     class CountsMeetings(BatchSolver):
-        meetings = Counter()
+        def __init__(self):
+            self.meetings = Counter()
 
         def search_batch(self, batch, query):
             found, keys = solve(batch.cells), list(map(bytes, batch.cells))

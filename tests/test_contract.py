@@ -1,5 +1,7 @@
 """One suite for every backend in the registry, against a brute-force search."""
 
+import inspect
+import sys
 from functools import cache
 from random import Random
 
@@ -96,14 +98,21 @@ def test_table_and_scan_visit_the_same_nodes():
 
 @pytest.mark.parametrize("spec", ["table", "scan", "propagate"])
 def test_search_is_not_bound_by_the_recursion_limit(spec):
-    size = 64
-    grid = tuple((row ^ column) + 1 for row in range(size) for column in range(size))
-    blanked = Puzzle(Rules(size), (0,) * 1500 + grid[1500:])
-    if spec == "propagate":
-        blanked = Puzzle(
-            Rules(size), tuple(v * (c % size != c // size) for c, v in enumerate(grid))
-        )
-    assert tuple(backend(spec).solve(blanked).grids[0]) == grid
+    """Each of 256 rectangles of blanks can be filled in two ways, so the search goes 256 deep."""
+    size, solver = 64, backend(spec)
+    grid = [(row ^ column) + 1 for row in range(size) for column in range(size)]
+    corners = [(r, c) for r in range(0, 32, 2) for c in range(0, 32, 2)]
+    for row, column in corners:
+        for cell in (row * size + column, (row + 1) * size + column):
+            grid[cell] = grid[cell + 1] = 0
+    blanked, usual = Puzzle(Rules(size), tuple(grid)), sys.getrecursionlimit()
+    sys.setrecursionlimit(len(inspect.stack()) + 50)
+    try:
+        answer = solver.solve(blanked)
+    finally:
+        sys.setrecursionlimit(usual)
+    assert naively_valid(blanked.rules, answer.grids[0], blanked.cells)
+    assert max(answer.stats.values()) >= 256
 
 
 def test_long_groups_are_chained_correctly_for_plain_sat_engines():

@@ -76,21 +76,30 @@ def test_a_full_disk_loses_nothing_that_was_stored(cli):
     Path("many.txt").write_text(lines(starter("easy")) * 7000)
     arguments = ["compare", "many.txt", "-s", "native", "--out", "run", "--no-report"]
 
-    def with_room(megabytes):
-        limit = (int(megabytes * 2**20),) * 2
-        return subprocess.run(
+    def times():
+        return [row["total_s"] for row in harness.open_run("run").rows()]
+
+    def fill_the_disk(room):
+        full = subprocess.run(
             [*COMMAND, *arguments, "--resume"],
             capture_output=True,
             text=True,
-            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, limit),
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
         )
-
-    for megabytes in (8.2, 12):  # too little for the puzzles, then for the answers
-        full = with_room(megabytes)
         assert (full.returncode, "the disk is full" in full.stderr) == (2, True), full.stderr
         assert "Traceback" not in full.stderr
-    assert "Resuming" in full.stderr or harness.open_run("run").summary()["complete"] is False
+
+    fill_the_disk(room=8_400_000)  # too little for the puzzles
     cli(*arguments, "--resume")
+    with closing(sqlite3.connect("run/run.sqlite")) as database:  # as if it were stopped early
+        database.executescript(
+            "DELETE FROM attempts WHERE block > 1; DELETE FROM verdicts WHERE block > 1; VACUUM"
+        )
+    kept = times()
+    fill_the_disk(room=Path("run/run.sqlite").stat().st_size + 100_000)  # too little for answers
+    cli(*arguments, "--resume")
+    assert len(kept) == 16_384
+    assert times()[: len(kept)] == kept, "attempts that were stored have been run again"
     assert harness.open_run("run").summary()["solvers"][0]["correct"] == 112_000
 
 
