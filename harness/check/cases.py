@@ -91,7 +91,7 @@ def _suite(name: str) -> Batch:
     return next(read_suite(name, suites.FILES)).batch
 
 
-FAMILIES: dict[str, Callable[[Stock, int], Batch]] = {
+CATEGORIES: dict[str, Callable[[Stock, int], Batch]] = {
     "nearly full": partial(Stock.thinned, least=0.0, most=0.3),
     "easy": partial(Stock.thinned, least=0.3, most=0.55),
     "several solutions": _several,
@@ -102,6 +102,7 @@ FAMILIES: dict[str, Callable[[Stock, int], Batch]] = {
     "proper": partial(_from_suite, "starter"),
     "hard": partial(_from_suite, "hard"),
 }
+PROPER_CATEGORIES = ("proper", "hard")
 
 
 def conformance(stock: Stock, thorough: bool) -> Iterator[tuple[str, Batch]]:

@@ -1,9 +1,8 @@
 """Checking one solver: conformance, known puzzles, then random ones until the budget is spent."""
 
-import re
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -54,13 +53,25 @@ class Result:
     seconds: float = 0.0
 
 
+@dataclass(frozen=True)
+class CutShort:
+    """A puzzle that timed out under a shortened limit."""
+
+    name: str
+    puzzle: Batch
+    query: Query
+    proper: bool
+    """Whether it is like the puzzles that people solve, so that a solver should finish it."""
+
+
 class Examination:
     def __init__(self, subject: Subject, terms: Terms, tell: Callable[[str], None]) -> None:
         self._subject, self._terms, self._tell = subject, terms, tell
         self._scope = terms.scope.of(subject.supervisor.describe())
         self._result = Result(subject.spec.label)
-        self._failures: dict[str, Failure] = {}
-        self._cut_short: list[tuple[str, Batch, Query]] = []
+        self._failures: dict[Hashable, Failure] = {}
+        """The first failure of each kind."""
+        self._cut_short: list[CutShort] = []
         self._ample: float | None = None
         """Ten times what it takes over an easy puzzle, once that is known."""
 
@@ -128,28 +139,29 @@ class Examination:
             self._record(trial, block.id)
 
     def _differential(self, menu: Menu, deadline: float) -> None:
-        """Each family of puzzles gets an equal share of the time, time-outs included."""
+        """Each category of puzzles gets an equal share of the time, time-outs included."""
         self._tell("random puzzles")
         budget, random = self._terms.budget, np.random.default_rng(self._terms.seed % 2**64)
-        spent = dict.fromkeys([*cases.FAMILIES, RELATED], 0.0)
+        spent = dict.fromkeys([*cases.CATEGORIES, RELATED], 0.0)
         sizers: dict[tuple[str, int, Task], ChunkSizer] = {}
         while (began := time.monotonic()) < deadline - bool(self._cut_short) * budget / 3:
             if self._failures or self._result.failures:
                 return
-            family = min(spent, key=spent.__getitem__)
+            category = min(spent, key=spent.__getitem__)
             which = 0 if random.random() < 0.5 else int(random.integers(len(menu)))
             stock, queries = menu[which]
             query = queries[random.integers(len(queries))]
             sizer = sizers.setdefault(
-                (family, which, query.task), ChunkSizer(0.1, largest=2048, growth=3)
+                (category, which, query.task), ChunkSizer(0.1, largest=2048, growth=3)
             )
             self._subject.allow(self._patience(min(budget / 8, deadline - began)))
-            if family == RELATED:
+            if category == RELATED:
                 self._related(stock.thinned(sizer.size, 0.4, 0.6), query, random, deadline)
             else:
-                puzzles = cases.FAMILIES[family](stock, sizer.size)
-                self._try(f"a random puzzle ({family})", puzzles, query, deadline)
-            spent[family] += time.monotonic() - began
+                puzzles = cases.CATEGORIES[category](stock, sizer.size)
+                name = f"a random puzzle ({category})"
+                self._try(name, puzzles, query, deadline, category in cases.PROPER_CATEGORIES)
+            spent[category] += time.monotonic() - began
             sizer.note(sizer.size, time.monotonic() - began)
 
     def _second_chances(self, deadline: float) -> None:
@@ -157,15 +169,15 @@ class Examination:
 
         A solver that gives up after some seconds and says "no solution" shows only here.
         """
-        waiting = sorted(self._cut_short, key=lambda each: not re.search("hard|proper", each[0]))
-        for number, (name, puzzle, query) in enumerate(waiting):
+        waiting = sorted(self._cut_short, key=lambda each: not each.proper)
+        for number, each in enumerate(waiting):
             left, timeout = deadline - time.monotonic(), self._terms.timeout
             owed = self._terms.strict and number < MOST_FAILURES and not self._result.overran
             if self._failures or (left <= 0 and not owed):
                 return
             self._tell("puzzles that were cut short")
             self._subject.allow(timeout if owed else min(timeout, left))
-            self._try(name, puzzle, query, np.inf)
+            self._try(each.name, each.puzzle, each.query, np.inf, each.proper)
 
     def _related(
         self, puzzles: Batch, query: Query, random: np.random.Generator, deadline: float
@@ -185,12 +197,14 @@ class Examination:
                 )
                 return
 
-    def _try(self, name: str, batch: Batch, query: Query, deadline: float) -> Trial:
+    def _try(
+        self, name: str, batch: Batch, query: Query, deadline: float, proper: bool = False
+    ) -> Trial:
         trial = self._subject.trial(batch, query, deadline)
-        self._record(trial, lambda _: name)
+        self._record(trial, lambda _: name, proper)
         return trial
 
-    def _record(self, trial: Trial, name: Callable[[int], str]) -> None:
+    def _record(self, trial: Trial, name: Callable[[int], str], proper: bool = False) -> None:
         finished = trial.attempts.with_outcome(Outcome.FINISHED)
         self._result.tally.update(str(Verdict(v)) for v in trial.verdicts[finished].tolist())
         self._result.tally.update(
@@ -200,9 +214,19 @@ class Examination:
         self._result.solved_any |= not trial.batch.cells[solved].all()
         late = np.flatnonzero(trial.attempts.with_outcome(Outcome.TIMEOUT)).tolist()
         if self._subject.supervisor.limits.timeout != self._terms.timeout:
-            self._cut_short += [(name(at), trial.batch[at : at + 1], trial.query) for at in late]
+            self._cut_short += [
+                CutShort(name(at), trial.batch[at : at + 1], trial.query, proper) for at in late
+            ]
             late = []
         self._result.overran += len(late) + int(trial.attempts.with_outcome(Outcome.MEMOUT).sum())
         for index in np.flatnonzero(trial.failed)[:MOST_FAILURES].tolist():
             failure = trial.failure(self._subject.spec, name(index), index)
-            self._failures.setdefault(re.sub(r"[\d.]+", "", failure.reason)[:60], failure)
+            self._failures.setdefault(_kind_of(failure), failure)
+
+
+def _kind_of(failure: Failure) -> Hashable:
+    """Equal for failures that probably have one cause, so that only one of them is shown."""
+    if failure.kind != "wrong":
+        return failure.kind
+    # An invalid grid has one cell marked for a bad value, two for a repeat, and more for a sum.
+    return failure.grid is None, min(len(failure.marked), 3)
