@@ -7,6 +7,8 @@ from types import ModuleType
 
 from solvers.errors import SpecError, unknown
 
+OURS = Path(__file__).resolve().parent
+
 
 def is_file(place: str) -> bool:
     return place.endswith(".py") or "/" in place or "\\" in place
@@ -28,6 +30,9 @@ def _import(name: str) -> ModuleType:
         sys.path.append(str(Path.cwd()))
     if name.startswith("solvers."):
         _share_our_name(Path.cwd() / "solvers")
+        own_file = Path(*name.split(".")).with_suffix(".py")
+        if own_file.is_file() and OURS not in own_file.resolve().parents:
+            return _run_file(own_file)  # One of our modules may have the same name.
     try:
         return importlib.import_module(name)
     except ModuleNotFoundError as error:
@@ -48,8 +53,9 @@ def _run_file(path: Path) -> ModuleType:
     sys.path[:0] = dict.fromkeys([str(path.parent), str(root)])
     if path.parent.name == "solvers":
         _share_our_name(path.parent)
-    taken = path.stem in sys.modules or path.stem in sys.stdlib_module_names
-    module = ModuleType(".".join([*package, path.stem]) + ("_from_file" if taken else ""))
+    name = ".".join([*package, path.stem])
+    taken = bool({name, path.stem} & {*sys.modules, *sys.stdlib_module_names})
+    module = ModuleType(f"{name}_from_file" if taken else name)
     module.__file__, module.__package__ = str(path), ".".join(package)
     sys.modules[module.__name__] = module
     exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))

@@ -9,15 +9,13 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-import solvers
 from harness.records.entrants import Entrant
 from solvers import BatchSolver, Solver
-from solvers.importing import is_file
+from solvers.importing import OURS, is_file
 from solvers.options import option_values
 from solvers.registry import is_built_in
 from solvers.spec import Spec
 
-OURS = Path(solvers.__file__).parent
 CLASS_TICKET = re.compile(rb"\x8c\x20[0-9a-f]{32}")
 """The random id that cloudpickle gives each class, which says nothing of its code."""
 
