@@ -42,7 +42,7 @@ class Reading(TypedDict, total=False):
 
 @dataclass(frozen=True)
 class Solution:
-    """What became of one puzzle. Its grid has been validated."""
+    """The result of solving one puzzle. Its grid has been validated."""
 
     puzzle: Puzzle
     outcome: str
@@ -81,7 +81,7 @@ class Run:
 
     @property
     def headline(self) -> str:
-        """Who won, by how much and how surely."""
+        """One sentence that says who won, by how much and how surely."""
         return words.headline(self._summary)
 
     @property
@@ -206,7 +206,7 @@ def solve(
     memory: float | None = None,
     **reading: Unpack[Reading],
 ) -> Solution:
-    """`solve_all` for exactly one puzzle."""
+    """Solve exactly one puzzle. The arguments are those of `solve_all`."""
     puzzles = read(puzzle, **reading)
     if len(puzzles) != 1:
         raise HarnessError(f"solve takes one puzzle, not {len(puzzles)}: use solve_all")

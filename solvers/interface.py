@@ -1,4 +1,4 @@
-"""The one interface behind which every solver stands."""
+"""The interface that every solver implements."""
 
 from __future__ import annotations
 
@@ -106,7 +106,7 @@ class Solver(ABC, Generic[Model]):
         return ""
 
     def sources(self) -> Sequence[Path]:
-        """Files besides Python modules that decide its answers. A change stops `--resume`."""
+        """Files other than Python modules that decide its answers. A change to one stops a run."""
         return ()
 
     def declines(self, rules: Rules, task: Task) -> str | None:
@@ -129,7 +129,7 @@ class Solver(ABC, Generic[Model]):
         answer = _kept(self.search(model, 2))
         cells = list(puzzle.cells)
         for cell in puzzle.blanks():
-            if answer.count < 2:  # what is fixed so far leaves no other solution
+            if answer.count < 2:  # The cells fixed so far leave only one solution.
                 break
             best = _flat(answer.grids[0])
             rivals = {
@@ -148,7 +148,7 @@ class Solver(ABC, Generic[Model]):
         return Answer(min(answer.count, 1), answer.grids[:1])
 
     def solve(self, puzzle: Puzzle, task: Task | str = Task.ANY, limit: int = 1000) -> Answer:
-        """Build and search in one call, here and unchecked. `limit` applies to `count`."""
+        """Build and search in this process, with no validation. `limit` applies to `count`."""
         task, model = Task(task), self.build(puzzle)
         if task is Task.SMALLEST:
             return self.smallest(model, puzzle)

@@ -36,7 +36,7 @@ class Spec:
 
 
 def split_specs(text: str) -> list[str]:
-    """Commas separate solvers only where there is no colon."""
+    """Split `a,b,c` into specs. Text with a colon is one spec, whose commas part its options."""
     return [text] if ":" in text else [part.strip() for part in text.split(",")]
 
 

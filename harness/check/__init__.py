@@ -1,1 +1,1 @@
-"""The regression gate: is this solver right? Speed is never held against it."""
+"""The `check` command's hunt for a solver's bugs. Speed is never held against a solver here."""

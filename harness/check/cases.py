@@ -1,4 +1,4 @@
-"""Puzzles that catch solvers out. None needs a known answer: the judge and referees supply it."""
+"""Puzzles that expose bugs in solvers. Their answers come from the judge and its referees."""
 
 from collections.abc import Callable, Iterator
 from functools import cache, partial
@@ -17,7 +17,7 @@ GRIDS_IN_STOCK = 6
 
 
 class Stock:
-    """An endless supply of filled grids under one recipe, as disguises of a few."""
+    """Makes any number of filled grids of one size and rule set, as isomorphs of a few."""
 
     def __init__(self, recipe: Recipe, seed: int) -> None:
         self._recipe, self._seed = recipe, seed
@@ -35,18 +35,20 @@ class Stock:
         return self.disguised(Batch(rules, np.array([grid], np.uint8)), count)
 
     def disguised(self, puzzles: Batch, count: int) -> Batch:
-        """So many isomorphs, each of a puzzle picked at random."""
+        """Return `count` isomorphs, each of one of these puzzles, picked at random."""
         chosen = puzzles[self.random.integers(len(puzzles), size=count)]
-        if not puzzles.rules.cages:  # equal puzzles get equal disguises, so relabel them first
+        # Equal puzzles would get equal isomorphs, so relabel their values first.
+        if not puzzles.rules.cages:
             labels = np.tile(np.arange(puzzles.rules.size + 1, dtype=np.uint8), (count, 1))
             labels[:, 1:] = self.random.permuted(labels[:, 1:], axis=1)
             chosen = Batch(chosen.rules, np.take_along_axis(labels, chosen.cells, axis=1))
         return disguise(chosen, int(self.random.integers(1 << 62)), self._seed)
 
     def thinned(self, count: int, least: float, most: float) -> Batch:
-        """Grids with between these shares of their cells blank."""
+        """Return grids in which a random share of the cells, from `least` to `most`, is blank."""
         grids = self.grids(count)
-        most = min(most, 0.5) if grids.rules.size > 9 else most  # beyond that, large grids are hard
+        # Large grids with more blanks than that are too hard.
+        most = min(most, 0.5) if grids.rules.size > 9 else most
         shares = self.random.uniform(min(least, most), most, (count, 1))
         return _blanked(grids, self.random.random(grids.cells.shape) < shares)
 
@@ -56,7 +58,7 @@ def _blanked(grids: Batch, blank: Array) -> Batch:
 
 
 def _several(stock: Stock, count: int) -> Batch:
-    """Without any of two values, those two can change places."""
+    """Blank every cell that holds one of two values. Swapping them gives another solution."""
     grids = stock.grids(count)
     pair = stock.random.integers(1, grids.rules.size, (count, 1))
     others = stock.random.random(grids.cells.shape) < stock.random.uniform(0, 0.25, (count, 1))
@@ -64,7 +66,10 @@ def _several(stock: Stock, count: int) -> Batch:
 
 
 def _contradictions(stock: Stock, count: int) -> Batch:
-    """A wrong value in a blank where it clashes with nothing. That mostly leaves no solution."""
+    """Put a random value in a blank where it clashes with no given.
+
+    That usually leaves no solution.
+    """
     puzzles = stock.thinned(count, 0.35, 0.55)
     for cells, puzzle in zip(puzzles.cells, puzzles, strict=True):
         choices = [(c, v) for c, vs in (puzzle.candidates() or {}).items() if vs[1:] for v in vs]
@@ -74,7 +79,7 @@ def _contradictions(stock: Stock, count: int) -> Batch:
 
 
 def _clashes(stock: Stock, count: int) -> Batch:
-    """One given changed, in a grid so full that a solver which trusts the givens will finish it."""
+    """Change one given in a nearly full grid, which a solver that trusts the givens will finish."""
     puzzles = stock.thinned(count, 0.0, 0.15)
     cells = stock.random.integers(puzzles.rules.area, size=count)
     puzzles.cells[np.arange(count), cells] = stock.random.integers(1, puzzles.rules.size + 1, count)
@@ -106,7 +111,7 @@ PROPER_CATEGORIES = ("proper", "hard")
 
 
 def conformance(stock: Stock, thorough: bool) -> Iterator[tuple[str, Batch]]:
-    """Named cases, the plainest first."""
+    """Yield the fixed cases with their names, simplest first."""
     some = 3 if thorough else 1
     easy, full = stock.thinned(3, 0.3, 0.45), stock.grids(1)
     cell = np.arange(full.rules.area)
@@ -129,7 +134,7 @@ def conformance(stock: Stock, thorough: bool) -> Iterator[tuple[str, Batch]]:
 
 
 def _near_twins(full: Batch) -> Batch:
-    """For a solver that remembers answers by only a part of the puzzle."""
+    """Puzzles that differ in two rows only, to catch a cache that looks at part of a puzzle."""
     rows = full.cells.reshape(full.rules.size, -1)
     twins = np.array([rows] * 3)
     twins[1, [-1, -2]], twins[2, [0, 1]] = rows[[-2, -1]], rows[[1, 0]]
@@ -138,7 +143,7 @@ def _near_twins(full: Batch) -> Batch:
 
 
 def _clashes_in_one_house(full: Batch, thorough: bool) -> Iterator[tuple[str, Batch]]:
-    """Each swap spoils one kind of house and no other. Each comes full, and with blanks."""
+    """Yield grids whose givens clash in one kind of house only, both full and with blanks."""
     rules, size = full.rules, full.rules.size
     cell = np.arange(rules.area)
     rows = cell.reshape(size, size)

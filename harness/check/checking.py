@@ -1,4 +1,4 @@
-"""Checking any number of solvers, and what that amounts to."""
+"""Checking one or more solvers, saving their failures, and choosing the exit status."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -42,7 +42,7 @@ def check(
     warn: Callable[[str], None],
     tell: Callable[[str, str], None] = lambda solver, doing: None,
 ) -> Iterator[Checked]:
-    """With no `specs`, every available backend, and they share the budget."""
+    """Check each solver. With no `specs`, check every available backend on one shared budget."""
     if not 0 <= terms.budget < math.inf:
         raise HarnessError(f"--budget must be 0 or more seconds, not {terms.budget}")
     limits = Settings(limit=terms.limit, timeout=terms.timeout, memory=memory).limits
@@ -62,7 +62,7 @@ def check(
             for failure in result.failures:
                 try:
                     paths.append(saved.save(failure, folder))
-                except StoreError as error:  # the verdict matters more than the copy
+                except StoreError as error:  # A failure that cannot be saved is still reported.
                     paths.append(None)
                     warn(str(error))
             yield Checked(result, paths, _status(result, terms.strict))
@@ -90,7 +90,7 @@ def _available(limits: Limits, supervision: Supervision) -> Iterator[Spec]:
 
 
 def _declared(spec: Spec, terms: Terms, limits: Limits, supervision: Supervision) -> Spec:
-    """`--task` declares that a function or program takes that task."""
+    """Return the spec with the tasks of `--task` declared, if it is a function or program."""
     if not terms.scope.tasks or "tasks" in spec.options or registry.is_built_in(spec):
         return spec
     with Supervisor(spec, limits, supervision) as supervisor:

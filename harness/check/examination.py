@@ -41,7 +41,7 @@ class Terms:
 class Result:
     solver: str
     tally: Counter[str] = field(default_factory=Counter)
-    """Attempts by verdict or, if unfinished, by outcome."""
+    """The number of attempts with each verdict, or with each outcome if they did not finish."""
     failures: list[Failure] = field(default_factory=list)
     rules: list[str] = field(default_factory=list)
     tasks: list[Task] = field(default_factory=list)
@@ -49,7 +49,7 @@ class Result:
     solved_any: bool = False
     """Whether it ever filled in a blank correctly."""
     overran: int = 0
-    """Attempts that ran out of memory, or of the whole time limit and not a shortened one."""
+    """The number of attempts that ran past `--memory`, or past the full `--timeout`."""
     seconds: float = 0.0
 
 
@@ -73,7 +73,7 @@ class Examination:
         """The first failure of each kind."""
         self._cut_short: list[CutShort] = []
         self._ample: float | None = None
-        """Ten times what it takes over an easy puzzle, once that is known."""
+        """Ten times the solver's time on an easy puzzle. No time limit is cut below this."""
 
     def run(self, files: Sequence[Block], saved: Sequence[Block]) -> Result:
         result, began = self._result, time.monotonic()
@@ -105,14 +105,14 @@ class Examination:
         return [query for query, reason in zip(queries, reasons, strict=True) if not reason]
 
     def _in_scope(self, block: Block) -> bool:
-        """A failure may have been saved for another solver, which takes more than this one."""
+        """Whether to run these saved failures, which may come from a solver that takes more."""
         rules, scope = block.batch.rules, self._scope
         if is_bare(self._subject.supervisor.entrant) and str(rules) not in self._result.rules:
             return False
         return rules.size in (scope.sizes or [rules.size]) and set(rules.kinds) <= {*scope.variants}
 
     def _patience(self, seconds: float) -> float:
-        """A time limit that is short, but never so short as to starve a slow solver."""
+        """Return a time limit of about `seconds`, or a longer one for a slow solver."""
         timeout = self._terms.timeout
         return timeout if self._ample is None else min(timeout, max(seconds, self._ample, 0.2))
 
@@ -120,7 +120,7 @@ class Examination:
         self._tell(f"conformance on {stock.rules}")
         tally = self._result.tally
         allowed = tally["timeout"] + TIMEOUTS_FOR_A_RULE_SET * (3 if thorough else 1)
-        # Of the four tasks, `smallest` and `count` between them use all that the others do.
+        # `smallest` and `count` between them run all the code that the other two tasks do.
         for query in queries if thorough or len(queries) < len(Task) else queries[1::2]:
             for name, batch in cases.conformance(stock, thorough):
                 if tally["timeout"] >= allowed:
@@ -139,7 +139,7 @@ class Examination:
             self._record(trial, block.id)
 
     def _differential(self, menu: Menu, deadline: float) -> None:
-        """Each category of puzzles gets an equal share of the time, time-outs included."""
+        """Judge random puzzles. Each category gets an equal share of the time."""
         self._tell("random puzzles")
         budget, random = self._terms.budget, np.random.default_rng(self._terms.seed % 2**64)
         spent = dict.fromkeys([*cases.CATEGORIES, RELATED], 0.0)
@@ -165,9 +165,9 @@ class Examination:
             sizer.note(sizer.size, time.monotonic() - began)
 
     def _second_chances(self, deadline: float) -> None:
-        """Give the time that is left to puzzles that were cut short, proper ones first.
+        """Spend the time that is left on puzzles that were cut short, proper ones first.
 
-        A solver that gives up after some seconds and says "no solution" shows only here.
+        Only this catches a solver that gives up after some seconds and says "no solution".
         """
         waiting = sorted(self._cut_short, key=lambda each: not each.proper)
         for number, each in enumerate(waiting):
@@ -188,7 +188,8 @@ class Examination:
             new = trial.attempts.rows["count"]
             old = base.attempts.rows["count"][: len(new)]
             broken = np.flatnonzero((old >= 0) & (new >= 0) & relative.contradict(old, new))
-            if broken.size and not self._failures:  # no referee could say which answer is wrong
+            # No referee could say which of the two answers is wrong.
+            if broken.size and not self._failures:
                 at = int(broken[0])
                 reason = f"it counts {old[at]} for a puzzle, but {new[at]} with {relative.name}"
                 failure = trial.failure(self._subject.spec, RELATED, at)

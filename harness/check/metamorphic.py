@@ -1,4 +1,4 @@
-"""Relations between a solver's own answers, which hold whatever the true counts are."""
+"""Related puzzles, whose solution counts must agree in some way whatever the true counts are."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from solvers import Batch
 
 @dataclass(frozen=True)
 class Relative:
-    """A changed copy of each puzzle, and which pairs of old and new counts cannot both be right."""
+    """A changed copy of each puzzle, and a test for old and new counts that cannot both be true."""
 
     name: str
     batch: Batch

@@ -1,4 +1,4 @@
-"""Failures on disk, a file for each, in our own puzzle format. Every later check runs them."""
+"""Saving each failure as a puzzle file, which every later check runs again."""
 
 import hashlib
 import json

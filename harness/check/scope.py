@@ -19,14 +19,18 @@ USUAL_SIZES = {
 
 @dataclass(frozen=True)
 class Scope:
-    """What the flags ask for. An empty part is left to the solver."""
+    """The tasks, sizes and rule sets to check. An empty tuple means all that the solver takes."""
 
     tasks: tuple[Task, ...] = ()
     sizes: tuple[int, ...] = ()
     variants: tuple[Variant, ...] = ()
 
     def of(self, entrant: Entrant) -> "Scope":
-        """A function or program cannot decline, so it gets what it declares, or else the least."""
+        """Fill in what the flags left open.
+
+        A class can decline puzzles, so it is offered everything. A function or program cannot, so
+        it gets what its spec declares, or else classic 9x9 under the task `any`.
+        """
         if not is_bare(entrant):
             return Scope(self.tasks or tuple(Task), self.sizes, self.variants or tuple(Variant))
 
@@ -45,7 +49,7 @@ class Scope:
             for size in self.sizes or USUAL_SIZES[variant]:
                 try:
                     found.append(Recipe(size=size, variant=variant))
-                except HarnessError as error:  # such as boxes in a 5x5 grid
+                except HarnessError as error:  # For example, no boxes fit a 5x5 grid.
                     faults.append(error)
         if not found:
             raise faults[0]

@@ -1,4 +1,4 @@
-"""Making a failure small: as few earlier puzzles, and as few blanks, as still show it."""
+"""Shrinking a failure to as few earlier puzzles, and as few blanks, as still show it."""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -10,8 +10,8 @@ from solvers import Batch, Puzzle, Query, Task
 
 
 def shrink(subject: Subject, failure: Failure, seconds: float) -> Failure:
-    """Whatever is returned was seen to fail in a fresh process, unless it says otherwise."""
-    if failure.batch_mates:  # halving has made the batch as small as it gets
+    """Return a smaller failure that was seen in a fresh process, or else say why there is none."""
+    if failure.batch_mates:  # Halving has already made the batch as small as it can be.
         return replace(failure, before=failure.before[-failure.batch_mates :])
     deadline = time.monotonic() + seconds
     for before in _histories(failure):
@@ -42,7 +42,7 @@ def _afresh(subject: Subject, failure: Failure) -> Failure | None:
 
 
 def _again(subject: Subject, failure: Failure, puzzle: Puzzle) -> Failure | None:
-    """The same kind of failure on this puzzle, if that is what happens."""
+    """Run the solver on this puzzle. Return the failure if it is of the same kind as before."""
     trial = subject.trial(Batch.of(puzzle), failure.query)
     if not trial.failed[0]:
         return None
@@ -67,7 +67,7 @@ def _fill_blanks(subject: Subject, failure: Failure, deadline: float) -> Failure
 
 
 def _filled(puzzle: Puzzle, donor: Sequence[int], cells: list[int]) -> Puzzle | None:
-    """None if that would make givens clash: the failure would become another one."""
+    """Fill these cells from the donor. Return None if that brings a new clash of givens."""
     values = list(puzzle.cells)
     for cell in cells:
         values[cell] = donor[cell]
@@ -76,7 +76,7 @@ def _filled(puzzle: Puzzle, donor: Sequence[int], cells: list[int]) -> Puzzle | 
 
 
 def _donors(subject: Subject, failure: Failure) -> Iterator[Sequence[int]]:
-    """A true solution, the solver's own grid, and failing those any values that fit."""
+    """Yield grids to fill blanks from: a solution, the solver's grid, then any values that fit."""
     puzzle, size = failure.puzzle, failure.puzzle.rules.size
     query = Query(Task.ANY, 1)
     if referee := next(subject.referees.for_puzzles(puzzle.rules, query), None):

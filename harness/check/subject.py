@@ -48,7 +48,7 @@ class Subject:
         self._history = deque[Puzzle](maxlen=HISTORY)
 
     def restart(self) -> None:
-        """The next puzzle meets a solver that has seen no other."""
+        """Replace the worker, so that the next puzzle meets a solver that has seen no other."""
         self.supervisor.close()
         self._history.clear()
 
@@ -56,7 +56,7 @@ class Subject:
         self.supervisor.limits = replace(self.supervisor.limits, timeout=seconds)
 
     def trial(self, batch: Batch, query: Query, deadline: float | None = None) -> Trial:
-        """With a deadline, it leaves the rest of the batch at that time or after any mishap."""
+        """Run and judge puzzles. With a deadline, stop at that time or at the first failure."""
         pieces = []
         with closing(self.supervisor.run(batch, query)) as running:
             for attempts in running:

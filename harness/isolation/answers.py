@@ -96,7 +96,7 @@ def _as_sequence(value: Any, wanted: str) -> Any:
 
 
 def _numbers(stats: object) -> dict[str, float]:
-    """Statistics are a courtesy: what is not a number is left out, and spoils no answer."""
+    """Keep the statistics that are numbers. Anything else is dropped, and spoils no answer."""
     items = list(stats.items())[:MOST_STATS] if isinstance(stats, Mapping) else []
     numbers = {}
     for name, value in items:

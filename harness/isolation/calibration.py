@@ -18,23 +18,24 @@ DOCUMENT = {f"k{n}": [n, n * 1.5, str(n) * 3, {"a": None}] for n in range(12)}
 
 
 class Calibration:
-    """Machines change speed within milliseconds, so a short run is calibrated at every attempt.
+    """Decides when to run the workload.
 
-    A long one averages that out, and the gaps grow with it until they cost about 1% of the time.
+    A machine's speed changes within milliseconds, so at first it runs after every attempt. A long
+    run averages those changes out, so the gaps between calibrations grow with the run.
     """
 
     def __init__(self) -> None:
         self._worked = self._since = self._latest = 0.0
-        for _ in range(20):  # until the interpreter has specialised it
+        for _ in range(20):  # Repeat it until the interpreter has optimised its code.
             _measure()
 
     def start(self) -> None:
-        """Call before some attempts. The first measure only wakes the processor up."""
+        """Call this before a run of attempts. Its first measurement only wakes the processor."""
         _measure()
         self._latest, self._since = _measure(), time.perf_counter()
 
     def around_attempt(self) -> float:
-        """Call after an attempt, for the workload's time on either side of it."""
+        """Call this after an attempt. It returns the workload's mean time before and after."""
         gap, before = time.perf_counter() - self._since, self._latest
         if gap < min(LONGEST_GAP, GAP_SHARE * self._worked):
             return before
@@ -54,7 +55,7 @@ def _measure() -> float:
 
 
 def _search(placed: int = 0, columns: int = 0, rising: int = 0, falling: int = 0) -> int:
-    """Six queens."""
+    """Count the solutions of the six queens problem."""
     if placed == 6:
         return 1
     found = 0

@@ -100,7 +100,7 @@ def _imported_names(path: Path) -> Iterator[str]:
         return
     try:
         tree = ast.parse(path.read_bytes())
-    except SyntaxError:  # never imported so far, or loading would have failed
+    except SyntaxError:  # It has not been imported yet, or loading would have failed.
         return
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):

@@ -15,7 +15,7 @@ PR_SET_PDEATHSIG, PR_SET_CHILD_SUBREAPER = 1, 36
 
 
 def fork_worker(lifeline: int, scratch: str) -> None:
-    """Return in a new process, the worker. This process never returns."""
+    """Fork the worker. Only the worker returns from this call; this process becomes the keeper."""
     import resource
 
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))

@@ -26,7 +26,7 @@ from solvers.adapters.program import Tail, describe_exit
 ROOT = str(Path(__file__).parents[2])
 HAS_KEEPER = hasattr(os, "fork")
 
-# Our packages are imported first and by their place, whatever the user's folders are called.
+# Our packages are imported first, from their own folder, so that no user's file hides them.
 BOOT = """
 import sys
 root, scratch, journal, lifeline = sys.argv[1:]
@@ -120,7 +120,8 @@ class WorkerProcess:
     def memory(self) -> int:
         """The real memory of the worker and all that it has started, in bytes."""
         now = time.monotonic()
-        if now >= self._tree_is_due:  # finding them reads every process: at most 5% of our time
+        # Finding the descendants reads every process, so spend at most 5% of the time on it.
+        if now >= self._tree_is_due:
             self._tree = self._descendants()
             self._tree_is_due = now + 20 * (time.monotonic() - now)
         total = 0
@@ -142,7 +143,7 @@ class WorkerProcess:
             os.close(self._lifeline)
             with contextlib.suppress(subprocess.TimeoutExpired):
                 self._process.wait(1)
-        if self._process.poll() is None:  # no keeper, or one that a solver has stopped
+        if self._process.poll() is None:  # There is no keeper, or the solver has stopped it.
             for process in self._descendants():
                 with contextlib.suppress(psutil.Error):
                     process.kill()
@@ -155,11 +156,11 @@ class WorkerProcess:
 
     @property
     def was_killed_from_outside(self) -> bool:
-        """Whether it ended by a signal that solvers do not bring on themselves."""
+        """Whether SIGKILL or SIGTERM ended it. A solver's own crashes bring other signals."""
         return self._process.returncode in (-9, -15)
 
     def describe_end(self) -> str:
-        """How it ended, and the last that it printed."""
+        """Say how the worker ended, with the last thing that it printed."""
         said = self._output.text()
         return describe_exit(self._process.returncode) + (f": {said}" if said else "")
 
@@ -179,7 +180,11 @@ def make_room_for(workers: int) -> None:
 
 
 def _temporary_root() -> Path:
-    """`gettempdir` tries a folder by writing a file there, which a `kill -9` could leave behind."""
+    """Find the temporary folder.
+
+    `gettempdir` is only the fall-back, since it writes a test file that a `kill -9` could leave
+    behind.
+    """
     usual = os.environ.get("TMPDIR") or "/tmp"
     return Path(usual if os.access(usual, os.W_OK | os.X_OK) else tempfile.gettempdir()).absolute()
 

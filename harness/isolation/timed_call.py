@@ -93,7 +93,8 @@ def attempt_batch(solver: BatchSolver, batch: Batch, query: Query) -> Attempts:
     rows, finished = attempts.rows, attempts.with_outcome(Outcome.FINISHED)
     rows["amortised"] = finished
     rows["starts_batch"][finished.nonzero()[0][:1]] = True
-    rows["mistimed"] = finished & ~finished.all()  # The others' time-outs are in their shares.
+    # Their shares include the time that the others ran before timing out.
+    rows["mistimed"] = finished & ~finished.all()
     for name, seconds in (
         ("build_s", 0),
         ("total_s", stopwatch.wall_s),
@@ -141,7 +142,7 @@ def describe_error(error: BaseException) -> str:
 
 
 def collect(records: Iterable[tuple[Any, ...]], area: int) -> Attempts:
-    """Records as columns. Those from a worker have their calibration on the end."""
+    """Turn records into `Attempts`. A record from the journal has its calibration appended."""
     import numpy as np
 
     from harness.records.attempts import Attempts

@@ -11,7 +11,10 @@ from harness.records.errors import HarnessError
 
 
 def faults(grids: Iterable[Block]) -> Iterator[Fault | None]:
-    """For each grid, what is wrong with it. A puzzle that comes with a solution stands for that."""
+    """Yield each grid's fault, or None.
+
+    Where a puzzle comes with a solution, check the solution.
+    """
     for block in grids:
         rules, givens, filled = block.batch.rules, block.batch.cells, _filled(block)
         for index, valid in enumerate(are_solutions(rules, filled, givens).tolist()):
@@ -21,7 +24,7 @@ def faults(grids: Iterable[Block]) -> Iterator[Fault | None]:
 
 
 def faults_against(grids: Iterable[Block], puzzles: Iterable[Block]) -> Iterator[Fault | None]:
-    """Grid N against the rules and givens of puzzle N. A lone puzzle serves for every grid."""
+    """Check grid N against puzzle N, or every grid against the puzzle if there is only one."""
     stream = (puzzle for block in puzzles for puzzle in block.batch)
     first, second = next(stream), next(stream, None)
     wanted = chain([first, second], stream) if second else repeat(first)

@@ -10,9 +10,9 @@ from solvers.sudoku.notation import cell_name
 from solvers.sudoku.puzzle import Rules
 
 TOO_LARGE = 254
-"""What stands in a grid of bytes for a number that does not fit in one."""
+"""The byte that a grid holds in place of a number too large for a byte."""
 AT_ONCE = 1 << 18
-"""Cells checked together: few enough to stay in the processor's cache."""
+"""How many cells are checked together: few enough to stay in the processor's cache."""
 
 
 @dataclass(frozen=True)

@@ -15,12 +15,12 @@ from solvers import Batch, Puzzle
 
 CELLS_IN_A_BLOCK = 81 << 14
 COLUMNS = {"ids": None, "solutions": 0, "counts": NO_COUNT, "layouts": None}
-"""The optional columns, and what stands in each for a puzzle that has nothing there."""
+"""The optional columns, each with the value that it holds for a puzzle that has none."""
 
 
 @dataclass(frozen=True)
 class Block:
-    """Consecutive puzzles of one source that share their rules. Each array has a row a puzzle."""
+    """Consecutive puzzles of one source that share their rules. Each array has a row for each."""
 
     batch: Batch
     source: str
@@ -29,7 +29,7 @@ class Block:
     solutions: Array | None = None
     counts: Array | None = None
     layouts: Array | None = None
-    """How each was laid out, if not on one line."""
+    """How each puzzle was laid out in its file, if not on one line."""
     symbols: tuple[str, ...] | None = None
     """How the file wrote each value, if not as the line form does."""
 
@@ -47,13 +47,13 @@ class Block:
         return replace(self, batch=self.batch[which], lines=self.lines[which], **columns)
 
     def id(self, index: int) -> str:
-        """The name that the file gave the puzzle, or else its place."""
+        """The name that the file gave the puzzle, or else its file and line."""
         named = self.ids[index] if self.ids is not None else None
         return named or f"{self.source}:{self.lines[index]}"
 
 
 def repack(blocks: Iterable[Block]) -> Iterator[Block]:
-    """The same puzzles in blocks as full as they may be, and no fuller."""
+    """Regroup the same puzzles into blocks of up to CELLS_IN_A_BLOCK cells."""
     for (_, rules, _), run in groupby(blocks, lambda b: (b.source, b.batch.rules, b.symbols)):
         full, held, size = max(1, CELLS_IN_A_BLOCK // rules.area), [], 0
         for block in run:

@@ -39,7 +39,7 @@ class Entrant:
     """For a program, the time that it takes over a puzzle that needs no search."""
 
     def difference(self, other: "Entrant") -> str | None:
-        """Why rows from the two must not be mixed, if they must not."""
+        """Say how the other solver differs from this one, or return None if it is the same."""
         if self.version != other.version:
             return f"its version is {other.version!r}, not {self.version!r}"
         if (self.spec, self.options) != (other.spec, other.options):

@@ -8,8 +8,8 @@ from harness.records.attempts import Array
 @dataclass(frozen=True)
 class Judgement:
     verdicts: Array
-    """A row for each entrant, and a column for each puzzle."""
+    """A row for each series of attempts, and a column for each puzzle."""
     reasons: list[dict[int, str]]
-    """For each entrant, why each of its wrong answers is wrong."""
+    """For each series, why each of its wrong answers is wrong."""
     file_faults: dict[int, str]
     """The solutions and counts in the puzzle file that are wrong."""

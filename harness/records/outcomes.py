@@ -1,4 +1,4 @@
-"""How an attempt ends, and what its claim is worth. The numbers are stored: never change them."""
+"""Outcomes of attempts and verdicts on answers. The numbers are stored: never change them."""
 
 from enum import IntEnum
 

@@ -9,7 +9,7 @@ from solvers import Query, Task
 
 @dataclass(frozen=True)
 class Limits:
-    """What one attempt may use. No memory limit means a fair share of the machine."""
+    """What one attempt may use. Without `memory`, the jobs share half of the machine's."""
 
     timeout: float | None = None
     memory: float | None = None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass
 class ChunkSizer:
-    """A piece size that follows the speed of the work, so that a piece takes about `seconds`."""
+    """Adjusts the size of a chunk of work so that each chunk takes about `seconds`."""
 
     seconds: float
     size: int = 1
@@ -13,8 +13,9 @@ class ChunkSizer:
     growth: int = 2
 
     def note(self, size: int, seconds: float) -> None:
-        """A piece of this size took this long."""
+        """Report that a chunk of this size took this long."""
         fitting = size * self.seconds / max(seconds, 1e-9)
-        if size < self.size and seconds < self.seconds:  # a quick remainder tells nothing
+        # A small last chunk that was quick says nothing of the right size.
+        if size < self.size and seconds < self.seconds:
             return
         self.size = max(1, int(min(fitting, size * self.growth, self.largest)))

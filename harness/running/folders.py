@@ -21,7 +21,7 @@ RESULTS = Path("results")
 
 @dataclass(frozen=True)
 class RunRequest:
-    """What is to be run. The puzzles can be read only once."""
+    """The run that the user asked for. `blocks` can be iterated only once."""
 
     blocks: Iterable[Block]
     family: Family
@@ -35,7 +35,7 @@ class RunRequest:
 def open_folder(
     out: Path | None, resume: bool, wanted: RunRequest, warn: Callable[[str], None]
 ) -> Iterator[RunWriter]:
-    """A writer on a folder that holds this very run, whether begun now or before."""
+    """Yield a writer for the requested run: in a new folder, or in the one that it resumes."""
     if resume and out is None:
         with RunWriter(_newest_match(wanted)) as writer:
             yield writer
@@ -60,7 +60,7 @@ def open_folder(
     finally:
         if made_now:
             with suppress(OSError):
-                folder.rmdir()  # only if nothing came of it
+                folder.rmdir()  # This succeeds only if the folder is still empty.
 
 
 def _with_isomorphs(wanted: RunRequest) -> Iterator[tuple[int, Block]]:

@@ -15,7 +15,7 @@ TICK = 0.1
 def run_locally(
     plan: Plan, runners: Sequence[Runner], stop: threading.Event
 ) -> Generator[Event | None, None, None]:
-    """Events as they come, and None at least every TICK. Only this thread touches the store."""
+    """Yield events as they come, and None at least every TICK so that the caller can commit."""
     units, events = queue.SimpleQueue[WorkUnit | None](), queue.Queue[Event | Exception | None](16)
 
     def post(event: Event | Exception | None) -> None:
@@ -62,5 +62,5 @@ def run_locally(
 
 
 def _unit_size(plan: Plan, runners: int) -> int:
-    """Shares shrink as the end nears, so that the runners finish together."""
+    """Units shrink as the end nears, so that the runners finish together."""
     return plan.remaining if runners == 1 else max(1, plan.remaining // (4 * runners))

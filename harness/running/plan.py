@@ -27,18 +27,18 @@ class Job:
     specs: list[Spec]
     entrants: list[Entrant]
     files: list[Mapping[str, bytes]] = field(default_factory=list)
-    """For each solver, its Python files, if they have to travel."""
+    """For each solver, its Python files, if they must be sent to another machine."""
 
 
 @dataclass(frozen=True)
 class WorkUnit:
-    """Puzzles that every solver meets on one runner."""
+    """Consecutive puzzles that one runner gives to every solver."""
 
     block: int
     start: int
     puzzles: Block
     all_series: list[Attempts] | None
-    """For each solver and repeat, the attempts that an earlier sitting made, if any."""
+    """If the run is being resumed, the attempts that are already stored for each series."""
 
 
 @dataclass(frozen=True)

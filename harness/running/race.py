@@ -43,7 +43,7 @@ class Observer(Protocol):
 
 @dataclass(frozen=True)
 class RunOptions:
-    """Where a run takes place. Unlike its settings, this may change when it resumes."""
+    """Where and how a run is carried out. Unlike its settings, these may change when it resumes."""
 
     out: Path | None = None
     resume: bool = False

@@ -60,7 +60,7 @@ class Runner:
             judged = ready
 
     def _turn_order(self) -> list[int]:
-        """Who goes first moves on each round, and a solver's repeats are kept apart."""
+        """Order the series for a round. The first solver rotates, and repeats are kept apart."""
         self._rounds += 1
         solvers = np.roll(np.arange(len(self.supervisors)), self._rounds).tolist()
         return [s * self._repeat + repeat for repeat in range(self._repeat) for s in solvers]
@@ -109,6 +109,9 @@ class Runner:
 
 
 def _next_pending(attempts: Attempts, start: int, pending: bool = True) -> int:
-    """The first index from `start` that is pending (or, if asked, is not); else the length."""
+    """Find the first attempt from `start` that is pending, or that is not.
+
+    The default is the end.
+    """
     found = (attempts.rows["outcome"][start:] == Outcome.PENDING) == pending
     return start + int(found.argmax()) if found.any() else len(attempts)

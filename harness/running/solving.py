@@ -1,4 +1,4 @@
-"""Answers for their own sake: no clock, no referee and no store, but every grid is validated."""
+"""Solving puzzles without timing, refereeing or storing them. Every grid is still validated."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
@@ -19,7 +19,7 @@ from solvers.fastest import fastest_name, fastest_solver
 from solvers.spec import Spec
 
 SAFE_IN_PROCESS = ("native", "propagate")
-"""They neither crash nor ignore Ctrl-C, so with no limit to enforce they need no worker."""
+"""These neither crash nor ignore Ctrl-C, so they need no worker unless there is a limit."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Solved:
     """Why each wrong answer is wrong."""
 
     def trouble(self, index: int) -> tuple[str, str]:
-        """What became of an attempt that has no answer, and the details."""
+        """Return the outcome and the details of an attempt that has no usable answer."""
         if index in self.faults:
             return "wrong", self.faults[index]
         outcome = Outcome(self.attempts.rows["outcome"][index])

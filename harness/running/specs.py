@@ -28,7 +28,7 @@ def specs_of(solvers: Solvers | None) -> list[Spec]:
 
 
 def spec_of(solver: SolverLike) -> Spec:
-    """An object travels to its worker as a pickle, by value if it has no importable name."""
+    """Make a spec. A function or class is pickled, with its code if it cannot be imported."""
     if isinstance(solver, str):
         try:
             return registry.parse(solver)

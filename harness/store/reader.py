@@ -22,7 +22,7 @@ from solvers import Batch, Task
 
 
 class NoRun(StoreError):
-    """There is no run here, though there may be the empty start of one."""
+    """The folder holds no run. It may hold the empty file of one that never began."""
 
 
 class BlockEntry(NamedTuple):
@@ -103,7 +103,7 @@ class RunReader:
         self._database.close()
 
     def _select(self, sql: str, *arguments: object) -> list[Any]:
-        """Fetched whole, so that the writer is never kept waiting."""
+        """Fetch all rows at once, so that a writer is not kept waiting for the lock."""
         return self._database.execute(sql, arguments).fetchall()
 
     @property
@@ -132,7 +132,7 @@ class RunReader:
             return bool(self._select(sql, block, self._last_attempt))
 
     def unjudged(self) -> Iterator[tuple[int, int, int]]:
-        """Each stretch without verdicts: its block, start and stop."""
+        """Yield the block, start and stop of each range of puzzles that has no verdicts yet."""
         sql = "SELECT start, size FROM verdicts WHERE block = ? AND rowid <= ? ORDER BY start"
         for block in self.blocks:
             with explained(self.path):

@@ -30,7 +30,10 @@ COMMIT_EVERY = 0.4
 
 
 class Digest:
-    """A digest of puzzles and their files' claims. `repack` makes the blocks the same each time."""
+    """A digest of the puzzles, and of the solutions and counts that their files state.
+
+    It depends on where the blocks end, which `repack` keeps the same from run to run.
+    """
 
     def __init__(self) -> None:
         self._hash = hashlib.sha256()
@@ -154,7 +157,7 @@ class RunWriter:
         with explained(self.path):
             if not self._database:
                 self._database = schema.connect(self.path, create=True)
-                # A spill locks readers out until the commit, and this process is one of them.
+                # Writing before the commit locks readers out, and this process is also a reader.
                 self._database.execute(f"PRAGMA cache_spill = {self._spills}")
             if not self._database.in_transaction:
                 self._database.execute("BEGIN")

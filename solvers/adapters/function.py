@@ -36,7 +36,8 @@ class Function(Capabilities, Solver[Puzzle]):
             keywords["limit"] = limit
         result = self.function(rows, **keywords)
         if result is None and 0 not in model.cells and model.used() is None:
-            return Answer(0)  # there was nothing to fill in, so a full grid says nothing
+            # The grid was full from the start, so its being full does not mean success.
+            return Answer(0)
         if result is None:
             return _answer_in_place(rows, None)
         if type(result).__name__ == "bool":  # NumPy's too
@@ -52,7 +53,7 @@ class Function(Capabilities, Solver[Puzzle]):
 
 
 def _answer_in_place(rows: list[list[int]], said: bool | None) -> Answer:
-    """What a function that returned no grid means by the state in which it left ours."""
+    """Interpret a function that returned no grid, from the list of rows that it was given."""
     if said is False:
         return Answer(0)
     if all(not isinstance(row, list) or 0 not in row for row in rows):

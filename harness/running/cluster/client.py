@@ -24,7 +24,7 @@ from solvers.spec import Spec
 
 CONNECT_SECONDS = 15
 UNIT_SECONDS = 2.0
-"""A unit's rows are stored when it returns, so this is also what a lost worker costs."""
+"""How long a unit should take. It is stored when it returns, so a lost worker costs this much."""
 RESUBMISSIONS = 5
 TICK = 0.2
 
@@ -80,7 +80,10 @@ class Cluster:
         return client
 
     def _check_workers(self) -> None:
-        """Workers that join later meet the same checks when they load each solver."""
+        """Have every worker load every solver.
+
+        One that joins later is checked when it loads them.
+        """
         if not self._client.nthreads():
             self._warn("the cluster has no workers yet: waiting for one")
             while not self._client.nthreads():
@@ -101,7 +104,10 @@ class Cluster:
             raise HarnessError(f"the cluster cannot run this: {'; '.join(faults)}")
 
     def run(self, plan: Plan) -> Generator[Event | None, None, None]:
-        """At most two units for each of the cluster's threads are out at a time."""
+        """Yield events as units return.
+
+        Each thread of the cluster has at most two units waiting.
+        """
         out: dict[Any, tuple[WorkUnit, int]] = {}
         returned, sizer = queue.SimpleQueue[Any](), ChunkSizer(UNIT_SECONDS, growth=4)
 
@@ -133,7 +139,7 @@ class Cluster:
                 yield from events
 
     def _result(self, future: Any, tries: int) -> tuple[list[Event], float] | None:
-        """None if the unit was lost with its worker, and is to be run again."""
+        """Return a unit's events and time, or None if it was lost and must be run again."""
         from concurrent.futures import CancelledError
 
         from distributed import KilledWorker
@@ -181,7 +187,7 @@ def _close(client: Any) -> None:
 
 
 def _files(spec: Spec, entrant: Entrant) -> dict[str, bytes]:
-    """A user's files by their places under one folder, with the solver's own file first."""
+    """Read a user's files, keyed by their paths under one folder. The solver's own comes first."""
     paths = list(map(Path, entrant.files))
     if not paths:
         return {}
@@ -195,7 +201,7 @@ def _files(spec: Spec, entrant: Entrant) -> dict[str, bytes]:
 
 @contextmanager
 def _main_hidden() -> Iterator[None]:
-    """Dask spawns its workers, which would run a user's script again unless it has a guard."""
+    """Hide the user's script from Dask, whose new processes would otherwise run it again."""
     main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
     try:
         yield
@@ -205,7 +211,7 @@ def _main_hidden() -> Iterator[None]:
 
 @contextmanager
 def _quiet(*names: str) -> Iterator[None]:
-    """A lost worker or scheduler is reported in one line, and not in Dask's tracebacks."""
+    """Silence Dask's tracebacks. We report a lost worker or scheduler in one line."""
     levels = {logger: logger.level for logger in map(logging.getLogger, names)}
     for logger in levels:
         logger.setLevel(logging.CRITICAL)

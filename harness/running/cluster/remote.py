@@ -15,7 +15,7 @@ from harness.running.supervision.lifecycle import CannotLoad
 from harness.running.supervision.options import Supervision
 
 IDLE_SECONDS = 60
-"""A runner that nobody has used for so long belongs to a run that has died."""
+"""A runner that is idle for this long is closed, since its run has probably died."""
 
 _log = logging.getLogger(__name__)
 _lock = threading.Lock()
@@ -24,7 +24,7 @@ _stops: dict[str, threading.Event] = defaultdict(threading.Event)
 
 
 def probe(run: str, job: Job, version: str, threads: int) -> str | None:
-    """Why this host cannot take part, if it cannot."""
+    """Load the solvers here. Return the reason if this host cannot take part in the run."""
     host = machine.describe()["host"]
     if version != __version__:
         return f"{host} has sudoku-harness {__version__}, not {version}"
@@ -42,7 +42,7 @@ def probe(run: str, job: Job, version: str, threads: int) -> str | None:
 
 
 def work(run: str, job: Job, unit: WorkUnit, threads: int) -> tuple[list[Event], float]:
-    """All that came of a unit, and the seconds that it took."""
+    """Run a unit. Return its events, and the seconds that it took."""
     runner, start = _take(run, job, threads), time.monotonic()
     try:
         events = list(runner.work(unit))
