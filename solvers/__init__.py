@@ -3,6 +3,8 @@
 The names exported here, with `solvers.search.native.solve`, are the public interface.
 """
 
+import sys
+
 from solvers.errors import BadAnswer, SpecError, Unavailable
 from solvers.interface import Answer, Answers, Batch, BatchSolver, Query, Solver, Task
 from solvers.registry import load
@@ -25,3 +27,6 @@ __all__ = [
     "Unavailable",
     "load",
 ]
+
+# Puzzles that were pickled with version 0.1.0 name the module that they were in then.
+sys.modules["solvers.puzzle"] = sys.modules[Puzzle.__module__]

@@ -1,6 +1,7 @@
 """Programs written against a released version keep working. Entries here are never taken out."""
 
 import inspect
+import pickle
 import subprocess
 import sys
 from importlib import import_module
@@ -78,3 +79,7 @@ def test_a_users_file_may_have_the_name_of_a_module_that_we_added_later(spec):
     command = [Path(sys.executable).with_name("sudoku-harness"), "solve", "-s", spec]
     done = subprocess.run(command, input=line(easy), capture_output=True, text=True)
     assert done.stdout == f"{line(solutions(easy)[0])}\n", done.stderr
+
+
+def test_a_class_is_still_found_under_the_name_that_old_pickles_give_it():
+    assert pickle.loads(b"csolvers.puzzle\nPuzzle\n.") is find("solvers:Puzzle")
