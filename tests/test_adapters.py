@@ -1,16 +1,20 @@
 """Specs, functions and programs."""
 
 import shlex
+import subprocess
 import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from support import FIXTURES, line, need_program, solutions, starter
 
 import harness
 from solvers import Answer, BadAnswer, SpecError, Task, load, registry
 from solvers.adapters.function import Function
+from solvers.adapters.program import split_command
 from solvers.spec import split_specs
 
 EASY, SEVERAL, NONE = (starter(kind)[0] for kind in ("easy", "several", "none"))
@@ -61,6 +65,17 @@ def test_commas_part_solvers_only_where_there_is_no_colon():
 def test_bad_specs(text):
     with pytest.raises(SpecError):
         load(text)
+
+
+def test_a_quoted_windows_path_loses_its_quotes_and_keeps_its_backslashes():
+    command = r'"C:\Program Files\solve.exe" --in="D:\my files\{in}" \\host\Bob' + "'s"
+    words = [r"C:\Program Files\solve.exe", r"--in=D:\my files\{in}", r"\\host\Bob's"]
+    assert split_command(command, windows=True) == words
+
+
+@given(st.lists(st.text("a \\\"'^%&", max_size=6), max_size=4))
+def test_a_windows_command_splits_into_the_words_that_python_joined(words):
+    assert split_command(subprocess.list2cmdline(words), windows=True) == words
 
 
 def fills(result):

@@ -29,7 +29,7 @@ class Program:
 
     def __init__(self, command: str) -> None:
         try:
-            self.words = shlex.split(command, posix=os.name == "posix")
+            self.words = split_command(command)
         except ValueError as error:
             raise SpecError(f"cannot split the command {command!r}: {error}") from None
         found = shutil.which(self.words[0]) if self.words else None
@@ -65,6 +65,15 @@ class Program:
         if len(output) > most:
             raise BadAnswer(f"it printed more than {most:,} bytes")
         return output.decode(errors="replace")
+
+
+def split_command(command: str, windows: bool = os.name == "nt") -> list[str]:
+    """Split a command line into words, by the quoting rules of a POSIX shell or of Windows."""
+    if not windows:
+        return shlex.split(command)
+    import mslex
+
+    return mslex.split(command, like_cmd=False, ucrt=True)
 
 
 def _execute(words: list[str], stdin: IO[bytes], most: int | None) -> bytes:
