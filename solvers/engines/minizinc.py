@@ -1,16 +1,73 @@
-"""Any solver that the `minizinc` program on PATH knows."""
+"""Any solver that the `minizinc` program on PATH can run."""
 
 import json
+import re
 import shutil
 import subprocess
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, ClassVar
 
 from solvers.errors import Crashed, Unavailable, unknown
-from solvers.interface import Answer, Solver
-from solvers.sudoku.puzzle import Puzzle
+from solvers.interface import DERIVED_SMALLEST, Answer, Solver, Task
+from solvers.sudoku.puzzle import Puzzle, Rules
 
+MINIZINC_LINEAGE = "minizinc"
+"""Every solver is given the same model, through the same flattener."""
+ENGINES = {"gecode": "gecode", "cpsat": "cp-?sat|or-?tools", "highs": "highs"}
+"""Our names for engines that go by several ids, each with a pattern that finds it in an id."""
 STATISTICS = ("nodes", "failures", "propagations")
+TRIAL_MODEL = "array[0..0] of var 1..2: x :: add_to_output;"
+
+Grid = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Configuration:
+    """What MiniZinc says about one of its solvers."""
+
+    id: str
+    name: str
+    version: str
+    flags: frozenset[str]
+    """The standard flags that the solver takes, such as `-n`."""
+    opens_window: bool
+
+    @staticmethod
+    def find(name: str) -> "Configuration":
+        """Ask MiniZinc which solver it runs for this name, id or tag."""
+        if not shutil.which("minizinc"):
+            raise Unavailable("put the minizinc program on PATH (on Debian: apt install minizinc)")
+        try:
+            found = json.loads(_minizinc("--solver-json", name))
+        except Crashed:
+            ids = [each["id"] for each in json.loads(_minizinc("--solvers-json"))]
+            names = [each.rpartition(".")[2] for each in ids]
+            raise Unavailable(unknown("MiniZinc solver", name, names)) from None
+        return Configuration(
+            found["id"],
+            found["name"],
+            found["version"],
+            frozenset(found.get("stdFlags", ())),
+            found.get("isGUIApplication", False),
+        )
+
+    @property
+    def engine(self) -> str:
+        for engine, pattern in ENGINES.items():
+            if re.search(pattern, f"{self.id} {self.name}", re.IGNORECASE):
+                return engine
+        return self.id.rpartition(".")[2].lower()
+
+
+@dataclass
+class Output:
+    """What one call of MiniZinc printed."""
+
+    grids: list[Grid] = field(default_factory=list)
+    statistics: dict[str, Any] = field(default_factory=dict)
+    status: str = "UNKNOWN"
 
 
 @dataclass
@@ -24,21 +81,41 @@ class MiniZinc(Solver[str]):
 
     starts_processes: ClassVar[bool] = True
 
+    @cached_property
+    def _configuration(self) -> Configuration:
+        return Configuration.find(self.solver)
+
+    @property
+    def _follows_search_order(self) -> bool:
+        """Gecode's own program does. Other solvers are free to ignore a search annotation."""
+        return self._configuration.id == "org.gecode.gecode"
+
     @property
     def engine(self) -> str:
-        name = self.solver.lower().rpartition(".")[2]
-        return "cpsat" if name in ("cp-sat", "cpsat", "or-tools", "ortools", "sat") else name
+        return self._configuration.engine
+
+    def lineages(self, rules: Rules, task: Task) -> frozenset[str]:
+        names = {MINIZINC_LINEAGE, self.engine}
+        if task is Task.SMALLEST and not self._follows_search_order:
+            names.add(DERIVED_SMALLEST)
+        return frozenset(names)
 
     def version(self) -> str:
-        if not shutil.which("minizinc"):
-            raise Unavailable("put the minizinc program on PATH (on Debian: apt install minizinc)")
-        known = json.loads(_minizinc("--solvers-json"))
-        for each in known:
-            if self.solver in (each["id"], each["id"].rpartition(".")[2], *each.get("tags", ())):
-                driver = _minizinc("--version").partition("version ")[2].split()[0].strip(",")
-                return f"MiniZinc {driver}, {each['name']} {each['version']}"
-        names = [each["id"].rpartition(".")[2] for each in known]
-        raise Unavailable(unknown("MiniZinc solver", self.solver, names))
+        found = self._configuration
+        which = f"{found.name} ({found.id})"
+        if found.opens_window:
+            raise Unavailable(f"{which} waits for a person in a window: choose another solver")
+        if self.seed and "-r" not in found.flags:
+            raise Unavailable(f"{which} takes no random seed: leave out the option seed")
+        try:  # MiniZinc also lists solvers that are not installed, so only a trial can tell
+            self._solve(TRIAL_MODEL, "input_order", 1)
+        except (Crashed, RuntimeError) as error:
+            raise Unavailable(
+                f"MiniZinc lists {which} but cannot run it: install it, or choose another "
+                f"solver ({error})"
+            ) from None
+        driver = _minizinc("--version").partition("version ")[2].split()[0].strip(",")
+        return f"MiniZinc {driver}, {found.name} {found.version}"
 
     def build(self, puzzle: Puzzle) -> str:
         rules = puzzle.rules
@@ -58,33 +135,68 @@ class MiniZinc(Solver[str]):
         return self._solve(model, "dom_w_deg", limit)
 
     def smallest(self, model: str, puzzle: Puzzle) -> Answer:
-        if self.engine == "gecode":  # other solvers are free to ignore a search annotation
+        if self._follows_search_order:
             return self._solve(model, "input_order", 1)
         return super().smallest(model, puzzle)
 
     def _solve(self, model: str, order: str, limit: int) -> Answer:
-        flags = ["--solver", self.solver, "--random-seed", str(self.seed), "--statistics"]
-        flags += ["--json-stream", "--output-mode", "json", "--input-from-stdin"]
-        flags += ["--num-solutions", str(limit)] if limit > 1 else []
-        goal = f"\nsolve :: int_search(x, {order}, indomain_min) satisfy;\n"
-        grids: dict[tuple[int, ...], None] = {}
-        stats: dict[str, Any] = {}
-        status = ""
-        for line in filter(str.strip, _minizinc(*flags, text=model + goal).splitlines()):
-            message = json.loads(line)
-            if message["type"] == "solution":
-                grids[tuple(message["output"]["json"]["x"])] = None
-            stats |= message.get("statistics", {})
-            status = message.get("status", status)
-        if len(grids) < limit and status not in ("ALL_SOLUTIONS", "UNSATISFIABLE"):
-            raise RuntimeError(f"MiniZinc stopped with the status {status or 'UNKNOWN'}")
-        effort = {name: stats[name] for name in STATISTICS if name in stats}
+        """Call MiniZinc until it has found `limit` solutions, or has shown that there are no more.
+
+        One call is enough for a solver that can list solutions. Any other finds one solution in
+        each call, and the next call forbids all that were found.
+        """
+        goal = f"solve :: int_search(x, {order}, indomain_min) satisfy;"
+        grids: list[Grid] = []
+        effort: dict[str, float] = {}
+        while len(grids) < limit:
+            text = "\n".join([model, *map(_forbid, grids), goal])
+            output = _parse(_minizinc(*self._flags(limit - len(grids)), text=text))
+            for name in filter(output.statistics.__contains__, STATISTICS):
+                effort[name] = effort.get(name, 0) + output.statistics[name]
+            known = len(grids)
+            grids = list(dict.fromkeys(grids + output.grids))
+            if output.status in ("ALL_SOLUTIONS", "UNSATISFIABLE"):
+                break
+            if len(grids) == known:
+                raise RuntimeError(f"MiniZinc stopped with the status {output.status}")
         return Answer.collect(grids, limit).with_stats(**effort)
+
+    def _flags(self, solutions: int) -> list[str]:
+        """The command line, with only those standard flags that the solver declares."""
+        taken = self._configuration.flags
+        flags = ["--solver", self.solver, "--json-stream", "--output-mode", "json"]
+        if "-r" in taken:
+            flags += ["-r", str(self.seed)]
+        if "-s" in taken:
+            flags += ["-s"]
+        if "-n" in taken and solutions > 1:
+            flags += ["-n", str(min(solutions, 2**31 - 1))]  # it reads a C int
+        return [*flags, "--input-from-stdin"]
+
+
+def _forbid(grid: Grid) -> str:
+    return f"constraint exists(c in index_set(x))(x[c] != {list(grid)}[c + 1]);"
+
+
+def _parse(printed: str) -> Output:
+    output = Output()
+    for message in _messages(printed):
+        if message["type"] == "solution":
+            output.grids.append(tuple(message["output"]["json"]["x"]))
+        output.statistics |= message.get("statistics", {})
+        output.status = message.get("status", output.status)
+    return output
+
+
+def _messages(printed: str) -> Iterable[dict[str, Any]]:
+    """MiniZinc prints a JSON object on each line. A solver's library may print other lines."""
+    return (json.loads(line) for line in printed.splitlines() if line.startswith('{"'))
 
 
 def _minizinc(*flags: str, text: str = "") -> str:
     done = subprocess.run(["minizinc", *flags], input=text, capture_output=True, text=True)
     if done.returncode:
-        said = (done.stderr or done.stdout).strip()[-500:]
+        errors = [each["message"] for each in _messages(done.stdout) if each["type"] == "error"]
+        said = (" ".join(errors) or done.stderr or done.stdout).strip()[-500:]
         raise Crashed(f"minizinc exited with status {done.returncode}: {said}")
     return done.stdout
