@@ -17,6 +17,7 @@ import numpy as np
 
 from harness.records.attempts import Array
 from harness.records.errors import StoreError
+from harness.store.lock import NoLocks, require_locks
 
 FILE_NAME = "run.sqlite"
 VERSION = 1
@@ -96,6 +97,7 @@ def unpack_json(blob: bytes) -> Any:
 
 def connect(path: Path, create: bool = False) -> sqlite3.Connection:
     """Opened for writing where that is allowed: a killed writer's journal may need rolling back."""
+    require_locks(path)
     address = f"{path.resolve().as_uri()}?mode={'rwc' if create else 'rw'}"
     database = sqlite3.connect(address, uri=True, timeout=60, isolation_level=None)
     database.execute("PRAGMA trusted_schema = OFF")
@@ -111,6 +113,8 @@ def explained(path: Path) -> Iterator[None]:
         raise StoreError(f"{path}: {error.strerror}") from error
     except (sqlite3.Error, zlib.error, ValueError, LookupError, TypeError) as error:
         name = getattr(error, "sqlite_errorname", "")
+        if name.startswith("SQLITE_IOERR") and name.endswith("LOCK"):
+            raise NoLocks(path.parent) from error
         if name.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
             cause = "the disk is full or failing. What was stored is safe: make room, then --resume"
         elif name.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_PERM")):
