@@ -1,12 +1,18 @@
-"""python-constraint, as maintained under the name python-constraint2."""
+"""python-constraint, as maintained under the name python-constraint2.
+
+The original python-constraint installs the same module. It works too, but has no `optimized`.
+"""
 
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal
 
 from solvers.engines.packages import installed_version
+from solvers.errors import Unavailable
 from solvers.interface import Answer, Solver, Task
 from solvers.sudoku.puzzle import GIVENS_LINEAGE, Puzzle, Rules
+
+SOLVER_CLASSES = {"backtracking": "BacktrackingSolver", "optimized": "OptimizedBacktrackingSolver"}
 
 
 @dataclass(frozen=True)
@@ -31,7 +37,15 @@ class Constraint(Solver[Model | None]):
         return super().lineages(rules, task) | {GIVENS_LINEAGE}
 
     def version(self) -> str:
-        return installed_version("python-constraint2", "constraint")
+        installed = installed_version("python-constraint2", "constraint")
+        import constraint
+
+        if not hasattr(constraint, needed := SOLVER_CLASSES[self.solver]):
+            raise Unavailable(
+                f"{constraint.__file__} from {installed} has no {needed}. Run: pip uninstall "
+                "python-constraint && pip install --force-reinstall python-constraint2"
+            )
+        return installed
 
     def build(self, puzzle: Puzzle) -> Model | None:
         import constraint
@@ -39,10 +53,7 @@ class Constraint(Solver[Model | None]):
         rules, candidates = puzzle.rules, puzzle.candidates()
         if candidates is None or not all(candidates.values()):
             return None  # the library raises on an empty domain
-        if self.solver == "backtracking":
-            problem = constraint.Problem(constraint.BacktrackingSolver())
-        else:
-            problem = constraint.Problem(constraint.OptimizedBacktrackingSolver())
+        problem = constraint.Problem(getattr(constraint, SOLVER_CLASSES[self.solver])())
         for cell, values in candidates.items():
             problem.addVariable(cell, values)
         # Never add a constraint on no variables: the library takes that to mean all of them.

@@ -1,0 +1,65 @@
+"""Hosts that differ from a developer's laptop: in their file systems, packages and streams."""
+
+import base64
+import hashlib
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from support import need_program
+
+import harness
+
+NO_LOCKS = """
+#define _GNU_SOURCE
+#include <asm/fcntl.h>
+#include <dlfcn.h>
+#include <errno.h>
+
+#define WITHOUT_LOCKS(name) \\
+    int name(int file, int command, long argument) { \\
+        if (command == F_SETLK || command == F_SETLKW || command == F_GETLK) \\
+            return errno = FAILURE, -1; \\
+        return ((int (*)(int, int, ...))dlsym(RTLD_NEXT, #name))(file, command, argument); \\
+    }
+WITHOUT_LOCKS(fcntl)
+WITHOUT_LOCKS(fcntl64)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs LD_PRELOAD")
+@pytest.mark.parametrize("failure", ["ENOLCK", "ENOSYS", "EOPNOTSUPP"])
+def test_a_folder_without_locks_is_named_as_the_cause(cli, monkeypatch, failure):
+    harness.compare("easy", "native", first=1, out="stored", report=False)
+    build = [need_program("cc"), "-shared", "-fPIC", f"-DFAILURE={failure}", "-o", "no_locks.so"]
+    subprocess.run([*build, "-xc", "-", "-ldl"], input=NO_LOCKS, text=True, check=True)
+    monkeypatch.setenv("LD_PRELOAD", str(Path("no_locks.so").resolve()))
+
+    writing = cli("compare", "easy", "-s", "native", "--out", "new", status=2).stderr
+    assert "new: this file system does not support the file locks" in writing
+    assert "--out" in writing and not Path("new").exists()
+    reading = cli("export", "stored", status=2).stderr
+    assert "stored: this file system does not support" in reading and "copy its folder" in reading
+
+
+def install(name, version, source):
+    """Install a module `constraint` as pip would, over whichever one is there."""
+    about = Path(f"site/{name.replace('-', '_')}-{version}.dist-info")
+    about.mkdir(parents=True)
+    Path("site/constraint").mkdir(exist_ok=True)
+    Path("site/constraint/__init__.py").write_text(source)
+    checksum = base64.urlsafe_b64encode(hashlib.sha256(source.encode()).digest()).decode()
+    (about / "METADATA").write_text(f"Name: {name}\nVersion: {version}\n")
+    (about / "RECORD").write_text(f"constraint/__init__.py,sha256={checksum.rstrip('=')},1\n")
+
+
+def test_the_original_python_constraint_is_named_and_has_no_optimized_solver(cli, monkeypatch):
+    install("python-constraint2", "2.4.0", "class OptimizedBacktrackingSolver: ...\n")
+    install("python-constraint", "1.4.0", "class BacktrackingSolver: ...\n")
+    monkeypatch.setenv("PYTHONPATH", str(Path("site").resolve()))
+    asked = "import solvers; print(solvers.load('constraint').version())"
+    assert subprocess.check_output([sys.executable, "-c", asked]) == b"python-constraint 1.4.0\n"
+    said = cli("solve", "easy", "-s", "constraint:solver=optimized", status=2).stderr
+    assert "python-constraint 1.4.0 has no OptimizedBacktrackingSolver" in said
+    assert "pip uninstall python-constraint " in said
