@@ -12,6 +12,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from harness.formats.options import ReadOptions
+from harness.formats.printable import printable
 from harness.formats.read import Suites, read_all, read_stream
 from harness.records.blocks import Block
 from harness.records.errors import HarnessError
@@ -22,7 +23,7 @@ Puzzles: TypeAlias = str | os.PathLike[str] | Puzzle | Iterable[Any]
 
 
 def warn(message: str) -> None:
-    warnings.warn(message, stacklevel=2)
+    warnings.warn(printable(message), stacklevel=2)
 
 
 def blocks_of(puzzles: Puzzles, options: ReadOptions, suites: Suites) -> Iterator[Block]:

@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import Any, TextIO
 
 from harness.analysis.results import results_of
+from harness.formats.printable import printable
 from harness.formats.sudoku.write import line_forms
 from harness.records.outcomes import Outcome, Verdict
 from harness.store.reader import BlockEntry, RunReader
@@ -41,6 +42,7 @@ def _rows_by_series(run: RunReader, entry: BlockEntry) -> Iterator[Iterator[dict
         stats = {name: values.tolist() for name, values in attempts.stats.items()}
         for at, row in enumerate(attempts.rows[EXPORTED_COLUMNS].tolist()):
             outcome, witnesses, amortised, count, build, total, cpu = row
+            finished = outcome == Outcome.FINISHED  # any other may hold a partial answer
             values = (
                 *(ids[at], entry.first + at, run.entrants[solver].label, entry.isomorph, repeat),
                 *(
@@ -50,7 +52,8 @@ def _rows_by_series(run: RunReader, entry: BlockEntry) -> Iterator[Iterator[dict
                     OUTCOMES[outcome],
                     VERDICTS[verdicts[at]],
                 ),
-                *(count if count >= 0 else None, solutions[at] if witnesses else None),
+                count if finished and count >= 0 else None,
+                solutions[at] if finished and witnesses else None,
                 *map(_number, (build, total - build, total, cpu)),
                 *(amortised, attempts.details[at]),
                 {name: _whole(each[at]) for name, each in stats.items() if math.isfinite(each[at])},
@@ -80,9 +83,10 @@ def write_csv(run: RunReader, out: TextIO) -> None:
 
 
 def _spreadsheet_cell(value: object) -> object:
-    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
+    """Spell out control characters, and put an apostrophe before what would run as a formula."""
     if isinstance(value, dict | bool):
         return json.dumps(value)
-    if isinstance(value, str) and value.lstrip()[:1] in ("=", "+", "-", "@"):
-        value = f"'{value}"
-    return value.replace("\r", "\n") if isinstance(value, str) else value
+    if not isinstance(value, str):
+        return value
+    is_formula = value.lstrip().startswith(("=", "+", "-", "@"))
+    return printable(f"'{value}" if is_formula else value)

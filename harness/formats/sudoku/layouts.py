@@ -1,6 +1,7 @@
 """Printing answers: in the layout of their puzzles, or in one of our forms."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -13,6 +14,9 @@ from harness.formats.sudoku.write import draw, json_record, line_forms
 from harness.records.attempts import Array
 from harness.records.blocks import Block
 from solvers.sudoku.notation import SYMBOLS
+
+ODD_SPACE = re.compile(r"[^\S \t\n]")
+"""Control characters that count as spaces. A layout copies them from between a file's cells."""
 
 
 def answer_texts(
@@ -47,6 +51,7 @@ def answer_texts(
             template = layout.template if layout else "{}" * rules.area
             symbols = block.symbols or SYMBOLS
             text = template.format(*(symbols[v - 1] for v in grid)) if count > 0 else _word(count)
+            text = ODD_SPACE.sub(" ", text)
             yield (
                 f"{printable(layout.title)}\n{text}" if layout and layout.title else text,
                 "\n" in template,
