@@ -118,14 +118,15 @@ def _read_text(pieces: Iterator[str], reading: Reading) -> Iterator[Block]:
     for block in second_look(repack(interpret(read_text(pieces, reading), reading)), reading):
         count += len(block)
         yield block
-    if skipped := reading.skipped:
-        first = min(skipped, key=lambda error: error.line or 0)
-        plural = "s" if len(skipped) > 1 else ""
-        said = f"skipped {len(skipped)} bad puzzle{plural}, from line {first.line}: {first.cause}"
-        reading.warn(None, said)
+    if first := reading.first_skipped:
+        puzzles = f"{reading.skipped} bad puzzle{'s' if reading.skipped > 1 else ''}"
+        reading.warn(None, f"skipped {puzzles}, from line {first.line}: {first.cause}")
     if not count:
         raise NoPuzzles(reading.source, None, "no puzzles found")
-    if reading.header and reading.header[1] not in {count + len(skipped), block.batch.rules.size}:
+    if reading.header and reading.header[1] not in {
+        count + reading.skipped,
+        block.batch.rules.size,
+    }:
         line, stated = reading.header
         held = f"{count} puzzle{'s' if count > 1 else ''} of size {block.batch.rules.size}"
         reading.warn(line, f"the header says {stated}, but the file holds {held}")

@@ -2,6 +2,8 @@
 
 import codecs
 import gzip
+import io
+import re
 import zlib
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -129,3 +131,15 @@ def whole(parts: Iterable[AnyStr], empty: AnyStr, source: str) -> AnyStr:
             cause = f"larger than {LARGEST_DOCUMENT >> 20} MB, the limit for a file of this format"
             raise InputError(source, None, cause)
     return empty.join(held)
+
+
+def without_comments(text: str, comment: str) -> str:
+    """Remove what the pattern `comment` matches, but keep its line breaks.
+
+    `re.sub` would hold a string for every match, which may take many times the text's memory.
+    """
+    kept, end = io.StringIO(), 0
+    for match in re.finditer(comment, text):
+        kept.write(text[end : match.start()] + "\n" * match[0].count("\n"))
+        end = match.end()
+    return kept.getvalue() + text[end:]

@@ -20,6 +20,7 @@ from harness.formats.sudoku.oneline import (
     without_comment,
 )
 from harness.formats.sudoku.sheets import delimiter_of, read_sheet
+from harness.formats.sudoku.whole_lines import gather_lines
 
 SAMPLE = 400
 
@@ -36,9 +37,7 @@ def read_text(text: Iterator[str], reading: Reading) -> Iterator[Found]:
         return decoding.whole(text, "", source)
 
     def lines() -> list[Line]:
-        whole = document()
-        parts = (whole[at : at + decoding.PIECE] for at in range(0, len(whole), decoding.PIECE))
-        return list(_numbered(decoding.chunks(parts, source)))
+        return gather_lines(text, reading)
 
     if re.match(r"<[?!a-zA-Z]", opening) and re.search(
         r"(?i)<\?xml|<[\w:]*(opensudoku|game)", start

@@ -3,11 +3,13 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from difflib import get_close_matches
+from itertools import islice, takewhile
 from typing import Any
 
+from harness.formats.json_values import LARGEST_VALUE, Document, Large, RepeatedKey
 from harness.formats.sudoku.columns import NAMES, plain_name
 from harness.formats.sudoku.found import (
     JSON_LINE,
@@ -22,8 +24,12 @@ from harness.formats.sudoku.found import (
 from harness.formats.sudoku.oneline import SCIENTIFIC, Fields, is_grid, looks_like_cells, to_found
 from harness.formats.sudoku.rows import split_row
 from harness.formats.sudoku.rules_json import rules_from_json
+from harness.formats.text import without_comments
+from solvers.sudoku.puzzle import MAX_SIZE
 
 DEEPEST = 20
+PUZZLE_KEYS, SOLUTION_KEYS = NAMES["puzzle"].split(), NAMES["solution"].split()
+LONG_STRING_OR_INNER_LIST = re.compile(r'"[^"]{16}|[:,\[]\s*\[')
 RULE_KEYS = ("box", "diagonal", "regions", "cages")
 
 
@@ -31,86 +37,139 @@ def read_json_lines(lines: Iterable[Line], reading: Reading) -> Iterator[Found]:
     for line, text in lines:
         if text.strip() and not is_comment(text):
             with reading.puzzle_at(line):
-                value, end = _decode(text, len(text) - len(text.lstrip()), line)
+                value, end = _decode_line(text, line)
                 if text[end:].strip(" \t,"):
                     raise Bad(f"not JSON: more follows the value, at column {end + 1}")
-                if not (found := list(_walk(value, line, "", 0, reading))):
+                if not (found := list(_Search(reading, text).walk(value, line))):
                     raise Bad('no puzzle on this line: "cells" is missing')
                 yield from found
 
 
 def read_json(text: str, reading: Reading) -> Iterator[Found]:
-    """One document, or several in a row."""
-    text = re.sub(r"(?m)^[ \t]*(#|//|```).*", "", text)
+    """Read one document, or several in a row."""
+    text = without_comments(text, r"(?m)^[ \t]*(#|//|```).*")
+    document, search = Document(text), _Search(reading, text)
     position, line, counted = 0, 1, 0
     while start := re.compile(r"\S").search(text, position):
         line, counted = line + text.count("\n", counted, start.start()), start.start()
         try:
-            value, position = _decode(text, start.start(), 1)
+            with _decoding(first_line=1):
+                value, end = document.decode(start.start())
+                yield from search.walk(value, line)
+                position = end or value.end()
         except Bad as bad:
             raise reading.error(bad.line or line, bad.cause) from None
-        with reading.puzzle_at(line):
-            yield from _walk(value, line, "", 0, reading)
 
 
 def is_whole(text: str) -> bool:
     """Whether a line holds a whole JSON value."""
     try:
-        _decode(text.strip(), 0, 1)
+        _decode_line(text, 1)
     except Bad:
         return False
     return True
 
 
-def _decode(text: str, start: int, first_line: int) -> tuple[Any, int]:
+def _decode_line(text: str, line: int) -> tuple[Any, int]:
+    with _decoding(first_line=line):
+        value, end = Document(text).decode(len(text) - len(text.lstrip()))
+        return value, end or value.end()
+
+
+@contextmanager
+def _decoding(first_line: int) -> Iterator[None]:
+    """Turn the decoder's errors into `Bad`."""
     try:
-        return json.JSONDecoder(object_pairs_hook=_no_repeats).raw_decode(text, start)
+        yield
     except json.JSONDecodeError as error:
         cause = f"not JSON: {error.msg}, at column {error.colno}"
         raise Bad(cause, first_line + error.lineno - 1) from None
     except RecursionError:
         raise Bad(f"JSON nested more than {DEEPEST} deep") from None
+    except RepeatedKey:
+        raise Bad("an object has the same key twice") from None
     except ValueError:
         raise Bad("a number with thousands of digits") from None
 
 
-def _no_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    if len(fields := dict(pairs)) < len(pairs):
-        raise Bad("an object has the same key twice")
-    return fields
+class _Search:
+    """The search for puzzles among the values of one JSON text."""
 
+    def __init__(self, reading: Reading, text: str) -> None:
+        self._reading = reading
+        self._spare_scalars = len(text) // 16 if LONG_STRING_OR_INNER_LIST.search(text) else 0
+        """How many strings and numbers are not counted as misses.
 
-def _walk(value: Any, line: int, path: str, depth: int, reading: Reading) -> Iterator[Found]:
-    """Every puzzle in a value. What looks like a puzzle must be one."""
-    if depth > DEEPEST:
-        raise reading.error(line, f"JSON nested more than {DEEPEST} deep")
-    try:
-        if isinstance(value, dict) and (found := _record(value, line, reading)):
-            yield _named(found, path, reading)
+        A table that is stored by columns may have millions of them before its column of puzzles.
+        """
+
+    def walk(self, value: Any, line: int, path: str = "", depth: int = 0) -> Iterator[Found]:
+        """Yield every puzzle in a value. Reject what looks like a puzzle but cannot be read."""
+        reading = self._reading
+        if depth > DEEPEST:
+            raise reading.error(line, f"JSON nested more than {DEEPEST} deep")
+        try:
+            if found := _puzzle(value, line, reading):
+                reading.note_hit()
+                yield _named(found, path, reading)
+                return
+        except Bad as bad:
+            reading.reject(line, f"{path.lstrip('.')}: {bad.cause}" if path else bad.cause)
             return
-        if _looks_like_grid(value, reading):
-            yield _named(_grid(value, line, reading), path, reading)
-            return
-        if _is_wreck(value):
-            raise Bad(f"{json.dumps(value)[:30]} is what is left of a puzzle")
-    except Bad as bad:
-        reading.reject(line, f"{path.lstrip('.')}: {bad.cause}" if path else bad.cause)
-        return
-    if isinstance(value, dict):
+        if isinstance(value, dict) or (isinstance(value, Large) and value.is_object):
+            reading.note_miss(line, "JSON values")
+            yield from self._walk_object(value, line, path, depth)
+        elif isinstance(value, list | Large):
+            reading.note_miss(line, "JSON values")
+            items = value.values() if isinstance(value, Large) else value
+            yield from self._walk_list(items, line, path, depth)
+        elif self._spare_scalars:
+            self._spare_scalars -= 1
+        else:
+            reading.note_miss(line, "JSON values")
+
+    def _walk_object(self, value: Any, line: int, path: str, depth: int) -> Iterator[Found]:
+        reading = self._reading
         for key, item in value.items():
-            if plain_name(key) == "count" and type(item) is int and not depth:
+            name = plain_name(key)
+            if name == "count" and type(item) is int and not depth:
                 reading.header = line, item
-            if plain_name(key) not in NAMES["solution"].split() or len(value) == 1:
-                yield from _walk(item, line, f"{path}.{key}", depth + 1, reading)
-    elif isinstance(value, list):
-        empty, skipped = [], len(reading.skipped)
-        for at, item in enumerate(value):
-            inner = list(_walk(item, line, f"{path}[{at}]", depth + 1, reading))
-            empty += [] if inner or len(reading.skipped) > skipped else [at]
-            skipped = len(reading.skipped)
-            yield from inner
-        for at in empty if len(empty) < len(value) else ():
-            reading.reject(line, f"{path.lstrip('.')}[{at}]: not a puzzle, unlike its neighbours")
+            if isinstance(value, Large) and name in PUZZLE_KEYS and _looks_like_grid(item, reading):
+                limit = f"{LARGEST_VALUE >> 20} MB"  # its rules and claims may be anywhere in it
+                raise reading.error(line, f'the object of the puzzle "{name}" is over {limit}')
+            if name not in SOLUTION_KEYS or len(value) == 1:
+                yield from self.walk(item, line, f"{path}.{key}", depth + 1)
+
+    def _walk_list(self, items: Iterable[Any], line: int, path: str, depth: int) -> Iterator[Found]:
+        """If any item holds a puzzle, reject the items that do not."""
+        reading, has_puzzles, rejected_to = self._reading, False, 0
+        for at, item in enumerate(items):
+            skipped, holds_puzzle = reading.skipped, False
+            for found in self.walk(item, line, f"{path}[{at}]", depth + 1):
+                holds_puzzle = True
+                yield found
+            holds_puzzle |= reading.skipped > skipped
+            if has_puzzles := has_puzzles or holds_puzzle:
+                for other in range(rejected_to, at if holds_puzzle else at + 1):
+                    place = f"{path.lstrip('.')}[{other}]"
+                    reading.reject(line, f"{place}: not a puzzle, unlike its neighbours")
+                rejected_to = at + 1
+
+
+def _puzzle(value: Any, line: int, reading: Reading) -> Found | None:
+    """Return the puzzle that this very value is, if it is one."""
+    if isinstance(value, Large):
+        first_items = () if value.is_object else islice(value.values(), MAX_SIZE**2 + 1)
+        if sum(1 for _ in takewhile(_is_cell, first_items)) > MAX_SIZE**2:
+            raise reading.error(line, f"a list has more cells than a grid of size {MAX_SIZE}")
+        return None
+    if isinstance(value, dict):
+        return _record(value, line, reading)
+    if _looks_like_grid(value, reading):
+        return _grid(value, line, reading)
+    if _is_wreck(value):
+        raise Bad(f"{json.dumps(value)[:30]} is what is left of a puzzle")
+    return None
 
 
 def _named(found: Found, path: str, reading: Reading) -> Found:
@@ -189,7 +248,7 @@ def _record(record: dict[str, Any], line: int, reading: Reading) -> Found | None
     fields = {plain_name(key): value for key, value in record.items()}
     keys = [
         key
-        for key in NAMES["puzzle"].split()
+        for key in PUZZLE_KEYS
         if key in fields and (key == "cells" or _looks_like_grid(fields[key], reading))
     ]
     if not keys:
@@ -198,7 +257,7 @@ def _record(record: dict[str, Any], line: int, reading: Reading) -> Found | None
     for key in fields.keys() - RULE_KEYS:
         if close := get_close_matches(key, RULE_KEYS, n=1, cutoff=0.8):
             reading.warn(line, f'the key "{key}" is ignored. Did you mean "{close[0]}"?')
-    for key in fields.keys() - {*RULE_KEYS, keys[0], *NAMES["solution"].split()}:
+    for key in fields.keys() - {*RULE_KEYS, keys[0], *SOLUTION_KEYS}:
         held = fields[key] if isinstance(fields[key], list) else [fields[key]]
         if any(
             isinstance(item, str) and len(item) == 81 and is_grid(item, reading) for item in held
@@ -232,7 +291,7 @@ def _record(record: dict[str, Any], line: int, reading: Reading) -> Found | None
 
 
 def _solution(fields: dict[str, Any], found: Found, reading: Reading) -> bytes | None:
-    value = next((fields[key] for key in NAMES["solution"].split() if fields.get(key)), None)
+    value = next((fields[key] for key in SOLUTION_KEYS if fields.get(key)), None)
     if not isinstance(value, list | str):
         return None
     with suppress(Bad):

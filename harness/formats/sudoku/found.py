@@ -23,6 +23,9 @@ LETTER_X = 33
 NUMBER = r"-?[0-9]{1,18}(\.[0-9]+)?([eE]\+0[0-9])?"
 """Spreadsheets write 7 as 7.0 or 7E+00 too."""
 
+MOST_MISSES = 100_000
+"""A file is refused once this many of its parts in a row have held no puzzle."""
+
 Line = tuple[int, str]
 
 
@@ -70,7 +73,10 @@ class Reading:
 
     def __init__(self, source: str, options: ReadOptions, warn: Callable[[str], None]) -> None:
         self.source, self.options, self._warn = source, options, warn
-        self.skipped: list[InputError] = []
+        self.skipped = 0
+        self.first_skipped: InputError | None = None
+        self.has_puzzles = False
+        self._misses = 0
         self.header: tuple[int, int] | None = None
         """The line and value of a leading count or size."""
         self._warned: set[str] = set()
@@ -90,7 +96,23 @@ class Reading:
         """A bad puzzle ends the reading, unless the user asked to skip such."""
         if not self.options.skip_bad:
             raise self.error(line, cause)
-        self.skipped.append(self.error(line, cause))
+        self.skipped += 1
+        if not self.first_skipped or line < (self.first_skipped.line or 0):
+            self.first_skipped = self.error(line, cause)
+        if self.skipped > MOST_MISSES and not self.has_puzzles:
+            first = self.first_skipped
+            said = f"{first.cause}. None of the next {MOST_MISSES:,} puzzles can be read either"
+            raise self.error(first.line, said)
+
+    def note_hit(self) -> None:
+        """Record that a part of a document holds a puzzle, which ends a run of misses."""
+        self._misses = 0
+
+    def note_miss(self, line: int, what: str) -> None:
+        """Count a part of a document that holds no puzzle, and give up after too many in a row."""
+        self._misses += 1
+        if self._misses > MOST_MISSES:
+            raise self.error(line, f"more than {MOST_MISSES:,} {what} in a row hold no puzzle")
 
     @contextmanager
     def puzzle_at(self, line: int) -> Iterator[None]:

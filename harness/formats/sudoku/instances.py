@@ -3,23 +3,30 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from harness.formats.sudoku.columns import NAMES
 from harness.formats.sudoku.found import Bad, Found, Line, Reading, is_comment, spaced
 from harness.formats.sudoku.oneline import Fields, to_found
 from harness.formats.sudoku.rules_json import shared_rules
+from harness.formats.text import without_comments
+from solvers.sudoku.puzzle import MAX_SIZE
 
 ARRAY = re.compile(
     r"(?:^|;)[ \t]*(\w+)(?::[^=\n]{1,40})?\s*=\s*(?:array[12]d\s*\([^\[]{0,200})?(?=\[)",
     re.MULTILINE,
 )
+WORD = re.compile(r"[^\s,'\"|\[\]]+")
+SHORT_WORD = re.compile(r"(?<=[\s,'\"|\[])[^\s,'\"|\[\]]{1,15}[\s,'\"|\]]")
+"""A word that is too short to be a whole puzzle."""
+MOST_WORDS = MAX_SIZE**2
 ORDER = re.compile(r"\s*order\s+([0-9]{1,9})\s*", re.IGNORECASE)
 
 
 def read_dzn(text: str, reading: Reading) -> Iterator[Found]:
     """Arrays that are assigned to a name, in MiniZinc, or for that matter in Python."""
-    text = re.sub(r"[%#].*", "", text)
-    text = re.sub(r"/\*.*?(\*/|\Z)", lambda m: "\n" * m[0].count("\n"), text, flags=re.DOTALL)
+    text = without_comments(text, r"[%#].*")
+    text = without_comments(text, r"(?s)/\*.*?(\*/|\Z)")
     if stated := re.search(r"\b(?:n|N|size)\s*=\s*([0-9]{1,9})\s*;", text):
         reading.header = text.count("\n", 0, stated.start()) + 1, int(stated[1])
     line, counted, found = 1, 0, list[Found]()
@@ -30,6 +37,10 @@ def read_dzn(text: str, reading: Reading) -> Iterator[Found]:
             if re.search("region|cage", name):
                 raise reading.error(line, f"{name}: such rules are read from JSON Lines only")
             grids = _grids(_bracketed(text, assignment.end()), line, reading)
+            if grids:
+                reading.note_hit()
+            else:
+                reading.note_miss(line, "arrays")
             if (
                 found
                 and name in NAMES["solution"].split()
@@ -43,7 +54,10 @@ def read_dzn(text: str, reading: Reading) -> Iterator[Found]:
 
 def _grids(array: str, line: int, reading: Reading) -> list[Found]:
     """An array holds cells, rows, or strings that are rows or puzzles; or is too short."""
-    rows = [re.findall(r"[^\s,'\"]+", row) for row in re.split(r"[|\[\]]", array)]
+    words = sum(1 for _ in islice(WORD.finditer(array), MOST_WORDS + 1))
+    if words > MOST_WORDS and SHORT_WORD.search(array):
+        raise Bad(f"the array has more than {MOST_WORDS:,} cells")
+    rows = [WORD.findall(row) for row in re.split(r"[|\[\]]", array)]
     rows = [["_" if word in ("<>", "None") else word for word in row] for row in rows if row]
     if len(rows) == 1 and min(map(len, rows[0])) > 3:
         if len(rows[0][0]) > 35:
@@ -59,10 +73,12 @@ def _grids(array: str, line: int, reading: Reading) -> list[Found]:
 
 def _bracketed(text: str, start: int) -> str:
     depth = 0
-    for bracket in re.compile(r"[\[\]]").finditer(text, start):
-        depth += 1 if bracket[0] == "[" else -1
+    for number, mark in enumerate(re.compile(r"[\[\]|]").finditer(text, start)):
+        depth += {"[": 1, "]": -1, "|": 0}[mark[0]]
         if not depth:
-            return text[start : bracket.end()]
+            return text[start : mark.end()]
+        if number > MOST_WORDS:
+            raise Bad(f"the array has more rows than a grid of size {MAX_SIZE}")
     raise Bad("the array is cut off: its ] is missing")
 
 

@@ -46,6 +46,7 @@ class Alphabet:
 def interpret(stream: Iterable[Found], reading: Reading) -> Iterator[Block]:
     meaning, held, puzzles = _Meaning(reading), [], 0
     for found in stream:
+        reading.has_puzzles = True
         held.append(found)
         puzzles += len(found.lines)
         if puzzles >= EVIDENCE:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 BARS = "|!│┃║╎┆┊¦"
@@ -12,7 +13,7 @@ WORD = re.compile(rf"[^\s,;:{BARS}\[\]{{}}\"]+")
 Span = tuple[int, int]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Row:
     line: int
     text: str
@@ -39,8 +40,15 @@ def split_row(line: int, text: str) -> Row:
     pairs = set(lengths) == {2} and len(words) <= 5  # 12|34, in a grid of narrow boxes
     short = 2 * sum(length <= 2 for length in lengths) > len(words)
     if len(words) >= 4 and ((short and not pairs) or "e+0" in text):  # as NumPy saves numbers
-        return Row(line, text, words)
-    return Row(line, text, [(at, at + 1) for start, end in words for at in range(start, end)])
+        return Row(line, text, _shared(tuple(words)))
+    characters = tuple((at, at + 1) for start, end in words for at in range(start, end))
+    return Row(line, text, _shared(characters))
+
+
+@lru_cache(maxsize=64)
+def _shared(spans: tuple[Span, ...]) -> tuple[Span, ...]:
+    """Return one object for equal spans. Most rows of a file have the same, and they are large."""
+    return spans
 
 
 def is_border(text: str, blanks: set[str], width: int) -> bool:

@@ -9,6 +9,8 @@ from harness.formats.sudoku.found import Reading
 from harness.formats.text import LARGEST_DOCUMENT
 
 MOST_COLUMNS = 10_100
+MOST_ROWS = 1 << 20
+"""As many as a spreadsheet program allows."""
 MOST_CELLS = 50_000_000
 
 
@@ -34,6 +36,8 @@ def _text(sheet: Any) -> str:
     rows, cells = [], 0
     for row in sheet.iter_rows(values_only=True):
         rows.append([_cell(value) for value in row[:MOST_COLUMNS]])
+        if len(rows) > MOST_ROWS:
+            raise OverflowError(f"a sheet has more than {MOST_ROWS:,} rows")
         if (cells := cells + len(row) + 1) > MOST_CELLS:
             raise OverflowError(f"a sheet has more than {MOST_CELLS:,} cells")
     width = max(map(len, rows), default=0)
