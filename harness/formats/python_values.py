@@ -11,9 +11,10 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from harness.formats.inputs import Input, Inputs
 from harness.formats.options import ReadOptions
 from harness.formats.printable import printable
-from harness.formats.read import Suites, read_all, read_stream
+from harness.formats.read import Suites, find_input, read_stream
 from harness.records.blocks import Block
 from harness.records.errors import HarnessError
 from solvers import Batch, Puzzle, Rules
@@ -26,15 +27,20 @@ def warn(message: str) -> None:
     warnings.warn(printable(message), stacklevel=2)
 
 
-def blocks_of(puzzles: Puzzles, options: ReadOptions, suites: Suites) -> Iterator[Block]:
+def blocks_of(puzzles: Puzzles, options: ReadOptions, suites: Suites) -> Inputs:
+    """Check at once that every named file exists, and return the puzzles, to be read on demand."""
+    return Inputs(_inputs(puzzles, options, suites), warn)
+
+
+def _inputs(puzzles: Puzzles, options: ReadOptions, suites: Suites) -> Iterator[Input]:
     if isinstance(puzzles, str | os.PathLike):
         if _is_text(puzzles):
-            yield from _from_text(str(puzzles), options)
+            yield Input("the puzzles given as text", _from_text(str(puzzles), options))
         else:
-            yield from read_all([os.fspath(puzzles)], options, warn, suites)
+            yield find_input(os.fspath(puzzles), options, warn, suites)
     elif isinstance(puzzles, np.ndarray) and _is_nine_by_nine_batch(puzzles, options):
         batch = Batch(Rules.classic(9), puzzles.astype(np.uint8))
-        yield Block(batch, "input", np.arange(1, len(batch) + 1))
+        yield Input("the array", iter([Block(batch, "input", np.arange(1, len(batch) + 1))]))
     else:
         items = [puzzles] if isinstance(puzzles, Puzzle) else list(puzzles)
         for kind, run in groupby(items, _kind):
@@ -66,17 +72,17 @@ def _kind(item: object) -> str:
 
 def _from_items(
     kind: str, items: list[Any], options: ReadOptions, suites: Suites
-) -> Iterator[Block]:
+) -> Iterator[Input]:
     if kind == "puzzle":
-        yield from Block.of(items, "input")
+        yield Input("the Puzzle objects", Block.of(items, "input"))
     elif kind == "name":
-        yield from (block for item in items for block in blocks_of(item, options, suites))
+        yield from (each for item in items for each in _inputs(item, options, suites))
     else:  # as JSON, so that lists are read by the very rules that files are
         try:
             text = json.dumps(items, default=lambda value: value.tolist())
         except AttributeError as error:
             raise HarnessError(f"cannot be read as puzzles: {error}") from None
-        yield from _from_text(text, options)
+        yield Input("the puzzles given as values", _from_text(text, options))
 
 
 def _from_text(text: str, options: ReadOptions) -> Iterator[Block]:

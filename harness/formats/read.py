@@ -1,14 +1,18 @@
 """Reading puzzles from files, folders, standard input and the built-in suites."""
 
+import errno
+import os
 import re
 import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 from typing import IO
 
 from harness.formats import text
+from harness.formats.inputs import Input, Inputs
 from harness.formats.options import ReadOptions
 from harness.formats.sudoku.detect import read_text
 from harness.formats.sudoku.found import Reading
@@ -30,34 +34,48 @@ class NoPuzzles(InputError):
     """A file that could be read, but holds none."""
 
 
-def read_all(
-    names: Iterable[str], options: ReadOptions, warn: Warn, suites: Suites
-) -> Iterator[Block]:
-    """Each name is `-`, a file, a folder or, failing those, a built-in suite."""
-    for name in names:
-        try:
-            yield from _read_named(name, options, warn, suites)
-        except OSError as error:
-            if isinstance(error, BrokenPipeError):  # from a warning, not from reading
-                raise
-            raise InputError(error.filename or name, None, error.strerror or str(error)) from None
+def read_all(names: Iterable[str], options: ReadOptions, warn: Warn, suites: Suites) -> Inputs:
+    """Check at once that every name exists, and return their puzzles, to be read on demand."""
+    return Inputs([find_input(name, options, warn, suites) for name in names], warn)
 
 
-def _read_named(name: str, options: ReadOptions, warn: Warn, suites: Suites) -> Iterator[Block]:
-    path = Path(name)
+def find_input(name: str, options: ReadOptions, warn: Warn, suites: Suites) -> Input:
+    """Look `name` up as `-`, a file, a folder or, failing those, a built-in suite."""
     if name == "-":
-        yield from read_stream(sys.stdin.buffer, "stdin", options, warn)
-    elif path.is_dir():
-        yield from _read_folder(path, options, warn)
-    elif path.exists():
-        with path.open("rb") as stream:
-            yield from read_stream(stream, name, options, warn)
-    elif name in suites:
-        yield from read_suite(name, suites)
-    elif re.search(r"[./\\]", name):
+        if sys.stdin is None:
+            raise InputError("stdin", None, "it is closed: name a file to read")
+        return Input("stdin", read_stream(sys.stdin.buffer, "stdin", options, warn))
+    path = Path(name)
+    with _as_input_error(name):
+        if path.exists():
+            if not os.access(path, os.R_OK):
+                raise InputError(name, None, os.strerror(errno.EACCES))
+            return Input(name, _read_path(name, options, warn))
+    if name in suites:
+        return Input(name, read_suite(name, suites))
+    if re.search(r"[./\\]", name):
         raise InputError(name, None, "no such file or folder")
-    else:
-        raise InputError(name, None, f"no such file, and {unknown('suite', name, suites)}")
+    raise InputError(name, None, f"no such file, and {unknown('suite', name, suites)}")
+
+
+@contextmanager
+def _as_input_error(name: str) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:  # it comes from printing a warning, and not from reading
+        raise
+    except OSError as error:
+        raise InputError(error.filename or name, None, error.strerror or str(error)) from None
+
+
+def _read_path(name: str, options: ReadOptions, warn: Warn) -> Iterator[Block]:
+    path = Path(name)
+    with _as_input_error(name):
+        if path.is_dir():
+            yield from _read_folder(path, options, warn)
+        else:
+            with path.open("rb") as stream:
+                yield from read_stream(stream, name, options, warn)
 
 
 def read_suite(name: str, suites: Suites) -> Iterator[Block]:
@@ -73,7 +91,7 @@ def _read_folder(folder: Path, options: ReadOptions, warn: Warn) -> Iterator[Blo
         try:
             if NOT_PUZZLES.fullmatch(path.name):
                 raise NoPuzzles(str(path), None, "not a puzzle file")
-            yield from _read_named(str(path), options, warn, {})
+            yield from _read_path(str(path), options, warn)
             found = True
         except InputError as error:
             if not isinstance(error, NoPuzzles) and not options.skip_bad:

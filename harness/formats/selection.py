@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from harness.formats.inputs import Inputs
 from harness.records.attempts import Array
 from harness.records.blocks import Block, repack
 from harness.records.hashing import mix
@@ -20,12 +21,15 @@ def select(
     return repack(blocks)
 
 
-def _first(blocks: Iterable[Block], wanted: int) -> Iterator[Block]:
+def _first(blocks: Iterable[Block], first: int) -> Iterator[Block]:
+    wanted = first
     for block in blocks:
         yield block[:wanted]
         wanted -= len(block)
         if wanted <= 0:
-            return
+            break
+    if isinstance(blocks, Inputs):
+        blocks.warn_of_unopened(f"--first {first} is reached")
 
 
 def _sample(blocks: Iterable[Block], wanted: int, seed: int) -> Iterator[Block]:
