@@ -2,12 +2,13 @@
 
 import base64
 import hashlib
+import shlex
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from support import need_program
+from support import COMMAND, FIXTURES, need_program
 
 import harness
 
@@ -63,3 +64,64 @@ def test_the_original_python_constraint_is_named_and_has_no_optimized_solver(cli
     said = cli("solve", "easy", "-s", "constraint:solver=optimized", status=2).stderr
     assert "python-constraint 1.4.0 has no OptimizedBacktrackingSolver" in said
     assert "pip uninstall python-constraint " in said
+
+
+def shell(arguments, redirection):
+    command = f"{shlex.join(COMMAND)} {arguments} {redirection}"
+    done = subprocess.run(command, shell=True, capture_output=True, text=True, timeout=120)
+    assert "Traceback" not in done.stdout + done.stderr, done.stderr
+    return done
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "solve easy",
+        "validate easy",
+        "convert easy",
+        "generate",
+        "new-solver mine",
+        "export run",
+        "diff run run --json",
+        "report run --json",
+        "check -s native --budget 0 --task any",
+        "solvers",
+        "--version",
+    ],
+)
+def test_a_closed_stdout_is_like_the_null_device(arguments):
+    if " run" in arguments:
+        harness.compare("easy", "propagate", first=20, out="run", report=False)
+    done = shell(arguments, ">&-")
+    assert (done.returncode, "error" in done.stderr) == (0, False)
+
+
+@pytest.mark.parametrize("closed", ["<&-", ">&-", "2>&-", "<&- >&- 2>&-"])
+def test_a_run_keeps_its_verdict_with_closed_streams(closed):
+    solvers = f"-s native -s {FIXTURES / 'rogues.py'}:bad_grid"
+    done = shell(f"compare easy hard --first 2 {solvers} --out run --no-report", closed)
+    assert done.returncode == 1 and "warning" not in done.stdout
+    assert [row["verdict"] for row in harness.open_run("run").rows()] == ["correct", "wrong"] * 2
+
+
+@pytest.mark.parametrize("arguments", ["solve", "validate", "convert", "compare -", "check -"])
+def test_a_closed_stdin_cannot_be_read(arguments):
+    done = shell(arguments, "<&-")
+    assert (done.returncode, "stdin: it is closed" in done.stderr) == (2, True)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+@pytest.mark.parametrize("arguments", ["solve easy", "--help", "--version"])
+def test_a_full_stdout_is_an_error(arguments):
+    done = shell(arguments, ">/dev/full")
+    assert (done.returncode, done.stderr) == (2, "error: cannot write: No space left on device\n")
+
+
+def test_running_out_of_memory_is_an_error():
+    script = (
+        "import harness.formats.read as read, harness.__main__ as command\n"
+        "read.read_all = lambda *arguments: bytes(2**62)\n"
+        "command.main()"
+    )
+    done = subprocess.run([sys.executable, "-c", script, "convert", "easy"], capture_output=True)
+    assert (done.returncode, done.stderr[:20]) == (2, b"error: out of memory")

@@ -1,6 +1,5 @@
 """The commands, and the one place where failures become messages and exit statuses."""
 
-import io
 import signal
 import sys
 from collections.abc import Callable
@@ -11,6 +10,7 @@ from typing import Annotated
 import typer
 
 from harness import __version__
+from harness.cli import streams
 from harness.cli.streams import complain, let_go_of_stdout
 from harness.records.errors import HarnessError
 
@@ -30,7 +30,7 @@ app = typer.Typer(
 
 def _show_version(asked: bool) -> None:
     if asked:
-        print(f"sudoku-harness {__version__}")
+        print(f"sudoku-harness {__version__}", flush=True)
         raise typer.Exit
 
 
@@ -56,9 +56,8 @@ def _guarded(command: Callable[..., int]) -> Callable[..., None]:
             let_go_of_stdout()
         except HarnessError as error:
             status = complain(str(error))
-        except OSError as error:
-            status = complain(f"{error.filename or 'cannot write'}: {error.strerror or error}")
-            let_go_of_stdout()
+        except MemoryError:
+            status = complain("out of memory: take fewer puzzles at a time, or allow more memory")
         raise typer.Exit(status)
 
     return guarded
@@ -73,9 +72,12 @@ def _register(arguments: list[str]) -> None:
 
 
 def run() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    streams.prepare()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # a scheduler's stop is a Ctrl-C
     _register(sys.argv[1:])
-    app()
+    try:
+        app()
+    except OSError as error:  # caught here because --help and --version print too
+        status = complain(f"{error.filename or 'cannot write'}: {error.strerror or error}")
+        let_go_of_stdout()
+        sys.exit(status)

@@ -1,5 +1,6 @@
 """Results go to stdout; all else goes to stderr."""
 
+import io
 import json
 import os
 import sys
@@ -9,9 +10,26 @@ from contextlib import contextmanager, suppress
 from harness.formats.printable import printable
 
 
+def prepare() -> None:
+    """Make stdout and stderr accept any text, even if the caller closed them.
+
+    A closed descriptor gets the null device. Otherwise the next file that we open would take its
+    number, and workers would inherit that file as a standard stream.
+    """
+    while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
+        os.set_inheritable(descriptor, True)
+    os.close(descriptor)
+    sys.stdout = sys.stdout or os.fdopen(1, "w", closefd=False)
+    sys.stderr = sys.stderr or os.fdopen(2, "w", closefd=False)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
 def tell(message: str) -> None:
     with suppress(OSError):
-        print(printable(message), file=sys.stderr, flush=True)
+        sys.stderr.write(printable(message) + "\n")  # one write, since any thread may call this
+        sys.stderr.flush()
 
 
 def warn(message: str) -> None:
