@@ -38,41 +38,33 @@ def check(
     skip_bad: flags.SkipBad = False,
 ) -> int:
     """Hunt for a solver's bugs, and shrink them. With no -s, every available backend's."""
-    from rich.console import Console
-    from rich.text import Text
-
     from harness.check import checking, output
     from harness.check.examination import Terms
     from harness.check.scope import Scope
-    from harness.formats.printable import printable
+    from harness.cli.progress import Activity
     from harness.report import terminal
     from harness.running.specs import specs_of
 
     stated = rules[0] if rules in ([Variant.DIAGONAL], [Variant.LATIN]) else "classic"
     options = flags.reading(RuleSet(stated), box, symbols, skip_bad)
-    blocks = list(flags.puzzles(files, options)) if files else []
     scope = Scope(tuple(task or ()), tuple(size or ()), tuple(rules or ()))
     everyone, console = [], terminal.console()
-    status = Console(stderr=True).status("")
-    checks = checking.check(
-        specs_of(solver),
-        blocks,
-        Terms(scope, budget, timeout, limit, seed, strict),
-        folder=out,
-        memory=memory,
-        referee=referee,
-        warn=warn,
-        tell=lambda label, doing: status.update(Text(printable(f"{label}: {doing}"))),
-    )
-    while True:
-        with status:
-            checked = next(checks, None)
-        if checked is None:
-            break
-        everyone.append(checked)
-        if not json:
-            with reader_may_leave():
-                output.show(console, checked)
+    with Activity() as activity:
+        blocks = list(flags.puzzles(files, options)) if files else []
+        for checked in checking.check(
+            specs_of(solver),
+            blocks,
+            Terms(scope, budget, timeout, limit, seed, strict),
+            folder=out,
+            memory=memory,
+            referee=referee,
+            warn=warn,
+            tell=activity.update,
+        ):
+            everyone.append(checked)
+            if not json:
+                with activity.paused(), reader_may_leave():
+                    output.show(console, checked)
     if junit:
         junit.parent.mkdir(parents=True, exist_ok=True)
         junit.write_bytes(output.as_junit(everyone))

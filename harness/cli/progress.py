@@ -1,19 +1,53 @@
-"""A progress bar on stderr; or, where that is no terminal, a line now and then."""
+"""Progress on stderr: an animation in a terminal, and elsewhere a line from time to time."""
 
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from itertools import chain, repeat
 from pathlib import Path
+from threading import Event, Thread
 from typing import Self
 
 from rich import progress
 from rich.console import Console
+from rich.text import Text
 
 from harness.cli.streams import tell, warn
+from harness.formats.printable import printable
 
-LINE_EVERY = 30.0
+FIRST_WAITS_S = (10.0, 20.0)
+LATER_WAIT_S = 30.0
+"""Seconds between lines. A run that ends within the first wait prints none."""
+LOADING = "loading the solvers and puzzles"
 REFEREEING = "mostly refereeing (--referee none skips it)"
 
 
+class LineTimer:
+    """Prints what `describe` returns, from a thread, so that it does not wait on any solver."""
+
+    def __init__(self, describe: Callable[[], str]) -> None:
+        self._describe, self._stopped = describe, Event()
+        self._thread = Thread(target=self._print_lines, daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stopped.set()
+        self._thread.join()
+
+    def _print_lines(self) -> None:
+        began = time.monotonic()
+        for wait_s in chain(FIRST_WAITS_S, repeat(LATER_WAIT_S)):
+            if self._stopped.wait(wait_s):
+                return
+            tell(f"[{timedelta(seconds=round(time.monotonic() - began))}] {self._describe()}")
+
+
 class Progress:
+    """The progress of `compare`."""
+
     def __init__(self) -> None:
         self.folder: Path | None = None
         self._bar = progress.Progress(
@@ -26,18 +60,16 @@ class Progress:
             redirect_stdout=False,
             refresh_per_second=4,
         )
-        self._task = self._bar.add_task("starting", total=None)
-        self._began = self._told = time.monotonic()
-        self._refereeing_s, self._warned = 0.0, False
+        self._task = self._bar.add_task(LOADING, total=None)
+        self._display = self._bar if self._bar.console.is_interactive else LineTimer(self._describe)
+        self._began, self._refereeing_s = time.monotonic(), 0.0
 
     def __enter__(self) -> Self:
-        if self._bar.console.is_terminal:
-            self._bar.start()
+        self._display.start()
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._bar.console.is_terminal:
-            self._bar.stop()
+        self._display.stop()
 
     def warn(self, message: str) -> None:
         warn(message)
@@ -51,14 +83,41 @@ class Progress:
     def advance(self, attempts: int, refereeing_s: float) -> None:
         self._refereeing_s += refereeing_s
         dominates = self._refereeing_s > max(1.0, (time.monotonic() - self._began) / 2)
-        self._bar.update(
-            self._task, advance=attempts, description=REFEREEING if dominates else "attempts"
-        )
-        due = time.monotonic() - self._told > LINE_EVERY or (dominates and not self._warned)
-        if due and not self._bar.console.is_terminal:
-            task = self._bar.tasks[0]
-            tell(
-                f"{task.completed:,.0f} of {task.total:,.0f} attempts"
-                + f", {REFEREEING}" * dominates
-            )
-            self._told, self._warned = time.monotonic(), self._warned or dominates
+        description = f"attempts, {REFEREEING}" if dominates else "attempts"
+        self._bar.update(self._task, advance=attempts, description=description)
+
+    def _describe(self) -> str:
+        (task,) = self._bar.tasks
+        if task.total is None:
+            return LOADING
+        return f"{task.completed:,.0f} of {task.total:,.0f} {task.description}"
+
+
+class Activity:
+    """The progress of `check`, which has no total: what each solver is being asked."""
+
+    def __init__(self) -> None:
+        self._doing = LOADING
+        self._spinner = Console(stderr=True).status(LOADING)
+        self._timer = LineTimer(lambda: self._doing)
+        self._in_terminal = self._spinner.console.is_interactive
+
+    def __enter__(self) -> Self:
+        (self._spinner if self._in_terminal else self._timer).start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        (self._spinner if self._in_terminal else self._timer).stop()
+
+    def update(self, solver: str, doing: str) -> None:
+        self._doing = f"{solver}: {doing}"
+        self._spinner.update(Text(printable(self._doing)))
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Take the spinner off the screen while results are printed."""
+        if self._in_terminal:
+            self._spinner.stop()
+        yield
+        if self._in_terminal:
+            self._spinner.start()
