@@ -1,9 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+CONDA_PYTHON := build/conda/bin/python
 KERNEL := $(wildcard solvers/search/native/*.[ch])
 
-.PHONY: compare test test-slow lint bench soak sanitize install-check
+.PHONY: compare test test-slow lint bench soak sanitize install-check install-check-conda
 
 compare: $(READY)
 	$(BIN)/python -m harness compare $(ARGS)
@@ -40,6 +41,14 @@ sanitize: $(READY)
 # A wheel, an sdist and a git URL, each into a clean environment outside the checkout.
 install-check: $(READY)
 	$(BIN)/python -m pytest tests/installing $(ARGS)
+
+# The same on Python 3.14 from conda-forge, whose builds lack some Linux calls, such as memfd_create.
+install-check-conda: $(READY) $(CONDA_PYTHON)
+	INSTALL_PYTHON=$(abspath $(CONDA_PYTHON)) $(BIN)/python -m pytest tests/installing $(ARGS)
+
+$(CONDA_PYTHON):
+	micromamba create --yes --quiet --prefix $(abspath build/conda) \
+		--override-channels --channel conda-forge python=3.14 pip
 
 $(READY): pyproject.toml setup.py $(KERNEL)
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
