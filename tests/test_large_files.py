@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from support import line, read_puzzles, starter
 
 from harness.formats import json_values
-from harness.formats.sudoku import found, whole_lines
+from harness.formats.sudoku import context, whole_lines
 from harness.records.errors import InputError
 
 EASY = starter("easy")[0]
@@ -58,7 +58,7 @@ def test_45_mb_without_a_puzzle_are_refused(name):
 def low_limits(monkeypatch):
     """Make a file of some hundred puzzles count as large."""
     monkeypatch.setattr(json_values, "LARGEST_VALUE", 1000)
-    monkeypatch.setattr(found, "MOST_MISSES", 50)
+    monkeypatch.setattr(context, "MOST_MISSES", 50)
     monkeypatch.setattr(whole_lines, "OTHER_TEXT", 1000)
 
 

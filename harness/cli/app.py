@@ -11,7 +11,7 @@ import typer
 
 from harness import __version__
 from harness.cli import streams
-from harness.cli.streams import complain, let_go_of_stdout
+from harness.cli.streams import discard_stdout, report_error
 from harness.records.errors import HarnessError
 
 COMMANDS = (
@@ -43,9 +43,9 @@ def main(
     """Race Sudoku solvers against each other, and check every answer. Start with: compare"""
 
 
-def _guarded(command: Callable[..., int]) -> Callable[..., None]:
+def _with_exit_status(command: Callable[..., int]) -> Callable[..., None]:
     @wraps(command)
-    def guarded(**flags: object) -> None:
+    def run_command(**flags: object) -> None:
         status = 0
         try:
             status = command(**flags)
@@ -53,14 +53,16 @@ def _guarded(command: Callable[..., int]) -> Callable[..., None]:
         except KeyboardInterrupt:
             status = 130
         except BrokenPipeError:
-            let_go_of_stdout()
+            discard_stdout()
         except HarnessError as error:
-            status = complain(str(error))
+            status = report_error(str(error))
         except MemoryError:
-            status = complain("out of memory: take fewer puzzles at a time, or allow more memory")
+            status = report_error(
+                "out of memory: take fewer puzzles at a time, or allow more memory"
+            )
         raise typer.Exit(status)
 
-    return guarded
+    return run_command
 
 
 def _register(arguments: list[str]) -> None:
@@ -68,7 +70,7 @@ def _register(arguments: list[str]) -> None:
     for name in [word for word in arguments[:1] if word in COMMANDS] or COMMANDS:
         function = name.replace("-", "_")
         module = import_module(f"harness.cli.{function}")
-        app.command(name)(_guarded(getattr(module, function)))
+        app.command(name)(_with_exit_status(getattr(module, function)))
 
 
 def run() -> None:
@@ -78,6 +80,6 @@ def run() -> None:
     try:
         app()
     except OSError as error:  # caught here because --help and --version print too
-        status = complain(f"{error.filename or 'cannot write'}: {error.strerror or error}")
-        let_go_of_stdout()
+        status = report_error(f"{error.filename or 'cannot write'}: {error.strerror or error}")
+        discard_stdout()
         sys.exit(status)

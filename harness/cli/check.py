@@ -46,11 +46,11 @@ def check(
     from harness.running.specs import specs_of
 
     stated = rules[0] if rules in ([Variant.DIAGONAL], [Variant.LATIN]) else "classic"
-    options = flags.reading(RuleSet(stated), box, symbols, skip_bad)
+    options = flags.read_options(RuleSet(stated), box, symbols, skip_bad)
     scope = Scope(tuple(task or ()), tuple(size or ()), tuple(rules or ()))
-    everyone, console = [], terminal.console()
+    results, console = [], terminal.console()
     with Activity() as activity:
-        blocks = list(flags.puzzles(files, options)) if files else []
+        blocks = list(flags.read_puzzles(files, options)) if files else []
         for checked in checking.check(
             specs_of(solver),
             blocks,
@@ -61,14 +61,14 @@ def check(
             warn=warn,
             tell=activity.update,
         ):
-            everyone.append(checked)
+            results.append(checked)
             if not json:
                 with activity.paused(), reader_may_leave():
                     output.show(console, checked)
     if junit:
         junit.parent.mkdir(parents=True, exist_ok=True)
-        junit.write_bytes(output.as_junit(everyone))
+        junit.write_bytes(output.as_junit(results))
     if json:
         with reader_may_leave():
-            print_json(output.as_json(everyone))
-    return checking.overall_status(everyone)
+            print_json(output.as_json(results))
+    return checking.overall_status(results)

@@ -64,7 +64,7 @@ def compare(
     settings = Settings(
         task, limit, timeout, memory, repeat, isomorphs, first, sample, seed, referee
     )
-    options, specs = flags.reading(rules, box, symbols, skip_bad), specs_of(solver)
+    options, specs = flags.read_options(rules, box, symbols, skip_bad), specs_of(solver)
     command = shlex.join([*program(), *sys.argv[1:]])
     progress = Progress()
     try:

@@ -25,7 +25,7 @@ def convert(
     """Write puzzles again in another form."""
     from harness.formats.sudoku.write import write
 
-    options = flags.reading(rules, box, symbols, skip_bad)
-    for block in flags.puzzles(files, options, first, sample, seed):
+    options = flags.read_options(rules, box, symbols, skip_bad)
+    for block in flags.read_puzzles(files, options, first, sample, seed):
         sys.stdout.writelines(write(block, format))
     return 0

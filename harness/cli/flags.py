@@ -51,11 +51,13 @@ Symbols = Annotated[
 SkipBad = Annotated[bool, Option("--skip-bad", help="Go on past puzzles that cannot be read.")]
 
 
-def reading(rules: RuleSet, box: str | None, symbols: str | None, skip_bad: bool) -> ReadOptions:
+def read_options(
+    rules: RuleSet, box: str | None, symbols: str | None, skip_bad: bool
+) -> ReadOptions:
     return ReadOptions(rules, None if box is None else parse_box(box), symbols, skip_bad)
 
 
-def puzzles(
+def read_puzzles(
     files: list[str] | None,
     options: ReadOptions,
     first: int | None = None,

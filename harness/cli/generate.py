@@ -32,13 +32,13 @@ def generate(
     ] = None,
 ) -> int:
     """Make puzzles. The same seed makes the same ones."""
-    from harness.families.sudoku import generate as making
+    from harness.families.sudoku import generate as generator
     from harness.formats.sudoku.write import keeps_rules, write
 
     shape = None if box is None else parse_box(box)
     size = size if size is not None else shape[0] * shape[1] if shape else 9
     kind = kind or (Kind.UNIQUE if fill is None else Kind.FILL)
-    for block in making.generate(making.Recipe(kind, size, rules, shape, fill), count, seed):
+    for block in generator.generate(generator.Recipe(kind, size, rules, shape, fill), count, seed):
         usual = Form.LINE if keeps_rules(Form.LINE, block.batch.rules) else Form.JSONL
         sys.stdout.writelines(write(block, format or usual))
         sys.stdout.flush()

@@ -39,16 +39,18 @@ def solve(
     from harness.running.specs import spec_of
 
     spec, query = None if solver is None else spec_of(solver), Settings(task, limit).query
-    blocks = flags.puzzles(files, flags.reading(rules, box, symbols, skip_bad), first, sample, seed)
-    counting, troubles, gap = task in (Task.UNIQUE, Task.COUNT), set(), ""
+    blocks = flags.read_puzzles(
+        files, flags.read_options(rules, box, symbols, skip_bad), first, sample, seed
+    )
+    counting, failures, gap = task in (Task.UNIQUE, Task.COUNT), set(), ""
     for solved in solve_blocks(blocks, spec, query, Limits(timeout, memory), warn):
         for index in (solved.counts < 0).nonzero()[0].tolist():
             trouble, detail = solved.trouble(index)
             tell(": ".join(filter(None, [solved.block.id(index), trouble, detail])))
-            troubles.add(trouble)
+            failures.add(trouble)
         grids = solved.attempts.grids[:, 0]
         for text, drawn in answer_texts(solved.block, solved.counts, grids, counting, format):
             sys.stdout.write(f"{gap}{text}\n")
             gap = "\n" if drawn else ""
         sys.stdout.flush()
-    return 1 if troubles & {"wrong", "crash", "error"} else 4 if troubles else 0
+    return 1 if failures & {"wrong", "crash", "error"} else 4 if failures else 0

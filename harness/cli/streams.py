@@ -36,7 +36,7 @@ def warn(message: str) -> None:
     tell(f"warning: {message}")
 
 
-def complain(message: str) -> int:
+def report_error(message: str) -> int:
     tell(f"error: {message}")
     return 2
 
@@ -45,7 +45,7 @@ def print_json(value: object) -> None:
     print(json.dumps(value, indent=2))
 
 
-def let_go_of_stdout() -> None:
+def discard_stdout() -> None:
     """So that Python's last flush has nothing to fail on."""
     with suppress(OSError):
         sys.stdout.flush()
@@ -59,4 +59,4 @@ def reader_may_leave() -> Iterator[None]:
         yield
         sys.stdout.flush()
     except BrokenPipeError:
-        let_go_of_stdout()
+        discard_stdout()

@@ -24,12 +24,12 @@ def validate(
     """Print "#1 1" for a valid filled grid, "#2 0" for an invalid one, and so on."""
     from harness.judging import filled_grids
 
-    options = flags.reading(rules, box, symbols, skip_bad)
-    grids = flags.puzzles(files, options.for_filled_grids(puzzles is not None))
+    options = flags.read_options(rules, box, symbols, skip_bad)
+    grids = flags.read_puzzles(files, options.for_filled_grids(puzzles is not None))
     if puzzles is None:
         faults = filled_grids.faults(grids)
     else:
-        faults = filled_grids.faults_against(grids, flags.puzzles([puzzles], options))
+        faults = filled_grids.faults_against(grids, flags.read_puzzles([puzzles], options))
     failed = False
     for number, fault in enumerate(faults, 1):
         why = f" {fault.reason}" if fault and explain else ""

@@ -48,7 +48,7 @@ class ReadOptions:
     symbols: str | None = None
     """A character for each value, or a range of numbers such as `0-15`."""
     skip_bad: bool = False
-    lenient: bool = False
+    keep_out_of_range: bool = False
     """Keep a value that is out of range, for the validator to fail."""
 
     def __post_init__(self) -> None:
@@ -67,7 +67,7 @@ class ReadOptions:
         validate against, the rules come from them, so no boxes are looked for in the grids.
         """
         options = replace(self, rules=RuleSet.LATIN, box=None) if against_puzzles else self
-        return replace(options, lenient=True)
+        return replace(options, keep_out_of_range=True)
 
     @property
     def first_number(self) -> int | None:

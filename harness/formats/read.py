@@ -14,10 +14,10 @@ from typing import IO
 from harness.formats import text
 from harness.formats.inputs import Input, Inputs
 from harness.formats.options import ReadOptions
+from harness.formats.sudoku.context import ReadContext
 from harness.formats.sudoku.detect import read_text
-from harness.formats.sudoku.found import Reading
 from harness.formats.sudoku.interpret import interpret
-from harness.formats.sudoku.warnings import second_look
+from harness.formats.sudoku.warnings import pair_and_warn
 from harness.records.blocks import Block, repack
 from harness.records.errors import InputError
 from solvers.errors import unknown
@@ -85,7 +85,7 @@ def read_suite(name: str, suites: Suites) -> Iterator[Block]:
 
 def _read_folder(folder: Path, options: ReadOptions, warn: Warn) -> Iterator[Block]:
     found = False
-    for path in sorted(folder.rglob("*"), key=_natural):
+    for path in sorted(folder.rglob("*"), key=_natural_order):
         if not path.is_file() or any(p.startswith(".") for p in path.relative_to(folder).parts):
             continue
         try:
@@ -101,28 +101,28 @@ def _read_folder(folder: Path, options: ReadOptions, warn: Warn) -> Iterator[Blo
         raise NoPuzzles(str(folder), None, "no puzzles in this folder")
 
 
-def _natural(path: Path) -> list[str]:
+def _natural_order(path: Path) -> list[str]:
     return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", str(path))]
 
 
 def read_stream(
     stream: IO[bytes], source: str, options: ReadOptions, warn: Warn
 ) -> Iterator[Block]:
-    data = text.pieces(stream, source)
+    data = text.read_pieces(stream, source)
     head = next(data, b"")
     data = chain([head], data)
     if not head.startswith(b"PK\x03\x04"):
-        yield from _read_text(text.texts(data, source), Reading(source, options, warn))
+        yield from _read_text(text.decode(data, source), ReadContext(source, options, warn))
         return
 
     from harness.formats.sudoku.workbook import sheets_of
 
-    sheets = sheets_of(text.whole(data, b"", source), Reading(source, options, warn))
+    sheets = sheets_of(text.join_whole(data, b"", source), ReadContext(source, options, warn))
     empty = []
     for name, content in sheets.items():
-        reading = Reading(f"{source}[{name}]" if len(sheets) > 1 else source, options, warn)
+        context = ReadContext(f"{source}[{name}]" if len(sheets) > 1 else source, options, warn)
         try:
-            yield from _read_text(text.texts([content.encode(errors="replace")], source), reading)
+            yield from _read_text(text.decode([content.encode(errors="replace")], source), context)
         except NoPuzzles as error:
             empty.append(error)
     if len(empty) == len(sheets):
@@ -131,20 +131,20 @@ def read_stream(
         warn(f"{nothing}; passed over")
 
 
-def _read_text(pieces: Iterator[str], reading: Reading) -> Iterator[Block]:
+def _read_text(pieces: Iterator[str], context: ReadContext) -> Iterator[Block]:
     count = 0
-    for block in second_look(repack(interpret(read_text(pieces, reading), reading)), reading):
+    for block in pair_and_warn(repack(interpret(read_text(pieces, context), context)), context):
         count += len(block)
         yield block
-    if first := reading.first_skipped:
-        puzzles = f"{reading.skipped} bad puzzle{'s' if reading.skipped > 1 else ''}"
-        reading.warn(None, f"skipped {puzzles}, from line {first.line}: {first.cause}")
+    if first := context.first_skipped:
+        puzzles = f"{context.skipped} bad puzzle{'s' if context.skipped > 1 else ''}"
+        context.warn(None, f"skipped {puzzles}, from line {first.line}: {first.cause}")
     if not count:
-        raise NoPuzzles(reading.source, None, "no puzzles found")
-    if reading.header and reading.header[1] not in {
-        count + reading.skipped,
+        raise NoPuzzles(context.source, None, "no puzzles found")
+    if context.stated_number and context.stated_number[1] not in {
+        count + context.skipped,
         block.batch.rules.size,
     }:
-        line, stated = reading.header
+        line, stated = context.stated_number
         held = f"{count} puzzle{'s' if count > 1 else ''} of size {block.batch.rules.size}"
-        reading.warn(line, f"the header says {stated}, but the file holds {held}")
+        context.warn(line, f"the header says {stated}, but the file holds {held}")

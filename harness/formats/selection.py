@@ -45,5 +45,5 @@ def _sample(blocks: Iterable[Block], wanted: int, seed: int) -> Iterator[Block]:
 
 
 def _lowest(kept: list[tuple[Block, Array]], wanted: int) -> list[tuple[Block, Array]]:
-    bar = np.partition(np.concatenate([tickets for _, tickets in kept]), wanted - 1)[wanted - 1]
-    return [(block[low], tickets[low]) for block, tickets in kept if (low := tickets <= bar).any()]
+    highest = np.partition(np.concatenate([keys for _, keys in kept]), wanted - 1)[wanted - 1]
+    return [(block[low], keys[low]) for block, keys in kept if (low := keys <= highest).any()]

@@ -22,7 +22,7 @@ HIGHEST_COMPRESSION = 600
 Chunk = tuple[int, list[str]]
 """Some lines, and the number of the first."""
 
-TIDY = (
+TO_ASCII = (
     {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # full-width forms
     | dict.fromkeys(map(ord, "\u00a0\u2007\u2009\u202f\u3000"), " ")
     | dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060"))
@@ -34,7 +34,7 @@ TIDY = (
 )
 
 
-class _Replay:
+class _PeekedStream:
     """A stream whose first bytes were looked at already."""
 
     def __init__(self, head: bytes, rest: IO[bytes]) -> None:
@@ -50,11 +50,11 @@ class _Replay:
         raise OSError("not seekable")
 
 
-def pieces(stream: IO[bytes], source: str) -> Iterator[bytes]:
+def read_pieces(stream: IO[bytes], source: str) -> Iterator[bytes]:
     """The content in pieces of one size, unpacked if it is gzip."""
     try:
         head = stream.read(2)
-        raw = _Replay(head, stream)
+        raw = _PeekedStream(head, stream)
         if head != b"\x1f\x8b":
             yield head + stream.read(PIECE - 2)
             yield from iter(lambda: stream.read(PIECE), b"")
@@ -73,7 +73,7 @@ def pieces(stream: IO[bytes], source: str) -> Iterator[bytes]:
         raise InputError(source, None, error.strerror or str(error)) from None
 
 
-def texts(data: Iterable[bytes], source: str) -> Iterator[str]:
+def decode(data: Iterable[bytes], source: str) -> Iterator[str]:
     """Decoded and tidied, with `\\n` for every kind of line end."""
     data = iter(data)
     head = next(data, b"")
@@ -95,7 +95,7 @@ def texts(data: Iterable[bytes], source: str) -> Iterator[str]:
         text = text.removesuffix(held).replace("\x1a", "")
         if "\r" in text:
             text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-        yield text if text.isascii() else text.translate(TIDY)
+        yield text if text.isascii() else text.translate(TO_ASCII)
 
 
 def _wide_encoding(head: bytes) -> str | None:
@@ -109,7 +109,7 @@ def _wide_encoding(head: bytes) -> str | None:
     return None
 
 
-def chunks(text: Iterable[str], source: str, longest: int = LONGEST_LINE) -> Iterator[Chunk]:
+def line_chunks(text: Iterable[str], source: str, longest: int = LONGEST_LINE) -> Iterator[Chunk]:
     first, unfinished = 1, ""
     for piece in text:
         lines = (unfinished + piece).split("\n")
@@ -123,7 +123,7 @@ def chunks(text: Iterable[str], source: str, longest: int = LONGEST_LINE) -> Ite
         yield first, [unfinished]
 
 
-def whole(parts: Iterable[AnyStr], empty: AnyStr, source: str) -> AnyStr:
+def join_whole(parts: Iterable[AnyStr], empty: AnyStr, source: str) -> AnyStr:
     held, size = [], 0
     for part in parts:
         held.append(part)

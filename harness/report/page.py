@@ -46,7 +46,7 @@ def write_report(run: RunReader, summary: Summary, folder: Path | None = None) -
         figures=charts.figures(data),
         groups=[data.grouped(*each) for each in groups.items()] if data.ranked else [],
         hardest=data.hardest() if data.timed else None,
-        failures=list(_drawn(summary.measurements.failures)),
+        failures=list(_with_grids(summary.measurements.failures)),
         libraries=_libraries(),
     )
     return _save((folder or run.folder) / "report.html", page.encode())
@@ -67,7 +67,7 @@ def write_figures(
     return paths
 
 
-def _drawn(failures: list[Failure]) -> Iterator[tuple[Failure, list[list[dict[str, Any]]]]]:
+def _with_grids(failures: list[Failure]) -> Iterator[tuple[Failure, list[list[dict[str, Any]]]]]:
     cells = 0
     for failure in failures:
         cells += failure.puzzle.rules.area
@@ -78,15 +78,15 @@ def _grid(failure: Failure) -> list[list[dict[str, Any]]]:
     """The solver's grid, or else the puzzle, with classes for givens, faults and borders."""
     rules, givens = failure.puzzle.rules, failure.puzzle.cells
     size, sums = rules.size, {min(cage.cells): cage.sum for cage in rules.cages}
-    zone = [groups[2] if rules.box or rules.regions else 0 for groups in rules.groups_of]
+    region = [groups[2] if rules.box or rules.regions else 0 for groups in rules.groups_of]
     cage = {cell: number for number, each in enumerate(rules.cages) for cell in each.cells}
     cells = []
     for cell, value in enumerate(failure.grid or givens):
         classes = {
             "given": bool(givens[cell]),
             "fault": cell in failure.marked,
-            "left": cell % size > 0 and zone[cell] != zone[cell - 1],
-            "top": cell >= size and zone[cell] != zone[cell - size],
+            "left": cell % size > 0 and region[cell] != region[cell - 1],
+            "top": cell >= size and region[cell] != region[cell - size],
             f"cage{cage.get(cell, 0) % 5}": cell in cage,
         }
         named = " ".join(name for name, applies in classes.items() if applies)

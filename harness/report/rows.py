@@ -54,9 +54,13 @@ def _rows_by_series(run: RunReader, entry: BlockEntry) -> Iterator[Iterator[dict
                 ),
                 count if finished and count >= 0 else None,
                 solutions[at] if finished and witnesses else None,
-                *map(_number, (build, total - build, total, cpu)),
+                *map(_nan_to_none, (build, total - build, total, cpu)),
                 *(amortised, attempts.details[at]),
-                {name: _whole(each[at]) for name, each in stats.items() if math.isfinite(each[at])},
+                {
+                    name: _int_if_whole(each[at])
+                    for name, each in stats.items()
+                    if math.isfinite(each[at])
+                },
                 *(block.source, rules, results.hosts[number, at]),
             )
             yield dict(zip(FIELDS, values, strict=True)) if outcome else None
@@ -64,11 +68,11 @@ def _rows_by_series(run: RunReader, entry: BlockEntry) -> Iterator[Iterator[dict
     return map(series, range(run.series_count))
 
 
-def _number(value: float) -> float | None:
+def _nan_to_none(value: float) -> float | None:
     return None if math.isnan(value) else value
 
 
-def _whole(value: float) -> float:
+def _int_if_whole(value: float) -> float:
     return int(value) if value.is_integer() else value
 
 

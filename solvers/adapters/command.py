@@ -45,11 +45,11 @@ class Command(Capabilities):
 
     def _run(self, lines: list[str], cells: int, limit: int) -> str:
         text = "".join(f"{line}\n" for line in lines)
-        return self._program.run(text, limit, most=SPARE_OUTPUT + 16 * cells)
+        return self._program.run(text, limit, max_bytes=SPARE_OUTPUT + 16 * cells)
 
     def _read(self, text: str, area: int) -> Answer:
         """A grid, the words for none, or `COUNT GRID [GRID]`."""
-        if _plain(text) in (*NO_SOLUTION, *map(_plain, self.none), "0"):
+        if _normalised(text) in (*NO_SOLUTION, *map(_normalised, self.none), "0"):
             return Answer(0)
         words = re.findall(r"-[0-9]+|[^\s,;|+\-\[\]]+", text)  # borders and brackets fall away
         if grids := _grids(words, area, (1,)):
@@ -63,7 +63,7 @@ class Command(Capabilities):
         )
 
 
-def _plain(words: str) -> str:
+def _normalised(words: str) -> str:
     return " ".join(words.lower().split()).rstrip(".!")
 
 
@@ -107,12 +107,12 @@ class BatchCommand(Command, BatchSolver):
         usual = "," if size > len(SYMBOLS) else ""
         lines = [self._write(cells, size, usual) for cells in batch.cells.tolist()]
         output = self._run(lines, batch.cells.size, query.limit)
-        said = list(filter(str.strip, output.splitlines()))
-        if len(said) != len(lines):
+        printed = list(filter(str.strip, output.splitlines()))
+        if len(printed) != len(lines):
             raise BadAnswer(
-                f"it printed {len(said)} lines, not {len(lines)}, starting {output[:100]!r}"
+                f"it printed {len(printed)} lines, not {len(lines)}, starting {output[:100]!r}"
             )
-        return [self._read_line(line, batch.rules.area) for line in said]
+        return [self._read_line(line, batch.rules.area) for line in printed]
 
     def _read_line(self, line: str, area: int) -> Answer | BadAnswer:
         try:

@@ -14,9 +14,9 @@ from typing import IO
 
 from solvers.errors import BadAnswer, Crashed, SpecError
 
-WRITTEN = (".log", ".txt", ".out", ".csv", ".tmp")
+OUTPUT_SUFFIXES = (".log", ".txt", ".out", ".csv", ".tmp")
 """Files that a program more likely writes than runs."""
-LAST_WORDS = 600
+STDERR_TAIL_BYTES = 600
 """How many bytes from the end of stderr go into a failure's message."""
 
 
@@ -42,10 +42,13 @@ class Program:
     def files(self) -> list[Path]:
         """The executable, and each argument that names a script or the like, and not a log."""
         named = map(Path, filter(os.path.isfile, self.words[1:]))
-        return [self.executable, *(path for path in named if path.suffix.lower() not in WRITTEN)]
+        return [
+            self.executable,
+            *(path for path in named if path.suffix.lower() not in OUTPUT_SUFFIXES),
+        ]
 
-    def run(self, text: str, limit: int, most: int) -> str:
-        """What it answers to `text`. More than `most` bytes of that is a wrong answer."""
+    def run(self, text: str, limit: int, max_bytes: int) -> str:
+        """What it answers to `text`. More than `max_bytes` bytes of that is a wrong answer."""
         with ExitStack() as stack:
             stdin = stack.enter_context(tempfile.TemporaryFile())
             words = [word.replace("{limit}", str(limit)) for word in self.words]
@@ -59,11 +62,11 @@ class Program:
             if not self.reads_file:
                 stdin.write(text.encode())
                 stdin.seek(0)
-            output = _execute(words, stdin, None if self.writes_file else most)
+            output = _execute(words, stdin, None if self.writes_file else max_bytes)
             if self.writes_file and target.exists():
-                output = stack.enter_context(target.open("rb")).read(most + 1)
-        if len(output) > most:
-            raise BadAnswer(f"it printed more than {most:,} bytes")
+                output = stack.enter_context(target.open("rb")).read(max_bytes + 1)
+        if len(output) > max_bytes:
+            raise BadAnswer(f"it printed more than {max_bytes:,} bytes")
         return output.decode(errors="replace")
 
 
@@ -76,24 +79,24 @@ def split_command(command: str, windows: bool = os.name == "nt") -> list[str]:
     return mslex.split(command, like_cmd=False, ucrt=True)
 
 
-def _execute(words: list[str], stdin: IO[bytes], most: int | None) -> bytes:
-    """Run to the end, or until it has printed too much. With no `most`, stdout is dropped."""
-    stdout = subprocess.DEVNULL if most is None else subprocess.PIPE
+def _execute(words: list[str], stdin: IO[bytes], max_bytes: int | None) -> bytes:
+    """Run to the end, or until it has printed too much. With no `max_bytes`, stdout is dropped."""
+    stdout = subprocess.DEVNULL if max_bytes is None else subprocess.PIPE
     try:
         process = subprocess.Popen(words, stdin=stdin, stdout=stdout, stderr=subprocess.PIPE)
     except OSError as error:
         raise Crashed(f"{words[0]} could not be started: {error.strerror}") from None
-    complaints = Tail(process.stderr)
+    stderr = Tail(process.stderr)
     output = b""
-    if process.stdout and most is not None:
+    if process.stdout and max_bytes is not None:
         with process.stdout:
-            output = process.stdout.read(most + 1)
-            if len(output) > most:
+            output = process.stdout.read(max_bytes + 1)
+            if len(output) > max_bytes:
                 process.kill()
                 process.wait()
                 return output
     if status := process.wait():
-        raise Crashed(": ".join(filter(None, [describe_exit(status), complaints.text()])))
+        raise Crashed(": ".join(filter(None, [describe_exit(status), stderr.text()])))
     return output
 
 
@@ -108,12 +111,12 @@ class Tail:
     def _drain(self, pipe: IO[bytes]) -> None:
         with pipe:
             while piece := os.read(pipe.fileno(), 1 << 16):
-                self._pieces.append(piece[-LAST_WORDS:])
+                self._pieces.append(piece[-STDERR_TAIL_BYTES:])
 
     def text(self) -> str:
         """The last of what was written. Call it once the writer has ended."""
         self._thread.join(0.5)
-        return b"".join(self._pieces.copy())[-LAST_WORDS:].decode(errors="replace").strip()
+        return b"".join(self._pieces.copy())[-STDERR_TAIL_BYTES:].decode(errors="replace").strip()
 
 
 def describe_exit(status: int) -> str:

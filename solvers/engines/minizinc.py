@@ -197,6 +197,6 @@ def _minizinc(*flags: str, text: str = "") -> str:
     done = subprocess.run(["minizinc", *flags], input=text, capture_output=True, text=True)
     if done.returncode:
         errors = [each["message"] for each in _messages(done.stdout) if each["type"] == "error"]
-        said = (" ".join(errors) or done.stderr or done.stdout).strip()[-500:]
-        raise Crashed(f"minizinc exited with status {done.returncode}: {said}")
+        printed = (" ".join(errors) or done.stderr or done.stdout).strip()[-500:]
+        raise Crashed(f"minizinc exited with status {done.returncode}: {printed}")
     return done.stdout

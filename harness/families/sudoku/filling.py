@@ -21,7 +21,7 @@ def filled(size: int, box: Box | None, random: Random) -> Grid:
     ]
     rules = Rules(size, box=box)
     for _ in range(40 * size):
-        _stir(grid, rules, random)
+        _random_swap(grid, rules, random)
     return _relabel(grid, size, random)
 
 
@@ -33,7 +33,7 @@ def with_diagonals(size: int, box: Box, random: Random) -> Grid:
         if not repeats:
             return grid
         trial = grid.copy()
-        _stir(trial, rules, random)
+        _random_swap(trial, rules, random)
         after = _diagonal_repeats(trial, size)
         if random.random() < math.exp(min(0.0, (repeats - after) * math.log(size**3))):
             grid, repeats = trial, after
@@ -44,7 +44,7 @@ def _diagonal_repeats(grid: Grid, size: int) -> int:
     return 2 * size - len(set(grid[:: size + 1])) - len(set(grid[size - 1 : -1 : size - 1]))
 
 
-def _stir(grid: Grid, rules: Rules, random: Random) -> None:
+def _random_swap(grid: Grid, rules: Rules, random: Random) -> None:
     """Swap values between two lines of a band or stack, along one cycle or all the way."""
     assert rules.box
     size, down = rules.size, random.random() < 0.5
@@ -113,7 +113,7 @@ def with_regions(size: int, box: Box | None, random: Random) -> tuple[Rules, Gri
     else:  # rows, in a cyclic square: one of the few in which rows can trade at all
         grid = [(cell // size + cell % size) % size + 1 for cell in range(size * size)]
         regions = [cell // size for cell in range(size * size)]
-    rules = _traded(regions, grid, size, random)
+    rules = _trade_cells(regions, grid, size, random)
     for _ in range(10 * size):
         _swap_two_values(grid, rules, random)
     return rules, _relabel(grid, size, random)
@@ -121,10 +121,10 @@ def with_regions(size: int, box: Box | None, random: Random) -> tuple[Rules, Gri
 
 def any_regions(size: int, random: Random) -> Rules:
     """Connected regions of any shape, which no filled grid need fit."""
-    return _traded([cell // size for cell in range(size * size)], [0] * size**2, size, random)
+    return _trade_cells([cell // size for cell in range(size * size)], [0] * size**2, size, random)
 
 
-def _traded(regions: list[int], grid: Grid, size: int, random: Random) -> Rules:
+def _trade_cells(regions: list[int], grid: Grid, size: int, random: Random) -> Rules:
     """Neighbouring regions trade two cells that hold the same, so long as both stay connected."""
     members = [{c for c, region in enumerate(regions) if region == r} for r in range(size)]
     for _ in range(60 * len(grid)):
@@ -132,13 +132,13 @@ def _traded(regions: list[int], grid: Grid, size: int, random: Random) -> Rules:
         ours, theirs = regions[cell], regions[random.choice(_neighbours(cell, size))]
         if ours == theirs:
             continue
-        twins = sorted(other for other in members[theirs] if grid[other] == grid[cell])
-        twin = random.choice(twins) if twins[1:] else twins[0]
-        if any(regions[near] == ours for near in _neighbours(twin, size)):
-            mine, yours = members[ours] ^ {cell, twin}, members[theirs] ^ {cell, twin}
+        matches = sorted(other for other in members[theirs] if grid[other] == grid[cell])
+        match = random.choice(matches) if matches[1:] else matches[0]
+        if any(regions[near] == ours for near in _neighbours(match, size)):
+            mine, yours = members[ours] ^ {cell, match}, members[theirs] ^ {cell, match}
             if _connected(mine.copy(), size) and _connected(yours.copy(), size):
                 members[ours], members[theirs] = mine, yours
-                regions[cell], regions[twin] = theirs, ours
+                regions[cell], regions[match] = theirs, ours
     return Rules(size, regions=tuple(regions))
 
 

@@ -77,15 +77,15 @@ def make(recipe: Recipe, random: Random) -> tuple[Puzzle, list[int] | None]:
         givens = round((recipe.fill or 0) * rules.area)
         if recipe.kind is Kind.FILL:
             return _without(Puzzle(rules, tuple(solution)), *order[givens:]), solution
-        puzzle = _dig(Puzzle(rules, tuple(solution)), order, givens)
+        puzzle = _remove_givens(Puzzle(rules, tuple(solution)), order, givens)
         if recipe.kind is Kind.UNIQUE:
             return puzzle, solution
         if recipe.kind is Kind.HARD:
             return harden(puzzle, random)
-        if recipe.kind is Kind.MULTIPLE and (loose := _loosen(puzzle, order)):
-            return loose, solution
-        if recipe.kind is Kind.NONE and (spoilt := _spoil(puzzle, solution, random)):
-            return spoilt, None
+        if recipe.kind is Kind.MULTIPLE and (ambiguous := _make_ambiguous(puzzle, order)):
+            return ambiguous, solution
+        if recipe.kind is Kind.NONE and (unsolvable := _make_unsolvable(puzzle, solution, random)):
+            return unsolvable, None
     raise HarnessError(f"found no puzzle of the kind {recipe.kind} in {TRIES} grids: lower --fill")
 
 
@@ -127,7 +127,7 @@ def _without(puzzle: Puzzle, *cells: int) -> Puzzle:
     return Puzzle(puzzle.rules, tuple(left))
 
 
-def _dig(puzzle: Puzzle, order: list[int], givens: int) -> Puzzle:
+def _remove_givens(puzzle: Puzzle, order: list[int], givens: int) -> Puzzle:
     """Take out each cell in turn that the solution's uniqueness can spare, down to `givens`.
 
     A run of cells that can all go would also have gone one by one, so runs are tried first.
@@ -135,8 +135,8 @@ def _dig(puzzle: Puzzle, order: list[int], givens: int) -> Puzzle:
     at, stride = 0, max(1, len(order) // 8)
     while at < len(order) and (spare := len(order) - puzzle.cells.count(0) - givens) > 0:
         run = order[at : at + min(stride, spare)]
-        if _count(dug := _without(puzzle, *run)) == 1:
-            puzzle, at = dug, at + len(run)
+        if _count(fewer := _without(puzzle, *run)) == 1:
+            puzzle, at = fewer, at + len(run)
         elif len(run) == 1:
             at += 1
         else:
@@ -144,19 +144,19 @@ def _dig(puzzle: Puzzle, order: list[int], givens: int) -> Puzzle:
     return puzzle
 
 
-def _loosen(puzzle: Puzzle, order: list[int]) -> Puzzle | None:
+def _make_ambiguous(puzzle: Puzzle, order: list[int]) -> Puzzle | None:
     for cell in order:
         if puzzle.cells[cell] and _count(puzzle := _without(puzzle, cell)) > 1:
             return puzzle
     return None
 
 
-def _spoil(puzzle: Puzzle, solution: list[int], random: Random) -> Puzzle | None:
+def _make_unsolvable(puzzle: Puzzle, solution: list[int], random: Random) -> Puzzle | None:
     """In a unique puzzle, any other value in a blank leaves no solution. Take one that hides."""
     candidates = puzzle.candidates() or {}
     wrong = [(c, v) for c, values in candidates.items() for v in values if v != solution[c]]
     for cell, value in random.sample(wrong, len(wrong)):
-        spoilt = Puzzle(puzzle.rules, (*puzzle.cells[:cell], value, *puzzle.cells[cell + 1 :]))
-        if all((spoilt.candidates() or {}).values()):
-            return spoilt
+        unsolvable = Puzzle(puzzle.rules, (*puzzle.cells[:cell], value, *puzzle.cells[cell + 1 :]))
+        if all((unsolvable.candidates() or {}).values()):
+            return unsolvable
     return None

@@ -27,7 +27,7 @@ def harden(puzzle: Puzzle, random: Random) -> tuple[Puzzle, list[int]]:
         fresh = [child for child in dict.fromkeys(map(bytes, children)) if child not in scores]
         if fresh:
             cells = np.frombuffer(b"".join(fresh), np.uint8).reshape(-1, 81)
-            scores |= zip(fresh, _effort(Batch(puzzle.rules, cells)).tolist(), strict=True)
+            scores |= zip(fresh, _guesses(Batch(puzzle.rules, cells)).tolist(), strict=True)
     hardest = Puzzle(puzzle.rules, tuple(max(scores, key=scores.__getitem__)))
     return hardest, native.solve([hardest.cells]).grids[0, 0].tolist()
 
@@ -45,9 +45,9 @@ def _mutate(parents: Array, random: Random) -> Array:
     return children
 
 
-def _effort(batch: Batch) -> Array:
+def _guesses(batch: Batch) -> Array:
     """Guesses to prove uniqueness, over several disguises, so that luck of order counts little."""
     disguised = [disguise(batch, number, seed=0).cells for number in range(DISGUISES)]
     guesses = native.solve(np.concatenate(disguised), "unique").stats["guesses"]
-    effort: Array = guesses.reshape(DISGUISES, -1).sum(axis=0)
-    return effort
+    totals: Array = guesses.reshape(DISGUISES, -1).sum(axis=0)
+    return totals

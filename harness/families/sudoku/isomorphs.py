@@ -17,18 +17,18 @@ def disguise(batch: Batch, number: int, seed: int) -> Batch:
     if rules.regions or rules.cages:  # they move with the cells, so the batch moves as one
         shape = zlib.crc32(repr((rules.regions, rules.cages)).encode())
         shared = mix(np.array([shape]), number, seed)
-        origins = _origins(rules, shared)
-        moved = Batch(_move(rules, origins[0]), batch.cells[:, origins[0]])
+        sources = _source_cells(rules, shared)
+        moved = Batch(_move(rules, sources[0]), batch.cells[:, sources[0]])
         if rules.cages:
             return _mirror_values(moved) if shared[0] & 2 else moved
     else:
-        moved = Batch(rules, np.take_along_axis(batch.cells, _origins(rules, keys), axis=1))
+        moved = Batch(rules, np.take_along_axis(batch.cells, _source_cells(rules, keys), axis=1))
     labels = np.zeros((len(batch), rules.size + 1), np.uint8)
     labels[:, 1:] = permutations(keys, (rules.size,), seed=0) + 1
     return Batch(moved.rules, np.take_along_axis(labels, moved.cells, axis=1))
 
 
-def _origins(rules: Rules, keys: Array) -> Array:
+def _source_cells(rules: Rules, keys: Array) -> Array:
     """For each key, where each cell of the disguise comes from."""
     size = rules.size
     high, wide = rules.box or (size, size)
@@ -36,14 +36,17 @@ def _origins(rules: Rules, keys: Array) -> Array:
         rows = _symmetric_lines(keys, size, high, wide)
         columns = np.where((keys & 4)[:, None], rows, rows[:, ::-1])
     else:
-        rows, columns = _lines(keys, size, high, seed=1), _lines(keys, size, wide, seed=3)
-    origins = rows[:, :, None] * size + columns[:, None, :]
+        rows, columns = (
+            _shuffled_lines(keys, size, high, seed=1),
+            _shuffled_lines(keys, size, wide, seed=3),
+        )
+    sources = rows[:, :, None] * size + columns[:, None, :]
     if high == wide:
-        origins = np.where((keys & 1)[:, None, None], origins.transpose(0, 2, 1), origins)
-    return np.reshape(origins, (len(keys), -1))
+        sources = np.where((keys & 1)[:, None, None], sources.transpose(0, 2, 1), sources)
+    return np.reshape(sources, (len(keys), -1))
 
 
-def _lines(keys: Array, size: int, band: int, seed: int) -> Array:
+def _shuffled_lines(keys: Array, size: int, band: int, seed: int) -> Array:
     """Shuffle the bands, and the lines within each."""
     bands = permutations(keys, (size // band,), seed)
     within = permutations(keys, (size // band, band), seed + 1)
@@ -63,11 +66,11 @@ def _symmetric_lines(keys: Array, size: int, high: int, wide: int) -> Array:
     return np.where((keys & 8)[:, None], lines, lines[:, ::-1])
 
 
-def _move(rules: Rules, origins: Array) -> Rules:
-    target = np.argsort(origins).tolist()
+def _move(rules: Rules, sources: Array) -> Rules:
+    target = np.argsort(sources).tolist()
     return replace(
         rules,
-        regions=rules.regions and tuple(rules.regions[origin] for origin in origins.tolist()),
+        regions=rules.regions and tuple(rules.regions[source] for source in sources.tolist()),
         cages=tuple(Cage(c.sum, tuple(sorted(target[i] for i in c.cells))) for c in rules.cages),
     )
 

@@ -1,5 +1,6 @@
 """Sudoku files: one reader for each group of similar formats, and the writers.
 
-A reader finds the cells and passes them on as written, in a `Found`. What the symbols stand for,
-and under which rules, is settled afterwards for the file as a whole, in `interpret`.
+`detect` chooses the reader. A reader finds the cells and passes them on as they were written, in a
+`RawPuzzles`. Then `interpret` decides, once for the whole file, which value each symbol stands for
+and which rules apply.
 """

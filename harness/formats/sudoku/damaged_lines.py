@@ -9,7 +9,7 @@ FOOTER = re.compile(r"(?i)\W*(total|sum|average|mean)\b")
 DELIMITERS = ",;\t|"
 
 
-def is_surely_wreck(text: str, size: int | None) -> bool:
+def is_surely_damaged(text: str, size: int | None) -> bool:
     """Whatever the lines around it are like. `size` is theirs, if known."""
     area = (size or 9) ** 2
 
@@ -23,7 +23,7 @@ def is_surely_wreck(text: str, size: int | None) -> bool:
     return any(looks_like_cells(f, shortest) or is_garbled(f) for f in FIELD.findall(text))
 
 
-def is_probably_wreck(text: str, last_good: str | None) -> bool:
+def is_probably_damaged(text: str, last_good: str | None) -> bool:
     """A line of numbers, a puzzle's stump, or a row like the last good one but for its puzzle."""
     fields = FIELD.findall(text)
     cells = [field for field in fields if looks_like_cells(field, 1)]

@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from harness.formats.sudoku.found import BLANKS, Found, Layout, Line, Reading, is_comment
+from harness.formats.sudoku.context import ReadContext
 from harness.formats.sudoku.paragraphs import cut_into_grids
+from harness.formats.sudoku.raw import BLANKS, Layout, Line, RawPuzzles, is_comment
 from harness.formats.sudoku.rows import Row, by_position, is_border, is_title, split_row
 from harness.formats.sudoku.rules_json import shared_rules
 
@@ -24,18 +25,18 @@ class Section:
     paragraphs: list[list[Row]] = field(default_factory=lambda: [[]])
 
 
-def read_grids(lines: Sequence[Line], reading: Reading) -> Iterator[Found]:
+def read_grids(lines: Sequence[Line], context: ReadContext) -> Iterator[RawPuzzles]:
     uncommented = {n: re.sub(r"(?<=\S)\s+(#|//).*", "", t) for n, t in lines if not is_comment(t)}
-    sections, borders = _sections(uncommented, reading)
+    sections, borders = _sections(uncommented, context)
     held = None
     for section in sections:
         kind = (section.title or "").strip("[]:#0123456789 ").lower()
         paragraphs = [rows for rows in map(_align, section.paragraphs) if rows]
         for number, rows in enumerate(cut_into_grids(paragraphs, lambda row: len(row.spans))):
-            with reading.puzzle_at(rows[0].line):
-                found = _found(rows, borders, None if number else section.title, reading)
+            with context.puzzle_at(rows[0].line):
+                found = _parse_grid(rows, borders, None if number else section.title, context)
                 if held and number == 0 and kind == "state":
-                    reading.warn(rows[0].line, "a player's saved state is not read as a puzzle")
+                    context.warn(rows[0].line, "a player's saved state is not read as a puzzle")
                 elif (
                     held
                     and number == 0
@@ -48,25 +49,29 @@ def read_grids(lines: Sequence[Line], reading: Reading) -> Iterator[Found]:
                     held = found
     yield from [held] if held else []
     *_, before, last = [Section(), *sections]
-    if last.title and not any(last.paragraphs) and _numberless(last) == _numberless(before):
-        reading.warn(None, f"no grid follows the last title, {last.title!r}")
+    if (
+        last.title
+        and not any(last.paragraphs)
+        and _title_without_number(last) == _title_without_number(before)
+    ):
+        context.warn(None, f"no grid follows the last title, {last.title!r}")
 
 
-def _numberless(section: Section) -> str:
+def _title_without_number(section: Section) -> str:
     return re.sub(r"[0-9]+", "", section.title or "")
 
 
-def _sections(texts: dict[int, str], reading: Reading) -> tuple[list[Section], dict[int, str]]:
+def _sections(texts: dict[int, str], context: ReadContext) -> tuple[list[Section], dict[int, str]]:
     rows = {line: split_row(line, text) for line, text in texts.items()}
     with_digits = [r for r in rows.values() if len(r.spans) >= 4 and re.search(r"\d|\.", r.text)]
     widths = Counter(len(row.spans) for row in with_digits or rows.values() if row.spans)
-    width = reading.options.size or max(widths, key=widths.__getitem__, default=0)
+    width = context.options.size or max(widths, key=widths.__getitem__, default=0)
     plain = "".join(row.text for row in with_digits if not is_title(row, width))
     blanks = set(BLANKS) & set(plain)
     lengths = Counter(len(row.text) for row in rows.values() if row.spans)
     padded = max(lengths, key=lengths.__getitem__, default=0)
     marked = bool(blanks) or "0" in plain
-    gappy = (
+    blanks_are_spaces = (
         len({len(row.spans) for row in rows.values() if row.spans and len(row.text) == padded}) > 1
         and not marked
     )
@@ -74,32 +79,32 @@ def _sections(texts: dict[int, str], reading: Reading) -> tuple[list[Section], d
     sections, borders, titles = [Section()], {}, list[Row]()
     for line, row in rows.items():
         paragraphs, text = sections[-1].paragraphs, row.text
-        is_spaced_out = gappy and len(text) == padded
-        if re.fullmatch(r'[\s,;"]*|\|+', text) and not is_spaced_out:
+        is_padded_row = blanks_are_spaces and len(text) == padded
+        if re.fullmatch(r'[\s,;"]*|\|+', text) and not is_padded_row:
             paragraphs.append([])
         elif is_border(text, blanks, width):
             borders[line] = text
-        elif not is_spaced_out and _is_number(row, width, rows):
+        elif not is_padded_row and _is_number(row, width, rows):
             if len(sections) == 1 and not any(paragraphs) and text.strip() != "1.":
-                reading.header = line, int(re.findall("[0-9]+", text)[0])
+                context.stated_number = line, int(re.findall("[0-9]+", text)[0])
             sections.append(Section())
         elif len(row.spans) != width and LABEL.fullmatch(text.strip()):
             sections.append(Section(text.strip()))
-        elif is_title(row, width) and not set(row.cells) <= _own_symbols(reading):
+        elif is_title(row, width) and not set(row.cells) <= _own_symbols(context):
             sections.append(Section(text.strip()))
             titles = [*titles, row] if titles and titles[-1].line == line - 1 else [row]
             lengths = Counter(len(word) for title in titles for word in title.text.split())
             if len(titles) == len(row.spans) > 3 and len(lengths) == 1:
-                reading.reject(titles[0].line, "a grid of letters: name them with --symbols")
+                context.reject(titles[0].line, "a grid of letters: name them with --symbols")
         else:
             paragraphs[-1].append(row)
     if sum(section.title is None for section in sections) > 3:  # the numbers were only labels
-        reading.header = None
+        context.stated_number = None
     return sections, borders
 
 
-def _own_symbols(reading: Reading) -> set[str]:
-    return set(reading.code_of) if reading.options.alphabet else set()
+def _own_symbols(context: ReadContext) -> set[str]:
+    return set(context.code_of) if context.options.alphabet else set()
 
 
 def _is_number(row: Row, width: int, rows: dict[int, Row]) -> bool:
@@ -124,8 +129,10 @@ def _align(rows: list[Row]) -> list[Row]:
     return rows if marked else by_position(rows) or rows
 
 
-def _found(rows: list[Row], borders: dict[int, str], title: str | None, reading: Reading) -> Found:
-    found = reading.rows(
+def _parse_grid(
+    rows: list[Row], borders: dict[int, str], title: str | None, context: ReadContext
+) -> RawPuzzles:
+    found = context.rows(
         [(row.line, row.cells) for row in rows],
         ids=[title] if title and not title.startswith("[") else None,
         layout=Layout(_template(rows, borders), title),
@@ -134,7 +141,7 @@ def _found(rows: list[Row], borders: dict[int, str], title: str | None, reading:
         found = replace(found, numeric=False)
     drawn = {row.box_width() for row in rows}
     wide = drawn.pop() if len(drawn) == 1 else None
-    if wide and not reading.options.box and reading.options.rules != "latin":
+    if wide and not context.options.box and context.options.rules != "latin":
         rules = shared_rules(found.size, (found.size // wide, wide), False)
         found = replace(found, rules=rules, states_boxes=True)
     return found

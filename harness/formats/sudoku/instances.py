@@ -6,8 +6,9 @@ from dataclasses import replace
 from itertools import islice
 
 from harness.formats.sudoku.columns import NAMES
-from harness.formats.sudoku.found import Bad, Found, Line, Reading, is_comment, spaced
-from harness.formats.sudoku.oneline import Fields, to_found
+from harness.formats.sudoku.context import ReadContext
+from harness.formats.sudoku.oneline import Fields, parse_fields
+from harness.formats.sudoku.raw import BadPuzzle, Line, RawPuzzles, is_comment, plain_layout
 from harness.formats.sudoku.rules_json import shared_rules
 from harness.formats.text import without_comments
 from solvers.sudoku.puzzle import MAX_SIZE
@@ -23,24 +24,24 @@ MOST_WORDS = MAX_SIZE**2
 ORDER = re.compile(r"\s*order\s+([0-9]{1,9})\s*", re.IGNORECASE)
 
 
-def read_dzn(text: str, reading: Reading) -> Iterator[Found]:
+def read_dzn(text: str, context: ReadContext) -> Iterator[RawPuzzles]:
     """Arrays that are assigned to a name, in MiniZinc, or for that matter in Python."""
     text = without_comments(text, r"[%#].*")
     text = without_comments(text, r"(?s)/\*.*?(\*/|\Z)")
     if stated := re.search(r"\b(?:n|N|size)\s*=\s*([0-9]{1,9})\s*;", text):
-        reading.header = text.count("\n", 0, stated.start()) + 1, int(stated[1])
-    line, counted, found = 1, 0, list[Found]()
+        context.stated_number = text.count("\n", 0, stated.start()) + 1, int(stated[1])
+    line, counted, found = 1, 0, list[RawPuzzles]()
     for assignment in ARRAY.finditer(text):
         line, counted = line + text.count("\n", counted, assignment.end()), assignment.end()
         name = assignment[1].lower()
-        with reading.puzzle_at(line):
+        with context.puzzle_at(line):
             if re.search("region|cage", name):
-                raise reading.error(line, f"{name}: such rules are read from JSON Lines only")
-            grids = _grids(_bracketed(text, assignment.end()), line, reading)
+                raise context.error(line, f"{name}: such rules are read from JSON Lines only")
+            grids = _grids(_bracketed(text, assignment.end()), line, context)
             if grids:
-                reading.note_hit()
+                context.note_hit()
             else:
-                reading.note_miss(line, "arrays")
+                context.note_miss(line, "arrays")
             if (
                 found
                 and name in NAMES["solution"].split()
@@ -48,27 +49,27 @@ def read_dzn(text: str, reading: Reading) -> Iterator[Found]:
             ):
                 found[-1] = replace(found[-1], solutions=grids[0].codes)
             else:
-                found += (replace(grid, layout=spaced(grid.size)) for grid in grids)
+                found += (replace(grid, layout=plain_layout(grid.size)) for grid in grids)
     yield from found
 
 
-def _grids(array: str, line: int, reading: Reading) -> list[Found]:
+def _grids(array: str, line: int, context: ReadContext) -> list[RawPuzzles]:
     """An array holds cells, rows, or strings that are rows or puzzles; or is too short."""
     words = sum(1 for _ in islice(WORD.finditer(array), MOST_WORDS + 1))
     if words > MOST_WORDS and SHORT_WORD.search(array):
-        raise Bad(f"the array has more than {MOST_WORDS:,} cells")
+        raise BadPuzzle(f"the array has more than {MOST_WORDS:,} cells")
     rows = [WORD.findall(row) for row in re.split(r"[|\[\]]", array)]
     rows = [["_" if word in ("<>", "None") else word for word in row] for row in rows if row]
     if len(rows) == 1 and min(map(len, rows[0])) > 3:
         if len(rows[0][0]) > 35:
-            return [to_found(Fields(word), line, reading) for word in rows[0]]
+            return [parse_fields(Fields(word), line, context) for word in rows[0]]
         rows = [list(word) for word in rows[0]]
     if len(rows) > 1:
-        return [reading.rows([(line, row) for row in rows])]
+        return [context.rows([(line, row) for row in rows])]
     if not rows or len(rows[0]) < 16:
-        reading.warn(line, "an array that is too short to be a puzzle is passed over")
+        context.warn(line, "an array that is too short to be a puzzle is passed over")
         return []
-    return [reading.grid(rows[0], line)]
+    return [context.grid(rows[0], line)]
 
 
 def _bracketed(text: str, start: int) -> str:
@@ -78,22 +79,22 @@ def _bracketed(text: str, start: int) -> str:
         if not depth:
             return text[start : mark.end()]
         if number > MOST_WORDS:
-            raise Bad(f"the array has more rows than a grid of size {MAX_SIZE}")
-    raise Bad("the array is cut off: its ] is missing")
+            raise BadPuzzle(f"the array has more rows than a grid of size {MAX_SIZE}")
+    raise BadPuzzle("the array is cut off: its ] is missing")
 
 
-def read_pls(lines: Sequence[Line], reading: Reading) -> Iterator[Found]:
+def read_pls(lines: Sequence[Line], context: ReadContext) -> Iterator[RawPuzzles]:
     """`order N`, then a Latin square with values from 0, and -1 for a hole."""
     rows = _rows(lines)
     starts = [at for at, (_, words) in enumerate(rows) if ORDER.fullmatch(" ".join(words))]
     for start, stop in zip(starts, [*starts[1:], len(rows)], strict=True):
         line, (_, order) = rows[start]
-        with reading.puzzle_at(line):
-            found = reading.rows(rows[start + 1 : stop] or [(line, [])], first_value=0)
+        with context.puzzle_at(line):
+            found = context.rows(rows[start + 1 : stop] or [(line, [])], first_value=0)
             if found.size != int(order):
-                reading.warn(line, f"it says order {order}, but the square's is {found.size}")
+                context.warn(line, f"it says order {order}, but the square's is {found.size}")
             latin = shared_rules(found.size, None, False)
-            yield replace(found, rules=latin, states_boxes=True, layout=spaced(found.size))
+            yield replace(found, rules=latin, states_boxes=True, layout=plain_layout(found.size))
 
 
 def is_pls(lines: Sequence[str]) -> bool:
@@ -106,13 +107,13 @@ def is_lloyd_amos(lines: Sequence[str]) -> bool:
     return lone == [True, True, False] and any("-1" in text for text in lines)
 
 
-def read_lloyd_amos(lines: Sequence[Line], reading: Reading) -> Iterator[Found]:
+def read_lloyd_amos(lines: Sequence[Line], context: ReadContext) -> Iterator[RawPuzzles]:
     """The box size, a number that is of no use to us, and the grid."""
     (line, (box,)), _, *rows = _rows(lines)
-    with reading.puzzle_at(rows[0][0]):
-        found = reading.rows(rows, first_value=1, layout=spaced(len(rows)))
+    with context.puzzle_at(rows[0][0]):
+        found = context.rows(rows, first_value=1, layout=plain_layout(len(rows)))
         if found.size != int(box) ** 2:
-            reading.warn(line, f"it says boxes of {box}x{box}, but the grid's size is {found.size}")
+            context.warn(line, f"it says boxes of {box}x{box}, but the grid's size is {found.size}")
         yield found
 
 

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from harness.formats.options import RuleSet
-from harness.formats.sudoku.found import LETTER_X, MARK, OUT_OF_RANGE, Found, Reading
+from harness.formats.sudoku.context import ReadContext
+from harness.formats.sudoku.raw import BLANK_MARK, LETTER_X, OUT_OF_RANGE, RawPuzzles
 from harness.formats.sudoku.rules_json import shared_rules
 from harness.judging.validator import have_clashes
 from harness.records.attempts import Array
@@ -18,7 +19,7 @@ from solvers import Batch, Rules
 from solvers.sudoku.notation import SYMBOLS, cell_name
 from solvers.sudoku.puzzle import Box, box_shapes
 
-EVIDENCE = 2000
+PUZZLES_SAMPLED = 2000
 """How many puzzles are looked at before symbols and boxes are settled."""
 DIGITS = "0" + SYMBOLS
 FIRST_LETTER = 10
@@ -34,7 +35,7 @@ class Alphabet:
 
     def decode(self, codes: bytes) -> Array:
         table = np.full(256, OUT_OF_RANGE, np.uint8)
-        table[[MARK, 0] if self.numeric else [MARK, 0, LETTER_X]] = 0
+        table[[BLANK_MARK, 0] if self.numeric else [BLANK_MARK, 0, LETTER_X]] = 0
         table[self.first : self.first + self.size] = np.arange(1, self.size + 1)
         values = np.frombuffer(codes.translate(table.tobytes()), np.uint8)
         return values.reshape(-1, self.size**2)
@@ -43,29 +44,29 @@ class Alphabet:
         return str(code) if self.numeric or code >= len(DIGITS) else DIGITS[code]
 
 
-def interpret(stream: Iterable[Found], reading: Reading) -> Iterator[Block]:
-    meaning, held, puzzles = _Meaning(reading), [], 0
+def interpret(stream: Iterable[RawPuzzles], context: ReadContext) -> Iterator[Block]:
+    interpreter, held, puzzles = _Interpreter(context), [], 0
     for found in stream:
-        reading.has_puzzles = True
+        context.has_puzzles = True
         held.append(found)
         puzzles += len(found.lines)
-        if puzzles >= EVIDENCE:
-            yield from meaning.blocks(held)
+        if puzzles >= PUZZLES_SAMPLED:
+            yield from interpreter.blocks(held)
             held, puzzles = [], 0
-    yield from meaning.blocks(held)
+    yield from interpreter.blocks(held)
 
 
-def _spelling(found: Found) -> tuple[int, bool, int | None]:
+def _spelling(found: RawPuzzles) -> tuple[int, bool, int | None]:
     return found.size, found.numeric, found.first_value
 
 
-class _Meaning:
-    def __init__(self, reading: Reading) -> None:
-        self._reading, self._options = reading, reading.options
+class _Interpreter:
+    def __init__(self, context: ReadContext) -> None:
+        self._context, self._options = context, context.options
         self._alphabets: dict[tuple[int, bool, int | None], Alphabet] = {}
         self._boxes: dict[int, Box | None] = {}
 
-    def blocks(self, held: list[Found]) -> Iterator[Block]:
+    def blocks(self, held: list[RawPuzzles]) -> Iterator[Block]:
         for found in held:
             if (key := _spelling(found)) not in self._alphabets:
                 self._alphabets[key] = self._alphabet([f for f in held if _spelling(f) == key])
@@ -75,29 +76,31 @@ class _Meaning:
                 rules = self._rules(run[0], held)
             except ValueError as error:
                 for line in (line for found in run for line in found.lines):
-                    self._reading.reject(line, str(error))
+                    self._context.reject(line, str(error))
                 continue
             if len(block := self._block(run, rules)):
                 yield block
 
-    def _alphabet(self, alike: list[Found]) -> Alphabet:
+    def _alphabet(self, alike: list[RawPuzzles]) -> Alphabet:
         size, numeric, stated = _spelling(alike[0])
         first = 1 if self._options.alphabet else self._options.first_number
         first = stated if stated is not None else first
         if first is None:
-            codes = np.frombuffer(b"".join(f.codes for f in alike), np.uint8)[: EVIDENCE * size**2]
+            codes = np.frombuffer(b"".join(f.codes for f in alike), np.uint8)[
+                : PUZZLES_SAMPLED * size**2
+            ]
             first = _first_code(codes.reshape(-1, size, size), numeric)
         if first is None:
             last = Alphabet(size, 0, numeric).spell
             ranges = [f"{n}-{size - 1 + n}" if numeric else DIGITS[n : n + size] for n in (0, 1)]
-            raise self._reading.error(
+            raise self._context.error(
                 alike[0].lines[0],
                 f"there is no {last(size)}, so 0 could be a value or a blank. If a value, add "
                 f"--symbols {ranges[0]}; if a blank, --symbols {ranges[1]}",
             )
         return Alphabet(size, first, numeric)
 
-    def _rules(self, found: Found, held: list[Found]) -> Rules:
+    def _rules(self, found: RawPuzzles, held: list[RawPuzzles]) -> Rules:
         size, options = found.size, self._options
         stated = found.rules or shared_rules(size, None, False)
         if found.states_boxes or options.rules is RuleSet.LATIN:
@@ -114,7 +117,7 @@ class _Meaning:
         diagonal = stated.diagonal or options.rules is RuleSet.DIAGONAL
         return shared_rules(size, box, diagonal, stated.regions, stated.cages)
 
-    def _box(self, alike: list[Found]) -> Box | None:
+    def _box(self, alike: list[RawPuzzles]) -> Box | None:
         """The convention if no givens clash under it, else the only shape under which none do."""
         size, line = alike[0].size, alike[0].lines[0]
         shapes = box_shapes(size)
@@ -122,29 +125,29 @@ class _Meaning:
             return next(iter(shapes), None)
         unstated = [found for found in alike if not found.states_boxes]
         cells = np.concatenate([self._alphabets[_spelling(f)].decode(f.codes) for f in unstated])
-        cells = cells[: max(1, EVIDENCE * 36 // size**2)]
+        cells = cells[: max(1, PUZZLES_SAMPLED * 36 // size**2)]
         cells = cells[~have_clashes(Rules(size), cells)]  # a clash in a line says nothing of boxes
         fitting = [box for box in shapes if not have_clashes(Rules(size, box=box), cells).any()]
         if shapes[0] in fitting:
             return shapes[0]
         usual = "the givens clash in the usual {}x{} boxes".format(*shapes[0])
         if len(fitting) == 1:
-            said = "{}, so they are read with {}x{} boxes".format(usual, *fitting[0])
-            self._reading.warn(line, f"{said}, the only shape that fits. --box overrides this")
+            message = "{}, so they are read with {}x{} boxes".format(usual, *fitting[0])
+            self._context.warn(line, f"{message}, the only shape that fits. --box overrides this")
             return fitting[0]
-        self._reading.warn(line, f"{usual}. If the boxes have another shape, give it with --box")
+        self._context.warn(line, f"{usual}. If the boxes have another shape, give it with --box")
         return shapes[0]
 
-    def _block(self, run: list[Found], rules: Rules) -> Block:
+    def _block(self, run: list[RawPuzzles], rules: Rules) -> Block:
         alphabet, area = self._alphabets[_spelling(run[0])], rules.area
         codes = b"".join(found.codes for found in run)
         solutions = None
         if any(found.solutions for found in run):
-            stated = (found.solutions or bytes([MARK]) * len(found.codes) for found in run)
+            stated = (found.solutions or bytes([BLANK_MARK]) * len(found.codes) for found in run)
             solutions = alphabet.decode(b"".join(stated))
         block = Block(
             Batch(rules, alphabet.decode(codes)),
-            self._reading.source,
+            self._context.source,
             np.concatenate([_numbers(found.lines) for found in run]),
             ids=_column(run, [found.ids for found in run], None, object),
             solutions=solutions,
@@ -154,20 +157,20 @@ class _Meaning:
         )
         if block.batch.cells.max() <= rules.size:
             return block
-        if self._options.lenient:
+        if self._options.keep_out_of_range:
             written = np.frombuffer(codes, np.uint8).reshape(-1, area)
             shown = np.where(written > rules.size, written, OUT_OF_RANGE)
             cells = np.where(block.batch.cells > rules.size, shown, block.batch.cells)
             return replace(block, batch=Batch(rules, cells))
         bad = block.batch.cells > rules.size
-        spoilt: Array = np.any(bad, axis=1)
-        for index in np.flatnonzero(spoilt).tolist():
+        has_bad_value: Array = np.any(bad, axis=1)
+        for index in np.flatnonzero(has_bad_value).tolist():
             cell = int(bad[index].argmax())
             symbol, place = alphabet.spell(codes[index * area + cell]), cell_name(cell, rules.size)
             cause = f"{symbol} at {place} is not a value of a {rules.size}x{rules.size} puzzle"
             layout = None if block.layouts is None else block.layouts[index]
-            self._reading.reject(block.lines[index] + _line_offset(layout, cell), cause)
-        return block[~spoilt]
+            self._context.reject(block.lines[index] + _line_offset(layout, cell), cause)
+        return block[~has_bad_value]
 
     def _symbols(self, alphabet: Alphabet) -> tuple[str, ...] | None:
         codes = range(alphabet.first, alphabet.first + alphabet.size)
@@ -179,8 +182,8 @@ def _first_code(grids: Array, numeric: bool) -> int | None:
     """Do the values start at 0, at 1, or at A? None if the content cannot tell."""
     size = grids.shape[1]
     present = set(np.flatnonzero(np.bincount(grids.ravel(), minlength=256)).tolist())
-    marked = MARK in present or (not numeric and size < 24 and LETTER_X in present)
-    values = present - {MARK, 0} - (set() if numeric or size >= 24 else {LETTER_X})
+    marked = BLANK_MARK in present or (not numeric and size < 24 and LETTER_X in present)
+    values = present - {BLANK_MARK, 0} - (set() if numeric or size >= 24 else {LETTER_X})
     if not numeric and values and min(values) >= FIRST_LETTER and max(values) > size:
         return FIRST_LETTER
     if 0 not in present or size in values:
@@ -188,7 +191,7 @@ def _first_code(grids: Array, numeric: bool) -> int | None:
     zeros = grids == 0
     repeated = zeros.sum(axis=1).max() > 1 or zeros.sum(axis=2).max() > 1
     if size <= 9:  # here everyone counts from 1, unless there are two kinds of blank in one grid
-        mixed = (zeros.any(axis=(1, 2)) & (grids == MARK).any(axis=(1, 2))).all()
+        mixed = (zeros.any(axis=(1, 2)) & (grids == BLANK_MARK).any(axis=(1, 2))).all()
         return None if mixed and not repeated and size - 1 in values else 1
     if marked:
         return None if repeated else 0
@@ -200,7 +203,7 @@ def _numbers(lines: Sequence[int]) -> Array:
 
 
 def _column(
-    run: list[Found], parts: list[Sequence[Any] | None], absent: object, dtype: type
+    run: list[RawPuzzles], parts: list[Sequence[Any] | None], absent: object, dtype: type
 ) -> Array | None:
     if not any(parts):
         return None

@@ -9,7 +9,7 @@ import numpy as np
 
 from harness.formats.options import Form
 from harness.formats.printable import printable
-from harness.formats.sudoku.found import JSON_LINE
+from harness.formats.sudoku.raw import JSON_LINE
 from harness.formats.sudoku.write import draw, json_record, line_forms
 from harness.records.attempts import Array
 from harness.records.blocks import Block

@@ -6,74 +6,75 @@ from dataclasses import asdict
 from math import isqrt
 
 from harness.formats.sudoku.columns import Header, split
+from harness.formats.sudoku.context import ReadContext
 from harness.formats.sudoku.damaged_lines import (
     FOOTER,
     SPREADSHEET_ERROR,
-    is_probably_wreck,
-    is_surely_wreck,
+    is_probably_damaged,
+    is_surely_damaged,
 )
-from harness.formats.sudoku.found import Bad, Found, Reading, is_comment
 from harness.formats.sudoku.oneline import (
     FIELD,
-    NUMBERED,
+    NUMBERED_PUZZLE,
     SEPARATORS,
     SMALL_CELL,
     Fields,
     diagnose,
     is_full,
     is_grid,
+    parse_fields,
+    separated_cells,
     split_fields,
-    spread_cells,
-    to_found,
     without_comment,
 )
+from harness.formats.sudoku.raw import BadPuzzle, RawPuzzles, is_comment
 from harness.formats.text import Chunk
 
-PRELUDE = 16
+CAREFUL_LINES = 16
 """Lines of each chunk, where counts and comments tend to be, that never take the fastest path."""
-MOST_TEMPLATES = 200
+MOST_PATTERNS = 200
 LONGEST_QUOTE = 50
 """Lines that one quoted field may span."""
 
 
-def read_lines(chunks: Iterable[Chunk], reading: Reading) -> Iterator[Found]:
-    reader = LineParser(reading)
+def read_lines(chunks: Iterable[Chunk], context: ReadContext) -> Iterator[RawPuzzles]:
+    reader = LineParser(context)
     for first, lines in chunks:
-        yield from _read_some(first, lines[:PRELUDE], reader)
-        first, lines = first + PRELUDE, lines[PRELUDE:]
+        yield from _read_with_patterns(first, lines[:CAREFUL_LINES], reader)
+        first, lines = first + CAREFUL_LINES, lines[CAREFUL_LINES:]
         if codes := reader.bare_puzzles(lines):
-            yield Found(9, codes, range(first, first + len(lines)))
+            yield RawPuzzles(9, codes, range(first, first + len(lines)))
         else:
-            yield from _read_some(first, lines, reader)
+            yield from _read_with_patterns(first, lines, reader)
     if reader.quoted:
-        reading.reject(reader.quoted_from, "a quotation mark is never closed")
+        context.reject(reader.quoted_from, "a quotation mark is never closed")
 
 
-def _read_some(first: int, lines: list[str], reader: "LineParser") -> Iterator[Found]:
+def _read_with_patterns(first: int, lines: list[str], reader: "LineParser") -> Iterator[RawPuzzles]:
     """One line is read with care. Those that look just like it are then matched in bulk."""
     matches: list[re.Match[str]] = []
     for number, text in enumerate(lines, first):
-        if match := reader.template(text):
+        if match := reader.match_pattern(text):
             matches.append(match)
             continue
         if matches:
-            yield _in_bulk(matches, number, reader.reading)
+            yield _from_matches(matches, number, reader.context)
             matches = []
-        with reader.reading.puzzle_at(number):
+        with reader.context.puzzle_at(number):
             if found := reader.read(text, number):
                 yield found
     if matches:
-        yield _in_bulk(matches, first + len(lines), reader.reading)
+        yield _from_matches(matches, first + len(lines), reader.context)
 
 
-def _in_bulk(matches: list[re.Match[str]], following: int, reading: Reading) -> Found:
+def _from_matches(matches: list[re.Match[str]], following: int, context: ReadContext) -> RawPuzzles:
     parts = {role: [match[role] for match in matches] for role in matches[0].re.groupindex}
-    return Found(
+    return RawPuzzles(
         isqrt(len(parts["puzzle"][0])),
-        reading.characters("".join(parts["puzzle"])),
+        context.characters("".join(parts["puzzle"])),
         range(following - len(matches), following),
         ids=parts.get("id"),
-        solutions=reading.characters("".join(parts["solution"])) if "solution" in parts else None,
+        solutions=context.characters("".join(parts["solution"])) if "solution" in parts else None,
         counts=list(map(int, parts["count"])) if "count" in parts else None,
     )
 
@@ -81,9 +82,9 @@ def _in_bulk(matches: list[re.Match[str]], following: int, reading: Reading) -> 
 class LineParser:
     """Reads single lines, and remembers what the lines so far were like."""
 
-    def __init__(self, reading: Reading) -> None:
-        self.reading = reading
-        self.template = self._no_template = re.compile("(?!)").fullmatch
+    def __init__(self, context: ReadContext) -> None:
+        self.context = context
+        self.match_pattern = self._match_nothing = re.compile("(?!)").fullmatch
         self.quoted: list[str] = []
         self.quoted_from = 0
         self._header: Header | None = None
@@ -91,95 +92,95 @@ class LineParser:
         self._last: Fields | None = None
         self._last_text: str | None = None
         self._counts_follow = self._indexed = False
-        self._templates = 0
+        self._patterns_learnt = 0
 
-    def read(self, text: str, line: int) -> Found | None:
+    def read(self, text: str, line: int) -> RawPuzzles | None:
         if self._header and (self.quoted or re.search(r'(^|[,;\t|])"[^"]*$', text)):
             text, line = self._close_quote(text, line)
         if self._header and text.strip() == '""':
-            raise Bad("the puzzle is missing")
-        if not FIELD.search(text) or self._is_aside(text):
+            raise BadPuzzle("the puzzle is missing")
+        if not FIELD.search(text) or self._is_comment_or_ruler(text):
             return None
         fields = self._fields(text)
         if fields is None:
-            self._not_a_puzzle(text, line)
+            self._read_other_line(text, line)
             return None
-        found = to_found(fields, line, self.reading)
+        found = parse_fields(fields, line, self.context)
         if self._size and found.size != self._size:
-            self._other_size(found, line)
+            self._check_other_size(found, line)
         self._size = self._size or found.size
         self._last, self._last_text = fields, text
-        self._learn_template(text, fields, found)
+        self._learn_pattern(text, fields, found)
         return found
 
     def bare_puzzles(self, lines: list[str]) -> bytes | None:
         """The codes of lines that are all 9x9 puzzles and nothing else, as in most large files."""
-        if self._size != 9 or not self.template("1" * 81) or set(map(len, lines)) != {81}:
+        if self._size != 9 or not self.match_pattern("1" * 81) or set(map(len, lines)) != {81}:
             return None
         text = "".join(lines).encode(errors="replace")
-        return None if text.translate(None, b"0123456789.") else text.translate(self.reading.table)
+        return None if text.translate(None, b"0123456789.") else text.translate(self.context.table)
 
     def _close_quote(self, text: str, line: int) -> tuple[str, int]:
         """Join the lines of a row whose quoted field spans several."""
         self.quoted_from = self.quoted_from if self.quoted else line
         self.quoted.append(text)
-        self.template = self._no_template
+        self.match_pattern = self._match_nothing
         whole = " ".join(self.quoted)
         if whole.count('"') % 2 and len(self.quoted) < LONGEST_QUOTE:
             return "", line
-        rows = sum(any(is_grid(f, self.reading) for f in FIELD.findall(t)) for t in self.quoted)
+        rows = sum(any(is_grid(f, self.context) for f in FIELD.findall(t)) for t in self.quoted)
         self.quoted = []
         if whole.count('"') % 2 or rows > 1:
-            raise self.reading.error(self.quoted_from, "a quotation mark is never closed")
+            raise self.context.error(self.quoted_from, "a quotation mark is never closed")
         return whole, self.quoted_from
 
-    def _is_aside(self, text: str) -> bool:
+    def _is_comment_or_ruler(self, text: str) -> bool:
         if SPREADSHEET_ERROR.match(text) or (self._header and text[0] == self._header.delimiter):
             return False
         if is_comment(text):
             if not self._size and re.search(r"(?i)number of solutions|solution count", text):
                 self._counts_follow = True
-            return not NUMBERED.match(text)
+            return not NUMBERED_PUZZLE.match(text)
         if len(set(bare := text.strip())) == 1 and bare[0] in "-*_":  # a ruler, or an empty grid
             used = self._last.puzzle if self._last else bare
             return len(bare) != len(used) or bare[0] not in used or len(bare) != 81
         return False
 
     def _fields(self, text: str) -> Fields | None:
-        reading = self.reading
+        context = self.context
         named = self._header.fields(text) if self._header else None
-        if named and (is_grid(named.puzzle, reading) or spread_cells(named.puzzle)):
+        if named and (is_grid(named.puzzle, context) or separated_cells(named.puzzle)):
             return named
         bare = without_comment(text)
-        if fields := split_fields(bare, reading, self._counts_follow):
+        if fields := split_fields(bare, context, self._counts_follow):
             expected = self._last.solution if self._last else named and named.solution
-            if expected and not fields.solution and is_full(fields.puzzle, reading):
-                raise Bad(diagnose(named.puzzle if named else bare, reading, self._size))
+            if expected and not fields.solution and is_full(fields.puzzle, context):
+                raise BadPuzzle(diagnose(named.puzzle if named else bare, context, self._size))
             return fields
-        return self._spread(bare)
+        return self._separated(bare)
 
-    def _spread(self, text: str) -> Fields | None:
+    def _separated(self, text: str) -> Fields | None:
         """A cell in each column, perhaps under a row of names and beside a column of ids."""
         name, rest = re.split(r"[,;\t]|:? |$", text.lstrip(" "), maxsplit=1)
-        if not self._size and (columns := spread_cells(rest)) and _are_names(columns):
+        if not self._size and (columns := separated_cells(rest)) and _are_column_names(columns):
             self._indexed = True
             return None
-        if not self._indexed and (cells := spread_cells(text)):
+        if not self._indexed and (cells := separated_cells(text)):
             return Fields(text) if _are_cells(cells) else None
         is_id = self._indexed or (len(name) > 1 and not name.isdigit())
-        return Fields(rest, id=name) if is_id and _are_cells(spread_cells(rest) or []) else None
+        return Fields(rest, id=name) if is_id and _are_cells(separated_cells(rest) or []) else None
 
-    def _not_a_puzzle(self, text: str, line: int) -> None:
+    def _read_other_line(self, text: str, line: int) -> None:
         """Accept a count, a header or a title. Anything else is a damaged puzzle."""
-        reading, fields = self.reading, FIELD.findall(text)
+        context, fields = self.context, FIELD.findall(text)
         if (
             not self._size
-            and not reading.header
+            and not context.stated_number
             and re.fullmatch(r"[1-9][0-9]{0,7}|0", " ".join(fields))
         ):
-            reading.header = line, int(fields[0])
+            context.stated_number = line, int(fields[0])
             return
-        damaged = is_surely_wreck(text, self._size)
+        damaged = is_surely_damaged(text, self._size)
         if not damaged and (header := Header.of(text)):
             self._header = header
             return
@@ -188,31 +189,31 @@ class LineParser:
         heading = not self._size and not re.search(r"[0-9]", text)
         is_row = is_row and not heading and not FOOTER.match(text)
         if named and (damaged or (is_row and len(fields) > 1)):
-            raise Bad(diagnose(named.puzzle, reading, self._size))
-        if not self._size and not damaged and _are_names(fields):
+            raise BadPuzzle(diagnose(named.puzzle, context, self._size))
+        if not self._size and not damaged and _are_column_names(fields):
             return
-        if damaged or is_probably_wreck(text, self._last_text):
-            raise Bad(diagnose(text, reading, self._size))
+        if damaged or is_probably_damaged(text, self._last_text):
+            raise BadPuzzle(diagnose(text, context, self._size))
         if self._header and self._size:
-            reading.warn(line, f"{text[:40]!r} holds no puzzle, and is passed over", "aside")
+            context.warn(line, f"{text[:40]!r} holds no puzzle, and is passed over", "aside")
 
-    def _other_size(self, found: Found, line: int) -> None:
+    def _check_other_size(self, found: RawPuzzles, line: int) -> None:
         """A line cut to just 16, 36 or 64 cells must not pass for a smaller puzzle."""
         assert self._size
         values = {code for code in found.codes if 0 < code <= 100}
         proper = len(values) >= found.size - 1 and max(values) <= found.size
         if found.size < self._size and not (proper and found.size in (4, 6, 9, 12, 16, 25)):
             cells, size = len(found.codes), self._size
-            raise Bad(f"{cells} cells, where a {size}x{size} puzzle has {size * size}")
-        said = f"a {found.size}x{found.size} puzzle follows {self._size}x{self._size} ones"
-        self.reading.warn(line, said)
+            raise BadPuzzle(f"{cells} cells, where a {size}x{size} puzzle has {size * size}")
+        message = f"a {found.size}x{found.size} puzzle follows {self._size}x{self._size} ones"
+        self.context.warn(line, message)
 
-    def _learn_template(self, text: str, fields: Fields, found: Found) -> None:
+    def _learn_pattern(self, text: str, fields: Fields, found: RawPuzzles) -> None:
         """A pattern for lines with the same separators, and the same parts in the same places."""
-        self.template = self._no_template
-        if found.size > 9 or found.size != self._size or self.reading.options.alphabet:
+        self.match_pattern = self._match_nothing
+        if found.size > 9 or found.size != self._size or self.context.options.alphabet:
             return
-        if self._templates == MOST_TEMPLATES or found.layout or is_comment(text):
+        if self._patterns_learnt == MOST_PATTERNS or found.layout or is_comment(text):
             return
         area, other = found.size**2, f"[^{SEPARATORS}]"
         patterns = {
@@ -231,11 +232,11 @@ class LineParser:
             pieces += [re.escape(text[end : match.start()]), part]
             end = match.end()
         if not roles:
-            self._templates += 1
-            self.template = re.compile("".join(pieces) + re.escape(text[end:])).fullmatch
+            self._patterns_learnt += 1
+            self.match_pattern = re.compile("".join(pieces) + re.escape(text[end:])).fullmatch
 
 
-def _are_names(fields: list[str]) -> bool:
+def _are_column_names(fields: list[str]) -> bool:
     """Whether these only number the columns of a table: 0, 1, 2 or c1, c2, c3, or r1c1."""
     numbers = [str(number) for number in range(len(fields) + 1)]
     numbered = fields in (numbers[1:], numbers[:-1])
@@ -244,4 +245,4 @@ def _are_names(fields: list[str]) -> bool:
 
 def _are_cells(words: list[str]) -> bool:
     wordy = sum(len(word) > 1 and word[1:].isalpha() for word in words)
-    return bool(words) and not _are_names(words) and wordy < 0.1 * len(words)
+    return bool(words) and not _are_column_names(words) and wordy < 0.1 * len(words)

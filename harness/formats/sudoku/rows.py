@@ -84,14 +84,14 @@ def by_position(rows: Sequence[Row]) -> list[Row] | None:
             stretches = stretches[1:-1]
     for size in (n for n in range(min(len(rows), 100), 3, -1) if len(rows) % n == 0):
         if stretches and size % len(stretches) == 0:
-            for spans in _cuttings(stretches, size // len(stretches)):
+            for spans in _possible_spans(stretches, size // len(stretches)):
                 cut = [Row(row.line, row.text.ljust(length), spans) for row in rows]
                 if all(_keeps_words_whole(row) for row in cut):
                     return cut
     return None
 
 
-def _cuttings(stretches: list[Span], cells: int) -> list[list[Span]]:
+def _possible_spans(stretches: list[Span], cells: int) -> list[list[Span]]:
     """The ways of cutting each stretch between bars into this many cells of one width."""
     if cells == 1:
         return [stretches] if all(end - start <= 5 for start, end in stretches) else []

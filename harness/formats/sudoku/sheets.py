@@ -7,22 +7,22 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 from harness.formats.sudoku.columns import split
-from harness.formats.sudoku.found import (
+from harness.formats.sudoku.context import ReadContext
+from harness.formats.sudoku.paragraphs import cut_into_grids
+from harness.formats.sudoku.raw import (
     BLANKS,
-    Bad,
-    Found,
+    BadPuzzle,
     Layout,
     Line,
-    Reading,
+    RawPuzzles,
     is_comment,
-    spaced,
+    plain_layout,
 )
-from harness.formats.sudoku.paragraphs import cut_into_grids
 
 CELL = re.compile(r"-?[0-9]{1,3}(\.[0-9]+)?([eE]\+0[0-9])?|[._*?-]*|.")
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     line: int
     cells: list[str]
 
@@ -37,22 +37,22 @@ def delimiter_of(lines: Sequence[str]) -> str | None:
     return None
 
 
-def read_sheet(lines: Sequence[Line], delimiter: str, reading: Reading) -> Iterator[Found]:
+def read_sheet(lines: Sequence[Line], delimiter: str, context: ReadContext) -> Iterator[RawPuzzles]:
     rows = [
-        Row(line, [cell.strip(" \t\"'") for cell in split(text.strip("[]{} "), delimiter)])
+        SheetRow(line, [cell.strip(" \t\"'") for cell in split(text.strip("[]{} "), delimiter)])
         for line, text in lines
         if not is_comment(text)
     ]
-    title, section, first = None, list[Row](), True
+    title, section, first = None, list[SheetRow](), True
     for row in [*rows, None]:
         if row and not _is_title(row):
             section.append(row)
             continue
-        yield from _read_section(section, title, delimiter, reading)
+        yield from _read_section(section, title, delimiter, context)
         first = first and not any(any(each.cells) for each in section)
         words = [cell for cell in row.cells if cell] if row else []
         if row and first and len(words) == 1 and words[0].isdecimal():
-            reading.header = row.line, int(words[0][:18])
+            context.stated_number = row.line, int(words[0][:18])
         title, section = words[0] if len(words) == 1 and not words[0].isdecimal() else None, []
 
 
@@ -60,7 +60,7 @@ def _mostly_cells(cells: list[str]) -> bool:
     return sum(not CELL.fullmatch(cell) for cell in cells) <= len(cells) // 5
 
 
-def _is_title(row: Row) -> bool:
+def _is_title(row: SheetRow) -> bool:
     """Words, a lone number on a line without columns, or the names of the columns."""
     filled = [cell for cell in row.cells if cell]
     if len(row.cells) == 1 and filled:
@@ -74,59 +74,64 @@ def _is_row_name(first: str, wordy: list[str]) -> bool:
 
 
 def _read_section(
-    rows: list[Row], title: str | None, delimiter: str, reading: Reading
-) -> Iterator[Found]:
+    rows: list[SheetRow], title: str | None, delimiter: str, context: ReadContext
+) -> Iterator[RawPuzzles]:
     filled = [row for row in rows if any(row.cells)]
     if not filled:
         return
-    with reading.puzzle_at(filled[0].line):
-        for number, grid in enumerate(_cut(_without_labels(rows))):
-            with reading.puzzle_at(grid[0].line):
+    with context.puzzle_at(filled[0].line):
+        for number, grid in enumerate(_cut_into_grids(_without_labels(rows))):
+            with context.puzzle_at(grid[0].line):
                 name = None if number else title
-                layout = Layout(spaced(len(grid), delimiter).template, name)
-                yield reading.rows(grid, ids=[name] if name else None, layout=layout)
+                layout = Layout(plain_layout(len(grid), delimiter).template, name)
+                yield context.rows(grid, ids=[name] if name else None, layout=layout)
 
 
-def _without_labels(rows: list[Row]) -> list[Row]:
+def _without_labels(rows: list[SheetRow]) -> list[SheetRow]:
     """Drop a column that only numbers the rows, and a row that only numbers the columns."""
     filled = [row for row in rows if any(row.cells)]
     top = filled[0]
     sides = [row.cells[0] for row in filled[1:]]
     mirrored = sum(map(str.__eq__, top.cells[1:], sides)) >= len(sides) - 2
-    if not top.cells[0] and len(sides) == len(top.cells) - 1 and _counts_up(sides) and mirrored:
-        return [Row(line, cells[1:]) for line, cells in filled[1:]]
+    if (
+        not top.cells[0]
+        and len(sides) == len(top.cells) - 1
+        and _are_consecutive(sides)
+        and mirrored
+    ):
+        return [SheetRow(line, cells[1:]) for line, cells in filled[1:]]
     names = [cell for cell in top.cells if cell]
     is_pandas = names == [str(number) for number in range(9)]
-    if _counts_up(names) and (is_pandas or len(rows) - rows.index(top) > len(names)):
+    if _are_consecutive(names) and (is_pandas or len(rows) - rows.index(top) > len(names)):
         below = [row for row in rows[rows.index(top) + 1 :] if row.cells]
         used = len([row for row in below if any(row.cells)])
         if names[0] == "0" or len(names) in (len(below), used) or not top.cells[0]:
             first = top.cells.index(names[0])
             labels = [row.cells[first - 1] for row in below if first and any(row.cells)]
-            if not any(labels) or _counts_up(labels[: len(names)]):
-                return [Row(line, cells[first : first + len(names)]) for line, cells in below]
+            if not any(labels) or _are_consecutive(labels[: len(names)]):
+                return [SheetRow(line, cells[first : first + len(names)]) for line, cells in below]
     labels = [row.cells[0] for row in filled]
     if (
         len(top.cells) == len(filled) + 1
-        and _counts_up(labels)
+        and _are_consecutive(labels)
         and any(r.cells[-1] for r in filled)
     ):
-        return [Row(line, cells[1:]) for line, cells in filled]
+        return [SheetRow(line, cells[1:]) for line, cells in filled]
     return rows
 
 
-def _counts_up(labels: list[str]) -> bool:
+def _are_consecutive(labels: list[str]) -> bool:
     bare = [re.sub(r"(?i)^r(ow)? ?(?=\d)|\.0+$", "", label).upper() for label in labels]
     runs = [[str(n) for n in range(first, first + len(bare))] for first in (0, 1)]
     return len(bare) >= 4 and bare in [*runs, list(ascii_uppercase[: len(bare)])]
 
 
-def _cut(rows: list[Row]) -> list[list[Row]]:
+def _cut_into_grids(rows: list[SheetRow]) -> list[list[SheetRow]]:
     """The grids. An empty row or column may be part of one, or may only stand beside it."""
     rows = [row for row in rows if len(row.cells) > 1]
     filled = [row for row in rows if any(row.cells)]
     if not filled:
-        raise Bad("a row with no columns")
+        raise BadPuzzle("a row with no columns")
     used = [at for row in filled for at, cell in enumerate(row.cells) if cell]
     width = len(filled[0].cells)
     runs = [list(run) for full, run in groupby(rows, lambda row: any(row.cells)) if full]
@@ -134,19 +139,21 @@ def _cut(rows: list[Row]) -> list[list[Row]]:
     tight = max(used) + 1 - min(used)
     cells = {cell for row in filled for cell in row.cells[min(used) : max(used) + 1]}
     if "" not in cells and cells & {"0", *BLANKS}:  # it spells out its blanks: empty is outside
-        trimmed = [[Row(r.line, r.cells[min(used) : max(used) + 1]) for r in run] for run in runs]
+        trimmed = [
+            [SheetRow(r.line, r.cells[min(used) : max(used) + 1]) for r in run] for run in runs
+        ]
         return list(cut_into_grids(trimmed, lambda row: len(row.cells)))
     extents = list(dict.fromkeys([(0, width), (0, max(used) + 1), (min(used), tight)]))
     # A 9x9 with a margin is far likelier than a 10x10 with an empty row and column, and no 10.
     highest = max((int(cell) for cell in cells if re.fullmatch("[0-9]{1,3}", cell)), default=0)
     extents.sort(key=lambda each: not (each[1] >= highest and each[1] in (4, 9, 16, 25)))
     for left, size in extents:
-        readings = [rows, inner]
+        candidates = [rows, inner]
         if len(filled) == size or all(len(run) % size == 0 for run in runs):
-            readings.insert(0, filled)
+            candidates.insert(0, filled)
         if all(not any(row.cells) for row in inner[size :: size + 1]) and len(inner) > size:
-            readings.append([row for at, row in enumerate(inner) if at % (size + 1) != size])
-        for chosen in readings:
+            candidates.append([row for at, row in enumerate(inner) if at % (size + 1) != size])
+        for chosen in candidates:
             if size >= 4 and len(chosen) % size == 0 and left + size > max(used):
                 if size != width or len({len(row.cells) for row in chosen}) > 1:
                     chosen = [_trim(row, left, size, width) for row in chosen]
@@ -154,7 +161,7 @@ def _cut(rows: list[Row]) -> list[list[Row]]:
     return [inner[at : at + width] for at in range(0, len(inner), width)]
 
 
-def _trim(row: Row, left: int, size: int, width: int) -> Row:
+def _trim(row: SheetRow, left: int, size: int, width: int) -> SheetRow:
     """Only empty cells are cut away, and a short row stays short."""
     whole = len(row.cells) >= min(width, left + size)
-    return Row(row.line, row.cells[left : left + size]) if whole else row
+    return SheetRow(row.line, row.cells[left : left + size]) if whole else row

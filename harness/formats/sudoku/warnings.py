@@ -5,22 +5,22 @@ from dataclasses import replace
 
 import numpy as np
 
-from harness.formats.sudoku.found import Reading
+from harness.formats.sudoku.context import ReadContext
 from harness.records.blocks import Block
 
 SPREADSHEET_DIGITS = 15
 
 
-def second_look(blocks: Iterable[Block], reading: Reading) -> Iterator[Block]:
+def pair_and_warn(blocks: Iterable[Block], context: ReadContext) -> Iterator[Block]:
     """Grids that are read to be validated stand for themselves, and get none."""
     for block in blocks:
-        if not reading.options.lenient:
-            block = _pair_up(block, reading)
-            _warn_of_rounding(block, reading)
+        if not context.options.keep_out_of_range:
+            block = _pair_with_solutions(block, context)
+            _warn_of_rounding(block, context)
         yield block
 
 
-def _pair_up(block: Block, reading: Reading) -> Block:
+def _pair_with_solutions(block: Block, context: ReadContext) -> Block:
     """Generators such as qqwing print each solution under its puzzle, with nothing to say so."""
     puzzles, grids = block.batch.cells[::2], block.batch.cells[1::2]
     if (
@@ -33,16 +33,16 @@ def _pair_up(block: Block, reading: Reading) -> Block:
     if not ((puzzles == 0) | (puzzles == grids)).all():
         return block
     if len(block) == 2:
-        reading.warn(block.lines[1], "this grid solves the one before it, but is read as a puzzle")
+        context.warn(block.lines[1], "this grid solves the one before it, but is read as a puzzle")
         return block
-    said = "every second grid solves the one before it, and so is read as its solution"
-    reading.warn(block.lines[1], said)
+    message = "every second grid solves the one before it, and so is read as its solution"
+    context.warn(block.lines[1], message)
     return replace(block[::2], solutions=grids)
 
 
-def _warn_of_rounding(block: Block, reading: Reading) -> None:
+def _warn_of_rounding(block: Block, context: ReadContext) -> None:
     head, tail = np.hsplit(block.batch.cells, [SPREADSHEET_DIGITS])
     if block.batch.rules.size == 9 and not (filled := tail.any(axis=1)).all():
         for index in np.flatnonzero(~filled & (head[:, 0] > 0) & head[:, 9:].any(axis=1))[:1]:
-            said = "no givens after cell 15: has a spreadsheet rounded this puzzle as a number?"
-            reading.warn(block.lines[index], said)
+            message = "no givens after cell 15: has a spreadsheet rounded this puzzle as a number?"
+            context.warn(block.lines[index], message)

@@ -8,7 +8,8 @@ import re
 from collections.abc import Iterable
 
 from harness.formats import text as decoding
-from harness.formats.sudoku.found import Line, Reading
+from harness.formats.sudoku.context import ReadContext
+from harness.formats.sudoku.raw import Line
 
 PIECE = 1 << 16
 LINE_COST = 8
@@ -18,23 +19,23 @@ OTHER_TEXT_PER_ROW_TEXT = 20
 """Titles, borders and comments may take `OTHER_TEXT`, plus this many times what the rows take."""
 
 
-def gather_lines(text: Iterable[str], reading: Reading) -> list[Line]:
-    whole = decoding.whole(text, "", reading.source)
+def gather_lines(text: Iterable[str], context: ReadContext) -> list[Line]:
+    whole = decoding.join_whole(text, "", context.source)
     pieces = (whole[at : at + PIECE] for at in range(0, len(whole), PIECE))
     gathered: list[Line] = []
     row_text = other_text = 0
-    for first, lines in decoding.chunks(pieces, reading.source):
+    for first, lines in decoding.line_chunks(pieces, context.source):
         if _is_padding(lines):
             gathered.append((first, ""))
             continue
         gathered += enumerate(lines, first)
         for line in lines:
-            if _may_be_row(line, reading):
+            if _may_be_row(line, context):
                 row_text += len(line) + LINE_COST
             else:
                 other_text += len(line) + LINE_COST
         if other_text > OTHER_TEXT + OTHER_TEXT_PER_ROW_TEXT * row_text:
-            raise reading.error(first, "hardly any line up to here could be a row of a puzzle")
+            raise context.error(first, "hardly any line up to here could be a row of a puzzle")
     return gathered
 
 
@@ -44,10 +45,10 @@ def _is_padding(lines: list[str]) -> bool:
     return len(text) > PIECE // 2 and not text.strip(' \t\n,;"')
 
 
-def _may_be_row(line: str, reading: Reading) -> bool:
+def _may_be_row(line: str, context: ReadContext) -> bool:
     if len(line) < 4:
         return False
-    if reading.options.alphabet:
+    if context.options.alphabet:
         return True
     has_words = re.search(r"[^\W\d_xX]{3}", line) and re.search(r"\S[\s,;]+\S", line)
     has_cells = re.search(r"[0-9.*_]" if len(line) < 16 else r"[\w.*]", line)

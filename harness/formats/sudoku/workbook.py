@@ -5,7 +5,7 @@ import warnings
 import zipfile
 from typing import Any
 
-from harness.formats.sudoku.found import Reading
+from harness.formats.sudoku.context import ReadContext
 from harness.formats.text import LARGEST_DOCUMENT
 
 MOST_COLUMNS = 10_100
@@ -14,7 +14,7 @@ MOST_ROWS = 1 << 20
 MOST_CELLS = 50_000_000
 
 
-def sheets_of(data: bytes, reading: Reading) -> dict[str, str]:
+def sheets_of(data: bytes, context: ReadContext) -> dict[str, str]:
     """The text of each sheet that has any, by name."""
     import openpyxl
 
@@ -27,7 +27,7 @@ def sheets_of(data: bytes, reading: Reading) -> dict[str, str]:
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
             texts = {sheet.title: _text(sheet) for sheet in book.worksheets}
     except Exception as error:  # the library raises whatever its parsers do
-        raise reading.error(None, f"cannot be read as an xlsx workbook: {error}") from None
+        raise context.error(None, f"cannot be read as an xlsx workbook: {error}") from None
     return {name: text for name, text in texts.items() if text.strip()}
 
 

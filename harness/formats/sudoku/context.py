@@ -1,24 +1,24 @@
-"""What every reader gives back, and the help that every reader gets."""
+"""What the readers of one file share: its options, its symbols, and its warnings and errors."""
 
 import re
 import string
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
-from math import isqrt
 from typing import Any
 
 from harness.formats.options import ReadOptions
-from harness.judging.validator import TOO_LARGE
+from harness.formats.sudoku.raw import (
+    BLANK_MARK,
+    BLANKS,
+    OUT_OF_RANGE,
+    STRAY,
+    BadPuzzle,
+    RawPuzzles,
+    grid_size,
+)
 from harness.records.errors import InputError
-from solvers.sudoku.puzzle import MAX_SIZE, MIN_SIZE, Rules
-
-MARK, OUT_OF_RANGE, STRAY = 255, TOO_LARGE, 253
-"""A cell's code is the number written there (10 for A, and so on), or one of these."""
-BLANKS = ".*_-?"
-LETTER_X = 33
-"""A blank in most files, but a value in large ones."""
+from solvers.sudoku.puzzle import MAX_SIZE, MIN_SIZE
 
 NUMBER = r"-?[0-9]{1,18}(\.[0-9]+)?([eE]\+0[0-9])?"
 """Spreadsheets write 7 as 7.0 or 7E+00 too."""
@@ -26,49 +26,8 @@ NUMBER = r"-?[0-9]{1,18}(\.[0-9]+)?([eE]\+0[0-9])?"
 MOST_MISSES = 100_000
 """A file is refused once this many of its parts in a row have held no puzzle."""
 
-Line = tuple[int, str]
 
-
-@dataclass(frozen=True)
-class Layout:
-    """How a puzzle was drawn: a format string with a field for each cell."""
-
-    template: str
-    title: str | None = None
-
-
-JSON_LINE = Layout("")
-
-
-@dataclass(frozen=True)
-class Found:
-    """One or more puzzles of one size, as written. The sequences have an item for each."""
-
-    size: int
-    codes: bytes
-    lines: Sequence[int]
-    numeric: bool = False
-    """Whether the cells were numbers, and not single characters."""
-    ids: Sequence[str] | None = None
-    solutions: bytes | None = None
-    counts: Sequence[int] | None = None
-    layout: Layout | None = None
-    rules: Rules | None = None
-    """What the file states. Its boxes count only if `states_boxes`."""
-    states_boxes: bool = False
-    first_value: int | None = None
-    """0 or 1, where the format decides it."""
-
-
-class Bad(Exception):
-    """One puzzle cannot be read, though the rest of the file may be sound."""
-
-    def __init__(self, cause: str, line: int | None = None) -> None:
-        super().__init__(cause)
-        self.cause, self.line = cause, line
-
-
-class Reading:
+class ReadContext:
     """The reading of one file."""
 
     def __init__(self, source: str, options: ReadOptions, warn: Callable[[str], None]) -> None:
@@ -77,12 +36,12 @@ class Reading:
         self.first_skipped: InputError | None = None
         self.has_puzzles = False
         self._misses = 0
-        self.header: tuple[int, int] | None = None
+        self.stated_number: tuple[int, int] | None = None
         """The line and value of a leading count or size."""
         self._warned: set[str] = set()
-        self.code_of = dict.fromkeys(BLANKS, MARK)
+        self.code_of = dict.fromkeys(BLANKS, BLANK_MARK)
         if alphabet := options.alphabet:
-            self.code_of |= dict.fromkeys("0xX", MARK)
+            self.code_of |= dict.fromkeys("0xX", BLANK_MARK)
             for symbols in (alphabet.swapcase(), alphabet):
                 self.code_of |= {symbol: code for code, symbol in enumerate(symbols, 1)}
         else:
@@ -101,8 +60,8 @@ class Reading:
             self.first_skipped = self.error(line, cause)
         if self.skipped > MOST_MISSES and not self.has_puzzles:
             first = self.first_skipped
-            said = f"{first.cause}. None of the next {MOST_MISSES:,} puzzles can be read either"
-            raise self.error(first.line, said)
+            message = f"{first.cause}. None of the next {MOST_MISSES:,} puzzles can be read either"
+            raise self.error(first.line, message)
 
     def note_hit(self) -> None:
         """Record that a part of a document holds a puzzle, which ends a run of misses."""
@@ -118,7 +77,7 @@ class Reading:
     def puzzle_at(self, line: int) -> Iterator[None]:
         try:
             yield
-        except Bad as bad:
+        except BadPuzzle as bad:
             self.reject(bad.line or line, bad.cause)
 
     def warn(self, line: int | None, message: str, kind: str | None = None) -> None:
@@ -134,68 +93,56 @@ class Reading:
         else:
             codes = bytes(self.code_of.get(symbol, STRAY) for symbol in text)
         if (at := codes.find(STRAY)) >= 0:
-            raise Bad(f"stray symbol {text[at]!r} in cell {at + 1}")
+            raise BadPuzzle(f"stray symbol {text[at]!r} in cell {at + 1}")
         return codes
 
     def cells(self, words: Sequence[str]) -> bytes:
         """The codes of cells that are a word each: a number, a symbol, or nothing."""
         return bytes([self._word(word, at) for at, word in enumerate(words, 1)])
 
-    def grid(self, words: Sequence[str], line: int, **more: Any) -> Found:
+    def grid(self, words: Sequence[str], line: int, **more: Any) -> RawPuzzles:
         """The puzzle with these cells, a word each."""
-        size = side(len(words))
+        size = grid_size(len(words))
         if not size:
-            raise Bad(f"{len(words)} cells do not make a grid of size {MIN_SIZE} to {MAX_SIZE}")
+            raise BadPuzzle(
+                f"{len(words)} cells do not make a grid of size {MIN_SIZE} to {MAX_SIZE}"
+            )
         numeric = not any(word.isalpha() and word not in "xX" for word in set(words))
         if numeric and not self.options.alphabet:  # among numbers an X is never a value
             words = ["." if word in ("x", "X") else word for word in words]
-        return Found(size, self.cells(words), [line], numeric, **more)
+        return RawPuzzles(size, self.cells(words), [line], numeric, **more)
 
-    def rows(self, rows: Sequence[tuple[int, Sequence[str]]], **more: Any) -> Found:
+    def rows(self, rows: Sequence[tuple[int, Sequence[str]]], **more: Any) -> RawPuzzles:
         """The puzzle with these rows, each a line number and its cells."""
         size = Counter(len(cells) for _, cells in rows).most_common(1)[0][0]
         for line, cells in rows:
             if len(cells) != size:
-                raise Bad(f"{len(cells)} cells in a row, where the others have {size}", line)
+                raise BadPuzzle(f"{len(cells)} cells in a row, where the others have {size}", line)
         if not MIN_SIZE <= size <= MAX_SIZE:
-            raise Bad(f"rows of {size} cells are outside the limits, {MIN_SIZE} to {MAX_SIZE}")
+            raise BadPuzzle(
+                f"rows of {size} cells are outside the limits, {MIN_SIZE} to {MAX_SIZE}"
+            )
         if len(rows) != size:
             state = "is cut off" if len(rows) < size else "runs on"
-            raise Bad(f"a grid of {size} columns {state}: it has {len(rows)} rows")
+            raise BadPuzzle(f"a grid of {size} columns {state}: it has {len(rows)} rows")
         try:
             return self.grid([cell for _, cells in rows for cell in cells], rows[0][0], **more)
-        except Bad:
+        except BadPuzzle:
             for line, cells in rows:  # once more, slowly, to name the line
                 try:
                     self.cells(cells)
-                except Bad as bad:
-                    raise Bad(bad.cause, line) from None
+                except BadPuzzle as bad:
+                    raise BadPuzzle(bad.cause, line) from None
             raise
 
     def _word(self, word: str, at: int) -> int:
         if word in self.code_of:
             return self.code_of[word]
         if word == "-1" or not word.strip(BLANKS):
-            return MARK
+            return BLANK_MARK
         if self.options.alphabet or not re.fullmatch(NUMBER, word) or float(word) % 1:
-            raise Bad(f"stray symbol {word[:20]!r} in cell {at}")
+            raise BadPuzzle(f"stray symbol {word[:20]!r} in cell {at}")
         number = int(float(word))
-        if not 0 <= number <= MAX_SIZE and not self.options.lenient:
-            raise Bad(f"the value {number} in cell {at} is out of range")
+        if not 0 <= number <= MAX_SIZE and not self.options.keep_out_of_range:
+            raise BadPuzzle(f"the value {number} in cell {at} is out of range")
         return number if 0 <= number <= MAX_SIZE else OUT_OF_RANGE
-
-
-def side(cells: int) -> int | None:
-    """The size of the grid with this many cells, if there is one within the limits."""
-    size = isqrt(cells)
-    return size if size * size == cells and MIN_SIZE <= size <= MAX_SIZE else None
-
-
-def is_comment(text: str) -> bool:
-    return text.lstrip(' \t"').startswith(("#", "//", "%", "; ", "sep=", "```"))
-
-
-def spaced(size: int, separator: str = " ") -> Layout:
-    """Plain rows, for formats whose own dress is not worth putting back on."""
-    cell = f"{{:>{len(str(size))}}}" if separator == " " else "{}"
-    return Layout("\n".join([separator.join([cell] * size)] * size))
