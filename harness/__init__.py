@@ -38,7 +38,7 @@ if TYPE_CHECKING:
 
 
 def __getattr__(name: str) -> object:
-    """Import the rest on first use: workers import this package too, and must start fast."""
+    """Import the API on first use, because workers import this package and must start fast."""
     if name not in __all__:
         raise AttributeError(f"module 'harness' has no attribute {name!r}")
     from harness.clash import name_clash

@@ -12,7 +12,7 @@ def main() -> None:
         print(f"error: {clash}", file=sys.stderr)
         sys.exit(2)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy starts faster, and we need no BLAS
-    gc.set_threshold(50_000)  # imports make many objects and no garbage
+    gc.set_threshold(50_000)  # collect rarely: imports make many objects and no garbage
     try:
         from harness.cli.app import run
 
@@ -20,7 +20,7 @@ def main() -> None:
     except KeyboardInterrupt:
         sys.exit(130)
     finally:
-        gc.freeze()  # nor is there any point in collecting on the way out
+        gc.freeze()  # skip the collection at exit, which only costs time
 
 
 if __name__ == "__main__":

@@ -1,11 +1,11 @@
-"""Noticing that a user's own `solvers` hides ours."""
+"""Detecting a user's own `solvers` module, which Python would import in place of ours."""
 
 from importlib.util import find_spec
 from pathlib import Path
 
 
 def name_clash() -> str | None:
-    """What to tell the user, if Python would import the wrong `solvers`."""
+    """Return the error message if Python would import the wrong `solvers`, or else None."""
     found, ours = find_spec("solvers"), Path(__file__).resolve().parents[1] / "solvers"
     if found is None or (found.origin and Path(found.origin).resolve().parent == ours):
         return None

@@ -183,10 +183,10 @@ BAD = {
     "long line": (f"{LA}\n{LB}1\n", 2, "82 cells"),
     "only a short line": (LB[:80], 1, "80 cells"),
     "cut to a square": (f"{LA}\n{'1' + '.' * 15}\n", 2, "16 cells"),
-    "a stump": (f"{LA}\n{LB[:7]}", 2, "7 cells"),
-    "a stump with an id": (f"a {LA}\nb {LB[:9]}", 2, "9 cells"),
-    "a stump in a row": (f"easy,{ZA}\nhard,200", 2, "3 cells"),
-    "a stump under a header": (f"id,puzzle,rating\na,{ZA},1\nb,{ZB[:14]}", 3, "14 cells"),
+    "a fragment": (f"{LA}\n{LB[:7]}", 2, "7 cells"),
+    "a fragment with an id": (f"a {LA}\nb {LB[:9]}", 2, "9 cells"),
+    "a fragment in a row": (f"easy,{ZA}\nhard,200", 2, "3 cells"),
+    "a fragment under a header": (f"id,puzzle,rating\na,{ZA},1\nb,{ZB[:14]}", 3, "14 cells"),
     "many strays": (f"{ZA}\n{ZB.replace('0', 'O')}\n", 2, "stray symbol 'O'"),
     "a formula's error": (f"puzzle,solution\n{ZA},{SA}\n#NAME?,{SB}", 3, "stray symbol"),
     "no plus sign": (f"{ZA}\n4.3E80\n", 2, "spreadsheet"),
@@ -198,8 +198,8 @@ BAD = {
     ),
     "a column lost": (re.sub(r"(?m).$", "", grid(A, ",", "0")), 9, "cut off"),
     "a row lost under a header": ("0,1,2,3,4,5,6,7,8\n" + grid(A, ",", "0")[18:], 2, "8 rows"),
-    "a stump in an object": (json.dumps({"a": LA, "b": {"puzzle": LB[:30]}}), 1, "b.puzzle"),
-    "three rows in an object": (json.dumps({"a": A.rows(), "b": B.rows()[:3]}), 1, "left of"),
+    "a fragment in an object": (json.dumps({"a": LA, "b": {"puzzle": LB[:30]}}), 1, "b.puzzle"),
+    "three rows in an object": (json.dumps({"a": A.rows(), "b": B.rows()[:3]}), 1, "damaged puzzle"),
     "regions in an array": (f"a = {A.rows()}\nregions = {B.rows()}", 2, "JSON Lines"),
     "stray symbol": (f"{LA}\n{LB[:5]}o{LB[6:]}\n", 2, "stray symbol 'o' in cell 6"),
     "stray far down": (f"{LA}\n" * 20_000 + f"{LB[:80]}&\n", 20_001, "stray symbol '&'"),
@@ -260,7 +260,7 @@ def test_skip_bad_goes_on_and_says_how_many(text):
 
 
 @pytest.mark.parametrize("text", [f"3\n{PLAIN}", f"3\n{both(grid)}", f"n = 16;\n{SAME['dzn']}"])
-def test_a_header_that_disagrees_is_said_aloud(text):
+def test_a_header_that_disagrees_gets_a_warning(text):
     assert read_puzzles(text, said := []) == list(TWO)
     assert "but the file holds 2 puzzles of size 9" in said[0]
 
@@ -275,7 +275,7 @@ def test_a_header_that_disagrees_is_said_aloud(text):
         (json.dumps({"puzzle": LA, "others": [LB]}), '"others" is not read'),
     ],
 )
-def test_what_is_doubtful_is_said_aloud(text, warning):
+def test_a_likely_mistake_gets_a_warning(text, warning):
     assert len(read_puzzles(text, said := [])) == 1
     assert [warning in each for each in said] == [True]
 

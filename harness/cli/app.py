@@ -44,6 +44,8 @@ def main(
 
 
 def _with_exit_status(command: Callable[..., int]) -> Callable[..., None]:
+    """Wrap a command so that its result, or its failure, becomes the exit status."""
+
     @wraps(command)
     def run_command(**flags: object) -> None:
         status = 0
@@ -66,7 +68,7 @@ def _with_exit_status(command: Callable[..., int]) -> Callable[..., None]:
 
 
 def _register(arguments: list[str]) -> None:
-    """Only the command that is named, if one is: Typer's set-up for all would slow `solve`."""
+    """Register only the command that was named, if any. Setting up all would slow `solve`."""
     for name in [word for word in arguments[:1] if word in COMMANDS] or COMMANDS:
         function = name.replace("-", "_")
         module = import_module(f"harness.cli.{function}")

@@ -16,14 +16,18 @@ def check(
         list[str] | None, Argument(metavar="[PUZZLES]...", help="Your own puzzles, to run as well.")
     ] = None,
     solver: flags.Solvers = None,
-    budget: Annotated[float, Option(metavar="SECONDS", help="Time for random puzzles.")] = 20.0,
+    budget: Annotated[
+        float, Option(metavar="SECONDS", help="How long to try random puzzles.")
+    ] = 20.0,
     task: Annotated[list[Task] | None, Option(help="Check this task. Repeatable.")] = None,
     size: Annotated[
         list[int] | None, Option(metavar="N", help="Check this size. Repeatable.")
     ] = None,
     rules: Annotated[list[Variant] | None, Option(help="Check these rules. Repeatable.")] = None,
     limit: flags.Limit = 20,
-    timeout: Annotated[float, Option(metavar="SECONDS", help="The most for any attempt.")] = 10.0,
+    timeout: Annotated[
+        float, Option(metavar="SECONDS", help="The time limit for each attempt.")
+    ] = 10.0,
     memory: flags.Memory = None,
     strict: Annotated[bool, Option("--strict", help="Fail on time-outs and memory-outs.")] = False,
     seed: flags.Seed = 0,
@@ -37,7 +41,7 @@ def check(
     symbols: flags.Symbols = None,
     skip_bad: flags.SkipBad = False,
 ) -> int:
-    """Hunt for a solver's bugs, and shrink them. With no -s, every available backend's."""
+    """Find a solver's bugs, each with a small example. With no -s, check every backend."""
     from harness.check import checking, output
     from harness.check.examination import Terms
     from harness.check.scope import Scope

@@ -29,7 +29,8 @@ def compare(
     jobs: Annotated[int, Option(metavar="N", help="Attempts to run at the same time.")] = 1,
     repeat: Annotated[int, Option(metavar="N", help="Time each attempt N times.")] = 1,
     isomorphs: Annotated[
-        int, Option(metavar="N", help="Run each puzzle in N forms: itself, and N - 1 disguises.")
+        int,
+        Option(metavar="N", help="Run each puzzle in N forms: itself, and N - 1 shuffled copies."),
     ] = 1,
     first: flags.First = None,
     sample: flags.Sample = None,

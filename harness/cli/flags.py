@@ -1,4 +1,4 @@
-"""The flags that mean the same wherever they apply."""
+"""The flags that several commands share."""
 
 import sys
 from collections.abc import Iterator
@@ -31,19 +31,25 @@ Solvers = Annotated[
     Option("-s", "--solver", metavar="SPEC", help=f"{SPEC_HELP} Repeat it, or write a,b,c."),
 ]
 TaskFlag = Annotated[Task, Option("--task", help="What to ask about each puzzle.")]
-Limit = Annotated[int, Option(metavar="N", help="Where a count stops.")]
-Timeout = Annotated[float, Option(metavar="SECONDS", help="For each attempt.")]
+Limit = Annotated[int, Option(metavar="N", help="Stop counting solutions at N.")]
+Timeout = Annotated[float, Option(metavar="SECONDS", help="The time limit for each attempt.")]
 Memory = Annotated[
-    float | None, Option(metavar="MB", help="For each worker. By default, half of the machine's.")
+    float | None,
+    Option(
+        metavar="MB", help="The memory limit for each worker. By default, half of the machine's."
+    ),
 ]
-First = Annotated[int | None, Option(metavar="N", min=1, help="Only the first N puzzles.")]
-Sample = Annotated[int | None, Option(metavar="N", min=1, help="Only N puzzles, at random.")]
-Seed = Annotated[int, Option(metavar="N", help="For everything that is random.")]
+First = Annotated[int | None, Option(metavar="N", min=1, help="Take only the first N puzzles.")]
+Sample = Annotated[
+    int | None, Option(metavar="N", min=1, help="Take only N puzzles, chosen at random.")
+]
+Seed = Annotated[int, Option(metavar="N", help="The seed for every random choice.")]
 Referee = Annotated[
-    str, Option(metavar="SPEC|none", help="Who settles the claims that no grid can prove.")
+    str,
+    Option(metavar="SPEC|none", help="The solver that checks counts and claims of no solution."),
 ]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
-Rules = Annotated[RuleSet, Option(help="For files that state no rules.")]
+Rules = Annotated[RuleSet, Option(help="The rules for files that state none.")]
 Box = Annotated[str | None, Option(metavar="RxC", help="The rows and columns of a box.")]
 Symbols = Annotated[
     str | None, Option(metavar="TEXT", help="The values in order (0123456789ABCDEF), or 0-15.")
@@ -64,6 +70,7 @@ def read_puzzles(
     sample: int | None = None,
     seed: int = 0,
 ) -> Iterator["Block"]:
+    """Read the named files, or stdin if there are none, and apply `--first` and `--sample`."""
     from harness.formats.read import read_all
     from harness.formats.selection import select
 

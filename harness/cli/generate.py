@@ -9,14 +9,17 @@ from harness.cli import flags
 from harness.formats.options import Form, Kind, Variant, parse_box
 
 KINDS = (
-    "unique: one solution, and minimal unless --fill stops it. fill: random cells of a solved "
+    "unique: one solution, with givens removed down to --fill or until none can be. "
+    "fill: random cells of a solved "
     "grid. multiple: several solutions. none: no solution, and no clash. hard: found by search. "
     "By default unique, or fill if --fill is given."
 )
 
 
 def generate(
-    count: Annotated[int, Option("-n", "--count", metavar="N", min=1, help="How many.")] = 1,
+    count: Annotated[
+        int, Option("-n", "--count", metavar="N", min=1, help="How many to make.")
+    ] = 1,
     kind: Annotated[Kind | None, Option(help=KINDS)] = None,
     size: Annotated[
         int | None, Option(metavar="N", help="From 4 to 100. By default 9, or what --box implies.")

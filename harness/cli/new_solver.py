@@ -15,7 +15,9 @@ from harness.records.errors import HarnessError
 
 
 def new_solver(
-    name: Annotated[str, Argument(metavar="NAME", help="Such as dancing_links.")],
+    name: Annotated[
+        str, Argument(metavar="NAME", help="The module's name, such as dancing_links.")
+    ],
     out: Annotated[Path, Option(metavar="DIR", help="Where to write.")] = Path(),
 ) -> int:
     """Write a working backend and its test, for you to change."""

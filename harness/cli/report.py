@@ -32,7 +32,10 @@ def report(
 def show(
     folder: Path, *, json: bool, page: bool, plots: Picture | None = None, out: Path | None = None
 ) -> int:
-    """The summary comes first, so that it is seen even if the page cannot be written."""
+    """Print a run's summary, write its page if asked to, and return the exit status.
+
+    The summary comes first, so that it is seen even if the page cannot be written.
+    """
     from harness.analysis.summary import summarise
     from harness.report import tables, terminal
     from harness.store.reader import RunReader

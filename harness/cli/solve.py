@@ -22,7 +22,9 @@ def solve(
     task: flags.TaskFlag = Task.ANY,
     limit: flags.Limit = 1000,
     format: Annotated[Form | None, Option(help="By default, the layout of the input.")] = None,
-    timeout: Annotated[float | None, Option(metavar="SECONDS", help="For each puzzle.")] = None,
+    timeout: Annotated[
+        float | None, Option(metavar="SECONDS", help="The time limit for each puzzle.")
+    ] = None,
     memory: flags.Memory = None,
     first: flags.First = None,
     sample: flags.Sample = None,

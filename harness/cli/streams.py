@@ -1,4 +1,4 @@
-"""Results go to stdout; all else goes to stderr."""
+"""The standard streams. Results go to stdout, and everything else goes to stderr."""
 
 import io
 import json
@@ -27,6 +27,7 @@ def prepare() -> None:
 
 
 def tell(message: str) -> None:
+    """Print a line on stderr. If that fails, the command still goes on."""
     with suppress(OSError):
         sys.stderr.write(printable(message) + "\n")  # one write, since any thread may call this
         sys.stderr.flush()
@@ -37,6 +38,7 @@ def warn(message: str) -> None:
 
 
 def report_error(message: str) -> int:
+    """Print an error, and return the exit status for it."""
     tell(f"error: {message}")
     return 2
 
@@ -46,7 +48,7 @@ def print_json(value: object) -> None:
 
 
 def discard_stdout() -> None:
-    """So that Python's last flush has nothing to fail on."""
+    """Send further output to the null device, so that the flush at exit cannot fail again."""
     with suppress(OSError):
         sys.stdout.flush()
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -54,7 +56,7 @@ def discard_stdout() -> None:
 
 @contextmanager
 def reader_may_leave() -> Iterator[None]:
-    """For output after which a verdict is still to be returned, as with `| head`."""
+    """Ignore a closed pipe, as after `| head`, so that the command can still return its verdict."""
     try:
         yield
         sys.stdout.flush()

@@ -11,7 +11,7 @@ from harness.formats.options import RuleSet
 
 def validate(
     files: flags.Files = None,
-    explain: Annotated[bool, Option("--explain", help="Say why each 0 is a 0.")] = False,
+    explain: Annotated[bool, Option("--explain", help="Say why a grid is invalid.")] = False,
     strict: Annotated[bool, Option("--strict", help="Exit with 1 if any grid is invalid.")] = False,
     puzzles: Annotated[
         str | None, Option(metavar="FILE", help="Also check the givens and rules of these puzzles.")

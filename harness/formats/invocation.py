@@ -8,7 +8,7 @@ SCRIPT = "sudoku-harness"
 
 
 def program() -> list[str]:
-    """The way in which it was started, as short as PATH allows."""
+    """Return the words that started this program, without its folder if it is on PATH."""
     started = Path(sys.argv[0]) if sys.argv else Path()
     if started.stem == SCRIPT:
         return [_shortest(started)]

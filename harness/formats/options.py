@@ -1,4 +1,4 @@
-"""What a user may say about reading, writing and making puzzles."""
+"""The options for reading, writing and generating puzzles."""
 
 import re
 from dataclasses import dataclass, replace
@@ -9,7 +9,7 @@ from solvers.sudoku.puzzle import MAX_SIZE, MIN_SIZE, Box
 
 
 class RuleSet(StrEnum):
-    """The rules that a file without any of its own can be given."""
+    """The rules that `--rules` can give to a file that states none."""
 
     CLASSIC = "classic"
     DIAGONAL = "diagonal"
@@ -17,6 +17,8 @@ class RuleSet(StrEnum):
 
 
 class Variant(StrEnum):
+    """The rules that puzzles can be generated for."""
+
     CLASSIC = "classic"
     DIAGONAL = "diagonal"
     LATIN = "latin"
@@ -25,10 +27,12 @@ class Variant(StrEnum):
 
 
 class Kind(StrEnum):
+    """The kinds of puzzle that `generate` makes."""
+
     UNIQUE = "unique"
-    """One solution, and no given that could go. With a fill rate, it stops at that rate."""
+    """One solution. Givens are removed while it stays unique, or down to the fill rate."""
     FILL = "fill"
-    """Random cells of a filled grid: solvable, and that is all."""
+    """Random cells of a filled grid. It has at least one solution."""
     MULTIPLE = "multiple"
     NONE = "none"
     """No solution, though no two givens clash."""
@@ -36,6 +40,8 @@ class Kind(StrEnum):
 
 
 class Form(StrEnum):
+    """The forms in which puzzles can be written."""
+
     LINE = "line"
     GRID = "grid"
     JSONL = "jsonl"
@@ -71,12 +77,13 @@ class ReadOptions:
 
     @property
     def first_number(self) -> int | None:
-        """0 or 1, if the symbols were given as a range."""
+        """The first value, 0 or 1, if `--symbols` is a range such as `0-15`."""
         found = re.fullmatch(r"([01])-[0-9]{1,3}", self.symbols or "")
         return int(found[1]) if found else None
 
     @property
     def alphabet(self) -> str | None:
+        """The characters of `--symbols`, unless it is a range."""
         return self.symbols if self.first_number is None else None
 
     @property

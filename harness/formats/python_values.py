@@ -49,7 +49,7 @@ def _inputs(puzzles: Puzzles, options: ReadOptions, suites: Suites) -> Iterator[
 
 def _is_text(source: object) -> bool:
     """Whether a string holds puzzles, and is not a file's name."""
-    if not isinstance(source, str) or os.path.exists(source):  # noqa: PTH110 - any length will do
+    if not isinstance(source, str) or os.path.exists(source):  # noqa: PTH110 - Path.exists raises on long text
         return False
     cells = sum(symbol in "0123456789.*_ ,[]" for symbol in source)
     return "\n" in source or (
@@ -63,6 +63,7 @@ def _is_nine_by_nine_batch(array: np.ndarray, options: ReadOptions) -> bool:
 
 
 def _kind(item: object) -> str:
+    """Classify an item: "puzzle" for a `Puzzle`, "name" for a path or whole text, or "data"."""
     if isinstance(item, Puzzle):
         return "puzzle"
     is_row = isinstance(item, str) and re.fullmatch(r"[0-9.]{1,15}|", item)
@@ -77,7 +78,7 @@ def _from_items(
         yield Input("the Puzzle objects", Block.of(items, "input"))
     elif kind == "name":
         yield from (each for item in items for each in _inputs(item, options, suites))
-    else:  # as JSON, so that lists are read by the very rules that files are
+    else:  # go through JSON, so that lists are read by the same rules as files
         try:
             text = json.dumps(items, default=lambda value: value.tolist())
         except AttributeError as error:

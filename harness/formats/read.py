@@ -31,7 +31,7 @@ NOT_PUZZLES = re.compile(
 
 
 class NoPuzzles(InputError):
-    """A file that could be read, but holds none."""
+    """A file could be read, but it holds no puzzles."""
 
 
 def read_all(names: Iterable[str], options: ReadOptions, warn: Warn, suites: Suites) -> Inputs:
@@ -96,12 +96,13 @@ def _read_folder(folder: Path, options: ReadOptions, warn: Warn) -> Iterator[Blo
         except InputError as error:
             if not isinstance(error, NoPuzzles) and not options.skip_bad:
                 raise
-            warn(f"{error}; passed over")
+            warn(f"{error}; it is ignored")
     if not found:
         raise NoPuzzles(str(folder), None, "no puzzles in this folder")
 
 
 def _natural_order(path: Path) -> list[str]:
+    """A sort key that puts p9 before p10."""
     return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", str(path))]
 
 
@@ -128,7 +129,7 @@ def read_stream(
     if len(empty) == len(sheets):
         raise NoPuzzles(source, None, "no puzzles found")
     for nothing in empty:
-        warn(f"{nothing}; passed over")
+        warn(f"{nothing}; it is ignored")
 
 
 def _read_text(pieces: Iterator[str], context: ReadContext) -> Iterator[Block]:

@@ -1,4 +1,4 @@
-"""Choosing among the puzzles of a stream, without holding the stream."""
+"""Choosing puzzles for `--first` and `--sample`, without holding the whole input in memory."""
 
 from collections.abc import Iterable, Iterator
 
@@ -13,7 +13,7 @@ from harness.records.hashing import mix
 def select(
     blocks: Iterable[Block], first: int | None, sample: int | None, seed: int
 ) -> Iterator[Block]:
-    """The `first` puzzles, then a `sample` of those, in input order."""
+    """Take the `first` puzzles, and then a random `sample` of those. The input's order is kept."""
     if first is not None:
         blocks = _first(blocks, first)
     if sample is not None:
@@ -33,7 +33,7 @@ def _first(blocks: Iterable[Block], first: int) -> Iterator[Block]:
 
 
 def _sample(blocks: Iterable[Block], wanted: int, seed: int) -> Iterator[Block]:
-    """Give each puzzle a random ticket, and keep the lowest tickets."""
+    """Give each puzzle a random key, and keep the puzzles with the lowest keys."""
     kept: list[tuple[Block, Array]] = []
     seen = held = 0
     for block in blocks:

@@ -1,4 +1,4 @@
-"""From bytes, perhaps compressed and in any usual encoding, to clean lines."""
+"""Turning a file's bytes into lines of text: unpacking gzip, decoding, and splitting."""
 
 import codecs
 import gzip
@@ -14,10 +14,10 @@ from harness.records.errors import InputError
 PIECE = 1 << 20
 LONGEST_LINE = 1 << 20
 LARGEST_DOCUMENT = 1 << 28
-"""For formats that are read whole. Files with a puzzle on each line are streamed."""
+"""The limit for formats that are read whole. Files with a puzzle on each line have none."""
 LARGEST_UNPACKED = 1 << 33
 HIGHEST_COMPRESSION = 600
-"""Puzzles shrink some 3 times, and one puzzle repeated 300 times. Only padding shrinks more."""
+"""Real puzzles compress about 3 to 1, and one repeated puzzle 300 to 1. More is only padding."""
 
 Chunk = tuple[int, list[str]]
 """Some lines, and the number of the first."""
@@ -35,7 +35,7 @@ TO_ASCII = (
 
 
 class _PeekedStream:
-    """A stream whose first bytes were looked at already."""
+    """A stream with its first bytes, which were read already, put back in front."""
 
     def __init__(self, head: bytes, rest: IO[bytes]) -> None:
         self._head, self._rest, self.consumed = head, rest, 0
@@ -51,7 +51,7 @@ class _PeekedStream:
 
 
 def read_pieces(stream: IO[bytes], source: str) -> Iterator[bytes]:
-    """The content in pieces of one size, unpacked if it is gzip."""
+    """Yield a stream's content in pieces of `PIECE` bytes, unpacked if it is gzip."""
     try:
         head = stream.read(2)
         raw = _PeekedStream(head, stream)
@@ -74,7 +74,7 @@ def read_pieces(stream: IO[bytes], source: str) -> Iterator[bytes]:
 
 
 def decode(data: Iterable[bytes], source: str) -> Iterator[str]:
-    """Decoded and tidied, with `\\n` for every kind of line end."""
+    """Decode each piece, replace look-alike characters, and make every line end a `\\n`."""
     data = iter(data)
     head = next(data, b"")
     wide = _wide_encoding(head)
@@ -110,6 +110,7 @@ def _wide_encoding(head: bytes) -> str | None:
 
 
 def line_chunks(text: Iterable[str], source: str, longest: int = LONGEST_LINE) -> Iterator[Chunk]:
+    """Split pieces of text into whole lines. Refuse a line of more than `longest` characters."""
     first, unfinished = 1, ""
     for piece in text:
         lines = (unfinished + piece).split("\n")
@@ -124,6 +125,7 @@ def line_chunks(text: Iterable[str], source: str, longest: int = LONGEST_LINE) -
 
 
 def join_whole(parts: Iterable[AnyStr], empty: AnyStr, source: str) -> AnyStr:
+    """Join all the parts of a file, or refuse it if it is too large to hold in memory."""
     held, size = [], 0
     for part in parts:
         held.append(part)

@@ -1,4 +1,4 @@
-"""`report.html`, one file that works offline, and the figures as files of their own."""
+"""Writing `report.html`, which works offline, and writing each figure as a file of its own."""
 
 import os
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ from harness.store.reader import RunReader
 
 VEGA_LITE = alt.SCHEMA_VERSION.rpartition(".")[0]
 CELLS_DRAWN = 20_000
-"""Failures beyond this many cells in all are listed without their grids."""
+"""Once the page has drawn this many cells, further failures are listed without their grids."""
 
 
 def write_report(run: RunReader, summary: Summary, folder: Path | None = None) -> Path:
@@ -75,7 +75,7 @@ def _with_grids(failures: list[Failure]) -> Iterator[tuple[Failure, list[list[di
 
 
 def _grid(failure: Failure) -> list[list[dict[str, Any]]]:
-    """The solver's grid, or else the puzzle, with classes for givens, faults and borders."""
+    """Return the cells of the solver's grid, or else of the puzzle, with their CSS classes."""
     rules, givens = failure.puzzle.rules, failure.puzzle.cells
     size, sums = rules.size, {min(cage.cells): cage.sum for cage in rules.cages}
     region = [groups[2] if rules.box or rules.regions else 0 for groups in rules.groups_of]
@@ -95,7 +95,11 @@ def _grid(failure: Failure) -> list[list[dict[str, Any]]]:
 
 
 def _libraries() -> str:
-    """Vega and its kin as one script. Bundling takes seconds, so it is kept in the user's cache."""
+    """Return Vega, Vega-Lite and Vega-Embed as one script.
+
+    Bundling them takes seconds, so the result is kept in the user's cache folder. The page must
+    carry their licences, which are in `vega_notices.txt`.
+    """
     cache = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))  # noqa: PTH111
     path = cache / "sudoku-harness" / f"vega-{version('vl-convert-python')}-{VEGA_LITE}.js"
     with suppress(OSError, UnicodeError):
@@ -108,7 +112,7 @@ def _libraries() -> str:
 
 
 def _save(path: Path, content: bytes) -> Path:
-    """Whole or not at all."""
+    """Write a file through a temporary one, so that it is never left half written."""
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -24,7 +24,7 @@ VERDICTS = [str(verdict) if verdict else None for verdict in Verdict]
 
 
 def rows(run: RunReader) -> Iterator[dict[str, Any]]:
-    """In order of puzzle, isomorph, solver and repeat."""
+    """Yield a row for each attempt, in order of puzzle, isomorph, solver and repeat."""
     for _, entries in groupby(run.blocks, lambda entry: entry.first):
         all_series = [series for entry in entries for series in _rows_by_series(run, entry)]
         for attempts in zip(*all_series, strict=True):

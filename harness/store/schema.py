@@ -1,8 +1,8 @@
-"""The format of `run.sqlite`. Once released it only grows, by migrations that keep every row.
+"""The format of `run.sqlite`. It changes only by migrations that keep every row.
 
-Rows are only ever added. They hold batches as blobs, since a SQL row for each attempt would cost
-more than a fast solver does. Every blob is a zlib stream, whose checksum shows up damage; grids
-are stored in it uncompressed, for speed. Nothing in a run is code.
+Rows are only ever added. Each holds many attempts in blobs, because a SQL row for each attempt
+would take longer than a fast solver does. Every blob is a zlib stream, whose checksum reveals
+damage; grids are stored in it uncompressed, for speed. Opening a run never executes code from it.
 """
 
 import json
@@ -96,7 +96,10 @@ def unpack_json(blob: bytes) -> Any:
 
 
 def connect(path: Path, create: bool = False) -> sqlite3.Connection:
-    """Opened for writing where that is allowed: a killed writer's journal may need rolling back."""
+    """Open a run's database, for writing if that is allowed.
+
+    Even a reader may have to write: it rolls back the journal that a killed writer left.
+    """
     require_locks(path)
     address = f"{path.resolve().as_uri()}?mode={'rwc' if create else 'rw'}"
     database = sqlite3.connect(address, uri=True, timeout=60, isolation_level=None)
@@ -106,7 +109,7 @@ def connect(path: Path, create: bool = False) -> sqlite3.Connection:
 
 @contextmanager
 def explained(path: Path) -> Iterator[None]:
-    """Say what went wrong with a run's file in the user's terms."""
+    """Turn an error from a run's file into a `StoreError` that names the cause and what to do."""
     try:
         yield
     except OSError as error:

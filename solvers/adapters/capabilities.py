@@ -1,4 +1,4 @@
-"""What a function or program takes. It cannot say so itself, so its spec does."""
+"""Which puzzles a plain function or a program takes, as declared by the options in its spec."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -11,7 +11,10 @@ RuleSet = Literal["classic", "diagonal", "latin", "jigsaw", "killer"]
 
 @dataclass(kw_only=True)
 class Capabilities:
-    """Options that declare a solver's reach. Left out, they mean "whatever it is given"."""
+    """The options `tasks`, `sizes` and `rules`.
+
+    Without them, a solver is given every size and rule set, under the tasks `any` and `smallest`.
+    """
 
     tasks: tuple[Task, ...] | None = None
     sizes: tuple[int, ...] | None = None

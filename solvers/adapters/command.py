@@ -16,13 +16,14 @@ from solvers.sudoku.puzzle import Puzzle
 
 SEPARATORS = {"none": "", "space": " ", "comma": ",", "tab": "\t"}
 NO_SOLUTION = ("none", "puzzle has no solution", "puzzle is not possible")
-"""Our word, and the two that qqwing uses."""
+"""The ways to say "no solution": our own word, and the two phrases that qqwing prints."""
 SPARE_OUTPUT = 1 << 16
+"""How many bytes a program may print beyond what its grids need."""
 
 
 @dataclass
 class Command(Capabilities):
-    """What the two kinds of program share: how a grid is written, and an answer read."""
+    """The part that `exec:` and `batch:` share: writing a grid, and reading an answer."""
 
     command: str = field(metadata=NOT_AN_OPTION)
     blank: str = "0"
@@ -48,10 +49,10 @@ class Command(Capabilities):
         return self._program.run(text, limit, max_bytes=SPARE_OUTPUT + 16 * cells)
 
     def _read(self, text: str, area: int) -> Answer:
-        """A grid, the words for none, or `COUNT GRID [GRID]`."""
+        """Parse an answer: a grid, words that mean "no solution", or `COUNT GRID [GRID]`."""
         if _normalised(text) in (*NO_SOLUTION, *map(_normalised, self.none), "0"):
             return Answer(0)
-        words = re.findall(r"-[0-9]+|[^\s,;|+\-\[\]]+", text)  # borders and brackets fall away
+        words = re.findall(r"-[0-9]+|[^\s,;|+\-\[\]]+", text)  # skips borders and brackets
         if grids := _grids(words, area, (1,)):
             return Answer(1, grids)
         if (grids := _grids(words[1:], area, (1, 2))) and re.fullmatch(r"[0-9]{1,18}", words[0]):
@@ -68,7 +69,7 @@ def _normalised(words: str) -> str:
 
 
 def _grids(words: list[str], area: int, how_many: tuple[int, ...]) -> list[list[int]]:
-    """The words as whole grids: a number a word, or else a symbol a character."""
+    """Read the words as whole grids, with a cell in each word or else in each character."""
     sizes = [area * grids for grids in how_many]
     symbols = "".join(words).upper().replace(".", "0")
     if len(words) in sizes and all(re.fullmatch(r"[0-9]{1,3}", word) for word in words):

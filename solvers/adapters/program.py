@@ -15,7 +15,7 @@ from typing import IO
 from solvers.errors import BadAnswer, Crashed, SpecError
 
 OUTPUT_SUFFIXES = (".log", ".txt", ".out", ".csv", ".tmp")
-"""Files that a program more likely writes than runs."""
+"""An argument with such a suffix is probably a file that the program writes, and not a script."""
 STDERR_TAIL_BYTES = 600
 """How many bytes from the end of stderr go into a failure's message."""
 
@@ -40,7 +40,7 @@ class Program:
         self.writes_file = any("{out}" in word for word in self.words)
 
     def files(self) -> list[Path]:
-        """The executable, and each argument that names a script or the like, and not a log."""
+        """Return the files that decide its answers: the executable, and any scripts."""
         named = map(Path, filter(os.path.isfile, self.words[1:]))
         return [
             self.executable,
@@ -48,7 +48,7 @@ class Program:
         ]
 
     def run(self, text: str, limit: int, max_bytes: int) -> str:
-        """What it answers to `text`. More than `max_bytes` bytes of that is a wrong answer."""
+        """Give it `text`, and return its output. More than `max_bytes` is a wrong answer."""
         with ExitStack() as stack:
             stdin = stack.enter_context(tempfile.TemporaryFile())
             words = [word.replace("{limit}", str(limit)) for word in self.words]
@@ -80,7 +80,7 @@ def split_command(command: str, windows: bool = os.name == "nt") -> list[str]:
 
 
 def _execute(words: list[str], stdin: IO[bytes], max_bytes: int | None) -> bytes:
-    """Run to the end, or until it has printed too much. With no `max_bytes`, stdout is dropped."""
+    """Run until it ends or prints too much. If `max_bytes` is None, stdout is discarded."""
     stdout = subprocess.DEVNULL if max_bytes is None else subprocess.PIPE
     try:
         process = subprocess.Popen(words, stdin=stdin, stdout=stdout, stderr=subprocess.PIPE)
@@ -114,7 +114,7 @@ class Tail:
                 self._pieces.append(piece[-STDERR_TAIL_BYTES:])
 
     def text(self) -> str:
-        """The last of what was written. Call it once the writer has ended."""
+        """Return the end of what was written. Call this after the writer has ended."""
         self._thread.join(0.5)
         return b"".join(self._pieces.copy())[-STDERR_TAIL_BYTES:].decode(errors="replace").strip()
 

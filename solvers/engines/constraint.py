@@ -19,7 +19,7 @@ SOLVER_CLASSES = {"backtracking": "BacktrackingSolver", "optimized": "OptimizedB
 class Model:
     puzzle: Puzzle
     problem: Any
-    """None where the givens leave nothing to search."""
+    """None if every cell is given."""
 
 
 @dataclass
@@ -85,7 +85,7 @@ class Constraint(Solver[Model | None]):
 
 @cache
 def _exact_sum() -> Any:
-    """The library's sum constraint, kept from raising when its own pruning empties a domain."""
+    """Return the library's sum constraint, changed so that it does not raise on an empty domain."""
     import constraint
 
     class ExactSum(constraint.ExactSumConstraint):  # type: ignore[misc]

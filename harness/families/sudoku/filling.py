@@ -12,7 +12,7 @@ Grid = list[int]
 
 
 def filled(size: int, box: Box | None, random: Random) -> Grid:
-    """A Latin square, with these boxes if any."""
+    """Return a random Latin square, which also fits the boxes if there are any."""
     if box is None:
         return _latin(size, random)
     high, wide = box
@@ -26,7 +26,11 @@ def filled(size: int, box: Box | None, random: Random) -> Grid:
 
 
 def with_diagonals(size: int, box: Box, random: Random) -> Grid:
-    """Stir a filled grid, keeping the stirs that leave the diagonals no worse, and a few others."""
+    """Return a filled grid whose diagonals hold each value once.
+
+    It makes random swaps in a filled grid. A swap that adds repeats to the diagonals is kept only
+    now and then, to escape dead ends.
+    """
     grid, rules = filled(size, box, random), Rules(size, box=box)
     repeats = _diagonal_repeats(grid, size)
     for _ in range(20_000 * size):
@@ -45,7 +49,11 @@ def _diagonal_repeats(grid: Grid, size: int) -> int:
 
 
 def _random_swap(grid: Grid, rules: Rules, random: Random) -> None:
-    """Swap values between two lines of a band or stack, along one cycle or all the way."""
+    """Change a filled grid into another valid one.
+
+    Mostly this swaps values between two rows of a band or two columns of a stack, either along one
+    cycle of values or in every place.
+    """
     assert rules.box
     size, down = rules.size, random.random() < 0.5
     band = rules.box[down]
@@ -82,7 +90,7 @@ def _relabel(grid: Grid, size: int, random: Random) -> Grid:
 
 
 def _latin(size: int, random: Random) -> Grid:
-    """Row by row: by Hall's theorem, the columns can always be matched with unused values."""
+    """Fill a Latin square row by row. By Hall's theorem, the next row can always be completed."""
     unused, grid = [list(range(1, size + 1)) for _ in range(size)], []
 
     def match(column: int, column_of: dict[int, int], tried: set[int]) -> bool:
@@ -106,11 +114,15 @@ def _latin(size: int, random: Random) -> Grid:
 
 
 def with_regions(size: int, box: Box | None, random: Random) -> tuple[Rules, Grid]:
-    """Start from a filled grid, and let its regions trade only cells of one value."""
+    """Return jigsaw rules, and a filled grid that fits them.
+
+    The regions start as boxes or rows. They trade only cells of equal value, so the grid stays
+    valid.
+    """
     if box:
         grid, start = filled(size, box, random), Rules(size, box=box)
         regions = [groups[2] - 2 * size for groups in start.groups_of]
-    else:  # rows, in a cyclic square: one of the few in which rows can trade at all
+    else:  # start from the rows of a cyclic square, since in most squares rows cannot trade
         grid = [(cell // size + cell % size) % size + 1 for cell in range(size * size)]
         regions = [cell // size for cell in range(size * size)]
     rules = _trade_cells(regions, grid, size, random)
@@ -120,12 +132,12 @@ def with_regions(size: int, box: Box | None, random: Random) -> tuple[Rules, Gri
 
 
 def any_regions(size: int, random: Random) -> Rules:
-    """Connected regions of any shape, which no filled grid need fit."""
+    """Return connected regions of any shape. There may be no filled grid that fits them."""
     return _trade_cells([cell // size for cell in range(size * size)], [0] * size**2, size, random)
 
 
 def _trade_cells(regions: list[int], grid: Grid, size: int, random: Random) -> Rules:
-    """Neighbouring regions trade two cells that hold the same, so long as both stay connected."""
+    """Let neighbouring regions swap cells of equal value, so long as both stay connected."""
     members = [{c for c, region in enumerate(regions) if region == r} for r in range(size)]
     for _ in range(60 * len(grid)):
         cell = random.randrange(len(grid))

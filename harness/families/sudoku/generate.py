@@ -26,6 +26,8 @@ TRIES = 200
 
 @dataclass(frozen=True)
 class Recipe:
+    """What kind of puzzle to make."""
+
     kind: Kind = Kind.UNIQUE
     size: int = 9
     variant: Variant = Variant.CLASSIC
@@ -55,7 +57,7 @@ class Recipe:
 
 
 def generate(recipe: Recipe, count: int, seed: int) -> Iterator[Block]:
-    """Each puzzle comes with its solution and its count, where those are known."""
+    """Yield `count` puzzles, each with its solution and number of solutions where known."""
     for number in range(1, count + 1):
         puzzle, solution = make(recipe, Random(f"{seed}/{number}"))
         known = {Kind.UNIQUE: 1, Kind.HARD: 1, Kind.NONE: 0}.get(recipe.kind, NO_COUNT)
@@ -70,7 +72,7 @@ def generate(recipe: Recipe, count: int, seed: int) -> Iterator[Block]:
 
 
 def make(recipe: Recipe, random: Random) -> tuple[Puzzle, list[int] | None]:
-    """A puzzle, and a solution of it if it has one."""
+    """Return a puzzle, and one of its solutions if it has any."""
     for _ in range(TRIES):
         rules, solution = solved_grid(recipe, random)
         order = random.sample(range(rules.area), rules.area)
@@ -108,7 +110,7 @@ def solved_grid(recipe: Recipe, random: Random) -> tuple[Rules, list[int]]:
 
 
 def _small_jigsaw(size: int, random: Random) -> tuple[Rules, list[int]]:
-    """With no boxes to start from, draw regions until they can be filled."""
+    """Draw random regions until a grid fits them. Sizes 5 and 7 have no boxes to start from."""
     while True:
         rules, top = filling.any_regions(size, random), random.sample(range(1, size + 1), size)
         start = Puzzle(rules, (*top, *[0] * (rules.area - size)))
@@ -128,9 +130,9 @@ def _without(puzzle: Puzzle, *cells: int) -> Puzzle:
 
 
 def _remove_givens(puzzle: Puzzle, order: list[int], givens: int) -> Puzzle:
-    """Take out each cell in turn that the solution's uniqueness can spare, down to `givens`.
+    """Blank each cell in `order` if the solution stays unique, until only `givens` are left.
 
-    A run of cells that can all go would also have gone one by one, so runs are tried first.
+    Several cells are tried at once, for speed. If they can all go, each would have gone in turn.
     """
     at, stride = 0, max(1, len(order) // 8)
     while at < len(order) and (spare := len(order) - puzzle.cells.count(0) - givens) > 0:
@@ -145,6 +147,7 @@ def _remove_givens(puzzle: Puzzle, order: list[int], givens: int) -> Puzzle:
 
 
 def _make_ambiguous(puzzle: Puzzle, order: list[int]) -> Puzzle | None:
+    """Remove givens until the puzzle has several solutions."""
     for cell in order:
         if puzzle.cells[cell] and _count(puzzle := _without(puzzle, cell)) > 1:
             return puzzle
@@ -152,7 +155,7 @@ def _make_ambiguous(puzzle: Puzzle, order: list[int]) -> Puzzle | None:
 
 
 def _make_unsolvable(puzzle: Puzzle, solution: list[int], random: Random) -> Puzzle | None:
-    """In a unique puzzle, any other value in a blank leaves no solution. Take one that hides."""
+    """Add a wrong given to a unique puzzle, such that every blank still has a candidate."""
     candidates = puzzle.candidates() or {}
     wrong = [(c, v) for c, values in candidates.items() for v in values if v != solution[c]]
     for cell, value in random.sample(wrong, len(wrong)):

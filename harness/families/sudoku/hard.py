@@ -14,7 +14,7 @@ GENERATIONS, POPULATION, CHILDREN, DISGUISES = 120, 24, 6000, 8
 
 
 def harden(puzzle: Puzzle, random: Random) -> tuple[Puzzle, list[int]]:
-    """A hard relative of a unique puzzle, with its solution."""
+    """Search from a unique puzzle for a harder one. Return that and its solution."""
     try:
         native.kernels()
     except Unavailable as error:
@@ -33,7 +33,7 @@ def harden(puzzle: Puzzle, random: Random) -> tuple[Puzzle, list[int]]:
 
 
 def _mutate(parents: Array, random: Random) -> Array:
-    """Each child loses one or two givens, and gains one."""
+    """Make children from random parents. Each child loses one or two givens, and gains one."""
     draws = np.frombuffer(random.randbytes(10 * CHILDREN), "<u2").reshape(5, -1).astype(int)
     children: Array = parents[draws[0] % len(parents)]
     each = np.arange(CHILDREN)
@@ -46,7 +46,7 @@ def _mutate(parents: Array, random: Random) -> Array:
 
 
 def _guesses(batch: Batch) -> Array:
-    """Guesses to prove uniqueness, over several disguises, so that luck of order counts little."""
+    """Count the guesses that prove each puzzle unique, summed over isomorphs to even out luck."""
     disguised = [disguise(batch, number, seed=0).cells for number in range(DISGUISES)]
     guesses = native.solve(np.concatenate(disguised), "unique").stats["guesses"]
     totals: Array = guesses.reshape(DISGUISES, -1).sum(axis=0)

@@ -1,4 +1,4 @@
-"""The same puzzle in disguise: values relabelled and lines permuted, as far as its rules allow."""
+"""Isomorphs: the same puzzle with its values relabelled and its rows and columns reordered."""
 
 import zlib
 from dataclasses import replace
@@ -11,10 +11,10 @@ from solvers import Batch, Cage, Rules
 
 
 def disguise(batch: Batch, number: int, seed: int) -> Batch:
-    """Isomorph `number` of each puzzle. It depends on the puzzle, and not on its neighbours."""
+    """Return isomorph `number` of each puzzle. The rest of the batch has no effect on it."""
     rules = batch.rules
     keys = mix(digests(batch.cells), number, seed)
-    if rules.regions or rules.cages:  # they move with the cells, so the batch moves as one
+    if rules.regions or rules.cages:  # the batch shares them, so all its puzzles move alike
         shape = zlib.crc32(repr((rules.regions, rules.cages)).encode())
         shared = mix(np.array([shape]), number, seed)
         sources = _source_cells(rules, shared)
@@ -29,7 +29,7 @@ def disguise(batch: Batch, number: int, seed: int) -> Batch:
 
 
 def _source_cells(rules: Rules, keys: Array) -> Array:
-    """For each key, where each cell of the disguise comes from."""
+    """For each key, return the cell of the original that each cell of the isomorph comes from."""
     size = rules.size
     high, wide = rules.box or (size, size)
     if rules.diagonal:
@@ -55,7 +55,7 @@ def _shuffled_lines(keys: Array, size: int, band: int, seed: int) -> Array:
 
 
 def _symmetric_lines(keys: Array, size: int, high: int, wide: int) -> Array:
-    """Diagonals survive if rows and columns move alike, and opposite lines stay opposite."""
+    """Shuffle lines so that opposite ones stay opposite, which keeps the diagonals intact."""
     lines = np.tile(np.arange(size), (len(keys), 1))
     band = int(np.gcd(high, wide))  # lines that share both a band and a stack
     for start in range(0, size // 2, band):
@@ -76,7 +76,7 @@ def _move(rules: Rules, sources: Array) -> Rules:
 
 
 def _mirror_values(batch: Batch) -> Batch:
-    """The one relabelling that sums allow: count the values from the other end."""
+    """Replace each value v by size + 1 - v. No other relabelling works with the sums of cages."""
     top, cages = batch.rules.size + 1, batch.rules.cages
     if any(cage.sum >= top * len(cage.cells) or len(cage.cells) >= top for cage in cages):
         return batch  # a cage that cannot be filled has no mirror image

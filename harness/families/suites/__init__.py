@@ -7,7 +7,7 @@ SUITES = {
     "starter": "9x9, easy to hard, some with several solutions and some with none",
     "easy": "9x9 with one solution and about 36 givens",
     "hard": "9x9, found by searching for those that take the most guesses",
-    "16x16": "16x16 with one solution and no spare given",
+    "16x16": "16x16 with one solution and no given that could be removed",
     "25x25": "25x25, 45% filled",
     "diagonal": "9x9 with both diagonals",
     "jigsaw": "9x9 with irregular regions",

@@ -31,7 +31,7 @@ RECIPES = {
 
 
 def lines(name: str) -> Iterator[str]:
-    """A suite's puzzles. Each part has a seed of its own, and no solutions: solvers find those."""
+    """Yield a suite as JSON Lines, without solutions. Each part of it has a seed of its own."""
     first_seed = 100 * list(RECIPES).index(name)
     for seed, (part, (recipe, count)) in enumerate(RECIPES[name].items(), first_seed):
         for number, block in enumerate(generate(recipe, count, seed), 1):

@@ -16,12 +16,13 @@ NAMES = {
 
 
 def plain_name(name: str) -> str:
+    """Reduce a name to lower-case letters and digits, so that `Solution_Count` is found."""
     return re.sub(r"[\W_]", "", name.lower())
 
 
 @dataclass(frozen=True)
 class Header:
-    """Where a table keeps its puzzles."""
+    """The header of a table: which columns hold the puzzle, its solution, id and count."""
 
     delimiter: str
     width: int
@@ -38,7 +39,7 @@ class Header:
         return Header(delimiter, len(names), columns) if "puzzle" in columns else None
 
     def fields(self, text: str) -> Fields | None:
-        """A row's parts; None if it does not even reach the puzzle's column."""
+        """Return the fields of a row, or None if the row ends before the puzzle's column."""
         row = split(text, self.delimiter)
         parts = {
             role: row[at].strip(" \t\"'=") for role, at in self.columns.items() if at < len(row)

@@ -28,7 +28,7 @@ MOST_MISSES = 100_000
 
 
 class ReadContext:
-    """The reading of one file."""
+    """The state of reading one file. Each reader is given one."""
 
     def __init__(self, source: str, options: ReadOptions, warn: Callable[[str], None]) -> None:
         self.source, self.options, self._warn = source, options, warn
@@ -37,7 +37,7 @@ class ReadContext:
         self.has_puzzles = False
         self._misses = 0
         self.stated_number: tuple[int, int] | None = None
-        """The line and value of a leading count or size."""
+        """The line and value of a count or size at the top of the file."""
         self._warned: set[str] = set()
         self.code_of = dict.fromkeys(BLANKS, BLANK_MARK)
         if alphabet := options.alphabet:
@@ -52,7 +52,7 @@ class ReadContext:
         return InputError(self.source, line, cause)
 
     def reject(self, line: int, cause: str) -> None:
-        """A bad puzzle ends the reading, unless the user asked to skip such."""
+        """Raise an error for a bad puzzle or, under `--skip-bad`, count it as skipped."""
         if not self.options.skip_bad:
             raise self.error(line, cause)
         self.skipped += 1
@@ -75,19 +75,20 @@ class ReadContext:
 
     @contextmanager
     def puzzle_at(self, line: int) -> Iterator[None]:
+        """Pass a `BadPuzzle` that is raised in this block to `reject`."""
         try:
             yield
         except BadPuzzle as bad:
             self.reject(bad.line or line, bad.cause)
 
     def warn(self, line: int | None, message: str, kind: str | None = None) -> None:
-        """Say something aloud, once for each kind of thing."""
+        """Give a warning, unless one of the same `kind`, or the same message, was given before."""
         if (kind or message) not in self._warned:
             self._warned.add(kind or message)
             self._warn(str(self.error(line, message)))
 
     def characters(self, text: str) -> bytes:
-        """The codes of cells that are one character each."""
+        """Return the codes of cells that are one character each."""
         if text.isascii():
             codes = text.encode().translate(self.table)
         else:
@@ -97,11 +98,11 @@ class ReadContext:
         return codes
 
     def cells(self, words: Sequence[str]) -> bytes:
-        """The codes of cells that are a word each: a number, a symbol, or nothing."""
+        """Return the codes of cells that are a word each: a number, a symbol, or nothing."""
         return bytes([self._word(word, at) for at, word in enumerate(words, 1)])
 
     def grid(self, words: Sequence[str], line: int, **more: Any) -> RawPuzzles:
-        """The puzzle with these cells, a word each."""
+        """Make a puzzle from its cells, each given as a word."""
         size = grid_size(len(words))
         if not size:
             raise BadPuzzle(
@@ -113,7 +114,7 @@ class ReadContext:
         return RawPuzzles(size, self.cells(words), [line], numeric, **more)
 
     def rows(self, rows: Sequence[tuple[int, Sequence[str]]], **more: Any) -> RawPuzzles:
-        """The puzzle with these rows, each a line number and its cells."""
+        """Make a puzzle from its rows, each given as a line number and its cells."""
         size = Counter(len(cells) for _, cells in rows).most_common(1)[0][0]
         for line, cells in rows:
             if len(cells) != size:
@@ -123,12 +124,12 @@ class ReadContext:
                 f"rows of {size} cells are outside the limits, {MIN_SIZE} to {MAX_SIZE}"
             )
         if len(rows) != size:
-            state = "is cut off" if len(rows) < size else "runs on"
+            state = "is cut off" if len(rows) < size else "is too long"
             raise BadPuzzle(f"a grid of {size} columns {state}: it has {len(rows)} rows")
         try:
             return self.grid([cell for _, cells in rows for cell in cells], rows[0][0], **more)
         except BadPuzzle:
-            for line, cells in rows:  # once more, slowly, to name the line
+            for line, cells in rows:  # parse again row by row, to find the line at fault
                 try:
                     self.cells(cells)
                 except BadPuzzle as bad:

@@ -1,4 +1,4 @@
-"""Telling what is left of a damaged puzzle from a title or a remark, which may be passed over."""
+"""Telling a damaged puzzle, which is an error, from a title or a remark, which is ignored."""
 
 import re
 
@@ -10,7 +10,7 @@ DELIMITERS = ",;\t|"
 
 
 def is_surely_damaged(text: str, size: int | None) -> bool:
-    """Whatever the lines around it are like. `size` is theirs, if known."""
+    """Whether a line is a damaged puzzle by its own text. `size` is that of the file's puzzles."""
     area = (size or 9) ** 2
 
     def is_garbled(field: str) -> bool:
@@ -24,7 +24,11 @@ def is_surely_damaged(text: str, size: int | None) -> bool:
 
 
 def is_probably_damaged(text: str, last_good: str | None) -> bool:
-    """A line of numbers, a puzzle's stump, or a row like the last good one but for its puzzle."""
+    """Whether a line that holds no puzzle was probably meant to hold one.
+
+    It was if it holds only numbers, or the start of a puzzle, or as many columns as the last good
+    line.
+    """
     fields = FIELD.findall(text)
     cells = [field for field in fields if looks_like_cells(field, 1)]
     words = [field for field in fields if re.search(r"[^\W\d_xX]", field)]

@@ -71,7 +71,7 @@ def _numbered(chunks: Iterator[decoding.Chunk]) -> Iterator[Line]:
 
 
 def _is_json(sample: list[str]) -> bool:
-    """Not `[Puzzle]`, and not rows that are each in brackets of their own."""
+    """Whether the file is JSON. A title like `[Puzzle]`, or a grid of bracketed rows, is not."""
     opening = "".join(sample[:3]).lstrip()
     if re.match(r"\[+\s*[0-9]+ +[0-9]|\[[0-9]+\](?!,)", opening):  # NumPy's print, or a label
         return False
@@ -81,12 +81,17 @@ def _is_json(sample: list[str]) -> bool:
 
 
 def _starts_with_a_flat_puzzle(sample: list[str]) -> bool:
+    """Whether the first line is a whole puzzle as one list, and not the first row of a grid."""
     cells = separated_cells(sample[0].strip())
     return bool(cells and len(sample) % len(cells))
 
 
 def _has_a_puzzle_on_each_line(sample: list[str], context: ReadContext) -> bool:
-    """A line of 16 cells is a 4x4 puzzle or a row of a 16x16 one, and so on. The values decide."""
+    """Whether each line is a puzzle, and not a row of a larger grid.
+
+    A line of 16 cells could be a 4x4 puzzle or a row of a 16x16. A value above 4 shows that it is a
+    row, and a repeated value that it is a puzzle.
+    """
     found: list[bytes] = []
     for text in sample:
         if not (text := without_comment(text)).strip("-+=*_| "):

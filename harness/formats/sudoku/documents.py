@@ -1,4 +1,4 @@
-"""JSON: our own JSON Lines, and grids nested in anyone's lists and objects."""
+"""Reading JSON: our own JSON Lines, and puzzles at any depth in other lists and objects."""
 
 import json
 import re
@@ -165,7 +165,7 @@ class _Search:
 
 
 def _puzzle(value: Any, line: int, context: ReadContext) -> RawPuzzles | None:
-    """Return the puzzle that this very value is, if it is one."""
+    """Return the puzzle that this value itself is, if it is one."""
     if isinstance(value, Large):
         first_items = () if value.is_object else islice(value.values(), MAX_SIZE**2 + 1)
         if sum(1 for _ in takewhile(_is_cell, first_items)) > MAX_SIZE**2:
@@ -176,11 +176,12 @@ def _puzzle(value: Any, line: int, context: ReadContext) -> RawPuzzles | None:
     if _looks_like_grid(value, context):
         return _grid(value, line, context)
     if _is_damaged(value):
-        raise BadPuzzle(f"{json.dumps(value)[:30]} is what is left of a puzzle")
+        raise BadPuzzle(f"{json.dumps(value)[:30]} looks like a damaged puzzle")
     return None
 
 
 def _named(found: RawPuzzles, path: str, context: ReadContext) -> RawPuzzles:
+    """Give a puzzle that has no id its path in the document as one."""
     return found if found.ids or not path else replace(found, ids=[context.source + path])
 
 
@@ -211,7 +212,10 @@ def _is_damaged(value: Any) -> bool:
 
 
 def _are_whole_puzzles(items: list[Any]) -> bool:
-    """Sixteen lists of sixteen are 4x4 puzzles if no value is above 4, and else one grid."""
+    """Whether each item is a puzzle, and not a row of one grid.
+
+    Sixteen lists of sixteen cells are 4x4 puzzles if no value is above 4.
+    """
     top = grid_size(len(items[0])) or 0
     small = {str(n) for n in range(-1, top + 1)} | {".", "", "None"}
     return len(items) != len(items[0]) or all(str(c) in small for item in items for c in item)
@@ -252,7 +256,7 @@ def _word(cell: Any) -> str:
 
 
 def _record(record: dict[str, Any], line: int, context: ReadContext) -> RawPuzzles | None:
-    """The puzzle of an object that has one under a known key, with its rules and claims."""
+    """Return the puzzle that an object holds under a known key, with its rules and claims."""
     fields = {plain_name(key): value for key, value in record.items()}
     keys = [
         key

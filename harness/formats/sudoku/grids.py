@@ -1,4 +1,4 @@
-"""Grids drawn in text: bare or spaced, with borders or without, under titles or counts."""
+"""Reading grids drawn in text: bare or spaced, with or without borders, titles and counts."""
 
 import re
 from collections import Counter
@@ -14,7 +14,7 @@ from harness.formats.sudoku.rules_json import shared_rules
 LABEL = re.compile(
     r"[0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]+/[0-9/]+|[-=\[ ]+[0-9]+[-=\] ]+|[A-Z]o?[-.][0-9]+"
 )
-"""Titles that have hardly a letter: dates, 1/3, [1], P-001."""
+"""Titles with few or no letters, such as a date, 1/3, [1] or P-001."""
 
 
 @dataclass
@@ -62,6 +62,7 @@ def _title_without_number(section: Section) -> str:
 
 
 def _sections(texts: dict[int, str], context: ReadContext) -> tuple[list[Section], dict[int, str]]:
+    """Sort the lines into rows, titles and borders. Return the sections and the borders."""
     rows = {line: split_row(line, text) for line, text in texts.items()}
     with_digits = [r for r in rows.values() if len(r.spans) >= 4 and re.search(r"\d|\.", r.text)]
     widths = Counter(len(row.spans) for row in with_digits or rows.values() if row.spans)
@@ -121,7 +122,7 @@ def _is_number(row: Row, width: int, rows: dict[int, Row]) -> bool:
 
 
 def _align(rows: list[Row]) -> list[Row]:
-    """Where rows seem to differ in width, perhaps their blanks are spaces."""
+    """If the rows seem to differ in width, try reading their spaces as blank cells."""
     widths = {len(row.spans) for row in rows}
     if not rows or (len(widths) == 1 and min(widths) >= 4 and len(rows) % min(widths) == 0):
         return rows
@@ -137,7 +138,7 @@ def _parse_grid(
         ids=[title] if title and not title.startswith("[") else None,
         layout=Layout(_template(rows, borders), title),
     )
-    if rows[0].spans[0][1] == rows[0].spans[1][0]:  # cells side by side: no room for 10
+    if rows[0].spans[0][1] == rows[0].spans[1][0]:  # cells that touch are one character each
         found = replace(found, numeric=False)
     drawn = {row.box_width() for row in rows}
     wide = drawn.pop() if len(drawn) == 1 else None
@@ -148,7 +149,7 @@ def _parse_grid(
 
 
 def _template(rows: list[Row], borders: dict[int, str]) -> str:
-    """The grid as it was drawn, with its borders and the blank lines between its bands."""
+    """Return a format string for the grid as drawn, with its borders and inner blank lines."""
     drawn = {row.line: _row_template(row) for row in rows}
     first, last = rows[0].line, rows[-1].line
     if last + 1 in borders and first - 1 in borders:

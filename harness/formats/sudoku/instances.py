@@ -25,7 +25,7 @@ ORDER = re.compile(r"\s*order\s+([0-9]{1,9})\s*", re.IGNORECASE)
 
 
 def read_dzn(text: str, context: ReadContext) -> Iterator[RawPuzzles]:
-    """Arrays that are assigned to a name, in MiniZinc, or for that matter in Python."""
+    """Read the arrays that are assigned to names, in MiniZinc data or in Python source."""
     text = without_comments(text, r"[%#].*")
     text = without_comments(text, r"(?s)/\*.*?(\*/|\Z)")
     if stated := re.search(r"\b(?:n|N|size)\s*=\s*([0-9]{1,9})\s*;", text):
@@ -54,7 +54,7 @@ def read_dzn(text: str, context: ReadContext) -> Iterator[RawPuzzles]:
 
 
 def _grids(array: str, line: int, context: ReadContext) -> list[RawPuzzles]:
-    """An array holds cells, rows, or strings that are rows or puzzles; or is too short."""
+    """Return the puzzles in an array of cells, of rows, or of strings that are rows or puzzles."""
     words = sum(1 for _ in islice(WORD.finditer(array), MOST_WORDS + 1))
     if words > MOST_WORDS and SHORT_WORD.search(array):
         raise BadPuzzle(f"the array has more than {MOST_WORDS:,} cells")
@@ -67,12 +67,13 @@ def _grids(array: str, line: int, context: ReadContext) -> list[RawPuzzles]:
     if len(rows) > 1:
         return [context.rows([(line, row) for row in rows])]
     if not rows or len(rows[0]) < 16:
-        context.warn(line, "an array that is too short to be a puzzle is passed over")
+        context.warn(line, "an array that is too short to be a puzzle is ignored")
         return []
     return [context.grid(rows[0], line)]
 
 
 def _bracketed(text: str, start: int) -> str:
+    """Return the text from the `[` at `start` to the `]` that closes it."""
     depth = 0
     for number, mark in enumerate(re.compile(r"[\[\]|]").finditer(text, start)):
         depth += {"[": 1, "]": -1, "|": 0}[mark[0]]
@@ -84,7 +85,7 @@ def _bracketed(text: str, start: int) -> str:
 
 
 def read_pls(lines: Sequence[Line], context: ReadContext) -> Iterator[RawPuzzles]:
-    """`order N`, then a Latin square with values from 0, and -1 for a hole."""
+    """Read quasigroups: `order N`, then a Latin square with values from 0, and -1 for a blank."""
     rows = _rows(lines)
     starts = [at for at, (_, words) in enumerate(rows) if ORDER.fullmatch(" ".join(words))]
     for start, stop in zip(starts, [*starts[1:], len(rows)], strict=True):
@@ -102,13 +103,13 @@ def is_pls(lines: Sequence[str]) -> bool:
 
 
 def is_lloyd_amos(lines: Sequence[str]) -> bool:
-    """Two lone numbers, then rows of numbers in which -1 is the blank."""
+    """Whether two lines of one number each are followed by rows in which -1 is the blank."""
     lone = [bool(re.fullmatch(r"\s*[0-9]{1,9}\s*", text)) for text in lines[:3]]
     return lone == [True, True, False] and any("-1" in text for text in lines)
 
 
 def read_lloyd_amos(lines: Sequence[Line], context: ReadContext) -> Iterator[RawPuzzles]:
-    """The box size, a number that is of no use to us, and the grid."""
+    """Read a file that holds the box size, a number that we ignore, and one grid."""
     (line, (box,)), _, *rows = _rows(lines)
     with context.puzzle_at(rows[0][0]):
         found = context.rows(rows, first_value=1, layout=plain_layout(len(rows)))

@@ -1,4 +1,8 @@
-"""From cells as written to values and rules. What a file leaves open is settled once for it all."""
+"""Turning cells as written into values and rules.
+
+A file may not state its symbols or the shape of its boxes. Both are decided from its first puzzles,
+and then hold for the whole file.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -20,14 +24,14 @@ from solvers.sudoku.notation import SYMBOLS, cell_name
 from solvers.sudoku.puzzle import Box, box_shapes
 
 PUZZLES_SAMPLED = 2000
-"""How many puzzles are looked at before symbols and boxes are settled."""
+"""How many puzzles are looked at to decide the symbols and boxes."""
 DIGITS = "0" + SYMBOLS
 FIRST_LETTER = 10
 
 
 @dataclass(frozen=True)
 class Alphabet:
-    """The values of a size are the codes from `first` on."""
+    """How a file writes the values 1 to `size`: as the consecutive codes from `first` on."""
 
     size: int
     first: int
@@ -57,10 +61,13 @@ def interpret(stream: Iterable[RawPuzzles], context: ReadContext) -> Iterator[Bl
 
 
 def _spelling(found: RawPuzzles) -> tuple[int, bool, int | None]:
+    """Puzzles with the same result here share one alphabet."""
     return found.size, found.numeric, found.first_value
 
 
 class _Interpreter:
+    """Remembers the alphabet and the box shape that were chosen for each size in one file."""
+
     def __init__(self, context: ReadContext) -> None:
         self._context, self._options = context, context.options
         self._alphabets: dict[tuple[int, bool, int | None], Alphabet] = {}
@@ -118,7 +125,7 @@ class _Interpreter:
         return shared_rules(size, box, diagonal, stated.regions, stated.cages)
 
     def _box(self, alike: list[RawPuzzles]) -> Box | None:
-        """The convention if no givens clash under it, else the only shape under which none do."""
+        """Choose the usual box shape, unless givens clash in it and just one other fits."""
         size, line = alike[0].size, alike[0].lines[0]
         shapes = box_shapes(size)
         if len(shapes) < 2:
@@ -126,7 +133,7 @@ class _Interpreter:
         unstated = [found for found in alike if not found.states_boxes]
         cells = np.concatenate([self._alphabets[_spelling(f)].decode(f.codes) for f in unstated])
         cells = cells[: max(1, PUZZLES_SAMPLED * 36 // size**2)]
-        cells = cells[~have_clashes(Rules(size), cells)]  # a clash in a line says nothing of boxes
+        cells = cells[~have_clashes(Rules(size), cells)]  # these would clash with any boxes
         fitting = [box for box in shapes if not have_clashes(Rules(size, box=box), cells).any()]
         if shapes[0] in fitting:
             return shapes[0]
@@ -179,7 +186,7 @@ class _Interpreter:
 
 
 def _first_code(grids: Array, numeric: bool) -> int | None:
-    """Do the values start at 0, at 1, or at A? None if the content cannot tell."""
+    """Return the code of the lowest value (0, 1 or A), or None if the grids do not show which."""
     size = grids.shape[1]
     present = set(np.flatnonzero(np.bincount(grids.ravel(), minlength=256)).tolist())
     marked = BLANK_MARK in present or (not numeric and size < 24 and LETTER_X in present)
@@ -190,7 +197,7 @@ def _first_code(grids: Array, numeric: bool) -> int | None:
         return 1
     zeros = grids == 0
     repeated = zeros.sum(axis=1).max() > 1 or zeros.sum(axis=2).max() > 1
-    if size <= 9:  # here everyone counts from 1, unless there are two kinds of blank in one grid
+    if size <= 9:  # small grids count from 1, unless each has both zeros and other blanks
         mixed = (zeros.any(axis=(1, 2)) & (grids == BLANK_MARK).any(axis=(1, 2))).all()
         return None if mixed and not repeated and size - 1 in values else 1
     if marked:
@@ -205,6 +212,7 @@ def _numbers(lines: Sequence[int]) -> Array:
 def _column(
     run: list[RawPuzzles], parts: list[Sequence[Any] | None], absent: object, dtype: type
 ) -> Array | None:
+    """Join one optional field of several puzzles into an array, with `absent` for the gaps."""
     if not any(parts):
         return None
     filled = (part or [absent] * len(found.lines) for found, part in zip(run, parts, strict=True))
@@ -212,6 +220,6 @@ def _column(
 
 
 def _line_offset(layout: Any, cell: int) -> int:
-    """How many lines below its first row a grid has this cell."""
+    """Return how many lines below a grid's first row this cell was drawn."""
     fields = layout.template.replace("{{", "").split("{") if layout else []
     return "".join(fields[1 : cell + 1]).count("\n")

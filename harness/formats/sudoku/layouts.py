@@ -22,9 +22,9 @@ ODD_SPACE = re.compile(r"[^\S \t\n]")
 def answer_texts(
     block: Block, counts: Array, grids: Array, counting: bool, form: Form | None
 ) -> Iterator[tuple[str, bool]]:
-    """Each piece of output, and whether it is a drawing, which wants a blank line before the next.
+    """Yield each piece of output, and whether it is a drawn grid, which a blank line must follow.
 
-    A negative count is `unknown`. Under `counting`, the count stands in place of the grid.
+    A negative count is printed as `unknown`. If `counting`, counts are printed in place of grids.
     """
     rules = block.batch.rules
     if form is Form.LINE or (not form and block.layouts is None and not block.symbols):

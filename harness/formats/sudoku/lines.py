@@ -1,4 +1,4 @@
-"""Files with a puzzle on each line, bare or as a table."""
+"""Reading files with a puzzle on each line, bare or as a table."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -31,10 +31,10 @@ from harness.formats.sudoku.raw import BadPuzzle, RawPuzzles, is_comment
 from harness.formats.text import Chunk
 
 CAREFUL_LINES = 16
-"""Lines of each chunk, where counts and comments tend to be, that never take the fastest path."""
+"""The first lines of a chunk skip the fastest path, as they may hold a count or comments."""
 MOST_PATTERNS = 200
 LONGEST_QUOTE = 50
-"""Lines that one quoted field may span."""
+"""The most lines that one quoted field may span."""
 
 
 def read_lines(chunks: Iterable[Chunk], context: ReadContext) -> Iterator[RawPuzzles]:
@@ -51,7 +51,7 @@ def read_lines(chunks: Iterable[Chunk], context: ReadContext) -> Iterator[RawPuz
 
 
 def _read_with_patterns(first: int, lines: list[str], reader: "LineParser") -> Iterator[RawPuzzles]:
-    """One line is read with care. Those that look just like it are then matched in bulk."""
+    """Parse one line in full, and then match the lines like it by a pattern, which is faster."""
     matches: list[re.Match[str]] = []
     for number, text in enumerate(lines, first):
         if match := reader.match_pattern(text):
@@ -80,7 +80,7 @@ def _from_matches(matches: list[re.Match[str]], following: int, context: ReadCon
 
 
 class LineParser:
-    """Reads single lines, and remembers what the lines so far were like."""
+    """Parses single lines, and remembers the header and the puzzles that came before."""
 
     def __init__(self, context: ReadContext) -> None:
         self.context = context
@@ -114,7 +114,7 @@ class LineParser:
         return found
 
     def bare_puzzles(self, lines: list[str]) -> bytes | None:
-        """The codes of lines that are all 9x9 puzzles and nothing else, as in most large files."""
+        """Return the codes of the lines if each is a bare 9x9 puzzle, as in most large files."""
         if self._size != 9 or not self.match_pattern("1" * 81) or set(map(len, lines)) != {81}:
             return None
         text = "".join(lines).encode(errors="replace")
@@ -160,7 +160,7 @@ class LineParser:
         return self._separated(bare)
 
     def _separated(self, text: str) -> Fields | None:
-        """A cell in each column, perhaps under a row of names and beside a column of ids."""
+        """Parse a line that has a cell in each column, perhaps after an id. Skip a header."""
         name, rest = re.split(r"[,;\t]|:? |$", text.lstrip(" "), maxsplit=1)
         if not self._size and (columns := separated_cells(rest)) and _are_column_names(columns):
             self._indexed = True
@@ -195,10 +195,12 @@ class LineParser:
         if damaged or is_probably_damaged(text, self._last_text):
             raise BadPuzzle(diagnose(text, context, self._size))
         if self._header and self._size:
-            context.warn(line, f"{text[:40]!r} holds no puzzle, and is passed over", "aside")
+            context.warn(
+                line, f"{text[:40]!r} holds no puzzle, and is ignored", "row without a puzzle"
+            )
 
     def _check_other_size(self, found: RawPuzzles, line: int) -> None:
-        """A line cut to just 16, 36 or 64 cells must not pass for a smaller puzzle."""
+        """Warn of a change of size. Refuse a line that was only cut short to 16, 36 or 64 cells."""
         assert self._size
         values = {code for code in found.codes if 0 < code <= 100}
         proper = len(values) >= found.size - 1 and max(values) <= found.size
@@ -209,7 +211,7 @@ class LineParser:
         self.context.warn(line, message)
 
     def _learn_pattern(self, text: str, fields: Fields, found: RawPuzzles) -> None:
-        """A pattern for lines with the same separators, and the same parts in the same places."""
+        """Make a pattern for lines that have the same separators and fields as this one."""
         self.match_pattern = self._match_nothing
         if found.size > 9 or found.size != self._size or self.context.options.alphabet:
             return

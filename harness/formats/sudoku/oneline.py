@@ -20,7 +20,7 @@ SEPARATORS = r"""\s,;:|"'=\#()\[\]"""
 FIELD = re.compile(rf"[^{SEPARATORS}]+")
 SCIENTIFIC = re.compile(r"[0-9](?:(?:[.,][0-9]+)?[eE]\+|\.[0-9]+[eE])[1-9][0-9]{1,2}\b")
 NUMBERED_PUZZLE = re.compile(r"#[A-Za-z]?[0-9]{1,6}[\s:,;.].{0,40}?[0-9.*_]{16}")
-"""A line that starts like a comment, but with a puzzle's number."""
+"""A line such as `#12 ..3.5...`, which starts like a comment but holds a numbered puzzle."""
 SMALL_CELL = r"[0-9.*_xX?-]"
 """A cell of a grid up to 9x9."""
 
@@ -36,7 +36,7 @@ class Fields:
 
 
 def without_comment(text: str) -> str:
-    """A `#` with a number, before any run of cells, is part of an id such as `Puzzle #1`."""
+    """Remove a trailing comment. The `#` in an id such as `Puzzle #1` does not start one."""
     named = re.match(r"[^#]{0,40}#[A-Za-z]?[0-9]{1,6}\b", text)
     start = named.end() if named and not re.search(r"[0-9.*_]{16}", named[0]) else 0
     return text[:start] + re.split(r"(?<=\S)\s*#|\s//", text[start:])[0]
@@ -53,12 +53,13 @@ def is_grid(field: str, context: ReadContext) -> bool:
 
 
 def is_full(field: str, context: ReadContext) -> bool:
+    """Whether a grid has no blank cell."""
     blanks = {BLANK_MARK, 0, LETTER_X} if len(field) <= 81 else {BLANK_MARK}
     return blanks.isdisjoint(context.code_of.get(symbol) for symbol in set(field))
 
 
 def looks_like_cells(field: str, shortest: int) -> bool:
-    """Whether a field is probably what is left of a puzzle."""
+    """Whether a field has at least `shortest` characters, and nearly all of them could be cells."""
     cells = SMALL_CELL if len(field) < 90 else r"[0-9A-Za-z.*_?-]"
     is_ruler = len(set(field)) == 1 and field[0] in "-*_"
     enough = len(field) >= shortest and len(re.findall(cells, field)) >= 0.85 * len(field)
@@ -66,7 +67,7 @@ def looks_like_cells(field: str, shortest: int) -> bool:
 
 
 def split_fields(text: str, context: ReadContext, counts_follow: bool) -> Fields | None:
-    """The parts of a line with no header to go by; None if no field is a whole grid."""
+    """Find the fields of a line in a file with no header. Return None if none is a whole grid."""
     grids = [m for m in FIELD.finditer(text) if is_grid(m[0], context)]
     if not grids:
         return None
@@ -94,7 +95,7 @@ def split_fields(text: str, context: ReadContext, counts_follow: bool) -> Fields
 
 
 def separated_cells(text: str) -> list[str] | None:
-    """The cells of a puzzle that is on one line, but with separators between its cells or rows."""
+    """Return the cells of a one-line puzzle that has separators between its cells or rows."""
     text = re.sub(r"[\[\]()\"']", "", text).strip(" ")
     for separator in ",;\t":
         words = [word.strip() for word in text.split(separator)]
@@ -139,7 +140,7 @@ def _cells(text: str, line: int, context: ReadContext) -> RawPuzzles:
 
 
 def diagnose(text: str, context: ReadContext, size: int | None) -> str:
-    """Why this is not a puzzle. `size` is that of the puzzles around it."""
+    """Say why this text is not a puzzle. `size` is that of the puzzles around it."""
     if mangled := SCIENTIFIC.search(text):
         return (
             f"{mangled[0]} was a puzzle until a spreadsheet took it for a number, and its digits "
@@ -151,7 +152,7 @@ def diagnose(text: str, context: ReadContext, size: int | None) -> str:
     suspects = [field for field in fields if not is_grid(field, context)] or fields
     field = max(suspects, key=lambda each: (len(re.findall(SMALL_CELL, each)), len(each)))
     if len(fields) > len(field) and len(fields) > 12:
-        return f"{len(fields)} cells make neither a puzzle nor, past size {MAX_SIZE}, a row of one"
+        return f"{len(fields)} cells are not a whole puzzle, or a row of one up to size {MAX_SIZE}"
     size = size or max(4, round(len(field) ** 0.5))
     small = size <= 9 and not context.options.alphabet
     for at, symbol in enumerate(field, 1):

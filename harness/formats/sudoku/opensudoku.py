@@ -46,7 +46,7 @@ def _games(text: str, context: ReadContext) -> Iterator[Line]:
     if tag := re.search(rf"<[^<>]{{{LONGEST_TAG}}}", text):
         line = text.count("\n", 0, tag.start()) + 1
         raise context.error(line, f"an XML tag longer than {LONGEST_TAG:,} characters")
-    # It is decoded already, so a declared encoding no longer holds.
+    # The text is decoded already, so drop the declaration, which may name another encoding.
     bare = re.sub(r"\A(\s*)<\?xml[^>\n]*>", r"\1", text)
     parser = sax.make_parser()
     parser.setContentHandler(handler := _Games(parser, context))

@@ -1,4 +1,4 @@
-"""Cutting paragraphs of rows into grids. A blank line may part a grid's bands, or two grids."""
+"""Cutting paragraphs of rows into grids. A blank line may separate two grids, or parts of one."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -10,7 +10,7 @@ Row = TypeVar("Row")
 def cut_into_grids(
     paragraphs: Sequence[list[Row]], width: Callable[[Row], int]
 ) -> Iterator[list[Row]]:
-    """What does not come out even is given as it is, for the caller to refuse."""
+    """Yield the rows of each grid. Rows that make no whole grid are yielded too, to be refused."""
     start = 0
     while start < len(paragraphs):
         size = Counter(map(width, paragraphs[start])).most_common(1)[0][0]
@@ -20,10 +20,11 @@ def cut_into_grids(
 
 
 def _whole_grids(paragraphs: Sequence[list[Row]], start: int, size: int) -> tuple[list[Row], int]:
-    """The rows of as few paragraphs as make whole grids, or else of the first alone.
+    """Join as few paragraphs as make whole grids. Return their rows and the next paragraph's index.
 
-    A paragraph that is about one grid long is taken to be one, whole or not: joining it to its
-    neighbours would hide a lost row by shifting all that follow.
+    If no number of them does, return the first alone. A paragraph that is about one grid long
+    counts as one grid: joining it to its neighbours would hide a lost row, and shift all that
+    follow.
     """
     rows: list[Row] = []
     for stop in range(start, len(paragraphs)):

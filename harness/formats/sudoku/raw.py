@@ -1,4 +1,4 @@
-"""What every reader gives back, and the help that every reader gets."""
+"""What every reader returns: puzzles as they were written, before their symbols are interpreted."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,10 +8,13 @@ from harness.judging.validator import TOO_LARGE
 from solvers.sudoku.puzzle import MAX_SIZE, MIN_SIZE, Rules
 
 BLANK_MARK, OUT_OF_RANGE, STRAY = 255, TOO_LARGE, 253
-"""A cell's code is the number written there (10 for A, and so on), or one of these."""
+"""A cell's code is the number written there (10 for A, and so on), or else one of these.
+
+They stand for a mark such as `.`, a number that is too large, and a symbol that is not a cell.
+"""
 BLANKS = ".*_-?"
 LETTER_X = 33
-"""A blank in most files, but a value in large ones."""
+"""The code of X, which is a blank in most grids but a value in large ones."""
 
 Line = tuple[int, str]
 
@@ -25,11 +28,12 @@ class Layout:
 
 
 JSON_LINE = Layout("")
+"""Marks a puzzle that was read from our JSON Lines, and is answered in that form."""
 
 
 @dataclass(frozen=True)
 class RawPuzzles:
-    """One or more puzzles of one size, as written. The sequences have an item for each."""
+    """One or more puzzles of one size, as written. Each sequence has an item for each puzzle."""
 
     size: int
     codes: bytes
@@ -41,10 +45,10 @@ class RawPuzzles:
     counts: Sequence[int] | None = None
     layout: Layout | None = None
     rules: Rules | None = None
-    """What the file states. Its boxes count only if `states_boxes`."""
+    """The rules that the file states. Their boxes are used only if `states_boxes` is set."""
     states_boxes: bool = False
     first_value: int | None = None
-    """0 or 1, where the format decides it."""
+    """The lowest value, 0 or 1, if the format fixes it."""
 
 
 class BadPuzzle(Exception):
@@ -56,7 +60,7 @@ class BadPuzzle(Exception):
 
 
 def grid_size(cells: int) -> int | None:
-    """The size of the grid with this many cells, if there is one within the limits."""
+    """Return the size of a grid with this many cells, or None if no size within the limits fits."""
     size = isqrt(cells)
     return size if size * size == cells and MIN_SIZE <= size <= MAX_SIZE else None
 
@@ -66,6 +70,6 @@ def is_comment(text: str) -> bool:
 
 
 def plain_layout(size: int, separator: str = " ") -> Layout:
-    """Plain rows, for formats whose own dress is not worth putting back on."""
+    """A layout of bare rows, for formats whose own layout is not copied into answers."""
     cell = f"{{:>{len(str(size))}}}" if separator == " " else "{}"
     return Layout("\n".join([separator.join([cell] * size)] * size))

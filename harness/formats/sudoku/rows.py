@@ -15,6 +15,8 @@ Span = tuple[int, int]
 
 @dataclass(frozen=True, slots=True)
 class Row:
+    """A line of a drawn grid, with the start and end of each cell in its text."""
+
     line: int
     text: str
     spans: Sequence[Span]
@@ -24,7 +26,7 @@ class Row:
         return [self.text[start:end].strip() for start, end in self.spans]
 
     def box_width(self) -> int | None:
-        """How many cells stand between its bars, if that is the same throughout."""
+        """Return the number of cells between its bars, if that is the same all along the row."""
         gaps = [self.text[left[1] : right[0]] for left, right in pairwise(self.spans)]
         cuts = [at for at, gap in enumerate(gaps, 1) if set(gap) & set(BARS)]
         if len(cuts) == len(gaps):  # a bar at every cell: only heavy ones mark boxes
@@ -34,7 +36,7 @@ class Row:
 
 
 def split_row(line: int, text: str) -> Row:
-    """A cell is a word if most words are short, and otherwise a character."""
+    """Find the cells of a line: its words if most are short, and otherwise its characters."""
     words = [match.span() for match in WORD.finditer(text)]
     lengths = [end - start for start, end in words]
     pairs = set(lengths) == {2} and len(words) <= 5  # 12|34, in a grid of narrow boxes
@@ -52,7 +54,7 @@ def _shared(spans: tuple[Span, ...]) -> tuple[Span, ...]:
 
 
 def is_border(text: str, blanks: set[str], width: int) -> bool:
-    """`blanks` are the marks that other rows use: a full row of one of those is no border."""
+    """Whether a line is a border. A full row of the file's `blanks`, such as dashes, is not one."""
     marks = set(re.sub(rf"[\s{BARS}]", "", text))
     if not marks or not BORDER.fullmatch(text) or marks == {"."}:
         return False
@@ -60,7 +62,7 @@ def is_border(text: str, blanks: set[str], width: int) -> bool:
 
 
 def is_title(row: Row, width: int) -> bool:
-    """Whether a line is words. `width` is that of most rows in the file."""
+    """Whether a line is words, and not cells. `width` is that of most rows in the file."""
     letters = re.findall(r"[^\W\d_xX]", row.text.replace("e+0", ""))
     if len(letters) <= len(row.spans) // 4 and not re.search(r"[^\W\d_xX]{3}", row.text):
         return len(row.spans) < 4 and bool(letters)
@@ -70,13 +72,13 @@ def is_title(row: Row, width: int) -> bool:
 
 
 def by_position(rows: Sequence[Row]) -> list[Row] | None:
-    """The rows of a grid whose blanks are spaces, cut where its bars and digits line up."""
+    """Find the cells of a grid whose blanks are spaces, by where its bars and digits line up."""
     bars = [[at for at, symbol in enumerate(row.text) if symbol in BARS] for row in rows]
     length = max(len(row.text) for row in rows)
     if any(each != bars[0] for each in bars):
         return None
     if not bars[0] and any(len(row.text) != length for row in rows):
-        return None  # with neither borders nor trailing spaces, it could as well be cut short
+        return None  # without borders or trailing spaces, a short row may have lost cells
     stretches = [(left + 1, right) for left, right in pairwise([-1, *bars[0], length])]
     if bars[0] and bars[0][0] == len(rows[0].text) - len(rows[0].text.lstrip()):
         framed = all(not row.text[: bars[0][0]].strip() for row in rows)
@@ -92,7 +94,7 @@ def by_position(rows: Sequence[Row]) -> list[Row] | None:
 
 
 def _possible_spans(stretches: list[Span], cells: int) -> list[list[Span]]:
-    """The ways of cutting each stretch between bars into this many cells of one width."""
+    """List the ways to cut each stretch between two bars into this many cells of one width."""
     if cells == 1:
         return [stretches] if all(end - start <= 5 for start, end in stretches) else []
     found = []

@@ -22,7 +22,7 @@ def rules_to_json(rules: Rules) -> dict[str, Any]:
 
 
 def rules_from_json(fields: Mapping[str, Any], size: int) -> Rules:
-    """With neither `box` nor `regions` there are no boxes. Raises ValueError on any fault."""
+    """Make rules from JSON keys, or raise ValueError. No `box` or `regions` means no boxes."""
     box, regions, diagonal = fields.get("box"), fields.get("regions"), fields.get("diagonal")
     if box is not None and len(_integers(box, "box")) != 2:
         raise ValueError('"box" must be [rows, columns], or null')
@@ -50,7 +50,7 @@ def shared_rules(
     regions: tuple[int, ...] | None = None,
     cages: tuple[Cage, ...] = (),
 ) -> Rules:
-    """One object for equal rules, so that their tables are worked out once."""
+    """Return one object for equal rules, so that their tables are computed only once."""
     return Rules(size, box=box, diagonal=diagonal, regions=regions, cages=cages)
 
 

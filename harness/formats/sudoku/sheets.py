@@ -1,4 +1,4 @@
-"""Grids with a cell in each column of a table: CSV, TSV, or a worksheet."""
+"""Reading grids with a cell in each column of a table: CSV, TSV, or a worksheet."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -28,7 +28,7 @@ class SheetRow(NamedTuple):
 
 
 def delimiter_of(lines: Sequence[str]) -> str | None:
-    """What parts the cells, if most lines are rows of four or more."""
+    """Return the delimiter, if it splits most lines into rows of four or more cells."""
     for delimiter in ",;\t":
         rows = [split(text, delimiter) for text in lines if text.count(delimiter) >= 3]
         fitting = sum(_mostly_cells([cell.strip() for cell in row]) for row in rows)
@@ -61,7 +61,7 @@ def _mostly_cells(cells: list[str]) -> bool:
 
 
 def _is_title(row: SheetRow) -> bool:
-    """Words, a lone number on a line without columns, or the names of the columns."""
+    """Whether a row is a title, a number alone on its line, or the names of the columns."""
     filled = [cell for cell in row.cells if cell]
     if len(row.cells) == 1 and filled:
         return not re.fullmatch(r"[0-9. ]{9,}", filled[0])
@@ -121,13 +121,14 @@ def _without_labels(rows: list[SheetRow]) -> list[SheetRow]:
 
 
 def _are_consecutive(labels: list[str]) -> bool:
+    """Whether labels count up from 0, 1 or A."""
     bare = [re.sub(r"(?i)^r(ow)? ?(?=\d)|\.0+$", "", label).upper() for label in labels]
     runs = [[str(n) for n in range(first, first + len(bare))] for first in (0, 1)]
     return len(bare) >= 4 and bare in [*runs, list(ascii_uppercase[: len(bare)])]
 
 
 def _cut_into_grids(rows: list[SheetRow]) -> list[list[SheetRow]]:
-    """The grids. An empty row or column may be part of one, or may only stand beside it."""
+    """Cut rows into grids. An empty row or column may belong to a grid, or be its margin."""
     rows = [row for row in rows if len(row.cells) > 1]
     filled = [row for row in rows if any(row.cells)]
     if not filled:
@@ -138,7 +139,7 @@ def _cut_into_grids(rows: list[SheetRow]) -> list[list[SheetRow]]:
     inner = rows[rows.index(filled[0]) : rows.index(filled[-1]) + 1]
     tight = max(used) + 1 - min(used)
     cells = {cell for row in filled for cell in row.cells[min(used) : max(used) + 1]}
-    if "" not in cells and cells & {"0", *BLANKS}:  # it spells out its blanks: empty is outside
+    if "" not in cells and cells & {"0", *BLANKS}:  # blanks have marks, so empty is margin
         trimmed = [
             [SheetRow(r.line, r.cells[min(used) : max(used) + 1]) for r in run] for run in runs
         ]
@@ -162,6 +163,6 @@ def _cut_into_grids(rows: list[SheetRow]) -> list[list[SheetRow]]:
 
 
 def _trim(row: SheetRow, left: int, size: int, width: int) -> SheetRow:
-    """Only empty cells are cut away, and a short row stays short."""
+    """Cut the empty margins from a row. A row that is too short is left so, to be refused later."""
     whole = len(row.cells) >= min(width, left + size)
     return SheetRow(row.line, row.cells[left : left + size]) if whole else row

@@ -1,4 +1,4 @@
-"""What can be read, but may not be what its author meant."""
+"""Checks for puzzles that can be read, but may not be what the file's author meant."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -12,7 +12,10 @@ SPREADSHEET_DIGITS = 15
 
 
 def pair_and_warn(blocks: Iterable[Block], context: ReadContext) -> Iterator[Block]:
-    """Grids that are read to be validated stand for themselves, and get none."""
+    """Attach solutions that follow their puzzles, and warn of puzzles rounded by a spreadsheet.
+
+    Both are skipped when grids are read for `validate`.
+    """
     for block in blocks:
         if not context.options.keep_out_of_range:
             block = _pair_with_solutions(block, context)
@@ -21,7 +24,7 @@ def pair_and_warn(blocks: Iterable[Block], context: ReadContext) -> Iterator[Blo
 
 
 def _pair_with_solutions(block: Block, context: ReadContext) -> Block:
-    """Generators such as qqwing print each solution under its puzzle, with nothing to say so."""
+    """If every second grid solves the one before it, as qqwing prints them, pair them up."""
     puzzles, grids = block.batch.cells[::2], block.batch.cells[1::2]
     if (
         len(block) % 2

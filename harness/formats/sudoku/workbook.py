@@ -15,7 +15,7 @@ MOST_CELLS = 50_000_000
 
 
 def sheets_of(data: bytes, context: ReadContext) -> dict[str, str]:
-    """The text of each sheet that has any, by name."""
+    """Return the text of each sheet that is not empty, by the sheet's name."""
     import openpyxl
 
     try:

@@ -1,4 +1,4 @@
-"""Writing puzzles and grids: in our three forms, or as their file laid them out."""
+"""Writing puzzles and grids in our three forms: line, grid and JSON Lines."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -15,7 +15,7 @@ from solvers.sudoku.notation import SYMBOLS, TO_SYMBOL, line_form
 
 
 def line_forms(grids: Array, size: int) -> list[str]:
-    """`line_form` of each row of an array."""
+    """Return the line form of each row of an array. This is `line_form`, for many grids at once."""
     if size > len(SYMBOLS):
         return [line_form(grid, size) for grid in grids.tolist()]
     ended = np.full((len(grids), size * size + 1), 255, np.uint8)
@@ -24,7 +24,7 @@ def line_forms(grids: Array, size: int) -> list[str]:
 
 
 def draw(rules: Rules, cells: Sequence[int]) -> str:
-    """Rows of numbers, with borders that show the boxes."""
+    """Draw a grid as rows of numbers, with borders that show the boxes."""
     size, width = rules.size, len(str(rules.size))
     high, wide = rules.box or (size, size)
     words = [str(value or ".").rjust(width) for value in cells]
@@ -63,7 +63,7 @@ def keeps_rules(form: Form, rules: Rules) -> bool:
 
 
 def write(block: Block, form: Form) -> Iterator[str]:
-    """Text that ends in a line break. Refuses a form that would lose the rules."""
+    """Yield the puzzles as lines of text. Refuse a form that would lose their rules."""
     rules, cells = block.batch.rules, block.batch.cells
     if not keeps_rules(form, rules):
         raise HarnessError(
