@@ -16,7 +16,7 @@ class BuildKernel(build_ext):
     def build_extensions(self) -> None:
         if reason := self._why_not():
             self.warn(f"the solver `native` is left out: {reason}")
-            self.extensions.clear()
+            self.extensions = []
             return
         try:
             super().build_extensions()

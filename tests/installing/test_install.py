@@ -94,7 +94,7 @@ def test_a_machine_that_cannot_build_the_kernel_leaves_it_out(checkout, lacking)
     Path("cc").chmod(0o755)
     said, wheel = build(checkout, CC="false" if lacking == "compiler" else Path("cc").resolve())
     assert "the solver `native` is left out" in said
-    assert not list(wheel.glob("_sudoku_harness_native*"))
+    assert not any(path.name.startswith("_sudoku_harness_native") for path in wheel.iterdir())
     assert (wheel / "harness/api.py").exists()
 
 
