@@ -199,7 +199,11 @@ BAD = {
     "a column lost": (re.sub(r"(?m).$", "", grid(A, ",", "0")), 9, "cut off"),
     "a row lost under a header": ("0,1,2,3,4,5,6,7,8\n" + grid(A, ",", "0")[18:], 2, "8 rows"),
     "a fragment in an object": (json.dumps({"a": LA, "b": {"puzzle": LB[:30]}}), 1, "b.puzzle"),
-    "three rows in an object": (json.dumps({"a": A.rows(), "b": B.rows()[:3]}), 1, "damaged puzzle"),
+    "three rows in an object": (
+        json.dumps({"a": A.rows(), "b": B.rows()[:3]}),
+        1,
+        "damaged puzzle",
+    ),
     "regions in an array": (f"a = {A.rows()}\nregions = {B.rows()}", 2, "JSON Lines"),
     "stray symbol": (f"{LA}\n{LB[:5]}o{LB[6:]}\n", 2, "stray symbol 'o' in cell 6"),
     "stray far down": (f"{LA}\n" * 20_000 + f"{LB[:80]}&\n", 20_001, "stray symbol '&'"),
@@ -321,7 +325,7 @@ def test_true_ambiguity_names_the_flag_that_settles_it():
 
 def test_a_grid_of_words_is_refused_until_its_symbols_are_named():
     text = grid(A, "", ".", lambda v: "WORKSHIFT"[v - 1])
-    with pytest.raises(InputError):
+    with pytest.raises(InputError, match="--symbols"):
         read_puzzles(text)
     assert read_puzzles(text, symbols="WORKSHIFT") == [A]
 

@@ -175,6 +175,8 @@ class _Interpreter:
             cell = int(bad[index].argmax())
             symbol, place = alphabet.spell(codes[index * area + cell]), cell_name(cell, rules.size)
             cause = f"{symbol} at {place} is not a value of a {rules.size}x{rules.size} puzzle"
+            if symbol.isalpha():
+                cause += ". If the values are letters, list them with --symbols"
             layout = None if block.layouts is None else block.layouts[index]
             self._context.reject(block.lines[index] + _line_offset(layout, cell), cause)
         return block[~has_bad_value]
