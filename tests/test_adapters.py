@@ -112,9 +112,9 @@ def test_a_function_counts_only_if_declared_to():
         return Answer(limit, stats={"size": rules.size})
 
     assert "tasks=count" in Function(counter).declines(EASY.rules, Task.COUNT)
-    assert Function(counter, tasks=(Task.COUNT,)).solve(EASY, "count", 5) == Answer(
-        5, stats={"size": 9}
-    )
+    declared = Function(counter, tasks=(Task.COUNT,))
+    assert declared.declines(EASY.rules, Task.COUNT) is None
+    assert declared.solve(EASY, "count", 5) == Answer(5, stats={"size": 9})
 
 
 def rows(solver, puzzles=(EASY, SEVERAL, NONE), **settings):

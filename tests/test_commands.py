@@ -61,12 +61,13 @@ def test_a_wrong_answer_is_shown_with_a_command_that_replays_it(cli, monkeypatch
         ("generate --size 7", 2, "no boxes fit"),
         ("convert killer", 2, "--format jsonl"),
         ("solve --box 3", 2, "--box must be"),
-        ("compare killer -s native --no-report", 4, ""),
+        ("compare killer -s native --no-report", 4, "takes classic 9x9"),
         ("solve killer --first 1 -s native", 4, "takes classic 9x9"),
     ],
 )
 def test_exit_statuses(cli, arguments, status, said):
-    assert said in cli(*arguments.split(), stdin="1.3\n" + line(EASY), status=status).stderr
+    done = cli(*arguments.split(), stdin="1.3\n" + line(EASY), status=status)
+    assert said in done.stderr or (status == 4 and said in " ".join(done.stdout.split()))
     assert status != 2 or not list(Path().glob("results/*"))
 
 

@@ -52,6 +52,7 @@ def test_grids_are_valid_and_do_not_depend_on_batch_or_kernel(kernel, seed):
     noise = np.random.default_rng(seed).integers(0, 60, batch.cells.shape)
     cells = np.concatenate([batch.cells, np.where(noise < 10, noise, 0).astype(np.uint8)])
     found = native.solve(cells, "unique", kernel=kernel)
+    assert set(found.counts) == {0, 1, 2}
     for slot in (0, 1):
         assert (are_solutions(CLASSIC, found.grids[:, slot], cells) == (found.counts > slot)).all()
     backwards = native.solve(cells[::-1], "unique", kernel="portable")
@@ -74,9 +75,11 @@ def test_a_full_grid_whose_digit_misses_a_stack_is_no_solution(kernel):
 
 
 def test_releases_the_gil_and_heeds_ctrl_c():
+    counts, guesses = np.zeros((2, 1), np.int64)
     threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
-        native.solve(EMPTY, "count", limit=2**60, timeout=60)
+        module.solve("portable", EMPTY, 2**60, False, 60.0, bytearray(162), counts, guesses)
+    assert counts[0] >= 0, "the kernel ran to its time limit, and only then did Python see Ctrl-C"
 
 
 @pytest.mark.parametrize(
@@ -102,6 +105,7 @@ def test_takes_no_puzzles_at_all():
 @pytest.mark.parametrize("short", range(4))
 def test_the_module_checks_every_buffer(short):
     buffers = [bytes(162), bytearray(162), np.zeros(2, np.int64), np.zeros(2, np.int64)]
+    module.solve("portable", buffers[0], 1, False, 1.0, *buffers[1:])
     buffers[short] = buffers[short][:-1]
     with pytest.raises(ValueError, match=r"81 cells|wrong size|int64"):
         module.solve("portable", buffers[0], 1, False, 1.0, *buffers[1:])
