@@ -18,7 +18,7 @@ def test_a_missing_input_is_an_error_even_if_first_would_not_reach_it(cli, comma
 
 
 def test_a_missing_input_is_found_before_anything_is_solved(cli):
-    assert cli("solve", "easy", "missing.txt", status=2).stdout == ""
+    assert cli("solve", "easy", "hard", "missing.txt", status=2).stdout == ""
 
 
 @pytest.mark.parametrize("command", COMMANDS)
