@@ -68,8 +68,15 @@ def test_resume_does_not_call_a_damaged_run_saved(cli, damage):
     cli(*arguments)
     with closing(sqlite3.connect("run/run.sqlite")) as database, database:
         database.execute(damage)
-    done = cli(*arguments, "--resume", status=2)
-    assert "is damaged" in done.stderr and "saved" not in done.stdout
+    for done in (cli(*arguments, "--resume", status=2), cli("report", "run", status=2)):
+        assert "is damaged" in done.stderr and "saved" not in done.stdout
+
+
+def test_resume_without_a_folder_says_which_runs_it_could_not_read(cli):
+    Path("results/old").mkdir(parents=True)
+    Path("results/old/run.sqlite").write_text("This is no database." * 100)
+    said = cli("compare", "easy", "-s", "native", "--resume", status=2).stderr
+    assert "results/old/run.sqlite: is damaged" in said and "no run in results/ matches" in said
 
 
 def test_a_full_disk_loses_nothing_that_was_stored(cli):

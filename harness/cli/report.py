@@ -25,6 +25,10 @@ def report(
     json: flags.Json = False,
 ) -> int:
     """Show a stored run again, and write its report.html."""
+    from harness.store.reader import RunReader
+
+    with RunReader(run) as reader:
+        reader.verify()
     show(run, json=json, page=True, plots=plots, out=out)
     return 0
 

@@ -12,6 +12,7 @@ from harness.records.entrants import Entrant
 from harness.records.errors import StoreError
 from harness.records.family import Family
 from harness.records.settings import Settings
+from harness.store.lock import NoLocks
 from harness.store.reader import NoRun, RunReader
 from harness.store.schema import FILE_NAME, explained
 from harness.store.writer import Digest, RunWriter
@@ -37,7 +38,7 @@ def open_folder(
 ) -> Iterator[RunWriter]:
     """Yield a writer for the requested run: in a new folder, or in the one that it resumes."""
     if resume and out is None:
-        with RunWriter(_newest_match(wanted)) as writer:
+        with RunWriter(_newest_match(wanted, warn)) as writer:
             yield writer
         return
     folder = out or _fresh_folder()
@@ -96,14 +97,21 @@ def _check_resumable(folder: Path, resume: bool, wanted: RunRequest) -> None:
         raise StoreError(f"{folder}: cannot be resumed: {difference}")
 
 
-def _newest_match(wanted: RunRequest) -> Path:
+def _newest_match(wanted: RunRequest, warn: Callable[[str], None]) -> Path:
     digest, nearest = _digest(wanted.blocks), ""
     runs = []
     for path in RESULTS.glob(f"*/{FILE_NAME}"):
-        with suppress(StoreError), RunReader(path) as run:
-            same_puzzles = None if run.digest == digest else "the puzzles are different"
-            started = datetime.fromisoformat(run.started)
-            runs.append((started, run.folder, _difference(run, wanted) or same_puzzles))
+        try:
+            with RunReader(path) as run:
+                same_puzzles = None if run.digest == digest else "the puzzles are different"
+                started = datetime.fromisoformat(run.started)
+                runs.append((started, run.folder, _difference(run, wanted) or same_puzzles))
+        except NoLocks:
+            raise
+        except NoRun:
+            continue
+        except StoreError as error:
+            warn(f"{error}; passed over")
     for _, folder, difference in sorted(runs, reverse=True):
         if not difference:
             return folder
