@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from harness.check import checking, output, saved
-from harness.check.examination import Terms
+from harness.check.examination import CheckOptions
 from harness.check.scope import Scope
 from harness.families import suites
 from harness.formats import python_values
@@ -35,9 +35,9 @@ def assert_correct(
         tuple(map(Task, _listed(tasks))), _listed(sizes), tuple(map(Variant, _listed(rules)))
     )
     files = list(python_values.blocks_of(puzzles, ReadOptions(), suites.FILES))
-    terms = Terms(scope, budget, timeout, seed=seed)
+    options = CheckOptions(scope, budget, timeout, seed=seed)
     (checked,) = checking.check(
-        [spec_of(solver)], files, terms, folder=Path(out), warn=python_values.warn
+        [spec_of(solver)], files, options, folder=Path(out), warn=python_values.warn
     )
     if checked.status:
         raise AssertionError(output.as_text(checked))

@@ -11,7 +11,7 @@ from support import FIXTURES, backend, line, lines, starter
 
 import harness
 from harness.check import checking
-from harness.check.examination import Terms
+from harness.check.examination import CheckOptions
 from harness.check.scope import Scope
 from harness.running.specs import spec_of
 from harness.testing import assert_correct
@@ -23,7 +23,7 @@ BUGS = runpy.run_path(PLANTED)["BUGS"]
 
 def check(spec, referee="auto", **terms):
     (checked,) = checking.check(
-        [spec_of(spec)], [], Terms(**terms), warn=pytest.fail, referee=referee
+        [spec_of(spec)], [], CheckOptions(**terms), warn=pytest.fail, referee=referee
     )
     return checked
 

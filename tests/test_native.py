@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from support import CLASSIC, backend, puzzle, starter
 
-from harness.check.cases import Stock
+from harness.check.cases import GridSupply
 from harness.families.sudoku.generate import Recipe
 from harness.judging.validator import are_solutions
 from solvers import Batch
@@ -22,8 +22,8 @@ each_kernel = pytest.mark.parametrize("kernel", native.kernels())
 
 def random_puzzles(seed, clue_counts):
     """Half of them have one cell changed, which mostly leaves no solution."""
-    stock = Stock(Recipe(), seed)
-    cells, random = stock.grids(len(clue_counts)).cells, stock.random
+    supply = GridSupply(Recipe(), seed)
+    cells, random = supply.grids(len(clue_counts)).cells, supply.random
     cells[random.random(cells.shape).argsort(axis=1) >= np.array(clue_counts)[:, None]] = 0
     cells[np.arange(0, len(cells), 2), random.integers(81, size=(len(cells) + 1) // 2)] = 3
     return Batch(CLASSIC, cells)

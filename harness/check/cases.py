@@ -13,10 +13,10 @@ from harness.formats.read import read_suite
 from harness.records.attempts import Array
 from solvers import Batch, Rules
 
-GRIDS_IN_STOCK = 6
+DISTINCT_GRIDS = 6
 
 
-class Stock:
+class GridSupply:
     """Makes any number of filled grids of one size and rule set, as isomorphs of a few."""
 
     def __init__(self, recipe: Recipe, seed: int) -> None:
@@ -31,10 +31,10 @@ class Stock:
         return self._made[number]
 
     def grids(self, count: int) -> Batch:
-        rules, grid = self._solved(int(self.random.integers(GRIDS_IN_STOCK)))
-        return self.disguised(Batch(rules, np.array([grid], np.uint8)), count)
+        rules, grid = self._solved(int(self.random.integers(DISTINCT_GRIDS)))
+        return self.isomorphs(Batch(rules, np.array([grid], np.uint8)), count)
 
-    def disguised(self, puzzles: Batch, count: int) -> Batch:
+    def isomorphs(self, puzzles: Batch, count: int) -> Batch:
         """Return `count` isomorphs, each of one of these puzzles, picked at random."""
         chosen = puzzles[self.random.integers(len(puzzles), size=count)]
         # Equal puzzles would get equal isomorphs, so relabel their values first.
@@ -44,7 +44,7 @@ class Stock:
             chosen = Batch(chosen.rules, np.take_along_axis(labels, chosen.cells, axis=1))
         return disguise(chosen, int(self.random.integers(1 << 62)), self._seed)
 
-    def thinned(self, count: int, least: float, most: float) -> Batch:
+    def with_blanks(self, count: int, least: float, most: float) -> Batch:
         """Return grids in which a random share of the cells, from `least` to `most`, is blank."""
         grids = self.grids(count)
         # Large grids with more blanks than that are too hard.
@@ -57,38 +57,42 @@ def _blanked(grids: Batch, blank: Array) -> Batch:
     return Batch(grids.rules, np.where(blank, 0, grids.cells).astype(np.uint8))
 
 
-def _several(stock: Stock, count: int) -> Batch:
+def _several(supply: GridSupply, count: int) -> Batch:
     """Blank every cell that holds one of two values. Swapping them gives another solution."""
-    grids = stock.grids(count)
-    pair = stock.random.integers(1, grids.rules.size, (count, 1))
-    others = stock.random.random(grids.cells.shape) < stock.random.uniform(0, 0.25, (count, 1))
+    grids = supply.grids(count)
+    pair = supply.random.integers(1, grids.rules.size, (count, 1))
+    others = supply.random.random(grids.cells.shape) < supply.random.uniform(0, 0.25, (count, 1))
     return _blanked(grids, (grids.cells == pair) | (grids.cells == pair + 1) | others)
 
 
-def _contradictions(stock: Stock, count: int) -> Batch:
+def _contradictions(supply: GridSupply, count: int) -> Batch:
     """Put a random value in a blank where it clashes with no given.
 
     That usually leaves no solution.
     """
-    puzzles = stock.thinned(count, 0.35, 0.55)
+    puzzles = supply.with_blanks(count, 0.35, 0.55)
     for cells, puzzle in zip(puzzles.cells, puzzles, strict=True):
         choices = [(c, v) for c, vs in (puzzle.candidates() or {}).items() if vs[1:] for v in vs]
         if choices:
-            cell, cells[cell] = choices[stock.random.integers(len(choices))]
+            cell, cells[cell] = choices[supply.random.integers(len(choices))]
     return puzzles
 
 
-def _clashes(stock: Stock, count: int) -> Batch:
+def _clashes(supply: GridSupply, count: int) -> Batch:
     """Change one given in a nearly full grid, which a solver that trusts the givens will finish."""
-    puzzles = stock.thinned(count, 0.0, 0.15)
-    cells = stock.random.integers(puzzles.rules.area, size=count)
-    puzzles.cells[np.arange(count), cells] = stock.random.integers(1, puzzles.rules.size + 1, count)
+    puzzles = supply.with_blanks(count, 0.0, 0.15)
+    cells = supply.random.integers(puzzles.rules.area, size=count)
+    puzzles.cells[np.arange(count), cells] = supply.random.integers(
+        1, puzzles.rules.size + 1, count
+    )
     return puzzles
 
 
-def _from_suite(name: str, stock: Stock, count: int) -> Batch:
-    is_classic = stock.rules == Rules.classic(9)
-    return stock.disguised(_suite(name), count) if is_classic else stock.thinned(count, 0.5, 0.7)
+def _from_suite(name: str, supply: GridSupply, count: int) -> Batch:
+    is_classic = supply.rules == Rules.classic(9)
+    return (
+        supply.isomorphs(_suite(name), count) if is_classic else supply.with_blanks(count, 0.5, 0.7)
+    )
 
 
 @cache
@@ -96,31 +100,31 @@ def _suite(name: str) -> Batch:
     return next(read_suite(name, suites.FILES)).batch
 
 
-CATEGORIES: dict[str, Callable[[Stock, int], Batch]] = {
-    "nearly full": partial(Stock.thinned, least=0.0, most=0.3),
-    "easy": partial(Stock.thinned, least=0.3, most=0.55),
+CATEGORIES: dict[str, Callable[[GridSupply, int], Batch]] = {
+    "nearly full": partial(GridSupply.with_blanks, least=0.0, most=0.3),
+    "easy": partial(GridSupply.with_blanks, least=0.3, most=0.55),
     "several solutions": _several,
     "hidden contradiction": _contradictions,
     "clashing givens": _clashes,
-    "half full": partial(Stock.thinned, least=0.5, most=0.68),
-    "sparse": partial(Stock.thinned, least=0.68, most=0.98),
+    "half full": partial(GridSupply.with_blanks, least=0.5, most=0.68),
+    "sparse": partial(GridSupply.with_blanks, least=0.68, most=0.98),
     "proper": partial(_from_suite, "starter"),
     "hard": partial(_from_suite, "hard"),
 }
 PROPER_CATEGORIES = ("proper", "hard")
 
 
-def conformance(stock: Stock, thorough: bool) -> Iterator[tuple[str, Batch]]:
+def conformance(supply: GridSupply, thorough: bool) -> Iterator[tuple[str, Batch]]:
     """Yield the fixed cases with their names, simplest first."""
     some = 3 if thorough else 1
-    easy, full = stock.thinned(3, 0.3, 0.45), stock.grids(1)
+    easy, full = supply.with_blanks(3, 0.3, 0.45), supply.grids(1)
     cell = np.arange(full.rules.area)
     yield "an easy puzzle", easy[:1]
     yield "a full grid", full
     yield "only the last cell blank", _blanked(full, cell == cell[-1])
     yield from _clashes_in_one_house(full, thorough)
-    yield "several solutions", _several(stock, some)
-    yield "a hidden contradiction", _contradictions(stock, 2 * some)
+    yield "several solutions", _several(supply, some)
+    yield "a hidden contradiction", _contradictions(supply, 2 * some)
     if thorough:
         yield "only the first cell blank", _blanked(full, cell == 0)
         yield "the last row blank", _blanked(full, cell >= cell[-full.rules.size])

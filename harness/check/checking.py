@@ -8,9 +8,9 @@ from functools import partial
 from pathlib import Path
 
 from harness.check import saved
-from harness.check.examination import Examination, Result, Terms
-from harness.check.scope import is_bare
-from harness.check.subject import Subject
+from harness.check.examination import CheckOptions, Examination, Result
+from harness.check.scope import is_function_or_program
+from harness.check.subject import SolverUnderTest
 from harness.records.blocks import Block
 from harness.records.errors import HarnessError, StoreError
 from harness.records.settings import Limits, Settings
@@ -34,7 +34,7 @@ class Checked:
 def check(
     specs: Sequence[Spec],
     files: Sequence[Block],
-    terms: Terms,
+    options: CheckOptions,
     *,
     folder: Path = saved.FOLDER,
     memory: float | None = None,
@@ -43,21 +43,21 @@ def check(
     tell: Callable[[str, str], None] = lambda solver, doing: None,
 ) -> Iterator[Checked]:
     """Check each solver. With no `specs`, check every available backend on one shared budget."""
-    if not 0 <= terms.budget < math.inf:
-        raise HarnessError(f"--budget must be 0 or more seconds, not {terms.budget}")
-    limits = Settings(limit=terms.limit, timeout=terms.timeout, memory=memory).limits
+    if not 0 <= options.budget < math.inf:
+        raise HarnessError(f"--budget must be 0 or more seconds, not {options.budget}")
+    limits = Settings(limit=options.limit, timeout=options.timeout, memory=memory).limits
     supervision = Supervision(warn)
     if not specs:
         specs = list(_available(limits, supervision))
-        terms = replace(terms, budget=terms.budget / len(specs))
+        options = replace(options, budget=options.budget / len(specs))
     before = list(saved.load(folder, warn))
-    with closing(Referees(referee, terms.timeout, supervision)) as referees:
+    with closing(Referees(referee, options.timeout, supervision)) as referees:
         referees.check()
         for spec in specs:
-            declared = _declared(spec, terms, limits, supervision)
-            subject = Subject(Supervisor(declared, limits, supervision), referees)
+            declared = _declared(spec, options, limits, supervision)
+            subject = SolverUnderTest(Supervisor(declared, limits, supervision), referees)
             with subject.supervisor:
-                result = Examination(subject, terms, partial(tell, spec.label)).run(files, before)
+                result = Examination(subject, options, partial(tell, spec.label)).run(files, before)
             paths: list[Path | None] = []
             for failure in result.failures:
                 try:
@@ -65,7 +65,7 @@ def check(
                 except StoreError as error:  # A failure that cannot be saved is still reported.
                     paths.append(None)
                     warn(str(error))
-            yield Checked(result, paths, _status(result, terms.strict))
+            yield Checked(result, paths, _status(result, options.strict))
 
 
 def overall_status(checked: Sequence[Checked]) -> int:
@@ -89,10 +89,10 @@ def _available(limits: Limits, supervision: Supervision) -> Iterator[Spec]:
         yield spec
 
 
-def _declared(spec: Spec, terms: Terms, limits: Limits, supervision: Supervision) -> Spec:
+def _declared(spec: Spec, options: CheckOptions, limits: Limits, supervision: Supervision) -> Spec:
     """Return the spec with the tasks of `--task` declared, if it is a function or program."""
-    if not terms.scope.tasks or "tasks" in spec.options or registry.is_built_in(spec):
+    if not options.scope.tasks or "tasks" in spec.options or registry.is_built_in(spec):
         return spec
     with Supervisor(spec, limits, supervision) as supervisor:
-        bare = is_bare(supervisor.describe())
-    return spec.with_option("tasks", "+".join(terms.scope.tasks)) if bare else spec
+        adapted = is_function_or_program(supervisor.describe())
+    return spec.with_option("tasks", "+".join(options.scope.tasks)) if adapted else spec

@@ -10,9 +10,9 @@ import numpy as np
 from harness.analysis.failures import Failure
 from harness.check import cases
 from harness.check.metamorphic import relatives
-from harness.check.scope import Scope, is_bare
+from harness.check.scope import Scope, is_function_or_program
 from harness.check.shrinking import shrink
-from harness.check.subject import Subject, Trial
+from harness.check.subject import SolverUnderTest, Trial
 from harness.records.blocks import Block
 from harness.records.outcomes import Outcome, Verdict
 from harness.running.chunks import ChunkSizer
@@ -23,11 +23,11 @@ TIMEOUTS_FOR_A_RULE_SET = 2
 SHRINK_SECONDS = 4.0
 RELATED = "related puzzles"
 
-Menu = list[tuple[cases.Stock, list[Query]]]
+Workload = list[tuple[cases.GridSupply, list[Query]]]
 
 
 @dataclass(frozen=True)
-class Terms:
+class CheckOptions:
     scope: Scope = field(default_factory=Scope)
     budget: float = 20.0
     timeout: float = 10.0
@@ -65,41 +65,47 @@ class CutShort:
 
 
 class Examination:
-    def __init__(self, subject: Subject, terms: Terms, tell: Callable[[str], None]) -> None:
-        self._subject, self._terms, self._tell = subject, terms, tell
-        self._scope = terms.scope.of(subject.supervisor.describe())
+    def __init__(
+        self, subject: SolverUnderTest, options: CheckOptions, tell: Callable[[str], None]
+    ) -> None:
+        self._subject, self._options, self._report_progress = subject, options, tell
+        self._scope = options.scope.of(subject.supervisor.describe())
         self._result = Result(subject.spec.label)
         self._failures: dict[Hashable, Failure] = {}
         """The first failure of each kind."""
         self._cut_short: list[CutShort] = []
-        self._ample: float | None = None
+        self._least_limit: float | None = None
         """Ten times the solver's time on an easy puzzle. No time limit is cut below this."""
 
     def run(self, files: Sequence[Block], saved: Sequence[Block]) -> Result:
         result, began = self._result, time.monotonic()
-        stocks = [cases.Stock(recipe, self._terms.seed) for recipe in self._scope.recipes()]
-        menu = [(stock, queries) for stock in stocks if (queries := self._queries(stock.rules))]
-        result.rules = [str(stock.rules) for stock, _ in menu]
-        result.tasks = list(dict.fromkeys(query.task for _, each in menu for query in each))
-        for number, (stock, queries) in enumerate(menu):
-            self._conformance(stock, queries, thorough=not number)
+        supplies = [
+            cases.GridSupply(recipe, self._options.seed) for recipe in self._scope.recipes()
+        ]
+        workload = [
+            (supply, queries) for supply in supplies if (queries := self._queries(supply.rules))
+        ]
+        result.rules = [str(supply.rules) for supply, _ in workload]
+        result.tasks = list(dict.fromkeys(query.task for _, each in workload for query in each))
+        for number, (supply, queries) in enumerate(workload):
+            self._conformance(supply, queries, thorough=not number)
         for block in files:
-            self._known(block, self._terms.timeout)
+            self._given_puzzles(block, self._options.timeout)
         for block in filter(self._in_scope, saved):
-            self._known(block, self._patience(self._terms.budget / 4))
-        deadline = time.monotonic() + self._terms.budget
-        if menu:
-            self._differential(menu, deadline)
-        self._second_chances(deadline)
-        self._subject.allow(self._terms.timeout)
+            self._given_puzzles(block, self._time_limit(self._options.budget / 4))
+        deadline = time.monotonic() + self._options.budget
+        if workload:
+            self._random_puzzles(workload, deadline)
+        self._retry_cut_short(deadline)
+        self._subject.allow(self._options.timeout)
         for failure in list(self._failures.values())[:MOST_FAILURES]:
-            self._tell("shrinking a failure")
+            self._report_progress("shrinking a failure")
             result.failures.append(shrink(self._subject, failure, SHRINK_SECONDS))
         result.seconds = time.monotonic() - began
         return result
 
     def _queries(self, rules: Rules) -> list[Query]:
-        queries = [Query(task, task.limit(self._terms.limit)) for task in self._scope.tasks]
+        queries = [Query(task, task.limit(self._options.limit)) for task in self._scope.tasks]
         reasons = [self._subject.supervisor.declines(rules, query) for query in queries]
         self._result.declined = self._result.declined or next(filter(None, reasons), None)
         return [query for query, reason in zip(queries, reasons, strict=True) if not reason]
@@ -107,75 +113,82 @@ class Examination:
     def _in_scope(self, block: Block) -> bool:
         """Whether to run these saved failures, which may come from a solver that takes more."""
         rules, scope = block.batch.rules, self._scope
-        if is_bare(self._subject.supervisor.entrant) and str(rules) not in self._result.rules:
+        if (
+            is_function_or_program(self._subject.supervisor.entrant)
+            and str(rules) not in self._result.rules
+        ):
             return False
         return rules.size in (scope.sizes or [rules.size]) and set(rules.kinds) <= {*scope.variants}
 
-    def _patience(self, seconds: float) -> float:
+    def _time_limit(self, seconds: float) -> float:
         """Return a time limit of about `seconds`, or a longer one for a slow solver."""
-        timeout = self._terms.timeout
-        return timeout if self._ample is None else min(timeout, max(seconds, self._ample, 0.2))
+        timeout = self._options.timeout
+        return (
+            timeout
+            if self._least_limit is None
+            else min(timeout, max(seconds, self._least_limit, 0.2))
+        )
 
-    def _conformance(self, stock: cases.Stock, queries: list[Query], thorough: bool) -> None:
-        self._tell(f"conformance on {stock.rules}")
+    def _conformance(self, supply: cases.GridSupply, queries: list[Query], thorough: bool) -> None:
+        self._report_progress(f"conformance on {supply.rules}")
         tally = self._result.tally
         allowed = tally["timeout"] + TIMEOUTS_FOR_A_RULE_SET * (3 if thorough else 1)
         # `smallest` and `count` between them run all the code that the other two tasks do.
         for query in queries if thorough or len(queries) < len(Task) else queries[1::2]:
-            for name, batch in cases.conformance(stock, thorough):
+            for name, batch in cases.conformance(supply, thorough):
                 if tally["timeout"] >= allowed:
                     return
-                self._subject.allow(self._patience(0.5))
+                self._subject.allow(self._time_limit(0.5))
                 trial = self._try(name, batch, query, deadline=np.inf)
-                if self._ample is None:
+                if self._least_limit is None:
                     finished = trial.attempts.with_outcome(Outcome.FINISHED)[0]
-                    self._ample = 10 * trial.attempts.rows["total_s"][0] if finished else 0.0
+                    self._least_limit = 10 * trial.attempts.rows["total_s"][0] if finished else 0.0
 
-    def _known(self, block: Block, timeout: float) -> None:
-        self._tell(block.source)
+    def _given_puzzles(self, block: Block, timeout: float) -> None:
+        self._report_progress(block.source)
         self._subject.allow(timeout)
         for query in self._queries(block.batch.rules):
             trial = self._subject.trial(block.batch, query)
             self._record(trial, block.id)
 
-    def _differential(self, menu: Menu, deadline: float) -> None:
+    def _random_puzzles(self, workload: Workload, deadline: float) -> None:
         """Judge random puzzles. Each category gets an equal share of the time."""
-        self._tell("random puzzles")
-        budget, random = self._terms.budget, np.random.default_rng(self._terms.seed % 2**64)
+        self._report_progress("random puzzles")
+        budget, random = self._options.budget, np.random.default_rng(self._options.seed % 2**64)
         spent = dict.fromkeys([*cases.CATEGORIES, RELATED], 0.0)
         sizers: dict[tuple[str, int, Task], ChunkSizer] = {}
         while (began := time.monotonic()) < deadline - bool(self._cut_short) * budget / 3:
             if self._failures or self._result.failures:
                 return
             category = min(spent, key=spent.__getitem__)
-            which = 0 if random.random() < 0.5 else int(random.integers(len(menu)))
-            stock, queries = menu[which]
+            which = 0 if random.random() < 0.5 else int(random.integers(len(workload)))
+            supply, queries = workload[which]
             query = queries[random.integers(len(queries))]
             sizer = sizers.setdefault(
                 (category, which, query.task), ChunkSizer(0.1, largest=2048, growth=3)
             )
-            self._subject.allow(self._patience(min(budget / 8, deadline - began)))
+            self._subject.allow(self._time_limit(min(budget / 8, deadline - began)))
             if category == RELATED:
-                self._related(stock.thinned(sizer.size, 0.4, 0.6), query, random, deadline)
+                self._related(supply.with_blanks(sizer.size, 0.4, 0.6), query, random, deadline)
             else:
-                puzzles = cases.CATEGORIES[category](stock, sizer.size)
+                puzzles = cases.CATEGORIES[category](supply, sizer.size)
                 name = f"a random puzzle ({category})"
                 self._try(name, puzzles, query, deadline, category in cases.PROPER_CATEGORIES)
             spent[category] += time.monotonic() - began
             sizer.note(sizer.size, time.monotonic() - began)
 
-    def _second_chances(self, deadline: float) -> None:
+    def _retry_cut_short(self, deadline: float) -> None:
         """Spend the time that is left on puzzles that were cut short, proper ones first.
 
         Only this catches a solver that gives up after some seconds and says "no solution".
         """
         waiting = sorted(self._cut_short, key=lambda each: not each.proper)
         for number, each in enumerate(waiting):
-            left, timeout = deadline - time.monotonic(), self._terms.timeout
-            owed = self._terms.strict and number < MOST_FAILURES and not self._result.overran
+            left, timeout = deadline - time.monotonic(), self._options.timeout
+            owed = self._options.strict and number < MOST_FAILURES and not self._result.overran
             if self._failures or (left <= 0 and not owed):
                 return
-            self._tell("puzzles that were cut short")
+            self._report_progress("puzzles that were cut short")
             self._subject.allow(timeout if owed else min(timeout, left))
             self._try(each.name, each.puzzle, each.query, np.inf, each.proper)
 
@@ -214,7 +227,7 @@ class Examination:
         solved = (trial.verdicts == Verdict.CORRECT) & (trial.attempts.rows["count"] > 0)
         self._result.solved_any |= not trial.batch.cells[solved].all()
         late = np.flatnonzero(trial.attempts.with_outcome(Outcome.TIMEOUT)).tolist()
-        if self._subject.supervisor.limits.timeout != self._terms.timeout:
+        if self._subject.supervisor.limits.timeout != self._options.timeout:
             self._cut_short += [
                 CutShort(name(at), trial.batch[at : at + 1], trial.query, proper) for at in late
             ]

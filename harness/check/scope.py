@@ -31,7 +31,7 @@ class Scope:
         A class can decline puzzles, so it is offered everything. A function or program cannot, so
         it gets what its spec declares, or else classic 9x9 under the task `any`.
         """
-        if not is_bare(entrant):
+        if not is_function_or_program(entrant):
             return Scope(self.tasks or tuple(Task), self.sizes, self.variants or tuple(Variant))
 
         def declared(option: str, least: str) -> list[str]:
@@ -58,6 +58,6 @@ class Scope:
         return found
 
 
-def is_bare(entrant: Entrant) -> bool:
+def is_function_or_program(entrant: Entrant) -> bool:
     """Whether it is an adapter around a function or program."""
     return {"tasks", "sizes", "rules"} <= entrant.options.keys()

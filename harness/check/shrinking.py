@@ -5,23 +5,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from harness.analysis.failures import Failure
-from harness.check.subject import Subject
+from harness.check.subject import SolverUnderTest
 from solvers import Batch, Puzzle, Query, Task
 
 
-def shrink(subject: Subject, failure: Failure, seconds: float) -> Failure:
+def shrink(subject: SolverUnderTest, failure: Failure, seconds: float) -> Failure:
     """Return a smaller failure that was seen in a fresh process, or else say why there is none."""
     if failure.batch_mates:  # Halving has already made the batch as small as it can be.
         return replace(failure, before=failure.before[-failure.batch_mates :])
     deadline = time.monotonic() + seconds
     for before in _histories(failure):
-        if found := _afresh(subject, replace(failure, before=before)):
+        if found := _in_fresh_worker(subject, replace(failure, before=before)):
             break
     else:
         hint = "not again in a fresh process: is state kept from long before, or chance at work?"
         return replace(failure, reason=f"{failure.reason} ({hint})", before=())
     smaller = _fill_blanks(subject, found, deadline)
-    if smaller is not found and (confirmed := _afresh(subject, smaller)):
+    if smaller is not found and (confirmed := _in_fresh_worker(subject, smaller)):
         found = replace(confirmed, name=f"{found.name}, shrunk")
     if found.before:
         reason = f"{found.reason} (only after another puzzle: is state kept between them?)"
@@ -34,14 +34,14 @@ def _histories(failure: Failure) -> Iterator[tuple[Puzzle, ...]]:
     yield from dict.fromkeys([(), before[-1:], (failure.puzzle,), before[-4:], before])
 
 
-def _afresh(subject: Subject, failure: Failure) -> Failure | None:
+def _in_fresh_worker(subject: SolverUnderTest, failure: Failure) -> Failure | None:
     subject.restart()
     for puzzle in failure.before:
         subject.supervisor.run_all(Batch.of(puzzle), failure.query)
     return _again(subject, failure, failure.puzzle)
 
 
-def _again(subject: Subject, failure: Failure, puzzle: Puzzle) -> Failure | None:
+def _again(subject: SolverUnderTest, failure: Failure, puzzle: Puzzle) -> Failure | None:
     """Run the solver on this puzzle. Return the failure if it is of the same kind as before."""
     trial = subject.trial(Batch.of(puzzle), failure.query)
     if not trial.failed[0]:
@@ -50,7 +50,7 @@ def _again(subject: Subject, failure: Failure, puzzle: Puzzle) -> Failure | None
     return found if found.kind == failure.kind else None
 
 
-def _fill_blanks(subject: Subject, failure: Failure, deadline: float) -> Failure:
+def _fill_blanks(subject: SolverUnderTest, failure: Failure, deadline: float) -> Failure:
     """Delta debugging: fill half of the blanks, then quarters, and so on, from a donor grid."""
     for donor in _donors(subject, failure):
         step = max(1, len(failure.puzzle.blanks()) // 2)
@@ -75,7 +75,7 @@ def _filled(puzzle: Puzzle, donor: Sequence[int], cells: list[int]) -> Puzzle | 
     return filled if filled.used() is not None or puzzle.used() is None else None
 
 
-def _donors(subject: Subject, failure: Failure) -> Iterator[Sequence[int]]:
+def _donors(subject: SolverUnderTest, failure: Failure) -> Iterator[Sequence[int]]:
     """Yield grids to fill blanks from: a solution, the solver's grid, then any values that fit."""
     puzzle, size = failure.puzzle, failure.puzzle.rules.size
     query = Query(Task.ANY, 1)

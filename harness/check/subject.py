@@ -42,7 +42,7 @@ class Trial:
         return replace(failure, before=earlier)
 
 
-class Subject:
+class SolverUnderTest:
     def __init__(self, supervisor: Supervisor, referees: Referees) -> None:
         self.supervisor, self.spec, self.referees = supervisor, supervisor.spec, referees
         self._history = deque[Puzzle](maxlen=HISTORY)
@@ -61,8 +61,8 @@ class Subject:
         with closing(self.supervisor.run(batch, query)) as running:
             for attempts in running:
                 pieces.append(attempts)
-                mishap = not attempts.with_outcome(Outcome.FINISHED, Outcome.SKIPPED).all()
-                if deadline is not None and (mishap or time.monotonic() > deadline):
+                failed = not attempts.with_outcome(Outcome.FINISHED, Outcome.SKIPPED).all()
+                if deadline is not None and (failed or time.monotonic() > deadline):
                     break
         attempts = Attempts.join(pieces)
         batch, history = batch[: len(attempts)], tuple(self._history)

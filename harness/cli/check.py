@@ -43,7 +43,7 @@ def check(
 ) -> int:
     """Find a solver's bugs, each with a small example. With no -s, check every backend."""
     from harness.check import checking, output
-    from harness.check.examination import Terms
+    from harness.check.examination import CheckOptions
     from harness.check.scope import Scope
     from harness.cli.progress import Activity
     from harness.report import terminal
@@ -58,7 +58,7 @@ def check(
         for checked in checking.check(
             specs_of(solver),
             blocks,
-            Terms(scope, budget, timeout, limit, seed, strict),
+            CheckOptions(scope, budget, timeout, limit, seed, strict),
             folder=out,
             memory=memory,
             referee=referee,
