@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
+import harness
 from harness.isolation import machine
 from harness.isolation.timed_call import attempt_batch
 from harness.judging.judge import judge
@@ -17,26 +18,45 @@ from solvers import load
 
 
 def write_run(
-    folder, puzzles, times, calibration=1.0, amortised=False, repeat=1, processors=("a",)
+    folder,
+    puzzles,
+    times,
+    calibration=1.0,
+    amortised=False,
+    repeat=1,
+    processors=("a",),
+    batch_size=None,
+    timeout=10.0,
 ):
-    """`times` has a list for each solver. Infinity is a time-out, and NaN a declined puzzle."""
-    (block,), settings = Block.of(puzzles, "scripted"), Settings(repeat=repeat)
+    """Store a run in which every answer is right, and return it.
+
+    `times` has a list of seconds for each solver, or one such list for each of its repeats.
+    Infinity is a time-out, and NaN a declined puzzle. `amortised` is True if every solver is timed
+    by the batch, or else names those that are. `batch_size` is one number, or one for each repeat.
+    """
+    batched = list(times) if amortised is True else amortised or []
+    batch_sizes = np.broadcast_to(batch_size or len(puzzles), repeat)
+    (block,), settings = Block.of(puzzles, "scripted"), Settings(repeat=repeat, timeout=timeout)
     entrants = [
-        Entrant(name, name, "", "1", {}, name, True, False, False, False, "0") for name in times
+        Entrant(name, name, "", "1", {}, name, True, name in batched, False, False, "0")
+        for name in times
     ]
     with RunWriter(Path(folder)) as writer:
         writer.begin_run([(0, block)], settings, entrants, "scripted", 1)
         all_series = []
         for series, (entrant, number) in enumerate((e, n) for e in entrants for n in range(repeat)):
-            seconds = np.array(times[entrant.label]) * (1 + number / 100)
+            seconds = np.array(times[entrant.label], float)
+            seconds = seconds[number] if seconds.ndim > 1 else seconds * (1 + number / 100)
             attempts = attempt_batch(load("native"), block.batch, settings.query)
             attempts.rows["calibration_s"] = calibration
-            attempts.rows["total_s"], attempts.rows["amortised"] = seconds, amortised
+            attempts.rows["total_s"], attempts.rows["amortised"] = seconds, entrant.batches
+            starts = np.flatnonzero(np.isfinite(seconds))[:: batch_sizes[number]]
+            attempts.rows["starts_batch"] = np.isin(range(len(block)), starts) & entrant.batches
             for outcome, which in (
                 (Outcome.TIMEOUT, np.isinf(seconds)),
                 (Outcome.SKIPPED, np.isnan(seconds)),
             ):
-                attempts[which] = Attempts.ended(which.sum(), 81, outcome, "scripted", 10.0)
+                attempts[which] = Attempts.ended(which.sum(), 81, outcome, "scripted", timeout)
             processor = processors[series % len(processors)]
             writer.add_attempts(
                 1,
@@ -47,3 +67,4 @@ def write_run(
             )
             all_series.append((entrant.claimant, attempts))
         writer.add_verdicts(1, 0, judge(block, settings.query, all_series))
+    return harness.open_run(folder)

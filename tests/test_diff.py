@@ -51,8 +51,8 @@ def test_old_and_new_in_one_run(cli):
     assert verdict(cli, 0, "run", "--old", "new", "--new", "old") == "faster"
 
 
-def test_one_batch_is_not_enough_to_cry_wolf_but_five_are(cli):
-    for repeat, status, expected in ((1, 0, "untested"), (5, 3, "slower")):
+def test_one_batch_is_not_enough_to_cry_wolf_but_six_are(cli):
+    for repeat, status, expected in ((1, 0, "untested"), (6, 3, "slower")):
         write_run(
             f"run{repeat}",
             PUZZLES,

@@ -46,6 +46,21 @@ def test_repeats_are_not_independent_samples():
     assert "too few samples" in harness.open_run("run").headline
 
 
+def test_one_batch_is_one_sample_even_against_a_solver_timed_by_the_puzzle():
+    times = {"a": [1] * 8, "b": [2] * 8}
+    headline = write_run("once", PUZZLES, times, amortised=["a"]).headline
+    assert headline.startswith("a leads") and "a is timed by the batch" in headline
+    advised = int(re.search(r"--repeat (\d+)", headline)[1])
+    again = write_run("again", PUZZLES, times, amortised=["a"], repeat=advised)
+    assert again.headline.startswith("a wins") and "95% interval 2.00 to 2.00" in again.headline
+
+
+def test_batches_are_told_apart_even_if_their_times_are_equal():
+    times = {"a": [1] * 16, "b": [2] * 16}
+    run = write_run("run", starter("easy"), times, amortised=True, batch_size=2)
+    assert run.summary()["solvers"][1]["to_best"] == {"value": 2, "low": 2, "high": 2, "samples": 8}
+
+
 def test_amortised_times_get_no_percentiles():
     write_run("run", PUZZLES, {"a": STEADY}, amortised=True)
     (solver,) = harness.open_run("run").summary()["solvers"]

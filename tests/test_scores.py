@@ -7,6 +7,7 @@ import pytest
 from pytest import approx
 
 from harness.analysis import gate, ratios, scores
+from harness.analysis.intervals import Ratio
 from harness.report.words import seconds
 
 A, B, C = (np.array(times) for times in ([1.0, 3, inf, 2], [3.0, 1, 4, inf], [nan, nan, 1, nan]))
@@ -36,29 +37,13 @@ def test_virtual_best_and_contributions():
     assert scores.contributions([A, B, C], 10) == approx([25 / 5, 7 / 5, 8 / 5])
 
 
-def test_ratios_leave_out_what_either_did_not_solve_and_give_no_interval_on_few():
-    assert ratios.total_ratio(A * 2, B) == ratios.Ratio(2.0)
-    assert ratios.typical_ratio(A * 2, B).value == approx(2)
-    assert ratios.total_ratio(A, C) is None
-
-
-def test_intervals_cover_the_truth_about_95_times_in_100():
-    random = np.random.default_rng(0)
-    pairs = random.lognormal(size=(200, 1, 60)) * random.lognormal(sigma=0.3, size=(200, 2, 60))
-    assert 3 <= sum(ratios.typical_ratio(*pair).differs for pair in pairs) <= 20
-
-
-def test_many_puzzles_are_resampled_in_groups_to_the_same_effect(monkeypatch):
-    slow, fast = np.random.default_rng(0).uniform(1, 2, (2, 3000))
-    grouped = ratios.total_ratio(slow, fast)
-    monkeypatch.setattr(ratios, "MOST_UNITS", 3000)
-    single = ratios.total_ratio(slow, fast)
-    assert grouped.high - grouped.low == approx(single.high - single.low, rel=0.15)
-
-
-def test_one_batch_is_one_sample():
-    fast = np.full(1000, 1e-6)
-    assert ratios.total_ratio(fast * 1.1, fast, ratios.batches(fast)).low is None
+def test_each_ratio_counts_its_own_puzzles_and_has_no_interval_on_few():
+    found = ratios.by_puzzle(np.array([2, 6, inf, nan]), np.array([1.0, 3, 4, 2]), timeout=10)
+    assert found.par2 == Ratio(48 / 10, samples=4)
+    assert found.both_took == Ratio(28 / 8, samples=3)
+    assert found.total == Ratio(8 / 4, samples=2)
+    assert found.typical.value == approx(2)
+    assert ratios.by_puzzle(A, C, timeout=10).total is None
 
 
 @pytest.mark.parametrize(

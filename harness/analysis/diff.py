@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from harness.analysis import gate, ratios
+from harness.analysis import gate
+from harness.analysis.batches import sample_starts
 from harness.analysis.breakdown import names
 from harness.analysis.result_arrays import per_puzzle, result_arrays
 from harness.isolation.machine import hardware
@@ -74,6 +75,7 @@ class Side:
                 "time": per_puzzle(times[shared]),
                 "paced": per_puzzle(np.where(np.isfinite(times), times / paces, times)[shared]),
                 "repeats": times[:, 0],
+                "batches": results.batches[:, 0],
             }
             for name, values in columns.items():
                 parts[name].append(values[..., judged])
@@ -195,12 +197,10 @@ def _speed(
 
 def _by_batch(old: dict[str, Array], new: dict[str, Array], limit: float) -> tuple[Array, Array]:
     """A batch is timed once, so it is one sample, however many puzzles share that time."""
-    repeats = min(len(old["repeats"]), len(new["repeats"]))
-    was, now = old["repeats"][:repeats].ravel(), new["repeats"][:repeats].ravel()
-    was, now = gate.censor(was, now, limit)
-    both = np.isfinite(was) & np.isfinite(now)
-    was, now = was[both], now[both]
-    if not len(was):
-        return was, now
-    batch = ratios.batches(was if old["amortised"].any() else now)
-    return np.bincount(batch, was), np.bincount(batch, now)
+    sums = []
+    for repeat in range(min(len(old["repeats"]), len(new["repeats"]))):
+        times = gate.censor(old["repeats"][repeat], new["repeats"][repeat], limit)
+        starts = sample_starts(old["batches"][repeat], new["batches"][repeat])
+        sums.append(np.add.reduceat(np.where(np.isfinite(times).all(axis=0), times, 0), starts, 1))
+    was, now = np.concatenate(sums, axis=1)
+    return was, now

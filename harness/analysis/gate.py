@@ -6,7 +6,8 @@ from typing import Literal
 
 import numpy as np
 
-from harness.analysis.ratios import Ratio, typical_ratio
+from harness.analysis.intervals import Ratio
+from harness.analysis.ratios import typical_ratio
 from harness.records.attempts import Array
 
 DRIFT_DOUBT = 0.1

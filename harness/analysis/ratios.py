@@ -1,95 +1,81 @@
-"""Paired ratios between two solvers, with bootstrap intervals over puzzles."""
+"""How many times as long one solver takes as another, on the same puzzles."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from harness.analysis.intervals import Ratio, Samples
 from harness.analysis.scores import charged, slices
 from harness.records.attempts import Array
 
-RESAMPLES = 2000
-MOST_UNITS = 1024
-"""Beyond this many, puzzles are dealt into this many groups, and the groups are resampled."""
-FEWEST_UNITS = 5
-"""With fewer, even a clean sweep could be luck at the 5% level."""
-
-Terms = Callable[[Array, Array], tuple[Array, Array]]
-
 
 @dataclass(frozen=True)
-class Ratio:
-    """An estimate and its 95% interval, whose ends are None if there was too little to go on."""
+class Ratios:
+    """One solver's times over another's. A ratio is None if no puzzle counts towards it."""
 
-    value: float
-    low: float | None = None
-    high: float | None = None
-
-    @property
-    def differs(self) -> bool:
-        """Whether the interval leaves out 1."""
-        return self.low is not None and self.high is not None and not self.low <= 1 <= self.high
-
-
-def bootstrap(numerators: Array, denominators: Array) -> Ratio | None:
-    """The ratio of the sums. Each pair is one unit, which resampling keeps together."""
-    kept = denominators > 0
-    numerators, denominators, units = numerators[kept], denominators[kept], int(kept.sum())
-    if not units:
-        return None
-    value = float(numerators.sum() / denominators.sum())
-    if units < FEWEST_UNITS:
-        return Ratio(value)
-    random = np.random.default_rng(0)
-    draws = (random.integers(units, size=(RESAMPLES // 10, units)) for _ in range(10))
-    ratios = np.concatenate([numerators[d].sum(1) / denominators[d].sum(1) for d in draws])
-    low, high = np.quantile(ratios, [0.025, 0.975]).tolist()
-    return Ratio(value, low, high)
+    par2: Ratio | None
+    """Of PAR-2 scores over all puzzles, with a declined puzzle charged like a time-out."""
+    both_took: Ratio | None
+    """Of PAR-2 scores over the puzzles that neither declined."""
+    total: Ratio | None
+    """Of total times over the puzzles that both solved."""
+    typical: Ratio | None = None
+    """The geometric mean of the ratios on the puzzles that both solved."""
 
 
-def _paired(terms: Terms, first: Array, second: Array, units: Array | None) -> Ratio | None:
-    sums, start = np.zeros((2, MOST_UNITS)), 0
+class Total:
+    """Collects the samples for a ratio of summed times, in which an unsolved puzzle is charged."""
+
+    def __init__(self, timeout: float) -> None:
+        self._penalty = 2 * timeout
+        self._samples = Samples()
+        self._any_unsolved = False
+
+    def add(self, times: Array, counted: Array, starts: Array | None) -> None:
+        """Add the `counted` columns of `times`, which has a row for each of the two solvers."""
+        self._any_unsolved |= not np.isfinite(times[:, counted]).all()
+        costs = charged(times, self._penalty) * counted
+        self._samples.add(*(costs if starts is None else np.add.reduceat(costs, starts, axis=1)))
+
+    def ratio(self) -> Ratio | None:
+        # Where one solver times out, a slightly harder puzzle would defeat both, and pull the ratio
+        # far towards 1. An interval that ignores this is much too narrow.
+        return self._samples.ratio(unseen_tie=self._penalty if self._any_unsolved else 0)
+
+
+class Totals:
+    """Collects the samples for the three ratios that compare summed times."""
+
+    def __init__(self, timeout: float) -> None:
+        self._par2, self._both_took, self._total = (Total(timeout) for _ in range(3))
+
+    def add(self, first: Array, second: Array, starts: Array | None = None) -> None:
+        """Each puzzle is a sample, unless `starts` gives the first index of each longer sample."""
+        times = np.array([first, second])
+        self._par2.add(times, np.ones(len(first), bool), starts)
+        self._both_took.add(times, ~np.isnan(times).any(axis=0), starts)
+        self._total.add(times, np.isfinite(times).all(axis=0), starts)
+
+    def ratios(self) -> Ratios:
+        return Ratios(self._par2.ratio(), self._both_took.ratio(), self._total.ratio())
+
+
+def by_puzzle(first: Array, second: Array, timeout: float) -> Ratios:
+    """Every ratio of `first` over `second`, with each puzzle as one sample."""
+    totals = Totals(timeout)
     for parts in slices(first, second):
-        stop = start + len(parts[0])
-        unit = (np.arange(start, stop) if units is None else units[start:stop]) % MOST_UNITS
-        sums += [np.bincount(unit, term, MOST_UNITS) for term in terms(*parts)]
-        start = stop
-    return bootstrap(sums[0], sums[1])
+        totals.add(*parts)
+    return replace(totals.ratios(), typical=typical_ratio(first, second))
 
 
-def batches(times: Array) -> Array:
-    """Which batch each amortised time belongs to: a batch's puzzles all have the same."""
-    changes = np.concatenate([[False], times[1:] != times[:-1]])
-    return np.cumsum(changes, dtype=np.int32)
-
-
-def par2_ratio(
-    slow: Array, fast: Array, timeout: float, units: Array | None = None
-) -> Ratio | None:
-    return _paired(
-        lambda a, b: (charged(a, 2 * timeout), charged(b, 2 * timeout)), slow, fast, units
-    )
-
-
-def total_ratio(slow: Array, fast: Array, units: Array | None = None) -> Ratio | None:
-    """The ratio of total times, over the puzzles that both solved."""
-
-    def terms(a: Array, b: Array) -> tuple[Array, Array]:
-        both = np.isfinite(a) & np.isfinite(b)
-        return np.where(both, a, 0), np.where(both, b, 0)
-
-    return _paired(terms, slow, fast, units)
-
-
-def typical_ratio(slow: Array, fast: Array) -> Ratio | None:
-    """The geometric mean of the ratios, over the puzzles that both solved."""
-
-    def terms(a: Array, b: Array) -> tuple[Array, Array]:
+def typical_ratio(first: Array, second: Array) -> Ratio | None:
+    """The geometric mean of the ratios, over the pairs in which both times are known."""
+    samples = Samples()
+    for a, b in slices(first, second):
         both = np.isfinite(a) & np.isfinite(b) & (a > 0) & (b > 0)
-        return np.log(np.where(both, a, 1) / np.where(both, b, 1)), both
-
-    logs = _paired(terms, slow, fast, None)
-    if logs is None or logs.low is None or logs.high is None:
-        return logs and Ratio(math.exp(logs.value))
-    return Ratio(math.exp(logs.value), math.exp(logs.low), math.exp(logs.high))
+        samples.add(np.log(a[both] / b[both]), np.ones(np.count_nonzero(both)))
+    if (logs := samples.ratio()) is None:
+        return None
+    low, high = (None if end is None else math.exp(end) for end in (logs.low, logs.high))
+    return Ratio(math.exp(logs.value), low, high, logs.samples)

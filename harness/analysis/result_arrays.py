@@ -63,6 +63,13 @@ class ResultArray:
         unsolved = np.where(self.outcomes == Outcome.SKIPPED, np.nan, np.inf)
         return np.where(solved, self.column("total_s"), unsolved)
 
+    @cached_property
+    def batches(self) -> Array:
+        """For each attempt, the index of its batch's first puzzle, or its own if timed alone."""
+        index = self.entries[0].first + np.arange(self.entries[0].size, dtype=np.int32)
+        starts = np.where(self.column("starts_batch"), index, index[0])
+        return np.where(self.column("amortised"), np.maximum.accumulate(starts, axis=-1), index)
+
 
 def result_arrays(run: RunReader) -> Iterator[ResultArray]:
     for _, group in groupby(run.blocks, lambda entry: entry.first):

@@ -7,10 +7,11 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from harness.analysis import ratios, scores
+from harness.analysis import batches, ratios, scores
+from harness.analysis.intervals import Ratio
 from harness.analysis.measurements import Measurements, measure
-from harness.analysis.ratios import Ratio
-from harness.records.attempts import Array
+from harness.analysis.ratios import Ratios
+from harness.analysis.result_arrays import result_arrays
 from harness.records.entrants import Entrant
 from harness.records.settings import Settings
 from harness.store.reader import RunReader
@@ -55,13 +56,11 @@ class Standing:
 
 @dataclass(frozen=True)
 class Pair:
-    """How many times as long `behind` takes as `ahead`, which is ranked just above it."""
+    """How many times as long `behind` takes as `ahead`, which is ranked above it."""
 
     ahead: Standing
     behind: Standing
-    par2: Ratio | None
-    total: Ratio | None
-    typical: Ratio | None
+    ratios: Ratios
 
 
 @dataclass(frozen=True)
@@ -74,6 +73,9 @@ class Summary:
     standings: list[Standing]
     """The ranked solvers in order, then the others."""
     pairs: list[Pair]
+    """Each ranked solver against the one just above it."""
+    against_best: list[Pair]
+    """Each ranked solver but the first against the first."""
     virtual_best: tuple[int, float] | None
     """Its solved count and PAR-2."""
 
@@ -106,15 +108,22 @@ def summarise(run: RunReader) -> Summary:
         fastest = scores.virtual_best(times)
         best = scores.solved(fastest), scores.par2(fastest, timeout)
 
+    neighbours = list(pairwise(range(len(ranked))))
+    with_best = [(0, at) for at in range(1, len(ranked))]
+    found = _ratios(run, measured, ranked, {*neighbours, *with_best})
     for at, standing in enumerate(ranked):
-        to_best: Ratio | None = Ratio(1.0)
-        if at:
-            slow, fast, units = _paired(standing, ranked[0], measured)
-            to_best = ratios.par2_ratio(slow, fast, timeout, units)
+        to_best = found[0, at].par2 if at else Ratio(1.0)
         ranked[at] = replace(standing, rank=at + 1, to_best=to_best)
-    pairs = [_pair(a, b, measured, timeout) for a, b in pairwise(ranked)]
     return Summary(
-        run.folder, run.settings, run.size, run.hosts, measured, ranked + unranked, pairs, best
+        run.folder,
+        run.settings,
+        run.size,
+        run.hosts,
+        measured,
+        standings=ranked + unranked,
+        pairs=[Pair(ranked[a], ranked[b], found[a, b]) for a, b in neighbours],
+        against_best=[Pair(ranked[a], ranked[b], found[a, b]) for a, b in with_best],
+        virtual_best=best,
     )
 
 
@@ -141,17 +150,17 @@ def _standing(position: int, entrant: Entrant, measured: Measurements, timeout: 
     return replace(standing, median_s=median, p90_s=p90, p99_s=p99, geomean_s=geomean)
 
 
-def _paired(a: Standing, b: Standing, measured: Measurements) -> tuple[Array, Array, Array | None]:
-    """Their times, and the units to resample: batches, where neither has a time for each puzzle."""
-    first, second = measured.times[a.position], measured.times[b.position]
-    return first, second, ratios.batches(second) if a.amortised and b.amortised else None
-
-
-def _pair(ahead: Standing, behind: Standing, measured: Measurements, timeout: float) -> Pair:
-    slow, fast, units = _paired(behind, ahead, measured)
-    typical = None if ahead.amortised or behind.amortised else ratios.typical_ratio(slow, fast)
-    par2, total = (
-        ratios.par2_ratio(slow, fast, timeout, units),
-        ratios.total_ratio(slow, fast, units),
-    )
-    return Pair(ahead, behind, par2, total, typical)
+def _ratios(
+    run: RunReader, measured: Measurements, ranked: list[Standing], wanted: set[tuple[int, int]]
+) -> dict[tuple[int, int], Ratios]:
+    """For each wanted pair of indices into `ranked`, the second solver's times over the first's."""
+    timeout = run.settings.timeout
+    positions = {(a, b): (ranked[b].position, ranked[a].position) for a, b in wanted}
+    amortised = [pair for pair in positions.values() if any(measured.amortised[at] for at in pair)]
+    batched = batches.by_batch(result_arrays(run), amortised, timeout)
+    found = {}
+    for pair, (slow, fast) in positions.items():
+        found[pair] = ratios.by_puzzle(measured.times[slow], measured.times[fast], timeout)
+        if (slow, fast) in batched:
+            found[pair] = batches.with_batch_intervals(found[pair], batched[slow, fast])
+    return found

@@ -76,9 +76,10 @@ def pairs(summary: Summary) -> Table:
         [
             pair.ahead.label,
             pair.behind.label,
-            *(words.times(r, with_interval=True) for r in (pair.par2, pair.total, pair.typical)),
+            *(words.times(r, with_interval=True) for r in (each.par2, each.total, each.typical)),
         ]
         for pair in summary.pairs
+        for each in [pair.ratios]
     ]
     return Table(["ahead", "behind", "PAR-2", "total time", "typical puzzle"], rows, labels=2)
 
@@ -88,8 +89,9 @@ SCORES_CAPTION = (
     "the virtual best solver's PAR-2 would be without the solver."
 )
 PAIRS_CAPTION = (
-    "How many times as long each solver takes as the one ranked above it, with 95% bootstrap "
-    "intervals. Total and typical (geometric mean) cover the puzzles that both solved."
+    "How many times as long each solver takes as the one ranked above it, with 95% intervals "
+    "from a paired permutation test where there are enough samples. Total and typical (geometric "
+    "mean) cover the puzzles that both solved."
 )
 
 

@@ -2,8 +2,8 @@
 
 import math
 
-from harness.analysis.ratios import Ratio
-from harness.analysis.summary import Standing, Summary
+from harness.analysis.intervals import FEWEST_SAMPLES, Ratio
+from harness.analysis.summary import Pair, Standing, Summary
 from harness.isolation.machine import hardware
 
 NOTHING = "–"
@@ -67,15 +67,20 @@ def headline(summary: Summary) -> str:
         alone = " It is the only solver that can be ranked." if summary.standings[1:] else ""
         took = f"in {seconds(first.total_s)}"
         return f"{first.label} solved {first.solved:,} of {puzzles} {took}.{alone}"
-    second, ratio = summary.pairs[0].behind, summary.pairs[0].par2 or Ratio(1.0)
+    return _contest(summary.pairs[0], summary)
+
+
+def _contest(pair: Pair, summary: Summary) -> str:
+    first, second, ratio = pair.ahead, pair.behind, pair.ratios.par2 or Ratio(1.0)
+    puzzles = counted(summary.puzzles, "puzzle")
     all_solved = first.solved == second.solved == summary.puzzles
-    if ratio.low is not None and not ratio.differs:
+    ending = _how_sure(ratio, pair)
+    if _too_close(ratio):
         measure = "total times" if all_solved else "PAR-2 scores"
         return (
             f"{first.label} and {second.label} cannot be told apart on these {puzzles}: "
-            f"the ratio of their {measure} is {figures(ratio.value)} ({interval(ratio)})."
+            f"the ratio of their {measure} is {figures(ratio.value)}{ending}"
         )
-    lead = f"{first.label} {'wins' if ratio.differs else 'leads'}"
     if all_solved:
         margin = f"{times(ratio)} as fast as {second.label} in total over {puzzles}"
     else:
@@ -83,7 +88,25 @@ def headline(summary: Summary) -> str:
             f"it solved {first.solved:,} of {puzzles} to {second.label}'s {second.solved:,}, "
             f"with a PAR-2 score {times(ratio)} better"
         )
-    return f"{lead}: {margin} ({interval(ratio)})."
+    return f"{first.label} {'wins' if ratio.differs else 'leads'}: {margin}{ending}"
+
+
+def _too_close(ratio: Ratio | None) -> bool:
+    return ratio is not None and ratio.low is not None and not ratio.differs
+
+
+def _how_sure(ratio: Ratio, pair: Pair) -> str:
+    """End a sentence with the ratio's interval, or else with what would give it one."""
+    if ratio.low is not None:
+        return f" ({interval(ratio)})."
+    batched = [each.label for each in (pair.ahead, pair.behind) if each.amortised]
+    if not batched:
+        return f". That is too few samples for an interval, which needs {FEWEST_SAMPLES} puzzles."
+    who = f"{batched[0]} is" if len(batched) == 1 else "both are"
+    return (
+        f". No interval: {who} timed by the batch, which gave {counted(ratio.samples, 'sample')}. "
+        f"Use --repeat {FEWEST_SAMPLES}."
+    )
 
 
 def notes(summary: Summary) -> list[str]:
@@ -107,7 +130,7 @@ def notes(summary: Summary) -> list[str]:
     if close := [
         f"{pair.ahead.label} and {pair.behind.label}"
         for pair in summary.pairs[1:]
-        if pair.par2 and pair.par2.low is not None and not pair.par2.differs
+        if _too_close(pair.ratios.par2)
     ]:
         said.append(f"These neighbours cannot be told apart: {'; '.join(close)}.")
     for standing in standings:

@@ -1,0 +1,36 @@
+"""How often each 95% interval misses the true ratio. It prints the table in docs/scores.md."""
+
+import numpy as np
+import pytest
+from simulated import RACES, Race, miss_rates
+
+TRIALS = 2000
+SIZES = (5, 6, 10, 20, 60, 200)
+MOST_MISSES = 0.05 + 3 * (0.05 * 0.95 / TRIALS) ** 0.5
+BEYOND_THE_ASSUMPTION = {
+    "10× slower, cut short by the limit": Race(10, timeout=300),
+    "one solver far more erratic": Race(luck=(1.5, 0.2)),
+}
+
+
+def measure(name, race):
+    rates = np.array([miss_rates(race, size, TRIALS) for size in SIZES])
+    cells = [" / ".join(f"{100 * rate:.1f}" for rate in row) for row in rates]
+    print(f"| {name} | {' | '.join(cells)} |")
+    return rates
+
+
+@pytest.mark.parametrize("name", RACES)
+def test_every_interval_keeps_its_5_percent(name):
+    assert measure(name, RACES[name]).max() <= MOST_MISSES
+
+
+@pytest.mark.parametrize("name", BEYOND_THE_ASSUMPTION)
+def test_the_typical_ratio_keeps_it_where_sums_cannot(name):
+    assert measure(name, BEYOND_THE_ASSUMPTION[name])[:, 2].max() <= MOST_MISSES
+
+
+def test_grouped_puzzles_keep_it():
+    rates = miss_rates(RACES["3× slower"], 3000, TRIALS)
+    print(f"3,000 puzzles: {100 * rates}")
+    assert rates.max() <= MOST_MISSES
