@@ -32,13 +32,45 @@ NASTY = "</script><img src=x onerror=alert(1)> [bold]_*|&%$#{}\\input~^ é 스\x
         ),
         ([2.0, 1, 4, 3, 6, 5, 8, 7.5], "a and b cannot be told apart"),
         ([0.1, *[inf] * 7], "a wins: it solved 8 of 8 puzzles to b's 1"),
-        ([0.1, *[nan] * 7], "a wins: it solved 8 of 8 puzzles to b's 1"),
+        (
+            [0.1, *[nan] * 7],
+            "a solved 8 of 8 puzzles; b solved 1 and declined 7. "
+            "On the 1 puzzle that both took, b is 10.0× as fast as a in total. That is too few",
+        ),
         ([inf] * 8, "a solved 8 of 8 puzzles in 36.0 s. It is the only solver"),
     ],
 )
 def test_the_headline(rival, said):
     write_run("run", PUZZLES, {"b": rival, "a": STEADY})
     assert harness.open_run("run").headline.startswith(said)
+
+
+NARROW = [time / 1000 for time in STEADY[:6]] + [nan, nan]
+
+
+def test_coverage_and_speed_are_two_statements(cli):
+    run = write_run("run", PUZZLES, {"narrow": NARROW, "wide": [*STEADY[:6], 1, 1]})
+    assert run.headline == (
+        "wide solved 8 of 8 puzzles; narrow solved 6 and declined 2. On the 6 puzzles that both "
+        "took, narrow is 1,000× as fast as wide in total (95% interval 1,000 to 1,000)."
+    )
+    (pair,) = run.summary()["pairs"]
+    assert pair["puzzles_both_took"] == 6
+    shown = [cli("export", "run", "--format", kind).stdout for kind in ("markdown", "latex")]
+    for text in [*shown, cli("report", "run").stdout, Path("run/report.html").read_text()]:
+        assert "charge a declined puzzle like a time" in text and "told apart" not in text
+
+
+def test_a_fast_solver_that_ranks_low_for_declining_has_its_speed_stated():
+    times = {"a": [0.1] * 8, "b": [0.2] * 8, "c": [*[0.3] * 7, inf], "narrow": NARROW}
+    notes = " ".join(write_run("run", PUZZLES, times).summary()["notes"])
+    assert "On the 6 puzzles that both took, narrow is 28.6× as fast as a" in notes
+    assert "told apart" not in notes
+
+
+def test_solvers_that_took_different_puzzles_have_no_speed_ratio():
+    run = write_run("run", PUZZLES, {"a": NARROW, "b": [*[nan] * 6, 1, 1]})
+    assert "took no puzzle in common" in run.headline
 
 
 def test_repeats_are_not_independent_samples():

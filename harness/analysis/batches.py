@@ -60,8 +60,10 @@ def with_batch_intervals(by_puzzle: Ratios, batched: Ratios) -> Ratios:
         # The estimate comes from medians over the repeats, so it can lie just outside.
         return Ratio(value, min(sampled.low, value), max(sampled.high, value), sampled.samples)
 
-    return Ratios(
-        join(by_puzzle.par2, batched.par2),
-        join(by_puzzle.both_took, batched.both_took),
-        join(by_puzzle.total, batched.total),
+    return replace(
+        by_puzzle,
+        par2=join(by_puzzle.par2, batched.par2),
+        both_took=join(by_puzzle.both_took, batched.both_took),
+        total=join(by_puzzle.total, batched.total),
+        typical=None,
     )

@@ -23,7 +23,7 @@ class Measurements:
     tallies: list[Counter[str]]
     """For each solver, its attempts by verdict or, if unfinished, by outcome."""
     amortised: list[bool]
-    declined: list[str | None]
+    reasons_to_decline: list[str | None]
     """For each solver, the first reason that it gave for declining."""
     failures: list[Failure] = field(default_factory=list)
     file_faults: list[str] = field(default_factory=list)
@@ -57,9 +57,9 @@ def _count(results: ResultArray, found: Measurements, repeats: int) -> None:
         tally.update({str(v): verdicts[v] for v in Verdict if v is not Verdict.NONE})
         tally.update({str(o): outcomes[o] for o in Outcome if o > Outcome.FINISHED})
         found.amortised[solver] |= bool(amortised[solver].any())
-        if outcomes[Outcome.SKIPPED] and not found.declined[solver]:
+        if outcomes[Outcome.SKIPPED] and not found.reasons_to_decline[solver]:
             isomorph, repeat, at = np.argwhere(results.outcomes[solver] == Outcome.SKIPPED)[0]
-            found.declined[solver] = (
+            found.reasons_to_decline[solver] = (
                 results.by_isomorph[isomorph].all_series[solver * repeats + repeat].details[at]
             )
 

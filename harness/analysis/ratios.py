@@ -22,6 +22,8 @@ class Ratios:
     """Of total times over the puzzles that both solved."""
     typical: Ratio | None = None
     """The geometric mean of the ratios on the puzzles that both solved."""
+    puzzles_both_took: int = 0
+    puzzles_both_solved: int = 0
 
 
 class Total:
@@ -66,7 +68,13 @@ def by_puzzle(first: Array, second: Array, timeout: float) -> Ratios:
     totals = Totals(timeout)
     for parts in slices(first, second):
         totals.add(*parts)
-    return replace(totals.ratios(), typical=typical_ratio(first, second))
+    found = totals.ratios()
+    return replace(
+        found,
+        typical=typical_ratio(first, second),
+        puzzles_both_took=found.both_took.samples if found.both_took else 0,
+        puzzles_both_solved=found.total.samples if found.total else 0,
+    )
 
 
 def typical_ratio(first: Array, second: Array) -> Ratio | None:

@@ -35,9 +35,13 @@ def solved(times: Array) -> int:
     return int(total(np.isfinite, times))
 
 
+def declined(times: Array) -> int:
+    return int(total(np.isnan, times))
+
+
 def percentiles(times: Array, levels: Sequence[float]) -> list[float]:
     """Nearest-rank percentiles of the puzzles that were tried: infinite if that one is unsolved."""
-    tried = len(times) - int(total(np.isnan, times))
+    tried = len(times) - declined(times)
     if not tried:
         return [math.nan] * len(levels)
     ranks = [max(0, math.ceil(tried * level / 100) - 1) for level in levels]

@@ -26,7 +26,9 @@ class Standing:
     """Its place on the command line, which gives it its colour."""
     tally: Counter[str]
     amortised: bool
-    declined: str | None
+    reason_to_decline: str | None
+    declined: int
+    """How many puzzles it declined."""
     solved: int
     total_s: float
     """Over the puzzles that it solved."""
@@ -61,6 +63,10 @@ class Pair:
     ahead: Standing
     behind: Standing
     ratios: Ratios
+
+    @property
+    def any_declined(self) -> bool:
+        return bool(self.ahead.declined or self.behind.declined)
 
 
 @dataclass(frozen=True)
@@ -134,7 +140,8 @@ def _standing(position: int, entrant: Entrant, measured: Measurements, timeout: 
         position,
         measured.tallies[position],
         measured.amortised[position],
-        measured.declined[position],
+        measured.reasons_to_decline[position],
+        scores.declined(times),
         scores.solved(times),
         scores.total(lambda part: scores.charged(part, 0), times),
     )

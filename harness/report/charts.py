@@ -6,6 +6,7 @@ from typing import Any
 import altair as alt
 
 from harness.report.figure_data import FigureData, Records, name
+from harness.report.words import DECLINED_MARK
 
 # Paul Tol's muted scheme and black, which stay apart under each common colour blindness.
 COLOURS = (
@@ -97,8 +98,11 @@ def _solver_axis() -> Any:
 def _ranking(data: FigureData) -> Chart:
     records = data.par2()
     span = [factor * record["seconds"] for record in records for factor in (1, 2)]
+    title = "PAR-2: mean time for a puzzle"
+    if any(standing.declined for standing in data.ranked):
+        title += f" ({DECLINED_MARK} declined ones count as time-outs)"
     base = _chart(records, alt.Step(26)).encode(
-        _time_axis(alt.X, "seconds", "PAR-2: mean time for a puzzle", span), _solver_axis()
+        _time_axis(alt.X, "seconds", title, span), _solver_axis()
     )
     dots = base.mark_circle(size=130, opacity=1).encode(color=_colour(data, legend=False))
     return dots + base.mark_text(align="left", dx=11, fontSize=12, color=INK).encode(text="text:N")

@@ -66,7 +66,7 @@ class FigureData:
             {
                 "solver": name(s),
                 "seconds": _short(s.par2_s or 0),
-                "text": words.seconds(s.par2_s) + "*" * s.amortised,
+                "text": words.par2(s),
             }
             for s in self.ranked
         ]

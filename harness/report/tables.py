@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from harness.analysis import scores
-from harness.analysis.summary import Standing, Summary
+from harness.analysis.summary import Pair, Standing, Summary
 from harness.formats.printable import printable
 from harness.report import words
 from harness.report.words import NOTHING, figures, seconds
@@ -41,7 +41,7 @@ def ranking(summary: Summary) -> Table:
             *(f"{s.tally[key]:,}" for key in shown),
             seconds(s.median_s),
             words.total(s, summary),
-            words.times(s.to_best),
+            words.to_best(s, summary),
         ]
         for s in summary.standings
     ]
@@ -64,7 +64,7 @@ def _scores(standing: Standing, summary: Summary) -> list[str]:
         standing.label + (" (wrong)" if standing.tally["wrong"] else ""),
         f"{standing.solved:,}",
         *map(seconds, (standing.median_s, standing.p90_s, standing.p99_s)),
-        seconds(standing.par2_s) + "*" * standing.amortised,
+        words.par2(standing),
         bound + seconds(standing.geomean_s),
         NOTHING if standing.borda is None else f"{standing.borda:,.1f}",
         NOTHING if standing.contribution is None else f"{figures(standing.contribution)}×",
@@ -72,26 +72,31 @@ def _scores(standing: Standing, summary: Summary) -> list[str]:
 
 
 def pairs(summary: Summary) -> Table:
+    columns = {
+        "PAR-2": "par2",
+        "PAR-2 where both took": "both_took",
+        "total time": "total",
+        "typical puzzle": "typical",
+    }
+    if not any(pair.any_declined for pair in summary.pairs):
+        del columns["PAR-2 where both took"]
     rows = [
-        [
-            pair.ahead.label,
-            pair.behind.label,
-            *(words.times(r, with_interval=True) for r in (each.par2, each.total, each.typical)),
-        ]
+        [pair.ahead.label, pair.behind.label]
+        + [words.times(getattr(pair.ratios, name), with_interval=True) for name in columns.values()]
         for pair in summary.pairs
-        for each in [pair.ratios]
     ]
-    return Table(["ahead", "behind", "PAR-2", "total time", "typical puzzle"], rows, labels=2)
+    return Table(["ahead", "behind", *columns], rows, labels=2)
 
 
 SCORES_CAPTION = (
     f"The geometric mean is shifted by {seconds(scores.SHIFT)}. VBS loss is how many times worse "
-    "the virtual best solver's PAR-2 would be without the solver."
+    "the virtual best solver's PAR-2 would be without the solver. PAR-2, the geometric mean and "
+    "Borda count a declined puzzle as a time-out."
 )
 PAIRS_CAPTION = (
     "How many times as long each solver takes as the one ranked above it, with 95% intervals "
     "from a paired permutation test where there are enough samples. Total and typical (geometric "
-    "mean) cover the puzzles that both solved."
+    "mean) cover the puzzles that both solved. PAR-2 charges a declined puzzle like a time-out."
 )
 
 
@@ -132,6 +137,7 @@ LATEX = {symbol: f"\\{symbol}" for symbol in "&%$#_{}"} | {
     "×": r"$\times$",
     "µ": r"$\mu$",
     "–": "--",
+    "†": r"\dag{}",
 }
 ACCENTS = {"\u0300": "`", "\u0301": "'", "\u0302": "^", "\u0303": "~", "\u0308": '"'}
 
@@ -173,10 +179,16 @@ def as_json(summary: Summary) -> dict[str, Any]:
         "puzzles": summary.size,
         "complete": summary.puzzles == summary.size,
         "solvers": [standing_as_json(standing) for standing in summary.standings],
+        "pairs": [_pair_as_json(pair) for pair in summary.pairs],
+        "against_best": [_pair_as_json(pair) for pair in summary.against_best],
         "failures": [failure.as_json() for failure in summary.measurements.failures],
         "file_faults": summary.measurements.file_faults,
         "notes": words.notes(summary),
     }
+
+
+def _pair_as_json(pair: Pair) -> dict[str, Any]:
+    return {"ahead": pair.ahead.label, "behind": pair.behind.label, **asdict(pair.ratios)}
 
 
 def standing_as_json(standing: Standing) -> dict[str, Any]:
@@ -197,6 +209,7 @@ def standing_as_json(standing: Standing) -> dict[str, Any]:
         "rank": standing.rank,
         **{key: standing.tally[key] for key in ALWAYS | IF_ANY},
         "solved": standing.solved,
+        "declined": standing.declined,
         "amortised": standing.amortised,
         **{name: None if value == math.inf else value for name, value in values.items()},
         "to_best": standing.to_best and asdict(standing.to_best),

@@ -7,6 +7,7 @@ from harness.analysis.summary import Pair, Standing, Summary
 from harness.isolation.machine import hardware
 
 NOTHING = "–"
+DECLINED_MARK = "†"
 
 
 def figures(value: float) -> str:
@@ -52,8 +53,21 @@ def total(standing: Standing, summary: Summary) -> str:
     return ("> " if unsolved else "") + seconds(standing.total_s) + "*" * standing.amortised
 
 
+def to_best(standing: Standing, summary: Summary) -> str:
+    """Its PAR-2 over the winner's, marked if either was charged for declined puzzles."""
+    charged = (standing.rank or 0) > 1 and (standing.declined or summary.standings[0].declined)
+    return times(standing.to_best) + DECLINED_MARK * bool(charged)
+
+
+def par2(standing: Standing) -> str:
+    if standing.par2_s is None:
+        return NOTHING
+    marks = "*" * standing.amortised + DECLINED_MARK * bool(standing.declined)
+    return seconds(standing.par2_s) + marks
+
+
 def headline(summary: Summary) -> str:
-    """One sentence: who won, by how much, and how surely."""
+    """Who won, by how much, and how surely."""
     first, puzzles = summary.standings[0], counted(summary.puzzles, "puzzle")
     if not summary.puzzles:
         return "The run is not finished: no puzzle has all its attempts yet."
@@ -67,7 +81,41 @@ def headline(summary: Summary) -> str:
         alone = " It is the only solver that can be ranked." if summary.standings[1:] else ""
         took = f"in {seconds(first.total_s)}"
         return f"{first.label} solved {first.solved:,} of {puzzles} {took}.{alone}"
-    return _contest(summary.pairs[0], summary)
+    if (pair := summary.pairs[0]).any_declined:
+        return f"{_coverage(pair, summary)} {_speed_where_both_took(pair)}"
+    return _contest(pair, summary)
+
+
+def _coverage(pair: Pair, summary: Summary) -> str:
+    ahead, behind = (
+        f" and declined {each.declined:,}" if each.declined else ""
+        for each in (pair.ahead, pair.behind)
+    )
+    return (
+        f"{pair.ahead.label} solved {pair.ahead.solved:,} of {counted(summary.puzzles, 'puzzle')}"
+        f"{ahead}; {pair.behind.label} solved {pair.behind.solved:,}{behind}."
+    )
+
+
+def _speed_where_both_took(pair: Pair) -> str:
+    fast, slow, ratio = pair.ahead.label, pair.behind.label, pair.ratios.both_took
+    if ratio is None:
+        return f"{fast} and {slow} took no puzzle in common, so their speeds cannot be compared."
+    if ratio.value < 1:
+        fast, slow, ratio = slow, fast, ratio.inverse()
+    all_solved = pair.ratios.puzzles_both_solved == pair.ratios.puzzles_both_took
+    if _too_close(ratio):
+        measure = "total times" if all_solved else "PAR-2 scores"
+        speed = (
+            f"neither {fast} nor {slow} is clearly faster: "
+            f"the ratio of their {measure} is {figures(ratio.value)}"
+        )
+    elif all_solved:
+        speed = f"{fast} is {times(ratio)} as fast as {slow} in total"
+    else:
+        speed = f"{fast}'s PAR-2 score is {times(ratio)} better than {slow}'s"
+    puzzles = counted(pair.ratios.puzzles_both_took, "puzzle")
+    return f"On the {puzzles} that both took, {speed}{_how_sure(ratio, pair)}"
 
 
 def _contest(pair: Pair, summary: Summary) -> str:
@@ -127,10 +175,16 @@ def notes(summary: Summary) -> list[str]:
             f"> leaves out unsolved puzzles. Ranks and ratios charge twice the {limit} limit "
             "for each of those (PAR-2)."
         )
+    if any(standing.declined and standing.tried for standing in standings):
+        said.append(
+            f"{DECLINED_MARK} Ranks and PAR-2 charge a declined puzzle like a time-out, so they "
+            "measure coverage as well as speed."
+        )
+    said += [_speed_where_both_took(p) for p in summary.against_best[1:] if p.any_declined]
     if close := [
         f"{pair.ahead.label} and {pair.behind.label}"
         for pair in summary.pairs[1:]
-        if _too_close(pair.ratios.par2)
+        if _too_close(pair.ratios.par2) and not pair.any_declined
     ]:
         said.append(f"These neighbours cannot be told apart: {'; '.join(close)}.")
     for standing in standings:
@@ -142,10 +196,8 @@ def notes(summary: Summary) -> list[str]:
         if tally["unconfirmed"]:
             claims = counted(tally["unconfirmed"], "claim")
             said.append(f"{label}: no independent engine settled {claims}, timed as solved.")
-        if standing.declined:
-            said.append(
-                f"{label} declined {counted(tally['skipped'], 'attempt')}: {standing.declined}."
-            )
+        if reason := standing.reason_to_decline:
+            said.append(f"{label} declined {counted(tally['skipped'], 'attempt')}: {reason}.")
         if startup := standing.entrant.startup_s:
             each = "batch" if standing.amortised else "attempt"
             said.append(f"{label} takes {seconds(startup)} to start, included in each {each}.")
