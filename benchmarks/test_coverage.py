@@ -2,15 +2,11 @@
 
 import numpy as np
 import pytest
-from simulated import RACES, Race, miss_rates
+from simulated import CUT_SHORT, RACES, Race, miss_rates
 
 TRIALS = 2000
 SIZES = (5, 6, 10, 20, 60, 200)
 MOST_MISSES = 0.05 + 3 * (0.05 * 0.95 / TRIALS) ** 0.5
-BEYOND_THE_ASSUMPTION = {
-    "10× slower, cut short by the limit": Race(10, timeout=300),
-    "one solver far more erratic": Race(luck=(1.5, 0.2)),
-}
 
 
 def measure(name, race):
@@ -25,9 +21,13 @@ def test_every_interval_keeps_its_5_percent(name):
     assert measure(name, RACES[name]).max() <= MOST_MISSES
 
 
-@pytest.mark.parametrize("name", BEYOND_THE_ASSUMPTION)
-def test_the_typical_ratio_keeps_it_where_sums_cannot(name):
-    assert measure(name, BEYOND_THE_ASSUMPTION[name])[:, 2].max() <= MOST_MISSES
+@pytest.mark.parametrize("name", CUT_SHORT)
+def test_par2_and_typical_keep_it_when_the_limit_cuts_one_solver_short(name):
+    assert measure(name, CUT_SHORT[name])[:, [0, 2]].max() <= MOST_MISSES
+
+
+def test_typical_keeps_it_when_the_tails_differ():
+    assert measure("one far more erratic", Race(luck=(1.5, 0.2)))[:, 2].max() <= MOST_MISSES
 
 
 def test_grouped_puzzles_keep_it():

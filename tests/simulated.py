@@ -87,6 +87,11 @@ RACES = {
     "3× slower": Race(3),
     "3× slower, Pareto tail": Race(3, pareto=True),
     "3× slower, batches": Race(3, batch=10),
+}
+"""In these, the solvers' times are alike but for a factor, so the test is exact."""
+CUT_SHORT = {
     "3× slower, many time-outs": Race(3, timeout=10),
     "3× slower, rare time-outs": Race(3, timeout=100, luck=(0.2, 0.2)),
+    "10× slower, some time-outs": Race(10, timeout=300),
 }
+"""In these, the limit cuts off more of one solver's tail than of the other's."""

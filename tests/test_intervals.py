@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 import pytest
 from pytest import approx
-from simulated import RACES, miss_rates
+from simulated import CUT_SHORT, RACES, miss_rates
 
 from harness.analysis import intervals, ratios, scores
 from harness.analysis.batches import sample_starts
@@ -16,6 +16,12 @@ def test_intervals_miss_the_true_ratio_at_most_1_time_in_20(name):
     rates = np.mean([miss_rates(RACES[name], samples, 200) for samples in (6, 12, 60)], axis=0)
     assert rates.max() < 0.075  # 5%, and three standard errors of 600 trials
     assert rates.max() > 0.01  # an interval that never misses is too wide to be of use
+
+
+@pytest.mark.parametrize("name", CUT_SHORT)
+def test_par2_intervals_allow_for_puzzles_that_both_would_time_out_on(name):
+    par2, _, typical = np.mean([miss_rates(CUT_SHORT[name], n, 200) for n in (6, 20, 60)], axis=0)
+    assert par2 < 0.075 and typical < 0.075
 
 
 def test_the_interval_is_what_flipping_every_sign_does_not_refute():
