@@ -4,7 +4,7 @@ A batch is timed once, so it is one sample however many puzzles it holds. The ot
 are summed over the same puzzles. Each repeat and isomorph is timed anew, and gives new samples.
 """
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -35,14 +35,21 @@ def _last_of_batch(batches: Array) -> Array:
 
 
 def by_batch(
-    blocks: Iterable[ResultArray], pairs: Iterable[tuple[int, int]], timeout: float
+    blocks: Iterable[ResultArray],
+    pairs: Iterable[tuple[int, int]],
+    timeout: float,
+    caching: Container[int],
 ) -> dict[tuple[int, int], Ratios]:
-    """For each pair of solvers' positions, the first's times over the second's."""
+    """For each pair of solvers' positions, the first's times over the second's.
+
+    The later repeats of a solver in `caching` measure nothing new, so they give no samples.
+    """
     totals = {pair: Totals(timeout) for pair in pairs}
     for results in blocks if totals else ():
         times, batches = results.times[..., results.judged], results.batches[..., results.judged]
         for (a, b), collected in totals.items():
-            for series in np.ndindex(times.shape[1:3]):
+            repeats = 1 if a in caching or b in caching else times.shape[2]
+            for series in np.ndindex(times.shape[1], repeats):
                 starts = sample_starts(batches[a][series], batches[b][series])
                 collected.add(times[a][series], times[b][series], starts)
     return {pair: collected.ratios() for pair, collected in totals.items()}

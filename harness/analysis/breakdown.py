@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from harness.analysis.result_arrays import middle, result_arrays
+from harness.analysis.caching import ScoredRun
+from harness.analysis.result_arrays import middle
 from harness.records.attempts import Array
 from harness.store.reader import RunReader
 
@@ -30,7 +31,7 @@ def break_down(run: RunReader) -> Breakdown:
     by_rules: dict[str, list[slice]] = {}
     build, total, solved = np.zeros((3, len(run.entrants)))
     spreads: list[list[Array]] = [[] for _ in run.entrants]
-    for results in result_arrays(run):
+    for results in ScoredRun(run):
         block, judged = run.puzzles(results.entries[0].id), np.flatnonzero(results.judged)
         index.append(results.entries[0].first + judged)
         clues.append(np.count_nonzero(block.batch.cells, axis=1)[judged].astype(np.int16))
@@ -41,7 +42,7 @@ def break_down(run: RunReader) -> Breakdown:
         good = np.isfinite(results.times)
         solved += good.sum(axis=(1, 2, 3))
         total += np.where(good, results.times, 0).sum(axis=(1, 2, 3))
-        build += np.where(good, results.column("build_s"), 0).sum(axis=(1, 2, 3))
+        build += np.where(good, results.timings["build_s"], 0).sum(axis=(1, 2, 3))
         for spread, times in zip(spreads, middle(results.times, axis=2), strict=True):
             always = times[:, np.isfinite(times).all(axis=0) & (len(times) > 1)]
             spread.append(always.max(axis=0) / np.maximum(always.min(axis=0), 1e-9))

@@ -1,6 +1,5 @@
 """What broke, and what got slower or faster, between two runs or two solvers of one run."""
 
-import zlib
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
@@ -9,11 +8,12 @@ import numpy as np
 from harness.analysis import gate
 from harness.analysis.batches import sample_starts
 from harness.analysis.breakdown import names
-from harness.analysis.result_arrays import per_puzzle, result_arrays
+from harness.analysis.caching import ScoredRun
+from harness.analysis.first_meetings import puzzle_keys
+from harness.analysis.result_arrays import per_puzzle
 from harness.isolation.machine import hardware
 from harness.records.attempts import Array
 from harness.records.errors import HarnessError
-from harness.records.hashing import digests, mix
 from harness.records.outcomes import Outcome, Verdict
 from harness.store.reader import RunReader
 from solvers.errors import unknown
@@ -60,13 +60,13 @@ class Side:
         self.run = run
         parts: dict[str, list[Array]] = defaultdict(list)
         counters: list[dict[str, Array]] = []
-        for results in result_arrays(run):
+        for results in ScoredRun(run):
             batch, first = run.puzzles(results.entries[0].id).batch, results.entries[0].first
             shared, judged = np.s_[:, :isomorphs], results.judged
             times = np.where(results.failed, np.nan, results.times)
-            paces = results.column("calibration_s")
+            paces = results.timings["calibration_s"]
             columns = {
-                "key": mix(digests(batch.cells), zlib.crc32(repr(batch.rules).encode())),
+                "key": puzzle_keys(batch),
                 "index": first + np.arange(len(batch)),
                 "failed": results.failed.any(axis=(1, 2)),
                 "wrong": (results.verdicts == Verdict.WRONG).any(axis=(1, 2)),

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from harness.analysis.caching import ScoredRun
 from harness.analysis.failures import Failure
-from harness.analysis.result_arrays import ResultArray, per_puzzle, result_arrays
+from harness.analysis.result_arrays import ResultArray, per_puzzle
 from harness.analysis.results import results_of
 from harness.records.attempts import Array
 from harness.records.outcomes import Outcome, Verdict
@@ -30,11 +31,12 @@ class Measurements:
     file_fault_count: int = 0
 
 
-def measure(run: RunReader) -> Measurements:
+def measure(scored: ScoredRun) -> Measurements:
+    run = scored.run
     solvers, filled = len(run.entrants), 0
     times = np.empty((solvers, run.size), np.float32)
     found = Measurements(times, [Counter() for _ in times], [False] * solvers, [None] * solvers)
-    for results in result_arrays(run):
+    for results in scored:
         judged = per_puzzle(results.times)[:, results.judged]
         times[:, filled : filled + judged.shape[1]] = judged
         filled += judged.shape[1]
@@ -50,13 +52,12 @@ def measure(run: RunReader) -> Measurements:
 
 
 def _count(results: ResultArray, found: Measurements, repeats: int) -> None:
-    amortised = results.column("amortised")
     for solver, tally in enumerate(found.tallies):
         outcomes = np.bincount(results.outcomes[solver].ravel(), minlength=len(Outcome)).tolist()
         verdicts = np.bincount(results.verdicts[solver].ravel(), minlength=len(Verdict)).tolist()
         tally.update({str(v): verdicts[v] for v in Verdict if v is not Verdict.NONE})
         tally.update({str(o): outcomes[o] for o in Outcome if o > Outcome.FINISHED})
-        found.amortised[solver] |= bool(amortised[solver].any())
+        found.amortised[solver] |= bool(results.amortised[solver])
         if outcomes[Outcome.SKIPPED] and not found.reasons_to_decline[solver]:
             isomorph, repeat, at = np.argwhere(results.outcomes[solver] == Outcome.SKIPPED)[0]
             found.reasons_to_decline[solver] = (

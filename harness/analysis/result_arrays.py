@@ -12,6 +12,9 @@ from harness.records.attempts import Array
 from harness.records.outcomes import Outcome, Verdict
 from harness.store.reader import BlockEntry, BlockResults, RunReader
 
+TIMING = np.dtype([("time", float), ("build_s", float), ("calibration_s", float)])
+"""What the clock says of one attempt. `ResultArray.times` explains `time`."""
+
 
 @dataclass(frozen=True)
 class ResultArray:
@@ -20,6 +23,8 @@ class ResultArray:
     entries: list[BlockEntry]
     by_isomorph: list[BlockResults]
     solvers: int
+    scored_timings: Array | None = None
+    """If given, these are used in place of the stored timings."""
 
     def _stack(self, arrays: list[Array]) -> Array:
         stacked = np.array(arrays)
@@ -57,11 +62,26 @@ class ResultArray:
         return failed
 
     @cached_property
-    def times(self) -> Array:
-        """Seconds where it solved, NaN where it declined, and otherwise infinity."""
+    def timings(self) -> Array:
+        if self.scored_timings is not None:
+            return self.scored_timings
         solved = (self.outcomes == Outcome.FINISHED) & ~self.failed
         unsolved = np.where(self.outcomes == Outcome.SKIPPED, np.nan, np.inf)
-        return np.where(solved, self.column("total_s"), unsolved)
+        timings = np.empty(solved.shape, TIMING)
+        timings["time"] = np.where(solved, self.column("total_s"), unsolved)
+        for name in ("build_s", "calibration_s"):
+            timings[name] = self.column(name)
+        return timings
+
+    @property
+    def times(self) -> Array:
+        """Seconds where the solver solved the puzzle, NaN where it declined, otherwise infinity."""
+        return self.timings["time"]
+
+    @cached_property
+    def amortised(self) -> Array:
+        """For each solver, whether any of these attempts was timed as part of a batch."""
+        return np.asarray(self.column("amortised").any(axis=(1, 2, 3)))
 
     @cached_property
     def batches(self) -> Array:

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from harness.analysis import batches, ratios, scores
+from harness.analysis.caching import Cache, ScoredRun
 from harness.analysis.intervals import Ratio
 from harness.analysis.measurements import Measurements, measure
 from harness.analysis.ratios import Ratios
-from harness.analysis.result_arrays import result_arrays
 from harness.records.entrants import Entrant
 from harness.records.settings import Settings
 from harness.store.reader import RunReader
@@ -42,6 +42,8 @@ class Standing:
     rank: int | None = None
     to_best: Ratio | None = None
     """Its PAR-2 over the winner's."""
+    cache: Cache | None = None
+    """If it seems to cache answers, the evidence. Its scores then come from first meetings."""
 
     @property
     def label(self) -> str:
@@ -84,6 +86,8 @@ class Summary:
     """Each ranked solver but the first against the first."""
     virtual_best: tuple[int, float] | None
     """Its solved count and PAR-2."""
+    copied_puzzles: int
+    """How many puzzles the input has more than once. They are not looked for in every run."""
 
     @property
     def puzzles(self) -> int:
@@ -98,8 +102,12 @@ class Summary:
 
 
 def summarise(run: RunReader) -> Summary:
-    measured, timeout = measure(run), run.settings.timeout
-    standings = [_standing(at, each, measured, timeout) for at, each in enumerate(run.entrants)]
+    scored, timeout = ScoredRun(run), run.settings.timeout
+    measured = measure(scored)
+    standings = [
+        replace(_standing(at, entrant, measured, timeout), cache=scored.caches.get(at))
+        for at, entrant in enumerate(run.entrants)
+    ]
     ranked = [s for s in standings if s.solved and not s.tally["wrong"]]
     ranked.sort(key=lambda standing: standing.par2_s or 0)
     unranked = [s for s in standings if s.position not in [r.position for r in ranked]]
@@ -116,7 +124,7 @@ def summarise(run: RunReader) -> Summary:
 
     neighbours = list(pairwise(range(len(ranked))))
     with_best = [(0, at) for at in range(1, len(ranked))]
-    found = _ratios(run, measured, ranked, {*neighbours, *with_best})
+    found = _ratios(scored, measured, ranked, {*neighbours, *with_best})
     for at, standing in enumerate(ranked):
         to_best = found[0, at].par2 if at else Ratio(1.0)
         ranked[at] = replace(standing, rank=at + 1, to_best=to_best)
@@ -130,6 +138,7 @@ def summarise(run: RunReader) -> Summary:
         pairs=[Pair(ranked[a], ranked[b], found[a, b]) for a, b in neighbours],
         against_best=[Pair(ranked[a], ranked[b], found[a, b]) for a, b in with_best],
         virtual_best=best,
+        copied_puzzles=scored.copied_puzzles,
     )
 
 
@@ -158,13 +167,13 @@ def _standing(position: int, entrant: Entrant, measured: Measurements, timeout: 
 
 
 def _ratios(
-    run: RunReader, measured: Measurements, ranked: list[Standing], wanted: set[tuple[int, int]]
+    scored: ScoredRun, measured: Measurements, ranked: list[Standing], wanted: set[tuple[int, int]]
 ) -> dict[tuple[int, int], Ratios]:
     """For each wanted pair of indices into `ranked`, the second solver's times over the first's."""
-    timeout = run.settings.timeout
+    timeout = scored.run.settings.timeout
     positions = {(a, b): (ranked[b].position, ranked[a].position) for a, b in wanted}
     amortised = [pair for pair in positions.values() if any(measured.amortised[at] for at in pair)]
-    batched = batches.by_batch(result_arrays(run), amortised, timeout)
+    batched = batches.by_batch(scored, amortised, timeout, scored.caches)
     found = {}
     for pair, (slow, fast) in positions.items():
         found[pair] = ratios.by_puzzle(measured.times[slow], measured.times[fast], timeout)

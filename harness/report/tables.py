@@ -213,5 +213,6 @@ def standing_as_json(standing: Standing) -> dict[str, Any]:
         "amortised": standing.amortised,
         **{name: None if value == math.inf else value for name, value in values.items()},
         "to_best": standing.to_best and asdict(standing.to_best),
+        "cache": standing.cache and asdict(standing.cache),
         "startup_s": standing.entrant.startup_s,
     }

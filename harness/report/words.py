@@ -2,6 +2,7 @@
 
 import math
 
+from harness.analysis.caching import Cache
 from harness.analysis.intervals import FEWEST_SAMPLES, Ratio
 from harness.analysis.summary import Pair, Standing, Summary
 from harness.isolation.machine import hardware
@@ -151,9 +152,10 @@ def _how_sure(ratio: Ratio, pair: Pair) -> str:
     if not batched:
         return f". That is too few samples for an interval, which needs {FEWEST_SAMPLES} puzzles."
     who = f"{batched[0]} is" if len(batched) == 1 else "both are"
+    flag = "--isomorphs" if pair.ahead.cache or pair.behind.cache else "--repeat"
     return (
         f". No interval: {who} timed by the batch, which gave {counted(ratio.samples, 'sample')}. "
-        f"Use --repeat {FEWEST_SAMPLES}."
+        f"Use {flag} {FEWEST_SAMPLES}."
     )
 
 
@@ -198,10 +200,24 @@ def notes(summary: Summary) -> list[str]:
             said.append(f"{label}: no independent engine settled {claims}, timed as solved.")
         if reason := standing.reason_to_decline:
             said.append(f"{label} declined {counted(tally['skipped'], 'attempt')}: {reason}.")
+        if cache := standing.cache:
+            said.append(f"{label} {caches_answers(cache)}.")
+        elif standing.amortised and summary.copied_puzzles and not standing.entrant.trusted:
+            said.append(
+                f"The input has {counted(summary.copied_puzzles, 'puzzle')} more than once. If "
+                f"{label} caches answers, its batch times hide that."
+            )
         if startup := standing.entrant.startup_s:
             each = "batch" if standing.amortised else "attempt"
             said.append(f"{label} takes {seconds(startup)} to start, included in each {each}.")
     return said
+
+
+def caches_answers(cache: Cache) -> str:
+    return (
+        f"seems to cache answers: it is {figures(cache.speed_up)}× as fast on puzzles that it has "
+        "met before. Only its first meeting with each puzzle is scored"
+    )
 
 
 def description(summary: Summary) -> str:

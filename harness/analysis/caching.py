@@ -1,0 +1,135 @@
+"""Noticing a solver that remembers its answers, and scoring it by its first meetings alone.
+
+A *drop* is a later meeting with a puzzle that is far faster than the first, and a *rise* is the
+reverse. A busy machine causes both equally often. A cache causes only drops.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import product
+
+import numpy as np
+
+from harness.analysis.batches import sample_starts
+from harness.analysis.first_meetings import FirstMeetings, Meetings
+from harness.analysis.result_arrays import ResultArray, result_arrays
+from harness.records.attempts import Array
+from harness.store.reader import RunReader
+
+
+@dataclass(frozen=True)
+class Cache:
+    speed_up: float
+    """The solver's total time at first meetings, over its total time at a later meeting."""
+
+
+@dataclass
+class Evidence:
+    """The drops and rises of one solver that are at least `factor` and at least `seconds`."""
+
+    factor: float
+    seconds: float
+    enough: int
+    """This many drops will do, if they save a fifth of the solver's time."""
+    enough_if_most: int
+    """This many will do, if they are most of the samples."""
+
+    samples: float = 0
+    drops: float = 0
+    rises: float = 0
+    first_s: float = 0
+    later_s: float = 0
+    saved_s: float = 0
+
+    def add(self, first: Array, later: Array, weights: Array) -> None:
+        """Add later meetings. Those with the same puzzle, or batch, have weights that sum to 1."""
+        solved = np.isfinite(first) & np.isfinite(later)
+        first, later, weights = first[solved], later[solved], weights[solved]
+        noticeable = abs(first - later) >= self.seconds
+        drops = noticeable & (first >= self.factor * later)
+        self.samples += weights.sum()
+        self.drops += weights @ drops
+        self.rises += weights @ (noticeable & (later >= self.factor * first))
+        self.first_s += weights @ first
+        self.later_s += weights @ later
+        self.saved_s += weights @ ((first - later) * drops)
+
+    @property
+    def shows_a_cache(self) -> bool:
+        if self.drops <= 4 * self.rises:
+            return False
+        if self.drops > self.samples / 2:
+            return round(self.drops) >= self.enough_if_most
+        return round(self.drops) >= self.enough and self.saved_s > self.first_s / 5
+
+
+def no_evidence() -> list[Evidence]:
+    """The two ways in which a cache shows. Either is enough."""
+    return [
+        # Many small drops. Each is more than a warm processor gains.
+        Evidence(factor=5, seconds=50e-6, enough=10, enough_if_most=3),
+        # A few large drops. Each is more than a process normally waits for a busy processor.
+        Evidence(factor=10, seconds=0.02, enough=3, enough_if_most=1),
+    ]
+
+
+class ScoredRun:
+    """A run's results, in which a caching solver has its first meeting's time at every meeting."""
+
+    def __init__(self, run: RunReader) -> None:
+        self.run = run
+        self._meetings = FirstMeetings(run)
+        self.copied_puzzles = self._meetings.copied_puzzles
+        met_again = run.settings.repeat > 1 or self.copied_puzzles
+        self.caches = _find_caches(self._meetings) if met_again else {}
+        """By the solver's position."""
+
+    def __iter__(self) -> Iterator[ResultArray]:
+        if not self.caches:
+            yield from result_arrays(self.run)
+            return
+        cached = list(self.caches)
+        for meetings in self._meetings:
+            timings = meetings.results.timings.copy()
+            timings[cached] = meetings.first[cached]
+            yield replace(meetings.results, scored_timings=timings)
+
+
+def _find_caches(blocks: FirstMeetings) -> dict[int, Cache]:
+    evidence = [no_evidence() for _ in blocks.run.entrants]
+    for meetings in blocks:
+        for solver, kinds in enumerate(evidence):
+            compare = _later_batches if meetings.results.amortised[solver] else _later_attempts
+            for compared, kind in product(compare(meetings, solver), kinds):
+                kind.add(*compared)
+    return {
+        solver: Cache(float(kind.first_s / kind.later_s))
+        for solver, kinds in enumerate(evidence)
+        for kind in kinds
+        if kind.shows_a_cache
+    }
+
+
+def _later_attempts(meetings: Meetings, solver: int) -> Iterator[tuple[Array, Array, Array]]:
+    """Yield the first times, the later times and their weights."""
+    chosen = meetings.is_later & meetings.results.judged
+    first = np.broadcast_to(meetings.first["time"][solver], chosen.shape)
+    count = np.broadcast_to(meetings.later_count, chosen.shape)
+    yield first[chosen], meetings.results.times[solver][chosen], 1 / count[chosen]
+
+
+def _later_batches(meetings: Meetings, solver: int) -> Iterator[tuple[Array, Array, Array]]:
+    """The same for each later repeat, over stretches of puzzles that are whole batches in both."""
+    results = meetings.results
+    times, batches = results.times[solver], results.batches[solver]
+    isomorphs, repeats, _ = times.shape
+    for isomorph, later in product(range(isomorphs), range(1, repeats)):
+        both = np.s_[isomorph, [0, later]]
+        solved = np.isfinite(times[both]).all(axis=0) & results.judged
+        seconds, numbers = times[both][:, solved], batches[both][:, solved]
+        starts = sample_starts(*numbers)
+        first_s, later_s = np.add.reduceat(seconds, starts, axis=1)
+        first_calls, later_calls = np.add.reduceat(np.diff(numbers, prepend=-1) != 0, starts, 1)
+        # A program that is slow to start can gain this much just from being called less often.
+        later_s *= np.maximum(first_calls / later_calls, 1)
+        yield first_s, later_s, np.full(len(starts), 1 / (repeats - 1))

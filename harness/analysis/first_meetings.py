@@ -1,0 +1,81 @@
+"""Each attempt's timing, beside that of the solver's first meeting with the same puzzle.
+
+A solver meets a puzzle again in each later repeat, and wherever the input has a copy of it.
+"""
+
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from harness.analysis.result_arrays import TIMING, ResultArray, result_arrays
+from harness.records.attempts import Array
+from harness.records.hashing import digests, mix
+from harness.store.reader import RunReader
+from solvers import Batch
+
+
+def puzzle_keys(batch: Batch) -> Array:
+    """A 64-bit number for each puzzle, which depends only on its givens and rules."""
+    return mix(digests(batch.cells), zlib.crc32(repr(batch.rules).encode()))
+
+
+@dataclass(frozen=True)
+class Meetings:
+    """One block of puzzles. The arrays can be broadcast against those of `results`."""
+
+    results: ResultArray
+    first: Array
+    """The timing of the first meeting."""
+    is_later: Array
+    later_count: Array
+    """How many later meetings with this puzzle a solver has in the whole run."""
+
+
+class FirstMeetings:
+    def __init__(self, run: RunReader) -> None:
+        self.run = run
+
+    @cached_property
+    def _copied(self) -> tuple[Array, Array]:
+        """The sorted keys of the puzzles that occur more than once, and how often each does."""
+        run = self.run
+        # Our own batch solvers keep no answers, and they are the ones that get millions of puzzles.
+        blocks = [] if all(e.trusted and e.batches for e in run.entrants) else run.blocks
+        keys, filled = np.empty(sum(block.size for block in blocks), np.uint64), 0
+        for block in blocks:
+            keys[filled : filled + block.size] = puzzle_keys(run.puzzles(block.id).batch)
+            filled += block.size
+        keys.sort()
+        copied, further_copies = np.unique(keys[1:][keys[1:] == keys[:-1]], return_counts=True)
+        return copied, further_copies + 1
+
+    @property
+    def copied_puzzles(self) -> int:
+        """How many different puzzles occur more than once."""
+        return len(self._copied[0])
+
+    def __iter__(self) -> Iterator[Meetings]:
+        copied, occurrences = self._copied
+        repeats = self.run.settings.repeat
+        remembered = np.zeros((len(self.run.entrants), len(copied)), TIMING)
+        seen = np.zeros(len(copied), bool)
+        for results in result_arrays(self.run):
+            first = results.timings[:, :, 0].copy()
+            is_copy, copies = np.zeros(first.shape[1:], bool), np.ones(first.shape[1:], int)
+            for isomorph, entry in enumerate(results.entries if len(copied) else []):
+                keys = puzzle_keys(self.run.puzzles(entry.id).batch)
+                numbers = np.searchsorted(copied, keys) % len(copied)
+                places = np.flatnonzero((copied[numbers] == keys) & results.judged)
+                numbers = numbers[places]
+                new = np.unique(numbers, return_index=True)[1]
+                new = new[~seen[numbers[new]]]
+                remembered[:, numbers[new]] = first[:, isomorph, places[new]]
+                seen[numbers[new]] = True
+                first[:, isomorph, places] = remembered[:, numbers]
+                is_copy[isomorph, np.delete(places, new)] = True
+                copies[isomorph, places] = occurrences[numbers]
+            is_later = is_copy[:, None] | (np.arange(repeats) > 0)[:, None]
+            yield Meetings(results, first[:, :, None], is_later, copies[:, None] * repeats - 1)
