@@ -1,13 +1,18 @@
 """The gate on stored runs. Times are scripted, so that no test here depends on a clock."""
 
 import json
+from math import inf, nan
 from pathlib import Path
 
+import numpy as np
 import pytest
 from scripted import write_run
 from support import starter
 
 import harness
+from harness.analysis import gate
+from harness.analysis.diff import diff
+from harness.store.reader import RunReader
 
 PUZZLES = starter("easy")
 TIMES = [0.001 * 1.5**n for n in range(len(PUZZLES))]
@@ -40,7 +45,7 @@ def test_drift_is_taken_out(cli, factor, machine, status, expected):
 
 def test_new_time_outs_are_a_slowdown(cli):
     write_run("old", PUZZLES, {"mine": TIMES})
-    write_run("new", PUZZLES, {"mine": TIMES[:8] + [float("inf")] * 8})
+    write_run("new", PUZZLES, {"mine": TIMES[:8] + [inf] * 8})
     assert "out of time or memory on 8 puzzles" in cli("diff", "old", "new", status=3).stdout
 
 
@@ -51,8 +56,8 @@ def test_old_and_new_in_one_run(cli):
     assert verdict(cli, 0, "run", "--old", "new", "--new", "old") == "faster"
 
 
-def test_one_batch_is_not_enough_to_cry_wolf_but_six_are(cli):
-    for repeat, status, expected in ((1, 0, "untested"), (6, 3, "slower")):
+def test_one_batch_is_not_enough_to_cry_wolf_but_five_are(cli):
+    for repeat, status, expected in ((1, 4, "untested"), (5, 3, "slower")):
         write_run(
             f"run{repeat}",
             PUZZLES,
@@ -101,6 +106,116 @@ def test_new_memory_outs_are_a_slowdown(cli, puzzles):
 
 
 def test_a_batch_solvers_new_time_outs_are_a_slowdown(cli):
-    times = {"old": [0.1] * 16, "new": [0.1] * 8 + [float("inf")] * 8}
+    times = {"old": [0.1] * 16, "new": [0.1] * 8 + [inf] * 8}
     write_run("run", PUZZLES, times, amortised=True)
     assert verdict(cli, 3, "run") == "slower"
+
+
+def compared(old, new):
+    with RunReader(old.folder) as before, RunReader(new.folder) as after:
+        return diff(before, after, None, threshold=0.1)
+
+
+@pytest.mark.parametrize(
+    ("factor", "noise", "drift", "expected", "remedy"),
+    [
+        (1.25, 0.05, 1, "slower", None),
+        (1.05, 0.01, 1, "same", None),
+        (0.7, 0.05, 1, "faster", None),
+        (1.2, 2, 1, "inconclusive", "more_puzzles"),
+        (1.0, 0.5, 1, "inconclusive", "more_puzzles"),
+        (1.15, 0.05, 4, "inconclusive", "steadier_machine"),
+    ],
+)
+def test_the_verdict_weighs_threshold_noise_and_drift(factor, noise, drift, expected, remedy):
+    old = np.geomspace(1e-4, 1, 40)
+    speed = gate.decide(old, old * factor * np.exp(noise * np.resize([1, -1], 40)), drift, 0.1)
+    assert (speed.verdict, speed.remedy) == (expected, remedy)
+
+
+@pytest.mark.parametrize("samples", [5, 6, 20])
+def test_noise_alone_is_seldom_called_a_slowdown(samples):
+    runs = np.random.default_rng(0).lognormal(0, 1, (1000, 2, samples))
+    assert 5 <= sum(gate.decide(*times, 1, 0.1).verdict == "slower" for times in runs) <= 50
+
+
+def test_time_outs_are_bounds():
+    old, new = gate.censor(np.array([1, inf, 8, 2]), np.array([inf, inf, 9, 1.0]), 5)
+    np.testing.assert_equal([old, new], [[1, nan, nan, 2], [5, nan, nan, 1]])
+
+
+def test_an_unclear_result_is_inconclusive_and_says_what_would_settle_it(cli):
+    write_run("run", PUZZLES[:6], {"old": [0.1] * 6, "new": [0.05, 0.07, 0.1, 0.4, 0.6, 0.9]})
+    shown = cli("diff", "run").stdout
+    assert shown.startswith("inconclusive") and "more puzzles" in shown
+
+
+def test_two_hangs_among_400_puzzles_fail_the_gate_and_are_named(cli):
+    write_run("run", PUZZLES * 25, {"old": [0.01] * 400, "new": [0.01] * 398 + [inf] * 2})
+    lost = cli("diff", "run", status=3).stdout.splitlines()[0]
+    assert lost.endswith("times out on 2 puzzles that it used to solve: scripted:399, scripted:400")
+
+
+@pytest.mark.parametrize("declined", [1, 16])
+def test_newly_declined_puzzles_fail_the_gate(cli, declined):
+    write_run("run", PUZZLES, {"old": TIMES, "new": [nan] * declined + TIMES[declined:]})
+    assert f"now declines {declined} puzzle" in cli("diff", "run", status=3).stdout
+
+
+@pytest.mark.parametrize(
+    ("was", "now", "new_run", "kind"),
+    [
+        ([4, 4, 4], [inf] * 3, {}, "timeout"),
+        ([4, 4, 4], [inf, 4, inf], {}, "timeout"),
+        ([4, 4, 4], [inf] * 3, {"timeout": 60}, "timeout"),
+        ([6, 6, 6], [inf] * 3, {}, "near_limit"),
+        ([1, inf, 1], [inf] * 3, {}, "near_limit"),
+        ([4, 4, 4], [inf] * 3, {"timeout": 3}, "near_limit"),
+        ([4, 4, 4], [inf] * 3, {"calibration": 1.5}, "near_limit"),
+        ([4, 4, 4], [4, inf, 4], {}, "occasional"),
+        ([inf] * 3, [inf] * 3, {}, None),
+        ([inf] * 3, [nan] * 3, {}, None),
+    ],
+)
+def test_a_new_time_out_is_a_loss_only_if_the_old_time_left_room(was, now, new_run, kind):
+    others = [time / 10 for time in TIMES[1:]]
+    old = write_run("old", PUZZLES, {"mine": [[time, *others] for time in was]}, repeat=3)
+    others = [time * new_run.get("calibration", 1) for time in others]
+    new = write_run("new", PUZZLES, {"mine": [[t, *others] for t in now]}, repeat=3, **new_run)
+    found = compared(old, new)
+    named = {kind: each.ids for kind, each in vars(found.changes[0].lost).items() if each.count}
+    assert named == ({kind: ["scripted:1"]} if kind else {})
+    assert found.exit_status == (3 if kind == "timeout" else 0)
+
+
+def test_running_out_of_memory_on_one_isomorph_of_three_is_a_loss(cli):
+    Path("hog.py").write_text(
+        "from solvers.search.table import Table\nclass Hog(Table):\n"
+        "    def search(self, model, limit):\n"
+        f"        if model.cells == {PUZZLES[3].cells}:\n            raise MemoryError\n"
+        "        return super().search(model, limit)\n"
+    )
+    solvers = {"old": "table", "new": "hog.py:Hog"}
+    harness.compare(PUZZLES, solvers, isomorphs=3, out="run", report=False)
+    assert (
+        "memory on 1 puzzle that it used to solve: input:4" in cli("diff", "run", status=3).stdout
+    )
+
+
+def test_one_batch_that_is_110_times_as_slow_fails_the_gate(cli):
+    write_run("run", PUZZLES, {"old": [0.001] * 16, "new": [0.11] * 16}, amortised=True)
+    assert verdict(cli, 3, "run") == "slower"
+
+
+def test_nothing_tested_is_status_4_and_says_what_to_do(cli):
+    write_run("run", PUZZLES, {"old": TIMES, "new": TIMES}, amortised=True)
+    shown = cli("diff", "run", status=4).stdout
+    assert "--repeat 5" in shown and "Nothing was tested" in shown
+    write_run("advised", PUZZLES, {"old": TIMES, "new": TIMES}, amortised=True, repeat=5)
+    assert verdict(cli, 0, "advised") == "same"
+
+
+def test_a_cache_does_not_hide_a_slowdown(cli):
+    times = {"old": TIMES, "new": [scaled(2), *[[1e-5] * 16] * 4]}
+    write_run("run", PUZZLES, times, repeat=5)
+    assert "the new version seems to cache answers" in cli("diff", "run", status=3).stdout

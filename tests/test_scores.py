@@ -3,10 +3,9 @@
 from math import inf, nan
 
 import numpy as np
-import pytest
 from pytest import approx
 
-from harness.analysis import gate, ratios, scores
+from harness.analysis import ratios, scores
 from harness.analysis.intervals import Ratio
 from harness.report.words import seconds
 
@@ -44,27 +43,6 @@ def test_each_ratio_counts_its_own_puzzles_and_has_no_interval_on_few():
     assert found.total == Ratio(8 / 4, samples=2)
     assert found.typical.value == approx(2)
     assert ratios.by_puzzle(A, C, timeout=10).total is None
-
-
-@pytest.mark.parametrize(
-    ("factor", "noise", "drift", "verdict"),
-    [
-        (1.25, 0.05, 1, "slower"),
-        (1.05, 0.01, 1, "same"),
-        (1.2, 2, 1, "same"),
-        (0.7, 0.05, 1, "faster"),
-        (1.15, 0.05, 4, "same"),
-    ],
-)
-def test_a_slowdown_must_pass_the_threshold_the_test_and_the_drift(factor, noise, drift, verdict):
-    old = np.geomspace(1e-4, 1, 40)
-    new = old * factor * np.exp(noise * np.resize([1, -1], 40))
-    assert gate.judge_speed(old, new, drift, 0.1).verdict == verdict
-
-
-def test_time_outs_are_bounds():
-    old, new = gate.censor(np.array([1, inf, 8, 2]), np.array([inf, inf, 9, 1.0]), 5)
-    np.testing.assert_equal([old, new], [[1, nan, nan, 2], [5, nan, nan, 1]])
 
 
 def test_times_read_well():

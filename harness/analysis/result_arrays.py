@@ -35,6 +35,10 @@ class ResultArray:
             [np.array([a.rows[name] for a in s.all_series]) for s in self.by_isomorph]
         )
 
+    @property
+    def statistic_names(self) -> set[str]:
+        return {name for s in self.by_isomorph for series in s.all_series for name in series.stats}
+
     def statistic(self, name: str) -> Array:
         absent = np.full(self.entries[0].size, np.nan)
         return self._stack(
@@ -106,4 +110,4 @@ def middle(values: Array, axis: int) -> Array:
 
 def per_puzzle(values: Array) -> Array:
     """The median over repeats, then over isomorphs: together they are one sample, not several."""
-    return middle(middle(values, axis=2), axis=1)
+    return middle(middle(values, axis=-2), axis=-2)

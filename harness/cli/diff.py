@@ -28,7 +28,7 @@ def diff(
     ] = 10.0,
     json: flags.Json = False,
 ) -> int:
-    """Say what broke (exit 1), and what got slower (exit 3) or faster."""
+    """Say what broke (exit 1), what was lost or got slower (exit 3), and what got faster."""
     from harness.analysis import diff as analysis
     from harness.report import terminal
     from harness.store.reader import RunReader

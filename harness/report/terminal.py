@@ -1,6 +1,6 @@
 """Results in a terminal. All that comes from users goes in as `Text`, and so is never markup."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from rich import box
@@ -11,6 +11,8 @@ from rich.text import Text
 
 from harness.analysis.diff import Change, Diff
 from harness.analysis.failures import Failure
+from harness.analysis.gate import FEWEST_TO_TEST, Remedy
+from harness.analysis.losses import Puzzles
 from harness.analysis.summary import Summary
 from harness.formats.printable import printable
 from harness.report import tables, words
@@ -20,6 +22,25 @@ from solvers.sudoku.notation import cell_name
 
 GUTTER = 2
 ALARMS = {"wrong": "bold red", "crashed": "red", "raised": "red", "timed out": "yellow"}
+VERDICT_STYLES = {
+    "slower": "bold yellow",
+    "faster": "green",
+    "inconclusive": "yellow",
+    "same": "",
+    "untested": "dim",
+}
+MOST_LISTED = 25
+TO_TEST: dict[Remedy, str] = {
+    "more_puzzles": f"A test needs {FEWEST_TO_TEST} puzzles that are timed in both.",
+    "more_repeats": f"Each batch is one sample: run both with --repeat {FEWEST_TO_TEST}.",
+    "more_isomorphs": f"Each batch is one sample: run both with --isomorphs {FEWEST_TO_TEST}.",
+}
+TO_SETTLE: dict[Remedy, str] = {
+    "more_puzzles": "run both on more puzzles, or with a higher --repeat if the times are noisy",
+    "more_repeats": "run both with a higher --repeat",
+    "more_isomorphs": "run both with more --isomorphs",
+    "steadier_machine": "run both in one run on a quiet machine, as this one changed speed",
+}
 
 
 class _Console(Console):
@@ -141,27 +162,60 @@ def _picture(rules: Rules, cells: Sequence[int], marked: Sequence[int]) -> list[
 
 
 def show_diff(out: Console, diff: Diff) -> None:
-    """What broke first, then slowdowns, speed-ups, the unchanged, and search statistics."""
+    """Show the worst news first: what broke, what was lost, then speed, then the rest."""
     if not diff.changes:
         say(out, "Nothing in common: no solver met the same puzzle in both.", "bold")
     for change in (change for change in diff.changes if change.broken):
         broken = f"{change.broken:,} of {counted(change.puzzles, 'puzzle')}"
-        say(out, f"BROKEN  {_name(change)}: newly fails on {broken}", "bold red")
+        _say_change(out, "BROKEN", change, f"newly fails on {broken}", "bold red")
         for example in change.examples:
             say(out, f"          {example}")
-    styles = {"slower": "bold yellow", "faster": "green", "same": "", "untested": "dim"}
-    for verdict, style in styles.items():
+    for change in diff.changes:
+        for what, puzzles in (
+            ("now times out on", change.lost.timeout),
+            ("now runs out of memory on", change.lost.memout),
+            ("now declines", change.lost.declined),
+        ):
+            if puzzles.count:
+                said = f"{what} {_listed(puzzles, 'that it used to solve')}"
+                _say_change(out, "LOST", change, said, "bold red")
+    for verdict, style in VERDICT_STYLES.items():
         for change in (change for change in diff.changes if change.speed.verdict == verdict):
             tag = verdict.upper() if verdict == "slower" else verdict
-            say(out, f"{tag:7} {_name(change)}: {_speed(change)}", style)
+            _say_change(out, tag, change, _speed(change), style)
+            if advice := _advice(change, diff.threshold):
+                say(out, f"          {advice}")
     for change in diff.changes:
-        if change.mended:
-            say(
-                out,
-                f"mended  {_name(change)}: no longer fails on {counted(change.mended, 'puzzle')}",
-            )
-        for name, (old, new) in change.statistics.items():
-            say(out, f"search  {_name(change)}: {name} went from {old:,.0f} to {new:,.0f}")
+        for tag, remark in _remarks(change):
+            _say_change(out, tag, change, remark)
+    if diff.changes and diff.exit_status == 4:
+        say(out, "Nothing was tested: no solver has enough times to compare.", "bold")
+
+
+def _say_change(out: Console, tag: str, change: Change, text: str, style: str = "") -> None:
+    say(out, f"{tag:7} {_name(change)}: {text}", style)
+
+
+def _listed(puzzles: Puzzles, which: str) -> str:
+    more = f" and {puzzles.count - MOST_LISTED:,} more" if puzzles.count > MOST_LISTED else ""
+    ids = ", ".join(puzzles.ids[:MOST_LISTED])
+    return f"{counted(puzzles.count, 'puzzle')} {which}: {ids}{more}"
+
+
+def _remarks(change: Change) -> Iterator[tuple[str, str]]:
+    """Yield a tag and a text for each change that does not affect the exit status."""
+    for puzzles, which in (
+        (change.lost.near_limit, "that already came near the limit"),
+        (change.lost.occasional, "in a minority of repeats"),
+    ):
+        if puzzles.count:
+            yield "allowed", f"does not finish {_listed(puzzles, which)}"
+    for age in change.caching:
+        yield "cache", f"the {age} version seems to cache answers, so only first meetings count"
+    if change.mended:
+        yield "mended", f"no longer fails on {counted(change.mended, 'puzzle')}"
+    for name, (old, new) in change.statistics.items():
+        yield "search", f"{name} went from {old:,.0f} to {new:,.0f}"
 
 
 def _name(change: Change) -> str:
@@ -172,11 +226,25 @@ def _speed(change: Change) -> str:
     speed = change.speed
     if speed.ratio is None:
         return "no puzzle was timed in both"
-    said = f"{words.times(speed.ratio)} the time ({words.interval(speed.ratio)})"
-    if speed.verdict == "untested":
-        said += "; it takes 5 puzzles, or 5 batches (try --repeat 5)"
-    if speed.drift != 1:
+    if speed.extremes is None:
+        certainty = words.interval(speed.ratio)
+    elif speed.ratio.samples == 1:
+        certainty = "1 sample"
+    else:
+        low, high = map(words.figures, speed.extremes)
+        certainty = f"{speed.ratio.samples} samples, from {low} to {high}"
+    said = f"{words.times(speed.ratio)} the time ({certainty})"
+    if round(speed.drift, 2) != 1:
         said += f", after allowing for {speed.drift - 1:+.0%} machine drift"
     if change.newly_unsolved:
         said += f"; now out of time or memory on {counted(change.newly_unsolved, 'puzzle')}"
     return said
+
+
+def _advice(change: Change, threshold: float) -> str | None:
+    if (remedy := change.speed.remedy) is None:
+        return None
+    if change.speed.verdict == "untested":
+        return TO_TEST[remedy]
+    slowdown = f"A slowdown of more than {100 * threshold:g}%"
+    return f"{slowdown} is neither shown nor ruled out. To settle it, {TO_SETTLE[remedy]}."

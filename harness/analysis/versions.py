@@ -1,0 +1,126 @@
+"""The old and the new version of a solver, lined up on the puzzles that they have in common."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from harness.analysis.breakdown import names
+from harness.analysis.caching import ScoredRun
+from harness.analysis.first_meetings import puzzle_keys
+from harness.analysis.result_arrays import per_puzzle
+from harness.records.attempts import Array
+from harness.records.errors import HarnessError
+from harness.records.outcomes import Outcome, Verdict
+from harness.store.reader import RunReader
+from solvers.errors import unknown
+
+
+@dataclass(frozen=True)
+class Version:
+    """One solver's results in one run. The last axis of each array is the puzzle."""
+
+    run: RunReader
+    label: str
+    caches: bool
+    index: Array
+    """Each puzzle's place in the run."""
+    statistics: dict[str, Array]
+
+    took: Array
+    failed: Array
+    """Whether any attempt was wrong, crashed or raised."""
+    wrong: Array
+    out_of_memory: Array
+    amortised: Array
+
+    times: Array
+    """By isomorph and repeat, as are the next two. NaN if it declined the puzzle or failed."""
+    calibration_s: Array
+    batches: Array
+
+    @cached_property
+    def time(self) -> Array:
+        """One time for each puzzle."""
+        return per_puzzle(self.times)
+
+    def ids(self, chosen: Array, most: int) -> list[str]:
+        """The ids of the first `most` puzzles in the mask `chosen`."""
+        return names(self.run, self.index[chosen][:most])
+
+
+class RunColumns:
+    """What `Version` needs of a run, for every solver and judged puzzle."""
+
+    def __init__(self, run: RunReader, isomorphs: int) -> None:
+        """Times are kept for the first `isomorphs` only, which both runs have."""
+        self.run, self._scored = run, ScoredRun(run)
+        keys, index, shared = [], [], np.s_[:, :isomorphs]
+        parts: dict[str, list[Array]] = defaultdict(list)
+        counters: list[dict[str, Array]] = []
+        for results in self._scored:
+            entry, judged = results.entries[0], results.judged
+            keys.append(puzzle_keys(run.puzzles(entry.id).batch)[judged])
+            index.append(entry.first + np.flatnonzero(judged))
+            failed = np.asarray(results.failed.any(axis=(1, 2)))
+            columns = {
+                "took": (results.outcomes != Outcome.SKIPPED).any(axis=(1, 2)),
+                "failed": failed,
+                "wrong": (results.verdicts == Verdict.WRONG).any(axis=(1, 2)),
+                "out_of_memory": (results.outcomes[shared] == Outcome.MEMOUT).any(axis=(1, 2)),
+                "amortised": results.column("amortised").any(axis=(1, 2)),
+                "times": np.where(failed[:, None, None], np.nan, results.times[shared]),
+                "calibration_s": results.timings["calibration_s"][shared].astype(np.float32),
+                "batches": results.batches[shared],
+            }
+            for name, values in columns.items():
+                parts[name].append(values[..., judged])
+            counters.append(
+                {
+                    name: per_puzzle(results.statistic(name)[shared])[:, judged]
+                    for name in results.statistic_names
+                }
+            )
+        self.keys, self._index = _number_copies(np.concatenate(keys)), np.concatenate(index)
+        self.columns = {name: np.concatenate(each, axis=-1) for name, each in parts.items()}
+        absent = [np.broadcast_to(np.nan, took.shape) for took in parts["took"]]
+        self._statistics = {
+            name: np.hstack([c.get(name, nans) for c, nans in zip(counters, absent, strict=True)])
+            for name in {name for each in counters for name in each}
+        }
+
+    def position(self, label: str) -> int:
+        labels = [entrant.label for entrant in self.run.entrants]
+        if label not in labels:
+            raise HarnessError(f"{self.run.folder}: {unknown('solver', label, labels)}")
+        return labels.index(label)
+
+    def version(self, label: str, puzzles: Array) -> Version:
+        solver = self.position(label)
+        return Version(
+            self.run,
+            label,
+            solver in self._scored.caches,
+            self._index[puzzles],
+            {name: values[solver, puzzles] for name, values in self._statistics.items()},
+            **{name: values[solver][..., puzzles] for name, values in self.columns.items()},
+        )
+
+
+def _number_copies(keys: Array) -> Array:
+    """Give each copy of a puzzle its own key, so that second copies are paired with each other."""
+    order = np.argsort(keys, kind="stable")
+    copy = np.arange(len(keys)) - np.searchsorted(keys[order], keys[order])
+    keys[order] += copy.astype(np.uint64)
+    return keys
+
+
+def line_up(before: RunColumns, after: RunColumns, old: str, new: str) -> tuple[Version, Version]:
+    """Both solvers on the shared puzzles that either took, in the new run's order."""
+    _, left, right = np.intersect1d(before.keys, after.keys, return_indices=True)
+    order = np.argsort(right)
+    left, right = left[order], right[order]
+    took = before.columns["took"][before.position(old), left]
+    took |= after.columns["took"][after.position(new), right]
+    return before.version(old, left[took]), after.version(new, right[took])
