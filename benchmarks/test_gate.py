@@ -1,7 +1,9 @@
-"""How often `diff` cries wolf, and how often it misses one, at default settings."""
+"""How often `diff` reports a false slowdown or misses a real one, at default settings."""
 
+import json
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -31,12 +33,13 @@ class Slowed(Solver):
 """
 
 
-def flags_a_slowdown(*arguments):
+def verdict(*arguments):
     done = subprocess.run(
-        [sys.executable, "-m", "harness", "diff", *arguments], capture_output=True
+        [sys.executable, "-m", "harness", "diff", "--json", *arguments], capture_output=True
     )
-    assert done.returncode in (0, 3)
-    return done.returncode == 3
+    (change,) = json.loads(done.stdout)["changes"]
+    assert done.returncode == (3 if change["speed"]["verdict"] == "slower" else 0)
+    return change["speed"]["verdict"]
 
 
 @pytest.mark.parametrize("backend", ["propagate", "cpsat"])
@@ -45,7 +48,7 @@ def test_false_alarms_and_misses(backend, interleaved):
     Path("slowed.py").write_text(SLOWED)
     versions = {"old": 0, "same": 0, "slow": 0.25}
     specs = {name: f"slowed.py:Slowed:backend={backend},by={by}" for name, by in versions.items()}
-    flagged = {"same": 0, "slow": 0}
+    verdicts = {"same": Counter(), "slow": Counter()}
     for trial in range(TRIALS):
         if interleaved:
             solvers = [word for name, spec in specs.items() for word in ("-s", f"{name}={spec}")]
@@ -53,10 +56,10 @@ def test_false_alarms_and_misses(backend, interleaved):
         else:
             for name, spec in specs.items():
                 command("compare", "-s", f"mine={spec}", "--out", f"{name}{trial}", "--no-report")
-        for name in flagged:
+        for name, tally in verdicts.items():
             runs = (
                 [f"all{trial}", "--new", name] if interleaved else [f"old{trial}", f"{name}{trial}"]
             )
-            flagged[name] += flags_a_slowdown(*runs)
-    print(f"{backend}, {'one run' if interleaved else 'two runs'}: flagged {flagged} of {TRIALS}")
-    assert flagged["same"] <= 1 and flagged["slow"] >= TRIALS - 1
+            tally[verdict(*runs)] += 1
+    print(f"{backend}, {'one run' if interleaved else 'two runs'}: {verdicts}")
+    assert verdicts["same"]["slower"] <= 1 and verdicts["slow"]["slower"] >= TRIALS - 1
