@@ -36,7 +36,7 @@ class Total:
 
     def add(self, times: Array, counted: Array, starts: Array | None) -> None:
         """Add the `counted` columns of `times`, which has a row for each of the two solvers."""
-        self._any_unsolved |= not np.isfinite(times[:, counted]).all()
+        self._any_unsolved |= bool((counted & ~np.isfinite(times)).any())
         costs = charged(times, self._penalty) * counted
         self._samples.add(*(costs if starts is None else np.add.reduceat(costs, starts, axis=1)))
 
