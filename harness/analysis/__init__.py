@@ -1,1 +1,1 @@
-"""Scores and comparisons: pure functions of stored rows. docs/methodology.md defines each."""
+"""Scores and comparisons: pure functions of stored rows. docs/scores.md defines them."""

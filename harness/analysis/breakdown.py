@@ -1,11 +1,11 @@
-"""A second pass over a run, for what only the report shows."""
+"""Details of a run that only the HTML report needs. They take another pass over the store."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from harness.analysis.caching import ScoredRun
-from harness.analysis.result_arrays import middle
+from harness.analysis.result_arrays import median_over
 from harness.records.attempts import Array
 from harness.store.reader import RunReader
 
@@ -20,9 +20,12 @@ class Breakdown:
     by_rules: dict[str, list[slice]]
     build_s: Array
     search_s: Array
-    """For each solver, the means over the attempts that it solved."""
+    """For each solver, the mean build and search times of the attempts that it solved."""
     spreads: list[Array]
-    """For each solver, slowest over fastest isomorph of each puzzle that it solved in all."""
+    """For each solver and puzzle, its slowest isomorph's time over its fastest's.
+
+    A puzzle is left out unless the solver solved every isomorph of it.
+    """
 
 
 def break_down(run: RunReader) -> Breakdown:
@@ -39,13 +42,13 @@ def break_down(run: RunReader) -> Breakdown:
         if len(judged):
             by_file.setdefault(block.source, []).append(span)
             by_rules.setdefault(str(block.batch.rules), []).append(span)
-        good = np.isfinite(results.times)
-        solved += good.sum(axis=(1, 2, 3))
-        total += np.where(good, results.times, 0).sum(axis=(1, 2, 3))
-        build += np.where(good, results.timings["build_s"], 0).sum(axis=(1, 2, 3))
-        for spread, times in zip(spreads, middle(results.times, axis=2), strict=True):
-            always = times[:, np.isfinite(times).all(axis=0) & (len(times) > 1)]
-            spread.append(always.max(axis=0) / np.maximum(always.min(axis=0), 1e-9))
+        is_solved = np.isfinite(results.times)
+        solved += is_solved.sum(axis=(1, 2, 3))
+        total += np.where(is_solved, results.times, 0).sum(axis=(1, 2, 3))
+        build += np.where(is_solved, results.timings["build_s"], 0).sum(axis=(1, 2, 3))
+        for spread, times in zip(spreads, median_over(results.times, axis=2), strict=True):
+            all_solved = times[:, np.isfinite(times).all(axis=0) & (len(times) > 1)]
+            spread.append(all_solved.max(axis=0) / np.maximum(all_solved.min(axis=0), 1e-9))
     solved = np.maximum(solved, 1)
     return Breakdown(
         np.concatenate(index),
@@ -58,7 +61,7 @@ def break_down(run: RunReader) -> Breakdown:
     )
 
 
-def names(run: RunReader, indices: Array) -> list[str]:
+def puzzle_ids(run: RunReader, indices: Array) -> list[str]:
     """The ids of the puzzles with these indices."""
     found = np.empty(len(indices), object)
     for entry in run.blocks:

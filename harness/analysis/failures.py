@@ -1,4 +1,4 @@
-"""An attempt that was wrong, crashed or raised, with all that is needed to see it again."""
+"""An attempt that was wrong, crashed or raised, with everything needed to reproduce it."""
 
 import json
 import shlex
@@ -25,7 +25,7 @@ class Failure:
     """`wrong`, `crash` or `error`."""
     reason: str
     grid: Grid | None
-    """The grid that the solver gave: the faulty one, if one is."""
+    """A grid that the solver gave. If it gave an invalid one, this is it."""
     marked: tuple[int, ...]
     """The cells that show the fault."""
     batch_mates: int = 0
@@ -37,7 +37,7 @@ class Failure:
     def of(
         solver: str, spec: str, name: str, puzzle: Puzzle, query: Query, attempt: Attempts
     ) -> "Failure":
-        """From a single attempt, whose detail is the reason."""
+        """Describe one failed attempt. The attempt's detail becomes the reason."""
         row = attempt.rows[0]
         grids = [tuple(grid) for grid in attempt.grids[0, : row["witnesses"]].tolist()]
         faults = [(g, f.cells) for g in grids if (f := find_fault(puzzle.rules, g, puzzle.cells))]

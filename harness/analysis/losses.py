@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from harness.analysis.result_arrays import middle
+from harness.analysis.result_arrays import median_over
 from harness.analysis.versions import Version
 from harness.records.attempts import Array
 
@@ -40,10 +40,10 @@ class Losses:
 
 def find_losses(old: Version, new: Version, drift: float) -> Losses:
     """Compare isomorph by isomorph, since a solver may hang on only one form of a puzzle."""
-    was_solved = np.isfinite(middle(old.times, axis=1))
+    was_solved = np.isfinite(median_over(old.times, axis=1))
     slowest = old.times.max(axis=1)
     had_room = slowest * max(drift, 1) <= NEAR_LIMIT * new.run.settings.timeout
-    now_unsolved = np.isinf(middle(new.times, axis=1))
+    now_unsolved = np.isinf(median_over(new.times, axis=1))
 
     newly_unsolved = (was_solved & now_unsolved).any(axis=0)
     memout = newly_unsolved & new.out_of_memory

@@ -1,14 +1,15 @@
-"""A stored run, a block of puzzles at a time, with every attempt on them side by side."""
+"""A stored run, a block of puzzles at a time, as arrays that hold every attempt on them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
+from typing import Any
 
 import numpy as np
 
 from harness.analysis.results import results_of
-from harness.records.attempts import Array
+from harness.records.attempts import Array, Attempts
 from harness.records.outcomes import Outcome, Verdict
 from harness.store.reader import BlockEntry, BlockResults, RunReader
 
@@ -18,7 +19,7 @@ TIMING = np.dtype([("time", float), ("build_s", float), ("calibration_s", float)
 
 @dataclass(frozen=True)
 class ResultArray:
-    """Its arrays have the axes solver, isomorph, repeat and puzzle."""
+    """One block and its isomorphs. The arrays have the axes solver, isomorph, repeat and puzzle."""
 
     entries: list[BlockEntry]
     by_isomorph: list[BlockResults]
@@ -26,24 +27,25 @@ class ResultArray:
     scored_timings: Array | None = None
     """If given, these are used in place of the stored timings."""
 
-    def _stack(self, arrays: list[Array]) -> Array:
-        stacked = np.array(arrays)
+    def _stack(self, by_isomorph: list[Any]) -> Array:
+        """Rearrange values that are listed by isomorph, series and puzzle."""
+        stacked = np.array(by_isomorph)
         return stacked.reshape(len(stacked), self.solvers, -1, stacked.shape[-1]).swapaxes(0, 1)
 
+    def _from_each_series(self, values: Callable[[Attempts], Array]) -> Array:
+        return self._stack([list(map(values, each.all_series)) for each in self.by_isomorph])
+
     def column(self, name: str) -> Array:
-        return self._stack(
-            [np.array([a.rows[name] for a in s.all_series]) for s in self.by_isomorph]
-        )
+        return self._from_each_series(lambda series: series.rows[name])
 
     @property
     def statistic_names(self) -> set[str]:
-        return {name for s in self.by_isomorph for series in s.all_series for name in series.stats}
+        all_series = (series for isomorph in self.by_isomorph for series in isomorph.all_series)
+        return {name for series in all_series for name in series.stats}
 
     def statistic(self, name: str) -> Array:
         absent = np.full(self.entries[0].size, np.nan)
-        return self._stack(
-            [np.array([a.stats.get(name, absent) for a in s.all_series]) for s in self.by_isomorph]
-        )
+        return self._from_each_series(lambda series: series.stats.get(name, absent))
 
     @cached_property
     def outcomes(self) -> Array:
@@ -51,12 +53,12 @@ class ResultArray:
 
     @cached_property
     def verdicts(self) -> Array:
-        return self._stack([block_results.verdicts for block_results in self.by_isomorph])
+        return self._stack([isomorph.verdicts for isomorph in self.by_isomorph])
 
     @cached_property
     def judged(self) -> Array:
         """The puzzles on which every attempt has its final verdict."""
-        return np.logical_and.reduce([block_results.judged for block_results in self.by_isomorph])  # type: ignore[no-any-return]
+        return np.asarray(np.all([isomorph.judged for isomorph in self.by_isomorph], axis=0))
 
     @cached_property
     def failed(self) -> Array:
@@ -103,11 +105,11 @@ def result_arrays(run: RunReader) -> Iterator[ResultArray]:
         )
 
 
-def middle(values: Array, axis: int) -> Array:
+def median_over(values: Array, axis: int) -> Array:
     median: Array = values.squeeze(axis) if values.shape[axis] == 1 else np.median(values, axis)
     return median
 
 
 def per_puzzle(values: Array) -> Array:
-    """The median over repeats, then over isomorphs: together they are one sample, not several."""
-    return middle(middle(values, axis=-2), axis=-2)
+    """Take the median over repeats and then over isomorphs, so that a puzzle is one sample."""
+    return median_over(median_over(values, axis=-2), axis=-2)

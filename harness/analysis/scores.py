@@ -21,8 +21,8 @@ def slices(*arrays: Array) -> Iterator[list[Array]]:
         yield [array[start : start + SLICE].astype(float) for array in arrays]
 
 
-def total(term: Callable[..., Array], *arrays: Array) -> float:
-    """The sum over the puzzles of `term` of their times."""
+def sum_over_puzzles(term: Callable[..., Array], *arrays: Array) -> float:
+    """Apply `term` to the times, a slice at a time, and add up the results."""
     return float(sum(term(*part).sum() for part in slices(*arrays)))
 
 
@@ -32,15 +32,15 @@ def charged(times: Array, penalty: float) -> Array:
 
 
 def solved(times: Array) -> int:
-    return int(total(np.isfinite, times))
+    return int(sum_over_puzzles(np.isfinite, times))
 
 
 def declined(times: Array) -> int:
-    return int(total(np.isnan, times))
+    return int(sum_over_puzzles(np.isnan, times))
 
 
 def percentiles(times: Array, levels: Sequence[float]) -> list[float]:
-    """Nearest-rank percentiles of the puzzles that were tried: infinite if that one is unsolved."""
+    """Nearest-rank percentiles over the puzzles tried. One is infinite if it is unsolved."""
     tried = len(times) - declined(times)
     if not tried:
         return [math.nan] * len(levels)
@@ -50,12 +50,12 @@ def percentiles(times: Array, levels: Sequence[float]) -> list[float]:
 
 def par2(times: Array, timeout: float) -> float:
     """The mean time, where an unsolved puzzle costs twice the time limit."""
-    return total(lambda part: charged(part, 2 * timeout), times) / len(times)
+    return sum_over_puzzles(lambda part: charged(part, 2 * timeout), times) / len(times)
 
 
 def shifted_geometric_mean(times: Array, timeout: float, shift: float = SHIFT) -> float:
     """An unsolved puzzle counts as the time limit, which makes the result a lower bound."""
-    logs = total(lambda part: np.log(charged(part, timeout) + shift), times)
+    logs = sum_over_puzzles(lambda part: np.log(charged(part, timeout) + shift), times)
     return math.exp(logs / len(times)) - shift
 
 
@@ -68,7 +68,10 @@ def borda(times: Sequence[Array]) -> list[float]:
         return np.where(np.isfinite(ours), np.where(np.isfinite(theirs), split, 1.0), 0.0)
 
     everyone = range(len(times))
-    return [sum(total(share, times[a], times[b]) for b in everyone if b != a) for a in everyone]
+    return [
+        sum(sum_over_puzzles(share, times[a], times[b]) for b in everyone if b != a)
+        for a in everyone
+    ]
 
 
 def virtual_best(times: Sequence[Array]) -> Array:

@@ -19,7 +19,7 @@ from harness.store.reader import RunReader
 
 @dataclass(frozen=True)
 class Standing:
-    """One solver's results. A score that its times cannot support is None."""
+    """One solver's results. A score is None if it cannot be worked out from these times."""
 
     entrant: Entrant
     position: int
@@ -31,7 +31,7 @@ class Standing:
     """How many puzzles it declined."""
     solved: int
     total_s: float
-    """Over the puzzles that it solved."""
+    """The total time of the puzzles that it solved."""
     par2_s: float | None = None
     median_s: float | None = None
     p90_s: float | None = None
@@ -85,13 +85,13 @@ class Summary:
     against_best: list[Pair]
     """Each ranked solver but the first against the first."""
     virtual_best: tuple[int, float] | None
-    """Its solved count and PAR-2."""
+    """The solved count and PAR-2 of a solver that had the best time on each puzzle."""
     copied_puzzles: int
     """How many puzzles the input has more than once. They are not looked for in every run."""
 
     @property
     def puzzles(self) -> int:
-        """How many are judged, and so scored."""
+        """How many puzzles are judged. Only those are scored."""
         return int(self.measurements.times.shape[1])
 
     @property
@@ -116,8 +116,8 @@ def summarise(run: RunReader) -> Summary:
     best = None
     if len(timed) > 1:
         times = [measured.times[ranked[at].position] for at in timed]
-        worths = zip(timed, scores.borda(times), scores.contributions(times, timeout), strict=True)
-        for at, borda, contribution in worths:
+        shares = zip(timed, scores.borda(times), scores.contributions(times, timeout), strict=True)
+        for at, borda, contribution in shares:
             ranked[at] = replace(ranked[at], borda=borda, contribution=contribution)
         fastest = scores.virtual_best(times)
         best = scores.solved(fastest), scores.par2(fastest, timeout)
@@ -152,7 +152,7 @@ def _standing(position: int, entrant: Entrant, measured: Measurements, timeout: 
         measured.reasons_to_decline[position],
         scores.declined(times),
         scores.solved(times),
-        scores.total(lambda part: scores.charged(part, 0), times),
+        scores.sum_over_puzzles(lambda part: scores.charged(part, 0), times),
     )
     if not len(times) or not standing.tried:
         return standing

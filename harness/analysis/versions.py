@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from harness.analysis.breakdown import names
+from harness.analysis.breakdown import puzzle_ids
 from harness.analysis.caching import ScoredRun
 from harness.analysis.first_meetings import puzzle_keys
 from harness.analysis.result_arrays import per_puzzle
@@ -47,7 +47,7 @@ class Version:
 
     def ids(self, chosen: Array, most: int) -> list[str]:
         """The ids of the first `most` puzzles in the mask `chosen`."""
-        return names(self.run, self.index[chosen][:most])
+        return puzzle_ids(self.run, self.index[chosen][:most])
 
 
 class RunColumns:

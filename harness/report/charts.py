@@ -5,7 +5,7 @@ from typing import Any
 
 import altair as alt
 
-from harness.report.figure_data import FigureData, Records, name
+from harness.report.figure_data import FigureData, Records, solver_name
 from harness.report.words import DECLINED_MARK
 
 # Paul Tol's muted scheme and black, which stay apart under each common colour blindness.
@@ -31,18 +31,18 @@ def colour(position: int) -> str:
     return COLOURS[position % len(COLOURS)]
 
 
-def figures(data: FigureData) -> dict[str, dict[str, Any]]:
+def figures(plotted: FigureData) -> dict[str, dict[str, Any]]:
     """Vega-Lite specifications of the figures that this run has the data for."""
-    charts = {"ranking": _ranking(data)} if data.ranked else {}
-    if data.timed:
-        charts |= {"cactus": _cactus(data), "phases": _phases(data)}
-        points = data.by_clues()
+    charts = {"ranking": _ranking(plotted)} if plotted.ranked else {}
+    if plotted.timed:
+        charts |= {"cactus": _cactus(plotted), "phases": _phases(plotted)}
+        points = plotted.by_clues()
         if len({point["clues"] for point in points}) > 1:
-            charts["clues"] = _by_clues(data, points)
-        if spreads := data.spreads():
-            charts["isomorphs"] = _spreads(data, spreads)
-    if len(data.timed) > 1:
-        charts |= {"profile": _profile(data), "scatter": _scatter(data)}
+            charts["clues"] = _by_clues(plotted, points)
+        if spreads := plotted.spreads():
+            charts["isomorphs"] = _spreads(plotted, spreads)
+    if len(plotted.timed) > 1:
+        charts |= {"profile": _profile(plotted), "scatter": _scatter(plotted)}
     return {key: _styled(chart).to_dict(validate=False) for key, chart in charts.items()}
 
 
@@ -62,18 +62,20 @@ def _chart(records: Records, height: Any = HEIGHT) -> Chart:
     return alt.Chart({"values": records}, width=WIDTH, height=height)
 
 
-def _colour(data: FigureData, legend: bool = True) -> Any:
-    shown = data.timed if legend else data.ranked
-    scale = alt.Scale(domain=list(map(name, shown)), range=[colour(s.position) for s in shown])
+def _colour(plotted: FigureData, legend: bool = True) -> Any:
+    shown = plotted.timed if legend else plotted.ranked
+    scale = alt.Scale(
+        domain=list(map(solver_name, shown)), range=[colour(s.position) for s in shown]
+    )
     return alt.Color("solver:N", scale=scale, title=None, legend=alt.Undefined if legend else None)
 
 
-def _lines(data: FigureData, records: Records, **mark: Any) -> Chart:
-    dashes = [DASHES[s.position // len(COLOURS) % len(DASHES)] for s in data.timed]
-    scale = alt.Scale(domain=list(map(name, data.timed)), range=dashes)
+def _lines(plotted: FigureData, records: Records, **mark: Any) -> Chart:
+    dashes = [DASHES[s.position // len(COLOURS) % len(DASHES)] for s in plotted.timed]
+    scale = alt.Scale(domain=list(map(solver_name, plotted.timed)), range=dashes)
     dash = alt.StrokeDash("solver:N", scale=scale, title=None)
     lines = _chart(records).mark_line(strokeWidth=2, **mark)
-    return lines.encode(color=_colour(data), strokeDash=dash)
+    return lines.encode(color=_colour(plotted), strokeDash=dash)
 
 
 def _decades(values: list[float]) -> list[float]:
@@ -95,22 +97,22 @@ def _solver_axis() -> Any:
     )
 
 
-def _ranking(data: FigureData) -> Chart:
-    records = data.par2()
+def _ranking(plotted: FigureData) -> Chart:
+    records = plotted.par2()
     span = [factor * record["seconds"] for record in records for factor in (1, 2)]
     title = "PAR-2: mean time for a puzzle"
-    if any(standing.declined for standing in data.ranked):
+    if any(standing.declined for standing in plotted.ranked):
         title += f" ({DECLINED_MARK} declined ones count as time-outs)"
     base = _chart(records, alt.Step(26)).encode(
         _time_axis(alt.X, "seconds", title, span), _solver_axis()
     )
-    dots = base.mark_circle(size=130, opacity=1).encode(color=_colour(data, legend=False))
+    dots = base.mark_circle(size=130, opacity=1).encode(color=_colour(plotted, legend=False))
     return dots + base.mark_text(align="left", dx=11, fontSize=12, color=INK).encode(text="text:N")
 
 
-def _cactus(data: FigureData) -> Chart:
-    records = data.cactus()
-    return _lines(data, records, point=data.summary.puzzles <= 12).encode(
+def _cactus(plotted: FigureData) -> Chart:
+    records = plotted.cactus()
+    return _lines(plotted, records, point=plotted.summary.puzzles <= 12).encode(
         alt.X("solved:Q", title="puzzles solved", axis=alt.Axis(tickMinStep=1, tickCount=6)),
         _time_axis(alt.Y, "seconds", "time for each", [record["seconds"] for record in records]),
         tooltip=["solver:N", "solved:Q", "seconds:Q"],
@@ -124,23 +126,23 @@ def _factor_axis(field: str, title: str, highest: float) -> Any:
     return alt.X(f"{field}:Q", title=title, scale=scale, axis=axis)
 
 
-def _profile(data: FigureData) -> Chart:
-    records = data.profile()
+def _profile(plotted: FigureData) -> Chart:
+    records = plotted.profile()
     highest = max(record["factor"] for record in records)
     share = alt.Axis(format="%", tickCount=5)
-    return _lines(data, records, interpolate="step-after").encode(
+    return _lines(plotted, records, interpolate="step-after").encode(
         _factor_axis("factor", "within this factor of the fastest solver", highest),
         alt.Y("share:Q", title="share of puzzles", axis=share, scale=alt.Scale(domain=[0, 1])),
         tooltip=["solver:N", "factor:Q", alt.Tooltip("share:Q", format=".1%")],
     )
 
 
-def _scatter(data: FigureData) -> Chart:
+def _scatter(plotted: FigureData) -> Chart:
     """Unsolved puzzles sit on the border, which lies past every measured time."""
-    records, labels = data.scatter(), list(map(name, data.timed))
+    records, labels = plotted.scatter(), list(map(solver_name, plotted.timed))
     measured = [time for record in records for time in record["times"] if time and time > 0]
     unsolved = any(-1 in record["times"] for record in records)
-    span = [min(measured), data.summary.settings.timeout * 1.01 if unsolved else max(measured)]
+    span = [min(measured), plotted.summary.settings.timeout * 1.01 if unsolved else max(measured)]
     low, *_, border = _decades(span)
     pickers = [
         alt.param(
@@ -152,7 +154,7 @@ def _scatter(data: FigureData) -> Chart:
         )
         for axis, title, start in (("across", "across", 0), ("up", "up", 1))
     ]
-    hues = [colour(standing.position) for standing in data.timed]
+    hues = [colour(standing.position) for standing in plotted.timed]
     tables = [alt.param(name="labels", value=labels), alt.param(name="hues", value=hues)]
     axes = [
         _time_axis(channel, field, None, span) for channel, field in ((alt.X, "x"), (alt.Y, "y"))
@@ -194,13 +196,13 @@ def _scatter(data: FigureData) -> Chart:
     return alt.layer(diagonal, points, *titles).add_params(*pickers, *tables)
 
 
-def _phases(data: FigureData) -> Chart:
+def _phases(plotted: FigureData) -> Chart:
     shade = alt.Scale(domain=["build", "search"], range=[0.35, 1])
     legend = alt.Legend(
         title=None, symbolFillColor=INK, symbolStrokeWidth=0, symbolType="square", symbolSize=120
     )
     return (
-        _chart(data.phases(), alt.Step(26))
+        _chart(plotted.phases(), alt.Step(26))
         .mark_bar(height=16)
         .encode(
             alt.X(
@@ -210,7 +212,7 @@ def _phases(data: FigureData) -> Chart:
                 scale=alt.Scale(domain=[0, 1]),
             ),
             _solver_axis(),
-            _colour(data, legend=False),
+            _colour(plotted, legend=False),
             alt.Opacity("phase:O", scale=shade, legend=legend),
             alt.Order("phase:O"),
             tooltip=["solver:N", "phase:N", "mean:N"],
@@ -218,12 +220,12 @@ def _phases(data: FigureData) -> Chart:
     )
 
 
-def _by_clues(data: FigureData, records: Records) -> Chart:
+def _by_clues(plotted: FigureData, records: Records) -> Chart:
     whole = alt.Axis(tickMinStep=1, tickCount=8)
-    return _lines(data, records, point=True).encode(
+    return _lines(plotted, records, point=True).encode(
         alt.X(
             "clues:Q",
-            title=f"clues, in {data.commonest_rules} puzzles",
+            title=f"clues, in {plotted.commonest_rules} puzzles",
             scale=alt.Scale(zero=False),
             axis=whole,
         ),
@@ -232,12 +234,12 @@ def _by_clues(data: FigureData, records: Records) -> Chart:
     )
 
 
-def _spreads(data: FigureData, records: Records) -> Chart:
+def _spreads(plotted: FigureData, records: Records) -> Chart:
     highest, title = max(record["high"] for record in records), "slowest over fastest isomorph"
     base = _chart(records, alt.Step(26)).encode(
         _solver_axis(), tooltip=["solver:N", "low:Q", "median:Q", "high:Q"]
     )
-    hue = _colour(data, legend=False)
+    hue = _colour(plotted, legend=False)
     return alt.layer(
         base.mark_rule().encode(_factor_axis("low", title, highest), hue, x2="high:Q"),
         base.mark_bar(height=14).encode(_factor_axis("q1", title, highest), hue, x2="q3:Q"),

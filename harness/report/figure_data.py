@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from harness.analysis import scores
-from harness.analysis.breakdown import Breakdown, break_down, names
+from harness.analysis.breakdown import Breakdown, break_down, puzzle_ids
 from harness.analysis.summary import Standing, Summary
 from harness.formats.printable import printable
 from harness.records.attempts import Array
@@ -23,12 +23,12 @@ FLOOR = 1e-9
 Records = list[dict[str, Any]]
 
 
-def _short(value: float) -> float:
+def _rounded(value: float) -> float:
     return float(f"{max(value, FLOOR):.4g}")
 
 
-def _ranks(count: int) -> Array:
-    """Evenly spread over 0..count-1, and densely near the end, where the tail is."""
+def _thinned(count: int) -> Array:
+    """Choose indices below `count` to plot: evenly spread, with more among the slowest."""
     if count <= CURVE_POINTS:
         return np.arange(count)
     tail = count - np.geomspace(1, count, CURVE_POINTS // 3)
@@ -50,7 +50,7 @@ class FigureData:
 
     @cached_property
     def timed(self) -> list[Standing]:
-        """The solvers about which something can be said puzzle by puzzle."""
+        """The ranked solvers that have a time for each puzzle."""
         return [standing for standing in self.ranked if not standing.amortised]
 
     def times(self, standing: Standing) -> Array:
@@ -64,8 +64,8 @@ class FigureData:
     def par2(self) -> Records:
         return [
             {
-                "solver": name(s),
-                "seconds": _short(s.par2_s or 0),
+                "solver": solver_name(s),
+                "seconds": _rounded(s.par2_s or 0),
                 "text": words.par2(s),
             }
             for s in self.ranked
@@ -76,8 +76,8 @@ class FigureData:
         for standing in self.timed:
             times = np.sort(self.times(standing))[: standing.solved]
             records += [
-                {"solver": name(standing), "solved": at + 1, "seconds": _short(times[at])}
-                for at in _ranks(len(times)).tolist()
+                {"solver": solver_name(standing), "solved": at + 1, "seconds": _rounded(times[at])}
+                for at in _thinned(len(times)).tolist()
             ]
         return records
 
@@ -86,18 +86,20 @@ class FigureData:
         factors = {}
         for standing in self.timed:
             solved = np.isfinite(times := self.times(standing))
-            factors[name(standing)] = np.sort(times[solved] / np.maximum(self.best[solved], FLOOR))
+            factors[solver_name(standing)] = np.sort(
+                times[solved] / np.maximum(self.best[solved], FLOOR)
+            )
         end = 1.2 * max((each[-1] for each in factors.values()), default=1)
         return [
-            {"solver": solver, "factor": _short(factor), "share": share / self.summary.puzzles}
+            {"solver": solver, "factor": _rounded(factor), "share": share / self.summary.puzzles}
             for solver, each in factors.items()
-            for factor in np.unique([1, *np.maximum(each[_ranks(len(each))], 1), end]).tolist()
+            for factor in np.unique([1, *np.maximum(each[_thinned(len(each))], 1), end]).tolist()
             for share in [int(np.searchsorted(each, factor, side="right"))]
         ]
 
     @cached_property
     def hardest_first(self) -> Array:
-        """By the best time that any solver had."""
+        """The puzzles' indices, ordered by the best time of any solver, longest first."""
         return np.argsort(-self.best, kind="stable")
 
     def scatter(self) -> Records:
@@ -110,10 +112,10 @@ class FigureData:
         return [
             {
                 "puzzle": printable(puzzle)[-80:],
-                "times": [None if t != t else -1 if t == np.inf else _short(t) for t in each],
+                "times": [None if t != t else -1 if t == np.inf else _rounded(t) for t in each],
             }
             for puzzle, each in zip(
-                names(self.run, self.breakdown.index[chosen]), times, strict=True
+                puzzle_ids(self.run, self.breakdown.index[chosen]), times, strict=True
             )
         ]
 
@@ -121,7 +123,7 @@ class FigureData:
         phases = {"build": self.breakdown.build_s, "search": self.breakdown.search_s}
         return [
             {
-                "solver": name(standing),
+                "solver": solver_name(standing),
                 "phase": phase,
                 "share": means[standing.position] / max(whole, FLOOR),
                 "mean": words.seconds(means[standing.position]),
@@ -137,7 +139,7 @@ class FigureData:
         return max(groups, key=lambda rules: sum(s.stop - s.start for s in groups[rules]))
 
     def by_clues(self) -> Records:
-        """For one size and rule set, since a number of clues means nothing across them."""
+        """Median time by clue count. Only the commonest rules count, as sizes do not compare."""
         clues, alike = self.breakdown.clues, np.zeros(self.summary.puzzles, bool)
         for span in self.breakdown.by_rules[self.commonest_rules]:
             alike[span] = True
@@ -148,17 +150,17 @@ class FigureData:
             for standing in self.timed:
                 (median,) = scores.percentiles(self.times(standing)[group], [50])
                 if np.isfinite(median):
-                    point = {"clues": low, "seconds": _short(median), "puzzles": int(group.sum())}
-                    records.append({"solver": name(standing)} | point)
+                    point = {"clues": low, "seconds": _rounded(median), "puzzles": int(group.sum())}
+                    records.append({"solver": solver_name(standing)} | point)
         return records
 
     def spreads(self) -> Records:
         return [
-            {"solver": name(standing)}
+            {"solver": solver_name(standing)}
             | dict(zip(("low", "q1", "median", "q3", "high"), box, strict=True))
             for standing in self.timed
             if len(spread := self.breakdown.spreads[standing.position])
-            for box in [map(_short, np.quantile(spread, [0, 0.25, 0.5, 0.75, 1]))]
+            for box in [map(_rounded, np.quantile(spread, [0, 0.25, 0.5, 0.75, 1]))]
         ]
 
     def grouped(self, title: str, groups: dict[str, list[slice]]) -> Table:
@@ -183,11 +185,11 @@ class FigureData:
             [puzzle, str(self.breakdown.clues[at])]
             + [words.seconds(float(self.times(standing)[at])) for standing in self.timed]
             for puzzle, at in zip(
-                names(self.run, self.breakdown.index[chosen]), chosen, strict=True
+                puzzle_ids(self.run, self.breakdown.index[chosen]), chosen, strict=True
             )
         ]
         return Table(["puzzle", "clues", *(standing.label for standing in self.timed)], rows)
 
 
-def name(standing: Standing) -> str:
+def solver_name(standing: Standing) -> str:
     return printable(standing.label)

@@ -10,10 +10,10 @@ from harness.analysis import scores
 from harness.analysis.summary import Pair, Standing, Summary
 from harness.formats.printable import printable
 from harness.report import words
-from harness.report.words import NOTHING, figures, seconds
+from harness.report.words import NOTHING, seconds, three_digits
 
-ALWAYS = {"correct": "correct", "wrong": "wrong", "timeout": "timed out"}
-IF_ANY = {
+COUNTS_ALWAYS_SHOWN = {"correct": "correct", "wrong": "wrong", "timeout": "timed out"}
+COUNTS_SHOWN_IF_ANY = {
     "unconfirmed": "unconfirmed",
     "memout": "memory",
     "crash": "crashed",
@@ -24,7 +24,7 @@ IF_ANY = {
 
 @dataclass(frozen=True)
 class Table:
-    """The first `labels` columns are names, and the rest figures."""
+    """The first `labels` columns hold names, and the rest hold numbers."""
 
     header: list[str]
     rows: list[list[str]]
@@ -32,8 +32,12 @@ class Table:
 
 
 def ranking(summary: Summary) -> Table:
-    """For a newcomer: what happened, and how long it took."""
-    shown = ALWAYS | {k: v for k, v in IF_ANY.items() if any(s.tally[k] for s in summary.standings)}
+    """The main table: how each solver's attempts ended, and how long they took."""
+    shown = COUNTS_ALWAYS_SHOWN | {
+        key: title
+        for key, title in COUNTS_SHOWN_IF_ANY.items()
+        if any(standing.tally[key] for standing in summary.standings)
+    }
     rows = [
         [
             str(s.rank or NOTHING),
@@ -49,7 +53,7 @@ def ranking(summary: Summary) -> Table:
 
 
 def scoreboard(summary: Summary) -> Table:
-    """For a paper: the scores of the literature."""
+    """The scores that papers and solver competitions use."""
     header = ["solver", "solved", "median", "p90", "p99", "PAR-2", "geomean", "Borda", "VBS loss"]
     rows = [_scores(standing, summary) for standing in summary.standings]
     if summary.virtual_best:
@@ -67,7 +71,7 @@ def _scores(standing: Standing, summary: Summary) -> list[str]:
         words.par2(standing),
         bound + seconds(standing.geomean_s),
         NOTHING if standing.borda is None else f"{standing.borda:,.1f}",
-        NOTHING if standing.contribution is None else f"{figures(standing.contribution)}×",
+        NOTHING if standing.contribution is None else f"{three_digits(standing.contribution)}×",
     ]
 
 
@@ -82,7 +86,10 @@ def pairs(summary: Summary) -> Table:
         del columns["PAR-2 where both took"]
     rows = [
         [pair.ahead.label, pair.behind.label]
-        + [words.times(getattr(pair.ratios, name), with_interval=True) for name in columns.values()]
+        + [
+            words.factor(getattr(pair.ratios, name), with_interval=True)
+            for name in columns.values()
+        ]
         for pair in summary.pairs
     ]
     return Table(["ahead", "behind", *columns], rows, labels=2)
@@ -143,7 +150,7 @@ ACCENTS = {"\u0300": "`", "\u0301": "'", "\u0302": "^", "\u0303": "~", "\u0308":
 
 
 def _latex_symbol(symbol: str) -> str:
-    """Only what plain pdfLaTeX can set: any other character is given by its number."""
+    """Escape a character. One that plain pdfLaTeX cannot set is shown as its code point."""
     if symbol in LATEX or symbol.isascii():
         return LATEX.get(symbol, symbol)
     parts = unicodedata.normalize("NFD", symbol)
@@ -153,7 +160,7 @@ def _latex_symbol(symbol: str) -> str:
 
 
 def latex(summary: Summary) -> str:
-    """Tables that need no package."""
+    """The tables as LaTeX that needs no extra package."""
 
     def escape(text: str) -> str:
         return "".join(map(_latex_symbol, printable(text)))
@@ -207,7 +214,7 @@ def standing_as_json(standing: Standing) -> dict[str, Any]:
         "solver": standing.label,
         "version": standing.entrant.version,
         "rank": standing.rank,
-        **{key: standing.tally[key] for key in ALWAYS | IF_ANY},
+        **{key: standing.tally[key] for key in COUNTS_ALWAYS_SHOWN | COUNTS_SHOWN_IF_ANY},
         "solved": standing.solved,
         "declined": standing.declined,
         "amortised": standing.amortised,

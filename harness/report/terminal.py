@@ -1,4 +1,4 @@
-"""Results in a terminal. All that comes from users goes in as `Text`, and so is never markup."""
+"""Results in a terminal. Users' text is passed as `Text`, so Rich never reads it as markup."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -49,7 +49,7 @@ class _Console(Console):
 
 
 def console(plain: bool = False) -> Console:
-    """For stdout. What goes to a file or pipe is never squeezed to fit."""
+    """Return a console for stdout. Output to a file or pipe is not wrapped."""
     out = _Console(
         highlight=False, markup=False, emoji=False, force_terminal=False if plain else None
     )
@@ -59,12 +59,12 @@ def console(plain: bool = False) -> Console:
 
 
 def say(out: Console, text: str, style: str = "", wrap: bool = True) -> None:
-    """What is there to be copied, such as a command, must not be wrapped."""
+    """Print a line. Pass `wrap=False` for text that will be copied, such as a command."""
     out.print(Text(printable(text), style), soft_wrap=not (wrap and out.is_terminal))
 
 
 def show_table(out: Console, table: tables.Table) -> None:
-    """Columns that do not fit go into a second table below: no figure is ever cut."""
+    """Columns that do not fit go into a second table below, so that no number is cut short."""
     rows = [list(map(printable, row)) for row in [table.header, *table.rows]]
     widths = [max(map(cell_len, column)) + GUTTER for column in zip(*rows, strict=True)]
     names = list(range(table.labels))
@@ -231,9 +231,9 @@ def _speed(change: Change) -> str:
     elif speed.ratio.samples == 1:
         certainty = "1 sample"
     else:
-        low, high = map(words.figures, speed.extremes)
+        low, high = map(words.three_digits, speed.extremes)
         certainty = f"{speed.ratio.samples} samples, from {low} to {high}"
-    said = f"{words.times(speed.ratio)} the time ({certainty})"
+    said = f"{words.factor(speed.ratio)} the time ({certainty})"
     if round(speed.drift, 2) != 1:
         said += f", after allowing for {speed.drift - 1:+.0%} machine drift"
     if change.newly_unsolved:

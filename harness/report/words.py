@@ -1,8 +1,8 @@
-"""A run's results in words and figures, the same wherever they are shown."""
+"""The sentences and formatted numbers that the terminal, the page and the exports share."""
 
 import math
+from collections.abc import Iterator
 
-from harness.analysis.caching import Cache
 from harness.analysis.intervals import FEWEST_SAMPLES, Ratio
 from harness.analysis.summary import Pair, Standing, Summary
 from harness.isolation.machine import hardware
@@ -11,7 +11,7 @@ NOTHING = "–"
 DECLINED_MARK = "†"
 
 
-def figures(value: float) -> str:
+def three_digits(value: float) -> str:
     """Three significant figures, with no exponent."""
     rounded = float(f"{value:.3g}")
     return f"{rounded:,.{max(0, 2 - math.floor(math.log10(abs(rounded) or 1)))}f}"
@@ -24,8 +24,8 @@ def seconds(value: float | None) -> str:
         return "unsolved"
     for unit, scale in (("s", 1), ("ms", 1e-3), ("µs", 1e-6)):
         if float(f"{value:.3g}") >= scale:
-            return f"{figures(value / scale)} {unit}"
-    return f"{figures(value * 1e9)} ns" if value else "0 s"
+            return f"{three_digits(value / scale)} {unit}"
+    return f"{three_digits(value * 1e9)} ns" if value else "0 s"
 
 
 def counted(count: int, noun: str) -> str:
@@ -35,19 +35,21 @@ def counted(count: int, noun: str) -> str:
 def interval(ratio: Ratio) -> str:
     if ratio.low is None or ratio.high is None:
         return "too few samples for an interval"
-    return f"95% interval {figures(ratio.low)} to {figures(ratio.high)}"
+    return f"95% interval {three_digits(ratio.low)} to {three_digits(ratio.high)}"
 
 
-def times(ratio: Ratio | None, with_interval: bool = False) -> str:
+def factor(ratio: Ratio | None, with_interval: bool = False) -> str:
     if ratio is None:
         return NOTHING
     if with_interval and ratio.low is not None and ratio.high is not None:
-        return f"{figures(ratio.value)}× ({figures(ratio.low)}–{figures(ratio.high)})"
-    return f"{figures(ratio.value)}×"
+        return (
+            f"{three_digits(ratio.value)}× ({three_digits(ratio.low)}–{three_digits(ratio.high)})"
+        )
+    return f"{three_digits(ratio.value)}×"
 
 
 def total(standing: Standing, summary: Summary) -> str:
-    """A time-out's time is unknown, so a total that has one is only a bound."""
+    """The total time, marked as a lower bound if some puzzles are unsolved."""
     if not standing.solved:
         return NOTHING
     unsolved = summary.puzzles - standing.solved
@@ -57,7 +59,7 @@ def total(standing: Standing, summary: Summary) -> str:
 def to_best(standing: Standing, summary: Summary) -> str:
     """Its PAR-2 over the winner's, marked if either was charged for declined puzzles."""
     charged = (standing.rank or 0) > 1 and (standing.declined or summary.standings[0].declined)
-    return times(standing.to_best) + DECLINED_MARK * bool(charged)
+    return factor(standing.to_best) + DECLINED_MARK * bool(charged)
 
 
 def par2(standing: Standing) -> str:
@@ -109,12 +111,12 @@ def _speed_where_both_took(pair: Pair) -> str:
         measure = "total times" if all_solved else "PAR-2 scores"
         speed = (
             f"neither {fast} nor {slow} is clearly faster: "
-            f"the ratio of their {measure} is {figures(ratio.value)}"
+            f"the ratio of their {measure} is {three_digits(ratio.value)}"
         )
     elif all_solved:
-        speed = f"{fast} is {times(ratio)} as fast as {slow} in total"
+        speed = f"{fast} is {factor(ratio)} as fast as {slow} in total"
     else:
-        speed = f"{fast}'s PAR-2 score is {times(ratio)} better than {slow}'s"
+        speed = f"{fast}'s PAR-2 score is {factor(ratio)} better than {slow}'s"
     puzzles = counted(pair.ratios.puzzles_both_took, "puzzle")
     return f"On the {puzzles} that both took, {speed}{_how_sure(ratio, pair)}"
 
@@ -128,14 +130,14 @@ def _contest(pair: Pair, summary: Summary) -> str:
         measure = "total times" if all_solved else "PAR-2 scores"
         return (
             f"{first.label} and {second.label} cannot be told apart on these {puzzles}: "
-            f"the ratio of their {measure} is {figures(ratio.value)}{ending}"
+            f"the ratio of their {measure} is {three_digits(ratio.value)}{ending}"
         )
     if all_solved:
-        margin = f"{times(ratio)} as fast as {second.label} in total over {puzzles}"
+        margin = f"{factor(ratio)} as fast as {second.label} in total over {puzzles}"
     else:
         margin = (
             f"it solved {first.solved:,} of {puzzles} to {second.label}'s {second.solved:,}, "
-            f"with a PAR-2 score {times(ratio)} better"
+            f"with a PAR-2 score {factor(ratio)} better"
         )
     return f"{first.label} {'wins' if ratio.differs else 'leads'}: {margin}{ending}"
 
@@ -160,7 +162,12 @@ def _how_sure(ratio: Ratio, pair: Pair) -> str:
 
 
 def notes(summary: Summary) -> list[str]:
-    """What a reader must know so as not to be misled by the table."""
+    """The notes under the table, without which a reader could be misled."""
+    about_solvers = [note for each in summary.standings for note in _solver_notes(each, summary)]
+    return _run_notes(summary) + about_solvers
+
+
+def _run_notes(summary: Summary) -> list[str]:
     said, standings = [], summary.standings
     if summary.puzzles < summary.size:
         said.append(
@@ -168,14 +175,17 @@ def notes(summary: Summary) -> list[str]:
             f"{summary.size:,} puzzles that are fully judged."
         )
     if len(kinds := {hardware(host) for host in summary.hosts.values()}) > 1:
-        said.append(f"Mixed hardware: {'; '.join(sorted(kinds))}. Compare solvers, not puzzles.")
+        said.append(
+            f"Mixed hardware: {'; '.join(sorted(kinds))}. Times on different puzzles may come "
+            "from different machines."
+        )
     if any(standing.amortised for standing in standings):
         said.append("* Amortised: timed a batch at a time, so there is no time for one puzzle.")
     if any(s.rank and s.solved < summary.puzzles for s in standings):
         limit = seconds(summary.settings.timeout)
         said.append(
-            f"> leaves out unsolved puzzles. Ranks and ratios charge twice the {limit} limit "
-            "for each of those (PAR-2)."
+            "> This total leaves out unsolved puzzles. Ranks and ratios charge twice the "
+            f"{limit} limit for each of those (PAR-2)."
         )
     if any(standing.declined and standing.tried for standing in standings):
         said.append(
@@ -189,35 +199,33 @@ def notes(summary: Summary) -> list[str]:
         if _too_close(pair.ratios.par2) and not pair.any_declined
     ]:
         said.append(f"These neighbours cannot be told apart: {'; '.join(close)}.")
-    for standing in standings:
-        label, tally = standing.label, standing.tally
-        if tally["wrong"]:
-            said.append(
-                f"{label} is not ranked: it gave {counted(tally['wrong'], 'wrong answer')}."
-            )
-        if tally["unconfirmed"]:
-            claims = counted(tally["unconfirmed"], "claim")
-            said.append(f"{label}: no independent engine settled {claims}, timed as solved.")
-        if reason := standing.reason_to_decline:
-            said.append(f"{label} declined {counted(tally['skipped'], 'attempt')}: {reason}.")
-        if cache := standing.cache:
-            said.append(f"{label} {caches_answers(cache)}.")
-        elif standing.amortised and summary.copied_puzzles and not standing.entrant.trusted:
-            said.append(
-                f"The input has {counted(summary.copied_puzzles, 'puzzle')} more than once. If "
-                f"{label} caches answers, its batch times hide that."
-            )
-        if startup := standing.entrant.startup_s:
-            each = "batch" if standing.amortised else "attempt"
-            said.append(f"{label} takes {seconds(startup)} to start, included in each {each}.")
     return said
 
 
-def caches_answers(cache: Cache) -> str:
-    return (
-        f"seems to cache answers: it is {figures(cache.speed_up)}× as fast on puzzles that it has "
-        "met before. Only its first meeting with each puzzle is scored"
-    )
+def _solver_notes(standing: Standing, summary: Summary) -> Iterator[str]:
+    label, tally = standing.label, standing.tally
+    if tally["wrong"]:
+        yield f"{label} is not ranked: it gave {counted(tally['wrong'], 'wrong answer')}."
+    if tally["unconfirmed"]:
+        yield (
+            f"{label} made {counted(tally['unconfirmed'], 'claim')} that no independent engine "
+            "could confirm. Such claims are scored as solved."
+        )
+    if reason := standing.reason_to_decline:
+        yield f"{label} declined {counted(tally['skipped'], 'attempt')}: {reason}."
+    if standing.cache:
+        yield (
+            f"{label} seems to cache answers: it is {three_digits(standing.cache.speed_up)}× as "
+            "fast on puzzles that it has met before. Only its first meeting with each is scored."
+        )
+    elif standing.amortised and summary.copied_puzzles and not standing.entrant.trusted:
+        yield (
+            f"The input has {counted(summary.copied_puzzles, 'puzzle')} more than once. "
+            f"If {label} caches answers, its batch times hide that."
+        )
+    if startup := standing.entrant.startup_s:
+        each = "batch" if standing.amortised else "attempt"
+        yield f"{label} takes {seconds(startup)} to start, included in each {each}."
 
 
 def description(summary: Summary) -> str:
