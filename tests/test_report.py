@@ -85,6 +85,7 @@ def test_one_batch_is_one_sample_even_against_a_solver_timed_by_the_puzzle():
     advised = int(re.search(r"--repeat (\d+)", headline)[1])
     again = write_run("again", PUZZLES, times, amortised=["a"], repeat=advised)
     assert again.headline.startswith("a wins") and "95% interval 2.00 to 2.00" in again.headline
+    assert any("over batches and repeats" in note for note in again.summary()["notes"])
 
 
 def test_batches_are_told_apart_even_if_their_times_are_equal():

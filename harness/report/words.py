@@ -181,6 +181,11 @@ def _run_notes(summary: Summary) -> list[str]:
         )
     if any(standing.amortised for standing in standings):
         said.append("* Amortised: timed a batch at a time, so there is no time for one puzzle.")
+    if any(_has_batch_interval(pair) for pair in summary.pairs):
+        said.append(
+            "An interval that involves an amortised solver is taken over batches and repeats. It "
+            "shows how the times on these puzzles vary, and says little about other puzzles."
+        )
     if any(s.rank and s.solved < summary.puzzles for s in standings):
         limit = seconds(summary.settings.timeout)
         said.append(
@@ -200,6 +205,11 @@ def _run_notes(summary: Summary) -> list[str]:
     ]:
         said.append(f"These neighbours cannot be told apart: {'; '.join(close)}.")
     return said
+
+
+def _has_batch_interval(pair: Pair) -> bool:
+    has_interval = pair.ratios.par2 is not None and pair.ratios.par2.low is not None
+    return has_interval and (pair.ahead.amortised or pair.behind.amortised)
 
 
 def _solver_notes(standing: Standing, summary: Summary) -> Iterator[str]:
