@@ -179,7 +179,10 @@ def test_figures_as_files(cli, kind, magic):
 
 
 def test_latex_compiles(cli, nasty_run):
-    latex = cli("export", nasty_run.folder, "--format", "latex").stdout
+    write_run("declines", PUZZLES, {"narrow": NARROW, "wide": STEADY})
+    runs = nasty_run.folder, "declines"
+    latex = "".join(cli("export", run, "--format", "latex").stdout for run in runs)
+    assert latex.count(r"\begin{tabular}") == 6 and "U+2020" not in latex
     Path("paper.tex").write_text(
         f"\\documentclass{{article}}\\begin{{document}}\n{latex}\\end{{document}}"
     )
@@ -212,5 +215,7 @@ def test_a_narrow_terminal_cuts_no_figure():
         table = tables.ranking(summarise(run))
     terminal.show_table(out, table)
     shown = out.file.getvalue()
-    assert all(cell in shown for row in [table.header, *table.rows] for cell in row)
+    cells = {cell for line in shown.splitlines() for cell in re.split(r"  +", line.strip())}
+    assert cells >= {cell for row in [table.header, *table.rows] for cell in row}
+    assert shown.count("#") > 1  # it was too wide for one table
     assert max(map(len, shown.splitlines())) <= 60
