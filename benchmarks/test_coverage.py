@@ -1,4 +1,4 @@
-"""How often each 95% interval misses the true ratio. It prints the table in docs/scores.md."""
+"""How often each 95% interval misses the true ratio. docs/scores.md has the figures."""
 
 import numpy as np
 import pytest
