@@ -45,6 +45,12 @@ def test_the_headline(rival, said):
     assert harness.open_run("run").headline.startswith(said)
 
 
+@pytest.mark.parametrize(("factor", "warned"), [(1.03, True), (1.2, False)])
+def test_a_small_lead_is_warned_of(factor, warned):
+    run = write_run("run", PUZZLES, {"a": STEADY, "b": [time * factor for time in STEADY]})
+    assert any("The lead is small" in note for note in run.summary()["notes"]) == warned
+
+
 NARROW = [time / 1000 for time in STEADY[:6]] + [nan, nan]
 
 

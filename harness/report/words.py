@@ -9,6 +9,7 @@ from harness.isolation.machine import hardware
 
 NOTHING = "–"
 DECLINED_MARK = "†"
+SMALL_LEAD = 1.1
 
 
 def three_digits(value: float) -> str:
@@ -181,6 +182,12 @@ def _run_notes(summary: Summary) -> list[str]:
         )
     if any(standing.amortised for standing in standings):
         said.append("* Amortised: timed a batch at a time, so there is no time for one puzzle.")
+    lead = summary.pairs[0].ratios.both_took if summary.pairs else None
+    if lead and lead.differs and 1 / SMALL_LEAD < lead.value < SMALL_LEAD:
+        said.append(
+            "The lead is small. Two copies of one solver can differ by a few percent, since each "
+            "has its own process, and the interval does not cover that. Run again to confirm it."
+        )
     if any(_has_batch_interval(pair) for pair in summary.pairs):
         said.append(
             "An interval that involves an amortised solver is taken over batches and repeats. It "
