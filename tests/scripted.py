@@ -10,7 +10,7 @@ from harness.isolation.timed_call import attempt_batch
 from harness.judging.judge import judge
 from harness.records.attempts import Attempts
 from harness.records.blocks import Block
-from harness.records.entrants import Entrant
+from harness.records.entrants import Claimant, Entrant
 from harness.records.outcomes import Outcome
 from harness.records.settings import Settings
 from harness.store.writer import RunWriter
@@ -65,6 +65,6 @@ def write_run(
                 attempts,
                 machine.describe() | {"host": processor, "processor": processor},
             )
-            all_series.append((entrant.claimant, attempts))
+            all_series.append((Claimant(frozenset({entrant.engine}), trusted=True), attempts))
         writer.add_verdicts(1, 0, judge(block, settings.query, all_series))
     return harness.open_run(folder)

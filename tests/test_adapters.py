@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from support import FIXTURES, line, need_program, solutions, starter
 
 import harness
+from harness.running.supervision import warm_up
 from solvers import Answer, BadAnswer, SpecError, Task, load, registry
 from solvers.adapters.function import Function
 from solvers.adapters.program import split_command
@@ -139,6 +140,7 @@ def test_qqwing_works_as_it_is():
     assert {(row["verdict"], row["amortised"]) for row in found} == {("correct", True)}
 
 
+@pytest.mark.filterwarnings("ignore:.*warm-up puzzle")
 def test_files_blanks_and_spacing():
     Path("solve.py").write_text(
         "import sys\ntext = open(sys.argv[1]).read()\n"
@@ -163,7 +165,9 @@ def test_files_blanks_and_spacing():
         ("exec:sh -c 'yes >&2'", "timeout", None),
     ],
 )
-def test_what_a_program_says(spec, ending, detail):
+@pytest.mark.filterwarnings("ignore:.*warm-up puzzle")
+def test_what_a_program_says(spec, ending, detail, monkeypatch):
+    monkeypatch.setattr(warm_up, "EXTRA_SECONDS", 0)
     (row,) = rows(spec, [NONE], timeout=0.5 if ending == "timeout" else 30)
     assert (row["verdict"] or row["outcome"]) == ending
     assert detail is None or detail in row["detail"]

@@ -106,3 +106,13 @@ def test_a_real_cache_is_noticed_across_files():
     run = harness.compare(["a.txt", "b.txt"], {"mine": "cached.py:solve"}, repeat=3, report=False)
     rows = [row for row in run.rows() if row["repeat"] == 0][:4]
     assert mine(run)["total_s"] == approx(2 * sum(row["total_s"] for row in rows), rel=1e-3)
+
+
+def test_a_real_batch_solvers_cache_is_noticed():
+    Path("cached.py").write_text(
+        CACHED.replace("0.05", "0.002") + "class Mine(solvers.BatchSolver):\n"
+        "    def search_batch(self, batch, query):\n"
+        "        return [solvers.Answer(1, [remembered(each.cells)]) for each in batch]\n"
+    )
+    run = harness.compare("easy", {"mine": "cached.py:Mine"}, repeat=5, report=False)
+    assert mine(run)["cache"] is not None
