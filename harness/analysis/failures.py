@@ -5,7 +5,7 @@ import shlex
 from dataclasses import dataclass
 
 from harness.formats.invocation import program
-from harness.formats.sudoku.rules_json import rules_to_json
+from harness.formats.sudoku.rules_json import puzzle_to_json
 from harness.judging.validator import find_fault
 from harness.records.attempts import Attempts
 from harness.records.outcomes import Outcome
@@ -81,4 +81,4 @@ class Failure:
 def _one_line(puzzle: Puzzle) -> str:
     if puzzle.rules == Rules.classic(9):
         return line_form(puzzle.cells, 9)
-    return json.dumps({"cells": puzzle.cells} | rules_to_json(puzzle.rules), separators=(",", ":"))
+    return json.dumps(puzzle_to_json(puzzle), separators=(",", ":"))

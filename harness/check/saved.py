@@ -8,7 +8,7 @@ from pathlib import Path
 from harness.analysis.failures import Failure
 from harness.formats.options import ReadOptions
 from harness.formats.read import read_all
-from harness.formats.sudoku.rules_json import rules_to_json
+from harness.formats.sudoku.rules_json import puzzle_to_json
 from harness.records.blocks import Block
 from harness.records.errors import StoreError
 
@@ -17,7 +17,7 @@ FOLDER = Path("results", "failures")
 
 def save(failure: Failure, folder: Path) -> Path:
     puzzles = [*failure.before, failure.puzzle]
-    records = [{"cells": puzzle.cells} | rules_to_json(puzzle.rules) for puzzle in puzzles]
+    records = [puzzle_to_json(puzzle) for puzzle in puzzles]
     path = folder / f"{hashlib.sha256(json.dumps(records).encode()).hexdigest()[:12]}.jsonl"
     records[-1] |= {"solver": failure.solver, "task": failure.query.task, "reason": failure.reason}
     try:

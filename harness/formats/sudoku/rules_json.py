@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
-from solvers import Cage, Rules
+from solvers import Cage, Puzzle, Rules
 from solvers.sudoku.puzzle import Box
 
 
@@ -19,6 +19,10 @@ def rules_to_json(rules: Rules) -> dict[str, Any]:
     if rules.cages:
         fields["cages"] = [{"sum": cage.sum, "cells": list(cage.cells)} for cage in rules.cages]
     return fields
+
+
+def puzzle_to_json(puzzle: Puzzle) -> dict[str, Any]:
+    return {"cells": list(puzzle.cells)} | rules_to_json(puzzle.rules)
 
 
 def rules_from_json(fields: Mapping[str, Any], size: int) -> Rules:
