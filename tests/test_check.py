@@ -41,6 +41,7 @@ def test_the_solver_that_they_are_planted_in_passes():
 
 
 @pytest.mark.parametrize("name", registry.BUILT_IN)
+@pytest.mark.slow
 def test_every_built_in_backend_passes(name):
     backend(name)
     scope = Scope(sizes=(4,), tasks=(Task.UNIQUE,)) if name == "minizinc" else Scope()

@@ -35,6 +35,7 @@ def test_smallest_solutions_and_counts(corpora, name):
 
 
 @pytest.mark.parametrize("name", ["cpsat", "constraint", "native", "propagate"])
+@pytest.mark.slow
 def test_tdokus_counts(corpora, name):
     path = corpora / "corpora/tdoku_test_puzzles"
     counts = [backend(name).solve(each, "count").count for each in harness.read(path)]

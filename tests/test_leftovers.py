@@ -53,6 +53,7 @@ def race(source, **settings):
     ],
     ids=["a thread of one attempt", "a thread of the import", "a process of the import"],
 )
+@pytest.mark.slow
 def test_busy_leftovers_are_named_and_ended_before_the_next_solver_runs(source, monkeypatch):
     monkeypatch.setenv("ROGUE_TARGET", line(EASY[1]))
     with pytest.warns(UserWarning, match="mine: it left threads or processes busy"):

@@ -79,6 +79,7 @@ def test_resume_without_a_folder_says_which_runs_it_could_not_read(cli):
     assert "results/old/run.sqlite: is damaged" in said and "no run in results/ matches" in said
 
 
+@pytest.mark.slow
 def test_a_full_disk_loses_nothing_that_was_stored(cli):
     Path("many.txt").write_text(lines(starter("easy")) * 7000)
     arguments = ["compare", "many.txt", "-s", "native", "--out", "run", "--no-report"]
