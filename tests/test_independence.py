@@ -93,6 +93,18 @@ def test_a_backend_does_not_confirm_a_function_that_imports_it():
     assert found == ["unconfirmed", "correct"]
 
 
+@pytest.mark.parametrize("as_referee", [False, True])
+def test_nor_one_that_imports_it_only_for_a_real_puzzle(as_referee):
+    Path("lazy.py").write_text(
+        "import solvers\n"
+        "def solve(rows):\n"
+        "    if sum(rows, []).count(0) > 30:\n"
+        "        solvers.load('sat')\n"
+    )
+    solver, referee = ("sat", "lazy.py:solve") if as_referee else ("lazy.py:solve", "sat")
+    assert rows(solver, NONE, referee=referee)[0]["verdict"] == "unconfirmed"
+
+
 def test_two_files_that_import_one_helper_do_not_confirm_each_other():
     Path("helper.py").write_text("ANSWER = None\n")
     for name in "ab":

@@ -59,8 +59,8 @@ class WorkerLost(Exception):
 class LimitEnforcer:
     """Starts a worker, and kills it when it passes a limit or says that it cannot be reused."""
 
-    def __init__(self, stop: threading.Event, on_leftovers: Callable[[str], None]) -> None:
-        self._stop, self._on_leftovers = stop, on_leftovers
+    def __init__(self, stop: threading.Event, on_ran: Callable[[Ran], None]) -> None:
+        self._stop, self._on_ran = stop, on_ran
         self._process = WorkerProcess()
         self._pauses = Pauses()
         self.alive = True
@@ -128,10 +128,10 @@ class LimitEnforcer:
             finally:
                 self._pauses.tick()
             if reply is not None:
-                if isinstance(reply, Ran) and not reply.reusable:
-                    self.close()
-                    if reply.left_behind:
-                        self._on_leftovers(reply.left_behind)
+                if isinstance(reply, Ran):
+                    if not reply.reusable:
+                        self.close()
+                    self._on_ran(reply)
                 return reply
             if reason := self._reason_to_kill(allowance):
                 self.close()

@@ -15,19 +15,35 @@ class Lineages:
     """A user's solver may declare none, so its files and the backends it imports count as well."""
 
     def __init__(self, solver: Solver[Any], entrant: Entrant) -> None:
-        self._solver, self._code, self._imported = solver, set[str](), list[Solver[Any]]()
-        if not entrant.trusted:
+        self._solver, self._built_in, self._code = solver, entrant.trusted, set[str]()
+        self._backends: dict[str, Solver[Any]] = {}
+        self._modules_seen = 0
+        if not self._built_in:
             contents = filter(bytes.strip, (Path(file).read_bytes() for file in entrant.files))
             self._code = {entrant.fingerprint, *(hashlib.sha256(c).hexdigest() for c in contents)}
-            self._imported = [
-                load(name)
-                for name, entry in BUILT_IN.items()
-                if entry.target.partition(":")[0] in sys.modules
-            ]
 
     def on(self, rules: Rules, task: Task) -> frozenset[str]:
-        names = {*self._code, *map(str, self._solver.lineages(rules, task))}
-        for backend in self._imported:
+        declared = map(str, self._solver.lineages(rules, task))
+        return self.imported(rules, task).union(declared, self._code)
+
+    def imported(self, rules: Rules, task: Task) -> frozenset[str]:
+        """The lineages of the built-in backends that a user's solver has imported so far."""
+        self.find_new_imports()
+        names = set[str]()
+        for backend in self._backends.values():
             with suppress(Unavailable):  # The solver cannot be using a backend that cannot run.
                 names |= backend.lineages(rules, task)
         return frozenset(names)
+
+    def find_new_imports(self) -> bool:
+        """Return whether the solver has imported another backend since the last call."""
+        if self._built_in or len(sys.modules) == self._modules_seen:
+            return False
+        new = [
+            name
+            for name, entry in BUILT_IN.items()
+            if name not in self._backends and entry.target.partition(":")[0] in sys.modules
+        ]
+        self._backends |= {name: load(name) for name in new}
+        self._modules_seen = len(sys.modules)
+        return bool(new)

@@ -80,6 +80,8 @@ class Ran:
     failed: bool = False
     left_behind: str | None = None
     """What the solver left running, if anything."""
+    imported_lineages: frozenset[str] = frozenset()
+    """Those of the backends that a user's solver has imported, perhaps only during an attempt."""
 
     @property
     def reusable(self) -> bool:
@@ -93,7 +95,10 @@ class Rest(Request[Ran]):
 
 @dataclass(frozen=True)
 class RunEach(Request[Ran]):
-    """Attempt puzzles one by one into the journal, until one fails or the journal is full."""
+    """Attempt puzzles one by one into the journal, until the harness needs to hear a reply.
+
+    That is when one fails, leaves something running or imports a backend, or the journal is full.
+    """
 
     rules: Rules
     cells: bytes

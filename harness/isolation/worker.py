@@ -130,9 +130,9 @@ class Worker:
             if left:
                 record = record._replace(detail=record.detail or left)
             room = journal.append((*record, calibration))
-            if failed or left or not room:
-                return messages.Ran(failed, left)
-        return messages.Ran()
+            if failed or left or not room or self._lineages.find_new_imports():
+                break
+        return messages.Ran(failed, left, self._lineages.imported(rules, request.query.task))
 
     def _run_batch(self, request: messages.RunBatch) -> messages.RanBatch:
         assert isinstance(self.solver, BatchSolver)
@@ -153,7 +153,8 @@ class Worker:
         attempts.rows["calibration_s"] = self._calibration.around_attempt()
         left = self._leftovers.after_attempt(last=True)
         attempts.details[-1] = attempts.details[-1] or left
-        return messages.RanBatch(left_behind=left, result=attempts)
+        imported = self._lineages.imported(request.batch.rules, request.query.task)
+        return messages.RanBatch(False, left, imported, result=attempts)
 
     def _end_set_up(self) -> None:
         """No attempt is to blame for the memory that set-up took, or the processes it started."""

@@ -30,9 +30,14 @@ def automatic_referees(rules: Rules) -> list[str]:
 
 @dataclass(frozen=True)
 class SupervisedReferee:
-    claimant: Claimant
+    describe: Callable[[], Claimant]
     timeout: float
     ask: Callable[[Batch, Query], Attempts]
+
+    @property
+    def claimant(self) -> Claimant:
+        """Asked anew each time, since a user's referee may import a backend only when it runs."""
+        return self.describe()
 
 
 class Referees:
@@ -56,8 +61,8 @@ class Referees:
     def for_puzzles(self, rules: Rules, query: Query) -> Iterator[SupervisedReferee]:
         specs = {"auto": automatic_referees(rules), "none": []}.get(self._choice, [self._choice])
         for supervisor in filter(None, map(self._start, specs)):
-            claimant = supervisor.claimant(rules, query)
-            yield SupervisedReferee(claimant, self._timeout, partial(self._ask, supervisor))
+            describe = partial(supervisor.claimant, rules, query)
+            yield SupervisedReferee(describe, self._timeout, partial(self._ask, supervisor))
 
     def close(self) -> None:
         for supervisor in filter(None, self._started.values()):

@@ -7,7 +7,7 @@ from functools import partial
 
 from harness.isolation.limits import SETUP_SECONDS, Allowance, LimitEnforcer, WorkerLost
 from harness.isolation.machine import memory_bytes
-from harness.isolation.messages import Load, LoadFailed, Reply, Request, Rest
+from harness.isolation.messages import Load, LoadFailed, Ran, Reply, Request, Rest
 from harness.records.entrants import Entrant
 from harness.records.errors import HarnessError
 from harness.records.outcomes import Outcome
@@ -38,6 +38,7 @@ class Lifecycle:
         self._supervision = supervision
         self._worker: LimitEnforcer | None = None
         self.program_files = ProgramFiles({})
+        self.imported_lineages = frozenset[str]()
 
     @property
     def entrant(self) -> Entrant:
@@ -84,11 +85,12 @@ class Lifecycle:
 
     def close(self) -> None:
         """Kill the worker. The next call of `worker` starts another."""
-        if self._worker:
-            self._worker.close()
+        worker, self._worker = self._worker, None
+        if worker:
+            worker.close()
 
     def _start(self) -> LimitEnforcer:
-        self._worker = LimitEnforcer(self._supervision.stop, self._warn_of_leftovers)
+        self._worker = worker = LimitEnforcer(self._supervision.stop, self._take_note)
         request = Load(self._spec, sys.path, self._files)
         reply = self.call(request, Allowance(SETUP_SECONDS, memory_bytes() // 2), "being imported")
         if isinstance(reply, LoadFailed):
@@ -97,15 +99,16 @@ class Lifecycle:
             raise self._refuse(f"not the solver that this run began with: {difference}")
         self._entrant = self._entrant or reply.entrant
         self.program_files = ProgramFiles(reply.program_files)
-        return self._worker
+        return worker
 
     def _refuse(self, reason: str) -> CannotLoad:
         self.close()
         return CannotLoad(self._spec.label, reason)
 
-    def _warn_of_leftovers(self, what: str) -> None:
-        if self._supervision.timed:
+    def _take_note(self, ran: Ran) -> None:
+        self.imported_lineages |= ran.imported_lineages
+        if ran.left_behind and self._supervision.timed:
             self._supervision.warn(
-                f"solver {self._spec.label}: {what}. That would slow the other solvers, so its "
-                "worker is replaced each time"
+                f"solver {self._spec.label}: {ran.left_behind}, so its worker is replaced each "
+                "time. A helper may stay if it is started on import and is idle between attempts"
             )

@@ -82,7 +82,8 @@ class Supervisor:
     def claimant(self, rules: Rules, query: Query) -> Claimant:
         acceptance = self._acceptance(rules, query)
         trusted = self._trusted or self.entrant.trusted
-        return Claimant(acceptance.lineages, trusted and not acceptance.refusal)
+        lineages = acceptance.lineages | self._lifecycle.imported_lineages
+        return Claimant(lineages, trusted and not acceptance.refusal)
 
     def takes_batches(self, rules: Rules, query: Query) -> bool:
         return self._acceptance(rules, query).in_batches
