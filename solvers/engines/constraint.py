@@ -9,8 +9,8 @@ from typing import Any, Literal
 
 from solvers.engines.packages import installed_version
 from solvers.errors import Unavailable
-from solvers.interface import Answer, Solver, Task
-from solvers.sudoku.puzzle import GIVENS_LINEAGE, Puzzle, Rules
+from solvers.interface import Answer, Solver
+from solvers.sudoku.puzzle import Puzzle
 
 SOLVER_CLASSES = {"backtracking": "BacktrackingSolver", "optimized": "OptimizedBacktrackingSolver"}
 
@@ -33,9 +33,6 @@ class Constraint(Solver[Model | None]):
     def engine(self) -> str:
         return "constraint"
 
-    def lineages(self, rules: Rules, task: Task) -> frozenset[str]:
-        return super().lineages(rules, task) | {GIVENS_LINEAGE}
-
     def version(self) -> str:
         installed = installed_version("python-constraint2", "constraint")
         import constraint
@@ -50,7 +47,7 @@ class Constraint(Solver[Model | None]):
     def build(self, puzzle: Puzzle) -> Model | None:
         import constraint
 
-        rules, candidates = puzzle.rules, puzzle.candidates()
+        rules, candidates = puzzle.rules, _domains(puzzle)
         if candidates is None or not all(candidates.values()):
             return None  # the library raises on an empty domain
         problem = constraint.Problem(getattr(constraint, SOLVER_CLASSES[self.solver])())
@@ -81,6 +78,20 @@ class Constraint(Solver[Model | None]):
             ),
             limit,
         )
+
+
+def _domains(puzzle: Puzzle) -> dict[int, list[int]] | None:
+    """The same as `Puzzle.candidates`. Sharing it would tie this model to the SAT encoder."""
+    rules, unused = puzzle.rules, []
+    for group in rules.groups:
+        givens = [given for cell in group if (given := puzzle.cells[cell])]
+        if len(set(givens)) < len(givens):
+            return None
+        unused.append(rules.contents.difference([0], givens))
+    return {
+        cell: sorted(frozenset.intersection(*[unused[group] for group in rules.groups_of[cell]]))
+        for cell in puzzle.blanks()
+    }
 
 
 @cache

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from solvers.interface import Answer, Solver, Task
-from solvers.sudoku.puzzle import GIVENS_LINEAGE, Cage, Puzzle, Rules
+from solvers.interface import Answer, Solver
+from solvers.sudoku.puzzle import Cage, Puzzle
 
 
 @dataclass
@@ -30,15 +30,12 @@ class Backtracking(Solver[Puzzle]):
     def engine(self) -> str:
         return "backtracking"
 
-    def lineages(self, rules: Rules, task: Task) -> frozenset[str]:
-        return super().lineages(rules, task) | {GIVENS_LINEAGE}
-
     @abstractmethod
     def solutions(self, puzzle: Puzzle, used: list[int], tally: Tally) -> Iterator[Sequence[int]]:
         """Every solution, smallest first, of a puzzle that has blanks and sound givens."""
 
     def search(self, model: Puzzle, limit: int) -> Answer:
-        tally, used, cells = Tally(), model.used(), model.cells
+        tally, used, cells = Tally(), _used_by_givens(model), model.cells
         found: Iterator[Sequence[int]]
         if used is None or not all(_can_add_up(model, cage) for cage in model.rules.cages):
             found = iter(())
@@ -59,6 +56,17 @@ def reaches(puzzle: Puzzle, cell: int) -> list[Reach]:
             least = later * (later + 1) // 2
             found.append(Reach(group, least, later * (rules.size + 1) - least))
     return found
+
+
+def _used_by_givens(puzzle: Puzzle) -> list[int] | None:
+    """The same as `Puzzle.used`. Sharing that code would tie this search to the SAT encoder."""
+    used = []
+    for group in puzzle.rules.groups:
+        givens = [given for cell in group if (given := puzzle.cells[cell])]
+        used.append(sum([1 << given for given in givens]))
+        if used[-1].bit_count() < len(givens):  # Adding a repeated bit carries, and so loses one.
+            return None
+    return used
 
 
 def _can_add_up(puzzle: Puzzle, cage: Cage) -> bool:
