@@ -14,6 +14,7 @@ from harness.running.referees import automatic_referees
 from solvers import Cage, Rules, Task
 from solvers.registry import BUILT_IN
 
+pytestmark = pytest.mark.filterwarnings("ignore:the referee .* shares code")
 NONE = starter("none")[:1]
 KILLER = Rules(9, box=(3, 3), cages=(Cage(3, (0, 1)),))
 
@@ -86,8 +87,9 @@ def test_relatives_do_not_confirm_each_other(solvers):
 
 
 def test_a_named_referee_is_trusted_but_not_about_itself():
-    verdicts = [rows("table", NONE, referee=r)[0]["verdict"] for r in (ROGUES + "honest", "scan")]
-    assert verdicts == ["correct", "unconfirmed"]
+    assert rows("table", NONE, referee=ROGUES + "honest")[0]["verdict"] == "correct"
+    with pytest.warns(UserWarning, match="the referee scan shares code with table"):
+        assert rows("table", NONE, referee="scan")[0]["verdict"] == "unconfirmed"
 
 
 def test_a_backend_does_not_confirm_a_function_that_imports_it():

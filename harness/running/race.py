@@ -20,7 +20,6 @@ from harness.running.plan import Attempted, Event, Job, Judged, Plan
 from harness.running.runner import Runner
 from harness.running.starting import prepare_all, start_solvers
 from harness.running.supervision.options import Supervision
-from harness.running.supervision.supervisor import Supervisor
 from harness.store.reader import RunReader
 from harness.store.writer import RunWriter
 from solvers import registry
@@ -73,7 +72,10 @@ def race(
             raise HarnessError("there are no puzzles to run")
         entrants = prepare_all(started, first.batch.rules, settings.query)
         job = Job(family, settings, [supervisor.spec for supervisor in started], entrants)
-        execute = _executor(job, started, options, supervision, stack)
+        runner = stack.enter_context(closing(Runner(job, supervision, started)))
+        runner.referees.check()
+        runner.referees.warn_if_related(started, first.batch.rules, settings.query)
+        execute = _executor(job, runner, options, supervision, stack)
 
         request = RunRequest(
             chain([first], chosen), family, settings, entrants, command, options.jobs
@@ -109,14 +111,12 @@ def _check_scale(settings: Settings, options: RunOptions) -> None:
 
 def _executor(
     job: Job,
-    started: Sequence[Supervisor],
+    first: Runner,
     options: RunOptions,
     supervision: Supervision,
     stack: ExitStack,
 ) -> Callable[[Plan], Generator[Event | None, None, None]]:
     """Set up whatever will work through the plan: a cluster, or runners on this machine."""
-    first = stack.enter_context(closing(Runner(job, supervision, started)))
-    first.referees.check()
     if options.cluster:
         from harness.running.cluster.client import Cluster
 

@@ -1,7 +1,7 @@
 """Which engines settle what the solvers of a run leave open."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -57,6 +57,16 @@ class Referees:
         """Fail now if the referee that the user named cannot be loaded."""
         if self._choice not in ("auto", "none"):
             self._start(self._choice)
+
+    def warn_if_related(self, solvers: Iterable[Supervisor], rules: Rules, query: Query) -> None:
+        """Tell the user which solvers' claims the referee that they named cannot confirm."""
+        for referee in self.for_puzzles(rules, query) if self._choice != "auto" else ():
+            for solver in solvers:
+                if not referee.claimant.is_independent_of(solver.claimant(rules, query)):
+                    self._supervision.warn(
+                        f"the referee {self._choice} shares code with {solver.spec.label}, so it "
+                        "cannot confirm that solver's claims"
+                    )
 
     def for_puzzles(self, rules: Rules, query: Query) -> Iterator[SupervisedReferee]:
         specs = {"auto": automatic_referees(rules), "none": []}.get(self._choice, [self._choice])
