@@ -74,7 +74,9 @@ def _copy(grid: Any) -> Any:
         grid = grid.tolist()
     if not isinstance(grid, list | tuple | bytearray):
         return grid
-    return tuple(grid) if not grid or type(grid[0]) is int else tuple(map(_copy, grid))
+    if not grid or not hasattr(grid[0], "__len__"):
+        return tuple(grid)
+    return tuple([tuple(row) if type(row) is list else _copy(row) for row in grid])
 
 
 class Solver(ABC, Generic[Model]):

@@ -1,5 +1,7 @@
 """Answers in every shape, and solvers that reuse the storage of their grids."""
 
+import cProfile
+import pstats
 from array import array
 
 import numpy as np
@@ -57,3 +59,12 @@ def test_a_solver_may_reuse_its_grids_between_the_searches_for_the_smallest():
 
     for each in starter("several"):
         assert list(Reuses().solve(each, "smallest").grids[0]) == list(solutions(each)[0])
+
+
+def test_copying_a_grid_does_no_work_in_python_for_each_cell():
+    """It is on the solver's clock."""
+    grid = np.array(solutions(SEVERAL)[0])
+    for shape in (list(grid), [list(row) for row in grid.reshape(9, 9)]):
+        with cProfile.Profile() as profile:
+            Answer.collect([shape], 1)
+        assert pstats.Stats(profile).total_calls < 20
