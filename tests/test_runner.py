@@ -224,7 +224,7 @@ def test_code_that_changes_during_a_run_stops_it():
     [("echo 'echo rebuilt' > new; mv new solver.sh", True), ("touch solver.sh", False)],
 )
 def test_a_program_that_is_rebuilt_during_a_run_stops_it(rebuild, stops):
-    Path("solver.sh").write_text(f"echo none; echo >> $1; if [ -e go ]; then {rebuild}; fi\n")
+    Path("solver.sh").write_text(f"echo none; if [ -e go ]; then echo >> $1; {rebuild}; fi\n")
     Path("calls.json").touch()  # It writes this file, so that is not its code.
     second = list(starter("none")[1].cells)
 

@@ -2,6 +2,7 @@
 
 import ast
 import hashlib
+import os
 import re
 import sys
 import sysconfig
@@ -16,6 +17,10 @@ from solvers.options import option_values
 from solvers.registry import is_built_in
 from solvers.spec import Spec
 
+CODE_SUFFIXES = frozenset(
+    {".py", ".sh", ".js", ".mjs", ".ts", ".rb", ".pl", ".php", ".lua", ".r", ".jl", ".ps1", ".lp"}
+    | {".jar", ".class", ".java", ".kts", ".dll", ".so", ".wasm", ".go", ".hs", ".ml", ".mzn"}
+)
 CLASS_TICKET = re.compile(rb"\x8c\x20[0-9a-f]{32}")
 """The random id that cloudpickle gives each class, which says nothing of its code."""
 
@@ -45,9 +50,15 @@ def identify(solver: Solver[Any], spec: Spec, modules_before: set[str]) -> Entra
     )
 
 
-def program_files(solver: Solver[Any]) -> dict[Path, bytes]:
-    """The digest of each file that the solver may read again for every attempt."""
-    return {path.absolute(): file_digest(path) for path in _with_siblings(solver.sources())}
+def program_files(solver: Solver[Any], spec: Spec) -> dict[Path, bytes]:
+    """The digest of each file of code that the solver may read again for every attempt."""
+    files = _with_siblings(solver.sources())
+    if spec.kind in (
+        "exec",
+        "batch",
+    ):  # A command line may also name files that the program writes.
+        files = {p for p in files if p.suffix.lower() in CODE_SUFFIXES or os.access(p, os.X_OK)}
+    return {path.absolute(): file_digest(path) for path in files}
 
 
 def file_digest(path: Path) -> bytes:

@@ -69,7 +69,7 @@ class Worker:
                 spec = shipped_files.unpack(spec, request.files, self._scratch)
             self.solver = load(spec)
             entrant = identify(self.solver, spec, modules_before)
-            loaded = messages.Loaded(entrant, program_files(self.solver))
+            loaded = messages.Loaded(entrant, program_files(self.solver, spec))
             self._lineages = Lineages(self.solver, entrant)
         except BaseException as error:
             return messages.LoadFailed(_why_loading_failed(error))

@@ -37,7 +37,7 @@ class Lifecycle:
         self._spec, self._entrant, self._files = spec, expected, files
         self._supervision = supervision
         self._worker: LimitEnforcer | None = None
-        self.program_files = ProgramFiles({})
+        self._program_files = ProgramFiles({})
         self.imported_lineages = frozenset[str]()
 
     @property
@@ -71,7 +71,7 @@ class Lifecycle:
 
     def check_unchanged(self) -> None:
         """Raise `CannotLoad` if the latest attempts may have been made by another program."""
-        for path in self.program_files.changed():
+        for path in self._program_files.changed():
             raise self._refuse(
                 f"{path} changed during the run, so its code is different. The attempts from "
                 "before that are stored. Put the file back and add --resume, or start a new run"
@@ -98,7 +98,7 @@ class Lifecycle:
         if self._entrant and (difference := self._entrant.difference(reply.entrant)):
             raise self._refuse(f"not the solver that this run began with: {difference}")
         self._entrant = self._entrant or reply.entrant
-        self.program_files = ProgramFiles(reply.program_files)
+        self._program_files = ProgramFiles(reply.program_files)
         return worker
 
     def _refuse(self, reason: str) -> CannotLoad:

@@ -1,6 +1,5 @@
 """Noticing that a program was rebuilt, or its script edited, while a run is under way."""
 
-import os
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -14,12 +13,6 @@ class ProgramFiles:
 
     def changed(self) -> list[Path]:
         return [path for path in self._digests if self._has_changed(path)]
-
-    def forget_outputs(self) -> None:
-        """Call after a warm-up. A file that the program has just written is not its code."""
-        for path in self.changed():
-            if not os.access(path, os.X_OK):
-                del self._digests[path]
 
     def _has_changed(self, path: Path) -> bool:
         """A file is read only if its status has changed since it was last read."""

@@ -56,7 +56,6 @@ class WarmUp:
             calls = STARTUP_CALLS if measuring else 1
             request = messages.WarmUp(batch.puzzle(0), query, acceptance.in_batches, calls)
             record = self._lifecycle.call(request, allowance, "warming up").record
-            self._lifecycle.program_files.forget_outputs()
             if record.outcome != Outcome.FINISHED:
                 return record
             if measuring:
