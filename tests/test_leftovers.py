@@ -81,6 +81,8 @@ def test_a_thread_that_works_in_bursts_is_noticed_too():
         "import functools\n"
         f"pool = functools.cache(lambda: {pool})\n"
         "def solve(rows):\n"
+        "    if sum(rows, []).count(0) < 30:  # as in the warm-up\n"
+        "        return honest(rows)\n"
         "    return next(iter(pool().map(honest, [rows])))"
         for pool in ("multiprocessing.Pool(1)", "ThreadPoolExecutor(1)")
     ],
