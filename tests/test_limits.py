@@ -30,7 +30,8 @@ def test_memory_that_an_import_has_freed_is_not_charged_but_a_brief_spike_is(mon
 
 PAUSED = """
 import os, time
-from solvers import BatchSolver, load
+from solvers import Answers, BatchSolver, load
+from solvers.search import native
 
 def wait_for_the_pause(cells):
     if is_target(cells) and not os.path.exists("begun"):
@@ -47,18 +48,30 @@ class InBatches(BatchSolver):
         for each in batch:
             wait_for_the_pause(each.cells)
         return [load("propagate").solve(each) for each in batch]
+
+class KeepsTime(BatchSolver):
+    keeps_time = True
+
+    def search_batch(self, batch, query):
+        start = time.monotonic()
+        for each in batch:
+            wait_for_the_pause(each.cells)
+        found = native.solve(batch.cells)
+        late = found.timed_out | (time.monotonic() - start > query.timeout)
+        return Answers(found.counts, found.grids, timed_out=late)
 """
 
 
 @pytest.mark.parametrize(
-    ("solver", "workers_too"), [("solve", False), ("solve", True), ("InBatches", True)]
+    ("solver", "workers_too"),
+    [("solve", False), ("solve", True), ("InBatches", True), ("KeepsTime", True)],
 )
 def test_a_pause_longer_than_the_limit_is_charged_to_nobody(solver, workers_too, monkeypatch):
     """Ctrl-Z stops the harness alone. A sleeping laptop stops its workers as well."""
     monkeypatch.setenv("ROGUE_TARGET", line(EASY[1]))
     Path("mine.py").write_text(HONEST + PAUSED)
     Path("three.txt").write_text(lines(EASY))
-    arguments = f"compare three.txt -s mine.py:{solver} --timeout 1 --out run --no-report"
+    arguments = f"compare three.txt -s mine.py:{solver} --timeout {0.25 if solver == 'KeepsTime' else 1} --out run --no-report"
     with subprocess.Popen([*COMMAND, *arguments.split()]) as process:
         wait_for(Path("begun").exists)
         top = psutil.Process(process.pid)

@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from harness.isolation.journal import Progress
 from harness.isolation.machine import MB
 from harness.isolation.messages import Ran, Reply, Request, RunBatch, RunEach
@@ -86,11 +88,10 @@ class LimitEnforcer:
 
     def run_batch(self, request: RunBatch, seconds: float | None) -> Attempts | Record:
         """Return the attempts, or else one record for the failure of the whole batch."""
-        result = self.call(request, Allowance(seconds, request.memory)).result
-        if isinstance(result, Attempts):
-            whole_call = result.rows["total_s"].sum(keepdims=True)
-            result.rows["mistimed"] |= self._pauses.may_be_in(whole_call)
-        return result
+        ran = self.call(request, Allowance(seconds, request.memory))
+        if isinstance(ran.result, Attempts):
+            ran.result.rows["mistimed"] |= self._pauses.may_be_in(np.array([ran.seconds]))
+        return ran.result
 
     def run_each(self, request: RunEach) -> Iterator[Attempts]:
         """Yield attempts on the first puzzles as they come. `WorkerLost` is raised after them."""

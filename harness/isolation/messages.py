@@ -108,6 +108,8 @@ class RunEach(Request[Ran]):
 
 @dataclass(frozen=True, kw_only=True)
 class RanBatch(Ran):
+    seconds: float
+    """How long the whole call took."""
     result: Attempts | Record
     """An attempt for each puzzle, or else one record for the failure of the whole batch."""
 

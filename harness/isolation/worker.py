@@ -142,19 +142,19 @@ class Worker:
         try:
             attempts = attempt_batch(self.solver, request.batch, request.query)
         except Exception as error:
-            return messages.RanBatch(
-                failed=True, result=failure(error, time.perf_counter() - start)
-            )
+            seconds = time.perf_counter() - start
+            return messages.RanBatch(failed=True, seconds=seconds, result=failure(error, seconds))
         finally:
             self._journal.end()
+        seconds = time.perf_counter() - start
         if self._peak.exceeds(request.memory):
-            memout = Record(int(Outcome.MEMOUT), total_s=time.perf_counter() - start)
-            return messages.RanBatch(failed=True, result=memout)
+            memout = Record(int(Outcome.MEMOUT), total_s=seconds)
+            return messages.RanBatch(failed=True, seconds=seconds, result=memout)
         attempts.rows["calibration_s"] = self._calibration.around_attempt()
         left = self._leftovers.after_attempt(last=True)
         attempts.details[-1] = attempts.details[-1] or left
         imported = self._lineages.imported(request.batch.rules, request.query.task)
-        return messages.RanBatch(False, left, imported, result=attempts)
+        return messages.RanBatch(False, left, imported, seconds=seconds, result=attempts)
 
     def _end_set_up(self) -> None:
         """No attempt is to blame for the memory that set-up took, or the processes it started."""
