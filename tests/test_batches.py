@@ -118,3 +118,12 @@ def test_a_later_repeat_never_meets_a_puzzle_before_the_first_repeat_does():
 
     found = rows(CountsMeetings, "easy", repeat=2)
     assert {(row["repeat"], row["stats"]["earlier"]) for row in found} == {(0, 0), (1, 1)}
+
+
+@pytest.mark.filterwarnings("ignore:.*warm-up puzzle")
+def test_nor_does_an_exception_on_every_puzzle_hide_a_garbled_batch():
+    class Garbles(BatchSolver):
+        def search_batch(self, batch, query):
+            raise BadAnswer("lines are missing") if len(batch) > 1 else ValueError
+
+    assert endings(rows(Garbles, PUZZLES[:2])) == ["error", "wrong"]

@@ -102,7 +102,10 @@ def _charge_last_puzzle(parts: Attempts, failure: Record) -> None:
     It goes on the last attempt that has no failure of its own. That attempt keeps its answer,
     which is still judged, unless the failure is itself a wrong answer.
     """
-    for at in np.flatnonzero(~_garbled(parts) & ~_broke(parts))[-1:].tolist():
+    free = ~_garbled(parts) & ~_broke(parts)
+    if failure.outcome == Outcome.FINISHED and not free.any():  # A wrong answer outweighs a crash.
+        free[-1] = True
+    for at in np.flatnonzero(free)[-1:].tolist():
         row = parts.rows[at]
         row["outcome"], row["total_s"], row["batch_mates"] = failure.outcome, failure.total_s, at
         row["amortised"] = row["starts_batch"] = row["mistimed"] = False
