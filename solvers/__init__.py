@@ -8,6 +8,7 @@ import sys
 from solvers.errors import BadAnswer, SpecError, Unavailable
 from solvers.interface import Answer, Answers, Batch, BatchSolver, Query, Solver, Task
 from solvers.registry import load
+from solvers.sudoku import puzzle
 from solvers.sudoku.puzzle import Cage, Grid, Puzzle, Rules
 
 __all__ = [
@@ -29,4 +30,4 @@ __all__ = [
 ]
 
 # Puzzles that were pickled with version 0.1.0 name the module that they were in then.
-sys.modules["solvers.puzzle"] = sys.modules[Puzzle.__module__]
+sys.modules["solvers.puzzle"] = puzzle

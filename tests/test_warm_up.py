@@ -46,7 +46,7 @@ def test_compilation_longer_than_the_time_limit(puzzles, task, declared):
 )
 def test_a_solver_that_fails_its_warm_up_still_gets_its_attempts(name, outcome, monkeypatch):
     monkeypatch.setattr(warm_up, "EXTRA_SECONDS", 0.1)
-    with pytest.warns(UserWarning, match=rf"warm-up puzzle \({outcome}\)"):
+    with pytest.warns(UserWarning, match=rf"warm-up puzzle \({outcome}"):
         found = rows(ROGUES + name, EASY[:2], timeout=0.2 if outcome == "timeout" else 30)
     assert [row["outcome"] for row in found] == [outcome] * 2
 

@@ -44,4 +44,7 @@ class Entrant:
             return f"its version is {other.version!r}, not {self.version!r}"
         if (self.spec, self.options) != (other.spec, other.options):
             return f"it is {other.spec} with options {other.options}, not {self.options}"
-        return "its code is different" if self.fingerprint != other.fingerprint else None
+        if self.fingerprint == other.fingerprint:
+            return None
+        hint = ", since it comes from another version of sudoku-harness" if self.trusted else ""
+        return f"its code is different{hint}"

@@ -6,6 +6,7 @@ damage; grids are stored in it uncompressed, for speed. Opening a run never exec
 """
 
 import json
+import math
 import sqlite3
 import zlib
 from collections.abc import Iterator
@@ -84,7 +85,10 @@ def pack(array: Array, compress: bool = True) -> bytes:
 
 
 def unpack(blob: bytes, dtype: Any, *shape: int) -> Array:
-    return np.frombuffer(zlib.decompress(blob), dtype).reshape(shape)
+    data = zlib.decompress(blob)
+    if len(data) != np.dtype(dtype).itemsize * math.prod(shape):
+        raise ValueError("a stored array has the wrong size")
+    return np.frombuffer(data, dtype).reshape(shape)
 
 
 def pack_json(value: object) -> bytes:

@@ -66,7 +66,8 @@ class WarmUp:
     def _give_up(self, kind: str, failure: Record) -> None:
         self._given_up.add(kind)
         self._lifecycle.close()
+        cause = ": ".join(filter(None, [str(Outcome(failure.outcome)), failure.detail]))
         self._supervision.warn(
             f"solver {self._lifecycle.entrant.label} failed on a trivial warm-up puzzle "
-            f"({Outcome(failure.outcome)}), so its times include any work that it does only once"
+            f"({cause}), so its times include any work that it does only once"
         )
