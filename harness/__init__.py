@@ -6,7 +6,7 @@ other modules are private.
 
 from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "HarnessError",
     "InputError",
