@@ -71,7 +71,8 @@ def test_a_pause_longer_than_the_limit_is_charged_to_nobody(solver, workers_too,
     monkeypatch.setenv("ROGUE_TARGET", line(EASY[1]))
     Path("mine.py").write_text(HONEST + PAUSED)
     Path("three.txt").write_text(lines(EASY))
-    arguments = f"compare three.txt -s mine.py:{solver} --timeout {0.25 if solver == 'KeepsTime' else 1} --out run --no-report"
+    limit = 0.25 if solver == "KeepsTime" else 1  # Its three limits together are under the pause.
+    arguments = f"compare three.txt -s mine.py:{solver} --timeout {limit} --out run --no-report"
     with subprocess.Popen([*COMMAND, *arguments.split()]) as process:
         wait_for(Path("begun").exists)
         top = psutil.Process(process.pid)
