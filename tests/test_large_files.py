@@ -17,6 +17,7 @@ from harness.records.errors import InputError
 EASY = starter("easy")[0]
 TEXT = line(EASY)
 DRAWN = "".join(",".join(map(str, row)) + "\n" for row in EASY.rows())
+ROWS = DRAWN.splitlines()
 
 # Each is an opening, a part to repeat, an ending, and the cause that is given.
 JUNK = {
@@ -77,6 +78,8 @@ ORDINARY = {
     "only solutions": json.dumps({"solutions": [TEXT for _ in MANY]}),
     "xml": "<opensudoku>" + f'<folder><game data="{TEXT}"/></folder>' * 300 + "</opensudoku>",
     "python": "".join(f"size{n} = [9]\ngrid{n} = {EASY.rows()}\n" for n in MANY),
+    "labelled rows": ("Puzzle\n" + "".join(f"Row {n},{r}\n" for n, r in enumerate(ROWS, 1))) * 300,
+    "commented rows": "".join(f"{row}  # a row\n".replace(",", " ") for row in ROWS) * 300,
     "titled grids": f"An easy puzzle for the weekend\n{DRAWN}\n".replace(",", " ") * 300,
 }
 

@@ -17,6 +17,8 @@ LINE_COST = 8
 OTHER_TEXT = 1 << 21
 OTHER_TEXT_PER_ROW_TEXT = 20
 """Titles, borders and comments may take `OTHER_TEXT`, plus this many times what the rows take."""
+RUN_OF_CELLS = re.compile(r"(?:[\s,;|](?:\d{0,3}|\S)(?=[\s,;|]|$)){3}|[0-9.*_]{9}")
+"""A row has this, whatever label or comment stands beside it."""
 
 
 def gather_lines(text: Iterable[str], context: ReadContext) -> list[Line]:
@@ -48,7 +50,7 @@ def _is_padding(lines: list[str]) -> bool:
 def _may_be_row(line: str, context: ReadContext) -> bool:
     if len(line) < 4:
         return False
-    if context.options.alphabet:
+    if context.options.alphabet or RUN_OF_CELLS.search(line):
         return True
     has_words = re.search(r"[^\W\d_xX]{3}", line) and re.search(r"\S[\s,;]+\S", line)
     has_cells = re.search(r"[0-9.*_]" if len(line) < 16 else r"[\w.*]", line)
