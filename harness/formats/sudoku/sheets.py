@@ -134,17 +134,17 @@ def _cut_into_grids(rows: list[SheetRow]) -> list[list[SheetRow]]:
     if not filled:
         raise BadPuzzle("a row with no columns")
     used = [at for row in filled for at, cell in enumerate(row.cells) if cell]
-    width = len(filled[0].cells)
+    leftmost, rightmost, width = min(used), max(used), len(filled[0].cells)
     runs = [list(run) for full, run in groupby(rows, lambda row: any(row.cells)) if full]
     inner = rows[rows.index(filled[0]) : rows.index(filled[-1]) + 1]
-    tight = max(used) + 1 - min(used)
-    cells = {cell for row in filled for cell in row.cells[min(used) : max(used) + 1]}
+    tight = rightmost + 1 - leftmost
+    cells = {cell for row in filled for cell in row.cells[leftmost : rightmost + 1]}
     if "" not in cells and cells & {"0", *BLANKS}:  # blanks have marks, so empty is margin
         trimmed = [
-            [SheetRow(r.line, r.cells[min(used) : max(used) + 1]) for r in run] for run in runs
+            [SheetRow(r.line, r.cells[leftmost : rightmost + 1]) for r in run] for run in runs
         ]
         return list(cut_into_grids(trimmed, lambda row: len(row.cells)))
-    extents = list(dict.fromkeys([(0, width), (0, max(used) + 1), (min(used), tight)]))
+    extents = list(dict.fromkeys([(0, width), (0, rightmost + 1), (leftmost, tight)]))
     # A 9x9 with a margin is far likelier than a 10x10 with an empty row and column, and no 10.
     highest = max((int(cell) for cell in cells if re.fullmatch("[0-9]{1,3}", cell)), default=0)
     extents.sort(key=lambda each: not (each[1] >= highest and each[1] in (4, 9, 16, 25)))
@@ -155,7 +155,7 @@ def _cut_into_grids(rows: list[SheetRow]) -> list[list[SheetRow]]:
         if all(not any(row.cells) for row in inner[size :: size + 1]) and len(inner) > size:
             candidates.append([row for at, row in enumerate(inner) if at % (size + 1) != size])
         for chosen in candidates:
-            if size >= 4 and len(chosen) % size == 0 and left + size > max(used):
+            if size >= 4 and len(chosen) % size == 0 and left + size > rightmost:
                 if size != width or len({len(row.cells) for row in chosen}) > 1:
                     chosen = [_trim(row, left, size, width) for row in chosen]
                 return [chosen[at : at + size] for at in range(0, len(chosen), size)]
