@@ -44,6 +44,7 @@ main()
 """
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's limit on memory")
 @pytest.mark.parametrize("name", JUNK)
 def test_45_mb_without_a_puzzle_are_refused(name):
@@ -75,6 +76,7 @@ ORDINARY = {
             for name, value in {"id": 1, "level": "easy", "solution": TEXT, "puzzle": TEXT}.items()
         }
     ),
+    "beside timings": json.dumps({"timings": [[0.5] * 3] * 200, "puzzles": [TEXT] * 300}),
     "only solutions": json.dumps({"solutions": [TEXT for _ in MANY]}),
     "xml": "<opensudoku>" + f'<folder><game data="{TEXT}"/></folder>' * 300 + "</opensudoku>",
     "python": "".join(f"size{n} = [9]\ngrid{n} = {EASY.rows()}\n" for n in MANY),
@@ -109,9 +111,11 @@ def test_a_fault_deep_in_a_large_document_gets_its_line(low_limits):
 
 
 def test_rules_are_not_lost_from_an_object_that_is_too_large_to_decode(low_limits):
-    record = {"diagonal": True, "cells": EASY.cells, "notes": "long " * 1000}
+    record = {"diagonal": True, "cells": EASY.cells, "notes": ["long"] * 1000, "box": None}
+    (found,) = read_puzzles(json.dumps(record))
+    assert (found.cells, found.rules.kinds) == (EASY.cells, ("latin", "diagonal"))
     with pytest.raises(InputError, match='the object of the puzzle "cells" is over'):
-        read_puzzles(json.dumps(record))
+        read_puzzles(json.dumps(record | {"cages": [{"sum": 1, "cells": [0]}] * 1000}))
 
 
 def decoded(value):

@@ -67,11 +67,11 @@ class ReadContext:
         """Record that a part of a document holds a puzzle, which ends a run of misses."""
         self._misses = 0
 
-    def note_miss(self, line: int, what: str) -> None:
+    def note_miss(self, line: int, what: str, leniency: int = 1) -> None:
         """Count a part of a document that holds no puzzle, and give up after too many in a row."""
         self._misses += 1
-        if self._misses > MOST_MISSES:
-            raise self.error(line, f"more than {MOST_MISSES:,} {what} in a row hold no puzzle")
+        if self._misses > (most := MOST_MISSES * leniency):
+            raise self.error(line, f"more than {most:,} {what} in a row hold no puzzle")
 
     @contextmanager
     def puzzle_at(self, line: int) -> Iterator[None]:

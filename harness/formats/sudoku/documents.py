@@ -37,6 +37,9 @@ DEEPEST = 20
 PUZZLE_KEYS, SOLUTION_KEYS = NAMES["puzzle"].split(), NAMES["solution"].split()
 LONG_STRING_OR_INNER_LIST = re.compile(r'"[^"]{16}|[:,\[]\s*\[')
 RULE_KEYS = ("box", "diagonal", "regions", "cages")
+RECORD_KEYS = {*PUZZLE_KEYS, *SOLUTION_KEYS, *RULE_KEYS, *NAMES["id"].split()}
+RECORD_KEYS |= {"count", "rules", "n", "size"}
+OTHER_DATA_LENIENCY = 20
 
 
 def read_json_lines(lines: Iterable[Line], context: ReadContext) -> Iterator[RawPuzzles]:
@@ -123,28 +126,39 @@ class _Search:
             context.reject(line, f"{path.lstrip('.')}: {bad.cause}" if path else bad.cause)
             return
         if isinstance(value, dict) or (isinstance(value, Large) and value.is_object):
-            context.note_miss(line, "JSON values")
+            self._note_miss(line, path)
             yield from self._walk_object(value, line, path, depth)
         elif isinstance(value, list | Large):
-            context.note_miss(line, "JSON values")
+            self._note_miss(line, path)
             items = value.values() if isinstance(value, Large) else value
             yield from self._walk_list(items, line, path, depth)
         elif self._spare_scalars:
             self._spare_scalars -= 1
         else:
-            context.note_miss(line, "JSON values")
+            self._note_miss(line, path)
+
+    def _note_miss(self, line: int, path: str) -> None:
+        """Under a key, a file may well hold much else beside its puzzles, such as timings."""
+        self._context.note_miss(line, "JSON values", OTHER_DATA_LENIENCY if "." in path else 1)
 
     def _walk_object(self, value: Any, line: int, path: str, depth: int) -> Iterator[RawPuzzles]:
-        context = self._context
+        context, has_puzzles = self._context, False
         for key, item in value.items():
             name = plain_name(key)
             if name == "count" and type(item) is int and not depth:
                 context.stated_number = line, item
             if isinstance(value, Large) and name in PUZZLE_KEYS and _looks_like_grid(item, context):
-                limit = f"{LARGEST_VALUE >> 20} MB"  # its rules and claims may be anywhere in it
-                raise context.error(line, f'the object of the puzzle "{name}" is over {limit}')
+                # The object is one puzzle's record, and its rules may be anywhere in it.
+                record = {k: v for k, v in value.items() if plain_name(k) in RECORD_KEYS}
+                if has_puzzles or any(isinstance(each, Large) for each in record.values()):
+                    limit = f"{LARGEST_VALUE >> 20} MB"
+                    raise context.error(line, f'the object of the puzzle "{name}" is over {limit}')
+                yield from self.walk(record, line, path, depth)
+                return
             if name not in SOLUTION_KEYS or len(value) == 1:
-                yield from self.walk(item, line, f"{path}.{key}", depth + 1)
+                for found in self.walk(item, line, f"{path}.{key}", depth + 1):
+                    has_puzzles = True
+                    yield found
 
     def _walk_list(
         self, items: Iterable[Any], line: int, path: str, depth: int
