@@ -1,5 +1,6 @@
 """Stored runs whose times are made up."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -27,6 +28,7 @@ def write_run(
     processors=("a",),
     batch_size=None,
     timeout=10.0,
+    **entrant_fields,
 ):
     """Store a run in which every answer is right, and return it.
 
@@ -38,7 +40,10 @@ def write_run(
     batch_sizes = np.broadcast_to(batch_size or len(puzzles), repeat)
     (block,), settings = Block.of(puzzles, "scripted"), Settings(repeat=repeat, timeout=timeout)
     entrants = [
-        Entrant(name, name, "", "1", {}, name, True, name in batched, False, False, "0")
+        replace(
+            Entrant(name, name, "", "1", {}, name, True, name in batched, False, False, "0"),
+            **entrant_fields,
+        )
         for name in times
     ]
     with RunWriter(Path(folder)) as writer:

@@ -116,3 +116,16 @@ def test_a_real_batch_solvers_cache_is_noticed():
     )
     run = harness.compare("easy", {"mine": "cached.py:Mine"}, repeat=5, report=False)
     assert mine(run)["cache"] is not None
+
+
+def test_a_programs_start_up_does_not_hide_its_cache():
+    times = {"mine": repeats([0.21 / 16] * 16, [0.055 / 16] * 16)}
+    run = write_run("run", PUZZLES, times, amortised=True, repeat=5, startup_s=0.05)
+    assert mine(run)["total_s"] == approx(0.21)
+
+
+def test_a_gain_that_proves_no_cache_is_still_mentioned():
+    times = {"mine": repeats([0.03] * 16, [0.01] * 16)}
+    run = write_run("run", PUZZLES, times, repeat=5, trusted=False)
+    assert mine(run)["cache"] is None
+    assert "If it caches answers, use --isomorphs" in " ".join(run.summary()["notes"])

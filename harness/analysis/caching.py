@@ -55,6 +55,15 @@ class Evidence:
         self.saved_s += weights @ ((first - later) * drops)
 
     @property
+    def speed_up(self) -> float:
+        return float(self.first_s / self.later_s)
+
+    @property
+    def hints_at_a_cache(self) -> bool:
+        """Whether later meetings save enough to tell the user, though they may prove nothing."""
+        return self.first_s > 2 * self.later_s and self.first_s - self.later_s > 0.05
+
+    @property
     def shows_a_cache(self) -> bool:
         if self.drops <= 4 * self.rises:
             return False
@@ -81,8 +90,19 @@ class ScoredRun:
         self._meetings = FirstMeetings(run)
         self.copied_puzzles = self._meetings.copied_puzzles
         met_again = run.settings.repeat > 1 or self.copied_puzzles
-        self.caches = _find_caches(self._meetings) if met_again else {}
+        evidence = _gather_evidence(self._meetings) if met_again else {}
+        self.caches = {
+            solver: Cache(kind.speed_up)
+            for solver, kinds in evidence.items()
+            for kind in kinds
+            if kind.shows_a_cache
+        }
         """By the solver's position."""
+        self.may_cache = {
+            solver
+            for solver, (kind, *_) in evidence.items()
+            if kind.hints_at_a_cache and solver not in self.caches
+        }
 
     def __iter__(self) -> Iterator[ResultArray]:
         if not self.caches:
@@ -95,30 +115,31 @@ class ScoredRun:
             yield replace(meetings.results, scored_timings=timings)
 
 
-def _find_caches(blocks: FirstMeetings) -> dict[int, Cache]:
+def _gather_evidence(blocks: FirstMeetings) -> dict[int, list[Evidence]]:
     evidence = [no_evidence() for _ in blocks.run.entrants]
     for meetings in blocks:
         for solver, kinds in enumerate(evidence):
             compare = _later_batches if meetings.results.amortised[solver] else _later_attempts
-            for compared, kind in product(compare(meetings, solver), kinds):
+            startup_s = blocks.run.entrants[solver].startup_s or 0
+            for compared, kind in product(compare(meetings, solver, startup_s), kinds):
                 kind.add(*compared)
-    return {
-        solver: Cache(float(kind.first_s / kind.later_s))
-        for solver, kinds in enumerate(evidence)
-        for kind in kinds
-        if kind.shows_a_cache
-    }
+    return dict(enumerate(evidence))
 
 
-def _later_attempts(meetings: Meetings, solver: int) -> Iterator[tuple[Array, Array, Array]]:
+def _later_attempts(
+    meetings: Meetings, solver: int, startup_s: float
+) -> Iterator[tuple[Array, Array, Array]]:
     """Yield the first times, the later times and their weights."""
     chosen = meetings.is_later & meetings.results.judged
     first = np.broadcast_to(meetings.first["time"][solver], chosen.shape)
     count = np.broadcast_to(meetings.later_count, chosen.shape)
-    yield first[chosen], meetings.results.times[solver][chosen], 1 / count[chosen]
+    later = meetings.results.times[solver][chosen]
+    yield _net(first[chosen], startup_s), _net(later, startup_s), 1 / count[chosen]
 
 
-def _later_batches(meetings: Meetings, solver: int) -> Iterator[tuple[Array, Array, Array]]:
+def _later_batches(
+    meetings: Meetings, solver: int, startup_s: float
+) -> Iterator[tuple[Array, Array, Array]]:
     """The same for each later repeat, over stretches of puzzles that are whole batches in both."""
     results = meetings.results
     times, batches = results.times[solver], results.batches[solver]
@@ -132,4 +153,12 @@ def _later_batches(meetings: Meetings, solver: int) -> Iterator[tuple[Array, Arr
         first_calls, later_calls = np.add.reduceat(np.diff(numbers, prepend=-1) != 0, starts, 1)
         # A program that is slow to start can gain this much just from being called less often.
         later_s *= np.maximum(first_calls / later_calls, 1)
+        first_s = _net(first_s, startup_s * first_calls)
+        later_s = _net(later_s, startup_s * np.maximum(first_calls, later_calls))
         yield first_s, later_s, np.full(len(starts), 1 / (repeats - 1))
+
+
+def _net(seconds: Array, startup_s: Array | float) -> Array:
+    """Take out a program's start-up, which no cache saves. It varies, so a quarter of it stays."""
+    net: Array = np.maximum(seconds - startup_s, np.minimum(seconds, startup_s / 4))
+    return net

@@ -44,6 +44,8 @@ class Standing:
     """Its PAR-2 over the winner's."""
     cache: Cache | None = None
     """If it seems to cache answers, the evidence. Its scores then come from first meetings."""
+    may_cache: bool = False
+    """Whether its repeats are much faster, but not in a way that shows a cache."""
 
     @property
     def label(self) -> str:
@@ -105,7 +107,11 @@ def summarise(run: RunReader) -> Summary:
     scored, timeout = ScoredRun(run), run.settings.timeout
     measured = measure(scored)
     standings = [
-        replace(_standing(at, entrant, measured, timeout), cache=scored.caches.get(at))
+        replace(
+            _standing(at, entrant, measured, timeout),
+            cache=scored.caches.get(at),
+            may_cache=at in scored.may_cache,
+        )
         for at, entrant in enumerate(run.entrants)
     ]
     ranked = [s for s in standings if s.solved and not s.tally["wrong"]]

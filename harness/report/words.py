@@ -233,7 +233,13 @@ def _solver_notes(standing: Standing, summary: Summary) -> Iterator[str]:
     if standing.cache:
         yield (
             f"{label} seems to cache answers: it is {three_digits(standing.cache.speed_up)}× as "
-            "fast on puzzles that it has met before. Only its first meeting with each is scored."
+            "fast on puzzles that it has met before. Only its first meeting with each is scored. "
+            "If the cause is one-off set-up, do that on import."
+        )
+    elif standing.may_cache and not standing.entrant.trusted:
+        yield (
+            f"{label} took less than half as long on puzzles that it had met before, and those "
+            "times are scored. If it caches answers, use --isomorphs in place of --repeat."
         )
     elif standing.amortised and summary.copied_puzzles and not standing.entrant.trusted:
         yield (
