@@ -220,3 +220,22 @@ def test_a_cache_does_not_hide_a_slowdown(cli):
     times = {"old": TIMES, "new": [scaled(2), *[[1e-5] * 16] * 4]}
     write_run("run", PUZZLES, times, repeat=5)
     assert "the new version seems to cache answers" in cli("diff", "run", status=3).stdout
+
+
+def test_one_batch_that_is_clearly_slower_fails_the_gate_beside_a_solver_that_is_not(cli):
+    for name, each in (("old", 0.004), ("new", 0.02)):
+        write_run(name, PUZZLES, {"steady": TIMES, "program": [each] * 16}, amortised=["program"])
+    assert "SLOWER  program" in cli("diff", "old", "new", status=3).stdout
+
+
+@pytest.mark.filterwarnings("ignore:.*warm-up puzzle")
+def test_an_exception_that_became_a_memory_out_is_not_mended(cli):
+    def raising(error):
+        def solve(rows):
+            raise error
+
+        return solve
+
+    solvers = {"old": raising(ValueError), "new": raising(MemoryError)}
+    harness.compare(PUZZLES[:1], solvers, out="run", report=False)
+    assert "mended" not in cli("diff", "run", status=4).stdout

@@ -98,7 +98,7 @@ def _change(old: Version, new: Version, threshold: float) -> Change:
         puzzles=len(new.index),
         broken=int(broken.sum()),
         examples=[f"{n}: {k}" for n, k in zip(new.ids(broken, EXAMPLES), kinds, strict=True)],
-        mended=int((old.failed & ~new.failed & new.took).sum()),
+        mended=int((old.failed & np.isfinite(new.time)).sum()),
         newly_unsolved=unsolved + lost.near_limit.count,
         lost=lost,
         speed=speed,

@@ -18,8 +18,8 @@ DRIFT_MARGIN = 0.1
 """A solver may feel a change in the machine's speed this share more or less than we measure."""
 FEWEST_TO_TEST = 5
 """Five samples give no interval, but chance makes all five slower only 1 time in 32."""
-OBVIOUS_FACTOR, OBVIOUS_SECONDS = 10, 0.02
-"""Fewer samples still show a slowdown if each is slower by this factor and this many seconds."""
+OBVIOUS = ((10, 0.02), (3, 0.1))
+"""Pairs of a factor and seconds. If every sample is slower by both, fewer samples will do."""
 
 SpeedVerdict = Literal["slower", "faster", "same", "inconclusive", "untested"]
 Remedy = Literal["more_puzzles", "more_repeats", "more_isomorphs", "steadier_machine"]
@@ -66,7 +66,10 @@ def decide(
         speed = replace(speed, extremes=(low, high))
 
     if ratio.samples < FEWEST_TO_TEST:
-        obvious = low >= max(OBVIOUS_FACTOR, 1 + threshold) and (new - old).min() >= OBVIOUS_SECONDS
+        obvious = any(
+            low >= max(factor, 1 + threshold) and (new - old).min() >= seconds
+            for factor, seconds in OBVIOUS
+        )
         return replace(speed, verdict="slower") if obvious else replace(speed, remedy=more_samples)
 
     margin = math.exp(DRIFT_MARGIN * abs(math.log(drift)))

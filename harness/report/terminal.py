@@ -209,7 +209,7 @@ def _remarks(change: Change) -> Iterator[tuple[str, str]]:
         (change.lost.occasional, "in a minority of repeats"),
     ):
         if puzzles.count:
-            yield "allowed", f"does not finish {_listed(puzzles, which)}"
+            yield "note", f"does not finish {_listed(puzzles, which)}. They do not count as lost"
     for age in change.caching:
         yield "cache", f"the {age} version seems to cache answers, so only first meetings count"
     if change.mended:

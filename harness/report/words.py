@@ -79,7 +79,8 @@ def headline(summary: Summary) -> str:
         if any(standing.tally["wrong"] for standing in summary.standings):
             return "No solver is ranked: each gave a wrong answer, or solved nothing."
         if any(standing.tried for standing in summary.standings):
-            return f"No solver solved any of the {puzzles}."
+            which = "the puzzle" if summary.puzzles == 1 else f"any of the {puzzles}"
+            return f"No solver solved {which}."
         return "Nothing was measured."
     if not summary.pairs:
         alone = " It is the only solver that can be ranked." if summary.standings[1:] else ""
@@ -215,7 +216,8 @@ def _run_notes(summary: Summary) -> list[str]:
 
 
 def _has_batch_interval(pair: Pair) -> bool:
-    has_interval = pair.ratios.par2 is not None and pair.ratios.par2.low is not None
+    shown = pair.ratios.both_took if pair.any_declined else pair.ratios.par2
+    has_interval = shown is not None and shown.low is not None
     return has_interval and (pair.ahead.amortised or pair.behind.amortised)
 
 
