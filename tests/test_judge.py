@@ -47,7 +47,7 @@ class CountsOneTooMany(Referee):
 
 
 def claimant(engine):
-    """Its lineages are parted by "+". Engines whose names start with "user" are not trusted."""
+    """Its lineages are separated by "+". Engines whose names start with "user" are not trusted."""
     return Claimant(frozenset(engine.split("+")), not engine.startswith("user"))
 
 
