@@ -70,5 +70,6 @@ class SolverUnderTest:
         entrants = [(self.supervisor.claimant(batch.rules, query), attempts)]
         block = Block(batch, "check", np.arange(len(batch)))
         judgement = judge(block, query, entrants, self.referees.for_puzzles(batch.rules, query))
-        attempts.mark_wrong(judgement.reasons[0])
+        (reasons,) = judgement.reasons
+        attempts.mark_wrong(list(reasons), reasons.values())
         return Trial(batch, query, attempts, judgement.verdicts[0], history)

@@ -7,7 +7,6 @@ import sys
 import time
 import traceback
 from collections.abc import Iterable
-from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from harness.isolation.answers import FlatAnswer, flatten, is_plain
@@ -105,7 +104,9 @@ def attempt_batch(solver: BatchSolver, batch: Batch, query: Query) -> Attempts:
 
 
 def _read(answer: object, rules: Rules, stopwatch: Stopwatch) -> FlatAnswer:
-    with nullcontext() if is_plain(answer) else stopwatch:
+    if is_plain(answer):
+        return flatten(answer, rules)
+    with stopwatch:
         return flatten(answer, rules)
 
 

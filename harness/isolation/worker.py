@@ -27,6 +27,13 @@ from harness.isolation.timed_call import (
 from harness.records.outcomes import Outcome
 from solvers import Batch, BatchSolver, Puzzle, Solver, SpecError, Task, Unavailable, load
 
+BRIEF_ATTEMPT = 1e-4
+"""Seconds in which little memory can be filled, and no process started.
+
+After so brief an attempt, looking for either would cost much of its time, so it waits for the end
+of the turn.
+"""
+
 
 class Worker:
     """Holds one solver. `messages` says what each request means."""
@@ -117,16 +124,18 @@ class Worker:
         journal, rules, cells = self._journal, request.rules, request.cells
         _ = rules.groups_of  # The rules' own tables are built off the clock.
         self._calibration.start()
-        for index, start in enumerate(range(0, len(cells), rules.area)):
-            puzzle = Puzzle(rules, tuple(cells[start : start + rules.area]))
+        area, last = rules.area, len(cells) // rules.area - 1
+        for index in range(last + 1):
+            puzzle = Puzzle(rules, tuple(cells[index * area : (index + 1) * area]))
             journal.begin(index)
             record = attempt(self.solver, puzzle, request.query)
             journal.end()
-            if self._peak.exceeds(request.memory):
+            inspect = index == last or record.total_s > BRIEF_ATTEMPT
+            if inspect and self._peak.exceeds(request.memory):
                 record = Record(int(Outcome.MEMOUT), total_s=record.total_s)
             calibration = self._calibration.around_attempt()
-            failed, last = record.outcome != FINISHED, start + rules.area == len(cells)
-            left = None if failed else self._leftovers.after_attempt(last)
+            failed = record.outcome != FINISHED
+            left = self._leftovers.after_attempt(index == last) if inspect and not failed else None
             if left:
                 record = record._replace(detail=record.detail or left)
             room = journal.append((*record, calibration))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -93,10 +93,10 @@ class Attempts:
         answered: Array = self.with_outcome(Outcome.FINISHED) | (self.rows["count"] >= 0)
         return answered
 
-    def mark_wrong(self, reasons: Mapping[int, str]) -> None:
+    def mark_wrong(self, indices: Array | list[int], reasons: Iterable[str]) -> None:
         """Note why these answers are wrong. That outweighs any other failure of their attempts."""
-        self.details[list(reasons)] = list(reasons.values())
-        self.rows["outcome"][list(reasons)] = Outcome.FINISHED
+        self.details[indices] = list(reasons)
+        self.rows["outcome"][indices] = Outcome.FINISHED
 
     def with_outcome(self, *outcomes: Outcome) -> Array:
         """A mask of the attempts that ended in one of these ways."""

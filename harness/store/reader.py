@@ -47,7 +47,7 @@ class BlockResults:
         """Fill in the verdicts on these puzzles. A reason becomes its attempt's detail."""
         self.verdicts[:, columns] = verdicts
         for series, texts in zip(self.all_series, reasons, strict=True):
-            series.mark_wrong({columns[int(at)]: text for at, text in texts.items()})
+            series.mark_wrong(columns[list(map(int, texts))], texts.values())
 
 
 class RunReader:

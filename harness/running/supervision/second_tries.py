@@ -31,7 +31,7 @@ def add_second_try(batch: Batch, query: Query, first: Attempts, second: Attempts
     faults = _contradictions(earlier, later) | later.faults
     reasons = {at: f"when it was run again, {why}" for at, why in faults.items() if sound[at]}
     first.rows["count"][list(reasons)] = NO_COUNT
-    first.mark_wrong(reasons)
+    first.mark_wrong(list(reasons), reasons.values())
     first[~answered] = second[~answered]
 
 
