@@ -20,7 +20,7 @@ class Evidence:
     def __init__(self, batch: Batch, query: Query) -> None:
         self.batch, self.query = batch, query
         self.claims: list[Claims] = []
-        self.solutions = KnownSolutions(len(batch), batch.rules.area)
+        self.solutions = KnownSolutions(len(batch))
         self.refereed = defaultdict[Claimant, Array](lambda: np.zeros(len(batch), bool))
         """For each referee, the puzzles on which it gave a count or was asked to defend one."""
         self.could_list = defaultdict[Claimant, Array](lambda: np.full(len(batch), UNBOUNDED))

@@ -13,31 +13,32 @@ class KnownSolutions:
     Most puzzles never get more than two, so those are kept in arrays and the rest in sets.
     """
 
-    def __init__(self, puzzles: int, area: int) -> None:
+    def __init__(self, puzzles: int) -> None:
         self.count = np.zeros(puzzles, np.int64)
         """How many solutions each puzzle certainly has."""
-        self.smallest = np.zeros(puzzles, f"S{area}")
-        self._first_two = np.zeros((2, puzzles), f"S{area}")
+        self.smallest = self._first = self._second = np.zeros(puzzles, "S1")
         self._others = defaultdict[int, set[bytes]](set)
 
     def add(self, keys: Array) -> None:
         """Take in a grid, or an empty key, for each puzzle."""
-        first, second = self._first_two
-        new = (keys != b"") & (keys != first) & (keys != second)
-        if not new.any():
-            return
-        for index in np.flatnonzero(new & (self.count >= 2)).tolist():
-            new[index] = keys[index] not in self._others[index]
-            self._others[index].add(keys[index])
-        np.copyto(first, keys, where=new & (self.count == 0))
-        np.copyto(second, keys, where=new & (self.count == 1))
-        np.copyto(self.smallest, keys, where=new & ((self.count == 0) | (keys < self.smallest)))
+        new = keys != b""
+        if not self.count.any():  # The usual case of one solver, which needs no copies.
+            self.smallest = self._first = keys
+        elif (new := new & (keys != self._first) & (keys != self._second)).any():
+            for index in np.flatnonzero(new & (self.count >= 2)).tolist():
+                new[index] = keys[index] not in self._others[index]
+                self._others[index].add(keys[index])
+            smaller = new & ((self.count == 0) | (keys < self.smallest))
+            self.smallest = np.where(smaller, keys, self.smallest)
+            self._first = np.where(new & (self.count == 0), keys, self._first)
+            self._second = np.where(new & (self.count == 1), keys, self._second)
         self.count += new
 
     def add_list(self, index: int, grids: set[bytes]) -> None:
         """Take in any number of grids for one puzzle."""
-        first_two = self._first_two[:, index]
-        if everything := sorted({*first_two.tolist(), *self._others[index], *grids} - {b""}):
-            first_two[: len(everything)] = everything[:2]
-            self._others[index] = set(everything[2:])
-            self.count[index], self.smallest[index] = len(everything), everything[0]
+        ordered = sorted(grids)
+        for grid in ordered[:2]:  # This fills the arrays, and keeps the smallest up to date.
+            self.add(np.where(np.arange(len(self.count)) == index, grid, b""))
+        if ordered[2:]:
+            self._others[index] |= set(ordered[2:]) - {self._first[index], self._second[index]}
+            self.count[index] = 2 + len(self._others[index])

@@ -15,8 +15,6 @@ import numpy as np
 from harness.records.attempts import Array, Attempts
 from harness.store.schema import STORED_ROW, pack, pack_json, unpack, unpack_json
 
-STORED_FIELDS = list(STORED_ROW.names or ())
-
 
 class Blobs(NamedTuple):
     rows: bytes
@@ -32,8 +30,10 @@ def encode(attempts: Attempts) -> Blobs:
         "batch_starts": np.flatnonzero(attempts.rows["starts_batch"]).tolist(),
         "batch_mates": _by_offset(attempts.rows["batch_mates"]),
     }
+    stored = np.empty(len(attempts), STORED_ROW)
+    _copy_stored_fields(attempts.rows, stored)
     return Blobs(
-        pack(attempts.rows[STORED_FIELDS].astype(STORED_ROW)),
+        pack(stored),
         pack_json(notes),
         pack(np.array(list(attempts.stats.values()), "<f8")),
         pack(attempts.grids[_shown(attempts)], compress=False),
@@ -44,7 +44,7 @@ def decode(blobs: Blobs, size: int, area: int) -> Attempts:
     """Return `size` attempts. With an `area` of 0, their grids are not read."""
     attempts, notes = Attempts.pending(size, area), unpack_json(blobs.notes)
     rows = attempts.rows
-    rows[STORED_FIELDS] = unpack(blobs.rows, STORED_ROW, size)
+    _copy_stored_fields(unpack(blobs.rows, STORED_ROW, size), rows)
     _fill(attempts.details, notes["details"])
     _fill(rows["batch_mates"], notes.get("batch_mates", {}))
     if "batch_starts" in notes:
@@ -58,6 +58,11 @@ def decode(blobs: Blobs, size: int, area: int) -> Attempts:
         shown = _shown(attempts)
         attempts.grids[shown] = unpack(blobs.grids, np.uint8, int(shown.sum()), area)
     return attempts
+
+
+def _copy_stored_fields(source: Array, target: Array) -> None:
+    for name in STORED_ROW.names or ():  # NumPy is much slower at copying them all at once.
+        target[name] = source[name]
 
 
 def _shown(attempts: Attempts) -> Array:
