@@ -10,8 +10,9 @@ from scripted import write_run
 from support import lines, starter
 
 import harness
-from harness.analysis.breakdown import break_down
 from harness.analysis.caching import no_evidence
+from harness.analysis.summary import summarise
+from harness.report.figure_data import FigureData
 from harness.store.reader import RunReader
 
 PUZZLES = starter("easy")
@@ -33,7 +34,7 @@ def test_cached_answers_are_not_ranked_as_speed():
     assert mine(run)["total_s"] == approx(0.16) and mine(run)["cache"] == {"speed_up": approx(500)}
     assert any(note.startswith("mine seems to cache answers") for note in run.summary()["notes"])
     with RunReader(run.folder) as reader:
-        assert break_down(reader).search_s[0] == approx(0.01)
+        assert FigureData(reader, summarise(reader)).breakdown.search_s[0] == approx(0.01)
 
 
 def test_a_cache_of_only_the_costly_puzzles():

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from harness.analysis.caching import ScoredRun
+from harness.analysis.caching import scored_results
+from harness.analysis.first_meetings import FirstMeetings
 from harness.analysis.result_arrays import median_over
 from harness.records.attempts import Array
 from harness.store.reader import RunReader
@@ -28,13 +29,14 @@ class Breakdown:
     """
 
 
-def break_down(run: RunReader) -> Breakdown:
+def break_down(run: RunReader, caching: list[int]) -> Breakdown:
+    """`caching` holds the positions of the solvers that were found to cache answers."""
     index, clues, start = [], [], 0
     by_file: dict[str, list[slice]] = {}
     by_rules: dict[str, list[slice]] = {}
     build, total, solved = np.zeros((3, len(run.entrants)))
     spreads: list[list[Array]] = [[] for _ in run.entrants]
-    for results in ScoredRun(run):
+    for results in scored_results(FirstMeetings(run), caching):
         block, judged = run.puzzles(results.entries[0].id), np.flatnonzero(results.judged)
         index.append(results.entries[0].first + judged)
         clues.append(np.count_nonzero(block.batch.cells, axis=1)[judged].astype(np.int16))

@@ -105,14 +105,18 @@ class ScoredRun:
         }
 
     def __iter__(self) -> Iterator[ResultArray]:
-        if not self.caches:
-            yield from result_arrays(self.run)
-            return
-        cached = list(self.caches)
-        for meetings in self._meetings:
-            timings = meetings.results.timings.copy()
-            timings[cached] = meetings.first[cached]
-            yield replace(meetings.results, scored_timings=timings)
+        return scored_results(self._meetings, list(self.caches))
+
+
+def scored_results(blocks: FirstMeetings, caching: list[int]) -> Iterator[ResultArray]:
+    """Yield the results, with the first meeting's times for the solvers at these positions."""
+    if not caching:
+        yield from result_arrays(blocks.run)
+        return
+    for meetings in blocks:
+        timings = meetings.results.timings.copy()
+        timings[caching] = meetings.first[caching]
+        yield replace(meetings.results, scored_timings=timings)
 
 
 def _gather_evidence(blocks: FirstMeetings) -> dict[int, list[Evidence]]:

@@ -42,7 +42,9 @@ class FigureData:
 
     @cached_property
     def breakdown(self) -> Breakdown:
-        return break_down(self.run)
+        return break_down(
+            self.run, [each.position for each in self.summary.standings if each.cache]
+        )
 
     @cached_property
     def ranked(self) -> list[Standing]:
