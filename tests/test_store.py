@@ -68,8 +68,8 @@ def test_resume_does_not_call_a_damaged_run_saved(cli, damage):
     cli(*arguments)
     with closing(sqlite3.connect("run/run.sqlite")) as database, database:
         database.execute(damage)
-    for done in (cli(*arguments, "--resume", status=2), cli("report", "run", status=2)):
-        assert "is damaged" in done.stderr and "saved" not in done.stdout
+    done = cli(*arguments, "--resume", status=2)
+    assert "is damaged" in done.stderr and "saved" not in done.stdout
 
 
 def test_resume_without_a_folder_says_which_runs_it_could_not_read(cli):

@@ -84,4 +84,4 @@ def compare(
         if progress.folder:
             tell(f"Interrupted. {progress.folder} keeps what was done: add --resume to finish it.")
         raise
-    return show(folder, json=json, page=not no_report)
+    return show(folder, json=json, page=not no_report, just_run=True)

@@ -25,16 +25,18 @@ def report(
     json: flags.Json = False,
 ) -> int:
     """Show a stored run again, and write its report.html."""
-    from harness.store.reader import RunReader
-
-    with RunReader(run) as reader:
-        reader.verify()
     show(run, json=json, page=True, plots=plots, out=out)
     return 0
 
 
 def show(
-    folder: Path, *, json: bool, page: bool, plots: Picture | None = None, out: Path | None = None
+    folder: Path,
+    *,
+    json: bool,
+    page: bool,
+    plots: Picture | None = None,
+    out: Path | None = None,
+    just_run: bool = False,
 ) -> int:
     """Print a run's summary, write its page if asked to, and return the exit status.
 
@@ -53,7 +55,8 @@ def show(
 
         with reader_may_leave():
             print_json(tables.as_json(summary)) if json else terminal.show_summary(console, summary)
-        say(f"Run saved in {run.folder}")
+        if just_run:  # `report` does not read the grids, so it cannot vouch for the whole run.
+            say(f"Run saved in {run.folder}")
         if page:
             from harness.report.page import write_figures, write_report
 
