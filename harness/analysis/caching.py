@@ -4,9 +4,10 @@ A *drop* is a later meeting with a puzzle that is far faster than the first, and
 reverse. A busy machine causes both equally often. A cache causes only drops.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import product
+from typing import TypeVar
 
 import numpy as np
 
@@ -15,6 +16,8 @@ from harness.analysis.first_meetings import FirstMeetings, Meetings
 from harness.analysis.result_arrays import ResultArray, result_arrays
 from harness.records.attempts import Array
 from harness.store.reader import RunReader
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -89,23 +92,36 @@ class ScoredRun:
         self.run = run
         self._meetings = FirstMeetings(run)
         self.copied_puzzles = self._meetings.copied_puzzles
-        met_again = run.settings.repeat > 1 or self.copied_puzzles
-        evidence = _gather_evidence(self._meetings) if met_again else {}
-        self.caches = {
-            solver: Cache(kind.speed_up)
-            for solver, kinds in evidence.items()
-            for kind in kinds
-            if kind.shows_a_cache
-        }
-        """By the solver's position."""
-        self.may_cache = {
-            solver
-            for solver, (kind, *_) in evidence.items()
-            if kind.hints_at_a_cache and solver not in self.caches
-        }
+        self.caches: dict[int, Cache] = {}
+        """By the solver's position. Like `may_cache`, it is filled in by `read`."""
+        self.may_cache: set[int] = set()
+
+    def read(self, reader: Callable[[Iterator[ResultArray]], T]) -> T:
+        """Give `reader` every block of results, and return what it makes of them.
+
+        Caches are looked for in the same pass. In the rare run that has one, it is called again.
+        """
+        met_again = self.run.settings.repeat > 1 or self.copied_puzzles
+        result = reader(self._look_for_caches() if met_again else result_arrays(self.run))
+        return reader(iter(self)) if self.caches else result
 
     def __iter__(self) -> Iterator[ResultArray]:
         return scored_results(self._meetings, list(self.caches))
+
+    def _look_for_caches(self) -> Iterator[ResultArray]:
+        evidence = [no_evidence() for _ in self.run.entrants]
+        for meetings in self._meetings:
+            for solver, kinds in enumerate(evidence):
+                compare = _later_batches if meetings.results.amortised[solver] else _later_attempts
+                startup_s = self.run.entrants[solver].startup_s or 0
+                for compared, kind in product(compare(meetings, solver, startup_s), kinds):
+                    kind.add(*compared)
+            yield meetings.results
+        for solver, kinds in enumerate(evidence):
+            if any(kind.shows_a_cache for kind in kinds):
+                self.caches[solver] = Cache(kinds[0].speed_up)
+            elif kinds[0].hints_at_a_cache:
+                self.may_cache.add(solver)
 
 
 def scored_results(blocks: FirstMeetings, caching: list[int]) -> Iterator[ResultArray]:
@@ -117,17 +133,6 @@ def scored_results(blocks: FirstMeetings, caching: list[int]) -> Iterator[Result
         timings = meetings.results.timings.copy()
         timings[caching] = meetings.first[caching]
         yield replace(meetings.results, scored_timings=timings)
-
-
-def _gather_evidence(blocks: FirstMeetings) -> dict[int, list[Evidence]]:
-    evidence = [no_evidence() for _ in blocks.run.entrants]
-    for meetings in blocks:
-        for solver, kinds in enumerate(evidence):
-            compare = _later_batches if meetings.results.amortised[solver] else _later_attempts
-            startup_s = blocks.run.entrants[solver].startup_s or 0
-            for compared, kind in product(compare(meetings, solver, startup_s), kinds):
-                kind.add(*compared)
-    return dict(enumerate(evidence))
 
 
 def _later_attempts(

@@ -1,11 +1,11 @@
 """Reduce a stored run to one time for each solver and puzzle, some counts and a few failures."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from harness.analysis.caching import ScoredRun
 from harness.analysis.failures import Failure
 from harness.analysis.result_arrays import ResultArray, per_puzzle
 from harness.analysis.results import results_of
@@ -31,12 +31,11 @@ class Measurements:
     file_fault_count: int = 0
 
 
-def measure(scored: ScoredRun) -> Measurements:
-    run = scored.run
+def measure(run: RunReader, blocks: Iterator[ResultArray]) -> Measurements:
     solvers, filled = len(run.entrants), 0
     times = np.empty((solvers, run.size), np.float32)
     measured = Measurements(times, [Counter() for _ in times], [False] * solvers, [None] * solvers)
-    for results in scored:
+    for results in blocks:
         judged = per_puzzle(results.times)[:, results.judged]
         times[:, filled : filled + judged.shape[1]] = judged
         filled += judged.shape[1]

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -105,7 +106,7 @@ class Summary:
 
 def summarise(run: RunReader) -> Summary:
     scored, timeout = ScoredRun(run), run.settings.timeout
-    measured = measure(scored)
+    measured = scored.read(partial(measure, run))
     standings = [
         replace(
             _standing(at, entrant, measured, timeout),

@@ -1,15 +1,16 @@
 """The old and the new version of a solver, lined up on the puzzles that they have in common."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from harness.analysis.breakdown import puzzle_ids
 from harness.analysis.caching import ScoredRun
 from harness.analysis.first_meetings import puzzle_keys
-from harness.analysis.result_arrays import per_puzzle
+from harness.analysis.result_arrays import ResultArray, per_puzzle
 from harness.records.attempts import Array
 from harness.records.errors import HarnessError
 from harness.records.outcomes import Outcome, Verdict
@@ -56,10 +57,13 @@ class RunColumns:
     def __init__(self, run: RunReader, isomorphs: int) -> None:
         """Times are kept for the first `isomorphs` only, which both runs have."""
         self.run, self._scored = run, ScoredRun(run)
-        keys, index, shared = [], [], np.s_[:, :isomorphs]
+        self._scored.read(partial(self._collect, isomorphs))
+
+    def _collect(self, isomorphs: int, blocks: Iterator[ResultArray]) -> None:
+        run, keys, index, shared = self.run, [], [], np.s_[:, :isomorphs]
         parts: dict[str, list[Array]] = defaultdict(list)
         counters: list[dict[str, Array]] = []
-        for results in self._scored:
+        for results in blocks:
             entry, judged = results.entries[0], results.judged
             keys.append(puzzle_keys(run.puzzles(entry.id).batch)[judged])
             index.append(entry.first + np.flatnonzero(judged))

@@ -79,9 +79,13 @@ class Attempts:
         self.grids[which] = part.grids
         self.details[which] = part.details
         for name, values in part.stats.items():
-            if name not in self.stats:
-                self.stats[name] = np.full(len(self), np.nan)
-            self.stats[name][which] = values
+            self.statistic(name)[which] = values
+
+    def statistic(self, name: str) -> Array:
+        """The column of one of the solver's counters. It is added if there is none yet."""
+        if name not in self.stats:
+            self.stats[name] = np.full(len(self), np.nan)
+        return self.stats[name]
 
     @property
     def answered(self) -> Array:

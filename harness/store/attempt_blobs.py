@@ -40,10 +40,10 @@ def encode(attempts: Attempts) -> Blobs:
     )
 
 
-def decode(blobs: Blobs, size: int, area: int) -> Attempts:
-    """Return `size` attempts. With an `area` of 0, their grids are not read."""
-    attempts, notes = Attempts.pending(size, area), unpack_json(blobs.notes)
-    rows = attempts.rows
+def decode(blobs: Blobs, series: Attempts, part: slice) -> None:
+    """Fill this part of a series. If its grids have no cells, the stored grids are not read."""
+    attempts, notes = series[part], unpack_json(blobs.notes)
+    rows, (size, _, area) = attempts.rows, attempts.grids.shape
     _copy_stored_fields(unpack(blobs.rows, STORED_ROW, size), rows)
     _fill(attempts.details, notes["details"])
     _fill(rows["batch_mates"], notes.get("batch_mates", {}))
@@ -53,11 +53,11 @@ def decode(blobs: Blobs, size: int, area: int) -> Attempts:
         timed = np.flatnonzero(rows["amortised"])
         rows["starts_batch"][timed] = np.diff(rows["total_s"][timed], prepend=np.nan) != 0
     names = notes["stats"]
-    attempts.stats.update(zip(names, unpack(blobs.stats, "<f8", len(names), size), strict=True))
+    for name, values in zip(names, unpack(blobs.stats, "<f8", len(names), size), strict=True):
+        series.statistic(name)[part] = values
     if area:
         shown = _shown(attempts)
         attempts.grids[shown] = unpack(blobs.grids, np.uint8, int(shown.sum()), area)
-    return attempts
 
 
 def _copy_stored_fields(source: Array, target: Array) -> None:
@@ -77,4 +77,5 @@ def _by_offset(column: Array) -> dict[int, Any]:
 
 
 def _fill(column: Array, by_offset: dict[str, Any]) -> None:
-    column[list(map(int, by_offset))] = list(by_offset.values())
+    if by_offset:
+        column[list(map(int, by_offset))] = list(by_offset.values())

@@ -177,7 +177,7 @@ class RunReader:
                 block,
                 self._last_attempt,
             ):
-                all_series[series][start : start + length] = decode(Blobs(*blobs), length, area)
+                decode(Blobs(*blobs), all_series[series], slice(start, start + length))
                 results.hosts[series, start : start + length] = host
             return results
 
