@@ -60,12 +60,14 @@ def reaches(puzzle: Puzzle, cell: int) -> list[Reach]:
 
 def _used_by_givens(puzzle: Puzzle) -> list[int] | None:
     """The same as `Puzzle.used`. Sharing that code would tie this search to the SAT encoder."""
-    used = []
-    for group in puzzle.rules.groups:
-        givens = [given for cell in group if (given := puzzle.cells[cell])]
-        used.append(sum([1 << given for given in givens]))
-        if used[-1].bit_count() < len(givens):  # Adding a repeated bit carries, and so loses one.
-            return None
+    used, groups_of = [0] * len(puzzle.rules.groups), puzzle.rules.groups_of
+    for cell, given in enumerate(puzzle.cells):
+        if given:
+            bit = 1 << given
+            for group in groups_of[cell]:
+                if used[group] & bit:
+                    return None
+                used[group] += bit
     return used
 
 
