@@ -10,7 +10,9 @@ from support import COMMAND, FIXTURES, line, lines, rows, starter, wait_for
 
 import harness
 from harness.isolation import limits
+from harness.isolation.process import WorkerProcess
 from harness.running.supervision import lifecycle
+from solvers import Answer, BatchSolver
 
 EASY = starter("easy")[:3]
 HONEST = f"import sys\nsys.path.append({str(FIXTURES)!r})\nfrom rogues import honest, is_target\n"
@@ -86,6 +88,25 @@ def test_a_pause_longer_than_the_limit_is_charged_to_nobody(solver, workers_too,
     found = list(harness.open_run("run").rows())
     assert [row["verdict"] for row in found] == ["correct"] * 3
     assert sum(row["total_s"] for row in found) < 1.6, "the pause is in the times"
+
+
+def test_a_batch_that_ended_during_a_pause_is_not_late_though_its_reply_is_unread(monkeypatch):
+    """The test above meets this order of events only by chance."""
+    reply, pauses = WorkerProcess.reply, [1.3]
+
+    def reply_after_a_pause(process, seconds):
+        if pauses and Path("begun").exists():
+            return time.sleep(pauses.pop())
+        return reply(process, seconds)
+
+    class Slow(BatchSolver):
+        def search_batch(self, batch, query):
+            Path("begun").touch()
+            time.sleep(0.1)
+            return [Answer(0)] * len(batch)
+
+    monkeypatch.setattr(WorkerProcess, "reply", reply_after_a_pause)
+    assert (harness.solve(EASY[0], Slow, timeout=1).outcome, pauses) == ("finished", [])
 
 
 def test_a_hang_at_import_is_announced_and_then_explained(monkeypatch):
