@@ -11,14 +11,19 @@ from solvers.sudoku.puzzle import Box
 Grid = list[int]
 
 
+def pattern(size: int, box: Box | None) -> Grid:
+    """Return a filled grid in which each row is the first, shifted so that no house repeats."""
+    high, wide = box or (1, size)
+    return [
+        (wide * (r % high) + r // high + c) % size + 1 for r in range(size) for c in range(size)
+    ]
+
+
 def filled(size: int, box: Box | None, random: Random) -> Grid:
     """Return a random Latin square, which also fits the boxes if there are any."""
     if box is None:
         return _latin(size, random)
-    high, wide = box
-    grid = [
-        (wide * (r % high) + r // high + c) % size + 1 for r in range(size) for c in range(size)
-    ]
+    grid = pattern(size, box)
     rules = Rules(size, box=box)
     for _ in range(40 * size):
         _random_swap(grid, rules, random)

@@ -20,7 +20,7 @@ def warm_up_puzzles(rules: Rules) -> Iterator[Batch]:
     with suppress(HarnessError):
         yield _nearly_full(*_look_alike(rules))
     for plain in (Rules(rules.size, box=_boxes(rules)), Rules.classic(9)):
-        yield _nearly_full(plain, _pattern(plain))
+        yield _nearly_full(plain, filling.pattern(plain.size, plain.box))
 
 
 def _look_alike(rules: Rules) -> tuple[Rules, list[int]]:
@@ -28,7 +28,7 @@ def _look_alike(rules: Rules) -> tuple[Rules, list[int]]:
     size, boxes = rules.size, _boxes(rules)
     plain = Rules(size, box=boxes)
     diagonal = bool(rules.diagonal and boxes and size <= LARGEST_DIAGONAL)
-    grid = _diagonal_grid(plain) if diagonal else _pattern(plain)
+    grid = _diagonal_grid(plain) if diagonal else filling.pattern(size, boxes)
     alike = Rules(size, box=rules.box, diagonal=diagonal)
     if rules.regions:  # Its regions are the boxes, or the rows if no boxes fit.
         houses = (groups[2 if boxes else 0] % size for groups in plain.groups_of)
@@ -40,14 +40,6 @@ def _look_alike(rules: Rules) -> tuple[Rules, list[int]]:
 
 def _boxes(rules: Rules) -> Box | None:
     return rules.box or next(iter(box_shapes(rules.size)), None)
-
-
-def _pattern(plain: Rules) -> list[int]:
-    size = plain.size
-    high, wide = plain.box or (1, size)
-    return [
-        (wide * (r % high) + r // high + c) % size + 1 for r in range(size) for c in range(size)
-    ]
 
 
 @lru_cache
