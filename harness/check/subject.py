@@ -31,8 +31,7 @@ class Trial:
 
     @property
     def failed(self) -> Array:
-        broke = self.attempts.with_outcome(Outcome.CRASH, Outcome.ERROR)
-        failed: Array = broke | (self.verdicts == Verdict.WRONG)
+        failed: Array = self.attempts.broke | (self.verdicts == Verdict.WRONG)
         return failed
 
     def failure(self, spec: Spec, name: str, index: int) -> Failure:

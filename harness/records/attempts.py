@@ -97,6 +97,11 @@ class Attempts:
         answered: Array = self.with_outcome(Outcome.FINISHED) | (self.rows["count"] >= 0)
         return answered
 
+    @property
+    def broke(self) -> Array:
+        """A mask of the attempts that crashed or raised."""
+        return self.with_outcome(Outcome.CRASH, Outcome.ERROR)
+
     def mark_wrong(self, indices: Array | list[int], reasons: Iterable[str]) -> None:
         """Note why these answers are wrong. That outweighs any other failure of their attempts."""
         self.details[indices] = list(reasons)

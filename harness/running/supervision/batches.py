@@ -93,7 +93,7 @@ def _explain(parts: Attempts, failure: Record) -> bool:
     if failure.outcome == Outcome.TIMEOUT:
         hung = failure.total_s >= HANG_FACTOR * parts.rows["total_s"].sum()
         return not (hung and parts.with_outcome(Outcome.FINISHED).all())
-    return bool((_garbled(parts) if failure.outcome == Outcome.FINISHED else _broke(parts)).any())
+    return bool((_garbled(parts) if failure.outcome == Outcome.FINISHED else parts.broke).any())
 
 
 def _charge_last_puzzle(parts: Attempts, failure: Record) -> None:
@@ -102,7 +102,7 @@ def _charge_last_puzzle(parts: Attempts, failure: Record) -> None:
     It goes on the last attempt that has no failure of its own. That attempt keeps its answer,
     which is still judged, unless the failure is itself a wrong answer.
     """
-    free = ~_garbled(parts) & ~_broke(parts)
+    free = ~_garbled(parts) & ~parts.broke
     if failure.outcome == Outcome.FINISHED and not free.any():  # A wrong answer outweighs a crash.
         free[-1] = True
     for at in np.flatnonzero(free)[-1:].tolist():
@@ -119,7 +119,3 @@ def _garbled(attempts: Attempts) -> Array:
     """A mask of the attempts whose output was not an answer at all."""
     garbled: Array = attempts.with_outcome(Outcome.FINISHED) & (attempts.rows["count"] < 0)
     return garbled
-
-
-def _broke(attempts: Attempts) -> Array:
-    return attempts.with_outcome(Outcome.CRASH, Outcome.ERROR)

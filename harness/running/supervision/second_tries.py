@@ -24,7 +24,7 @@ def add_second_try(batch: Batch, query: Query, first: Attempts, second: Attempts
         first.rows[name][retimed] = second.rows[name][retimed]
 
     sound = earlier.counts != NO_COUNT
-    broke = sound & second.with_outcome(Outcome.CRASH, Outcome.ERROR)
+    broke = sound & second.broke
     first.rows["outcome"][broke] = second.rows["outcome"][broke]
     first.details[broke] = second.details[broke]
 
