@@ -50,10 +50,8 @@ class Leftovers:
 
     def wake(self) -> None:
         """Call when a request has come. This finds background work that comes in bursts."""
-        used, waited = (
-            self._background_cpu() - self._cpu_at_rest,
-            time.monotonic() - self._rested_at,
-        )
+        used = self._background_cpu() - self._cpu_at_rest
+        waited = time.monotonic() - self._rested_at
         self._worked_while_resting |= used > max(LEAST_BURST, IDLE_SHARE * waited)
 
     def after_attempt(self, last: bool) -> str | None:

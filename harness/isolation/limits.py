@@ -140,10 +140,8 @@ class LimitEnforcer:
         return None
 
     def _crash(self) -> WorkerLost:
-        progress, from_outside = (
-            self._process.journal.progress(),
-            self._process.was_killed_from_outside,
-        )
+        progress = self._process.journal.progress()
+        from_outside = self._process.was_killed_from_outside
         self.close()
         lost = self._lost(Outcome.CRASH, self._process.describe_end(), progress)
         lost.blameless |= from_outside

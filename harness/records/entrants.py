@@ -27,6 +27,7 @@ class Entrant:
     version: str
     options: dict[str, str]
     engine: str
+    """Stored with the run. Independence is judged by lineages, and not by this."""
     trusted: bool
     batches: bool
     keeps_time: bool

@@ -62,9 +62,8 @@ def race(
     """Run, judge and store. With no `specs`, every default backend that is available runs."""
     _check_scale(settings, options)
     make_room_for(options.jobs * (len(specs) + len(registry.BUILT_IN)))  # Referees need some too.
-    supervision = Supervision(
-        cache(observer.warn), family, options.jobs
-    )  # Each warning comes once.
+    warn_once = cache(observer.warn)
+    supervision = Supervision(warn_once, family, options.jobs)
     with ExitStack() as stack:
         started = start_solvers(specs, settings.limits, supervision, stack)
         chosen = select(blocks, settings.first, settings.sample, settings.seed)
