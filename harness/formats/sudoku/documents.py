@@ -11,8 +11,22 @@ from typing import Any
 from harness.formats.json_values import LARGEST_VALUE, Document, Large, RepeatedKey
 from harness.formats.sudoku.columns import plain_name
 from harness.formats.sudoku.context import ReadContext
-from harness.formats.sudoku.json_grids import is_cell, is_damaged, looks_like_grid, read_grid
-from harness.formats.sudoku.json_records import PUZZLE_KEYS, RECORD_KEYS, SOLUTION_KEYS, read_record
+from harness.formats.sudoku.json_cages import size_covered
+from harness.formats.sudoku.json_grids import (
+    is_cell,
+    is_damaged,
+    is_row,
+    looks_like_grid,
+    read_grid,
+)
+from harness.formats.sudoku.json_keys import check_unused, is_rule_name
+from harness.formats.sudoku.json_records import (
+    PUZZLE_KEYS,
+    SOLUTION_KEYS,
+    USED_KEYS,
+    read_record,
+    states_variant,
+)
 from harness.formats.sudoku.raw import (
     BadPuzzle,
     Line,
@@ -23,20 +37,41 @@ from harness.formats.text import without_comments
 from solvers.sudoku.puzzle import MAX_SIZE
 
 DEEPEST = 20
+MOST_KEYS = 1000
+"""No more keys than this are kept from one object, to be looked at later."""
 LONG_STRING_OR_INNER_LIST = re.compile(r'"[^"]{16}|[:,\[]\s*\[')
 OTHER_DATA_LENIENCY = 20
 
 
 def read_json_lines(lines: Iterable[Line], context: ReadContext) -> Iterator[RawPuzzles]:
+    """Read a value from each line. Lines that are the rows of a grid are put together first."""
+    rows: list[tuple[int, list[Any]]] = []
     for line, text in lines:
-        if text.strip() and not is_comment(text):
+        if not text.strip(" \t,"):
+            yield from _read_rows(rows, context)
+        elif not is_comment(text):
             with context.puzzle_at(line):
                 value, end = _decode_line(text, line)
                 if text[end:].strip(" \t,"):
                     raise BadPuzzle(f"not JSON: more follows the value, at column {end + 1}")
+                if is_row(value, len(rows[0][1]) if rows else None):
+                    rows.append((line, value))
+                    if len(rows) == len(rows[0][1]):
+                        yield from _read_rows(rows, context)
+                    continue
+                yield from _read_rows(rows, context)
                 if not (found := list(_Search(context, text).walk(value, line))):
                     raise BadPuzzle('no puzzle on this line: "cells" is missing')
                 yield from found
+    yield from _read_rows(rows, context)
+
+
+def _read_rows(rows: list[tuple[int, list[Any]]], context: ReadContext) -> Iterator[RawPuzzles]:
+    """Yield the grid that these rows make, if there are any, and empty the list."""
+    if rows:
+        with context.puzzle_at(rows[0][0]):
+            yield read_grid([row for _, row in rows], rows[0][0], context)
+        rows.clear()
 
 
 def read_json(text: str, context: ReadContext) -> Iterator[RawPuzzles]:
@@ -44,7 +79,7 @@ def read_json(text: str, context: ReadContext) -> Iterator[RawPuzzles]:
     text = without_comments(text, r"(?m)^[ \t]*(#|//|```).*")
     document, search = Document(text), _Search(context, text)
     position, line, counted = 0, 1, 0
-    while start := re.compile(r"\S").search(text, position):
+    while start := re.compile(r"[^\s,;]").search(text, position):
         line, counted = line + text.count("\n", counted, start.start()), start.start()
         try:
             with _decoding(first_line=1):
@@ -66,7 +101,7 @@ def is_complete_value(text: str) -> bool:
 
 def _decode_line(text: str, line: int) -> tuple[Any, int]:
     with _decoding(first_line=line):
-        value, end = Document(text).decode(len(text) - len(text.lstrip()))
+        value, end = Document(text).decode(len(text) - len(text.lstrip().lstrip(", \t")))
         return value, end or value.end()
 
 
@@ -127,23 +162,52 @@ class _Search:
         self._context.note_miss(line, "JSON values", OTHER_DATA_LENIENCY if "." in path else 1)
 
     def _walk_object(self, value: Any, line: int, path: str, depth: int) -> Iterator[RawPuzzles]:
-        context, has_puzzles = self._context, False
+        """Yield the puzzles under an object's keys, and then see to the keys that held none."""
+        context, has_puzzles, has_rules = self._context, False, True
+        unused: dict[str, Any] = {}
+        columns = value.get("columns") if isinstance(value, dict) else None
         for key, item in value.items():
             name = plain_name(key)
             if name == "count" and type(item) is int and not depth:
                 context.stated_number = line, item
             if isinstance(value, Large) and name in PUZZLE_KEYS and looks_like_grid(item, context):
-                # The object is one puzzle's record, and its rules may be anywhere in it.
-                record = {k: v for k, v in value.items() if plain_name(k) in RECORD_KEYS}
-                if has_puzzles or any(isinstance(each, Large) for each in record.values()):
-                    limit = f"{LARGEST_VALUE >> 20} MB"
-                    raise context.error(line, f'the object of the puzzle "{name}" is over {limit}')
-                yield from self.walk(record, line, path, depth)
+                yield from self.walk(
+                    self._record(value, name, line, has_puzzles), line, path, depth
+                )
                 return
-            if name not in SOLUTION_KEYS or len(value) == 1:
-                for found in self.walk(item, line, f"{path}.{key}", depth + 1):
-                    has_puzzles = True
-                    yield found
+            if key == "columns":
+                columns = item
+            if key == "data" and (records := _table_rows(columns, item)):
+                puzzles = self._walk_list(records, line, f"{path}.{key}", depth + 1)
+            elif _cannot_hold_puzzles(name, item) and len(value) > 1:
+                puzzles = iter(())
+            else:
+                puzzles = self.walk(item, line, f"{path}.{key}", depth + 1)
+            found = None
+            for found in puzzles:
+                has_puzzles, has_rules = True, has_rules and states_variant(found)
+                if is_rule_name(key) and not states_variant(found):
+                    message = (
+                        f'the puzzles under "{key}" state no such rule, and are read without it'
+                    )
+                    context.warn(line, message)
+                yield found
+            if not found and not key.isdecimal() and (len(unused) < MOST_KEYS or is_rule_name(key)):
+                unused[key] = item
+        if has_puzzles:
+            try:
+                check_unused(unused, line, context, has_rules)
+            except BadPuzzle as bad:  # the puzzles have gone, so --skip-bad cannot leave them out
+                raise context.error(line, bad.cause) from None
+
+    def _record(self, value: Large, name: str, line: int, has_puzzles: bool) -> dict[str, Any]:
+        """Decode a large object that is one puzzle's record. Its rules may be anywhere in it."""
+        record = dict(islice(value.items(), MOST_KEYS + 1))
+        used = [item for key, item in record.items() if plain_name(key) in USED_KEYS]
+        if has_puzzles or len(record) > MOST_KEYS or any(isinstance(v, Large) for v in used):
+            limit = f"{LARGEST_VALUE >> 20} MB"
+            raise self._context.error(line, f'the object of the puzzle "{name}" is over {limit}')
+        return record
 
     def _walk_list(
         self, items: Iterable[Any], line: int, path: str, depth: int
@@ -163,6 +227,31 @@ class _Search:
                 rejected_to = at + 1
 
 
+def _table_rows(columns: Any, data: Any) -> Iterator[Any] | None:
+    """Give each row as an object, if this is a table of puzzles in pandas' "split" form."""
+    if not isinstance(columns, list) or not isinstance(data, list | Large):
+        return None
+    names = list(map(str, columns))
+    if not any(plain_name(name) in PUZZLE_KEYS for name in names):
+        return None
+    return (
+        dict(zip(names, row, strict=False)) if isinstance(row, list) else row
+        for row in (data.values() if isinstance(data, Large) else data)
+    )
+
+
+def _cannot_hold_puzzles(name: str, item: Any) -> bool:
+    """Whether a key beside others holds solutions, a rule, or the labels of a table."""
+    if name in SOLUTION_KEYS or name in ("regions", "cages"):
+        return True
+    labels = item.values() if isinstance(item, Large) else item
+    if name in ("index", "columns", "id") and isinstance(item, list | Large):
+        return not any(
+            isinstance(label, list | dict | Large) or len(str(label)) > 15 for label in labels
+        )
+    return False
+
+
 def _puzzle(value: Any, line: int, context: ReadContext) -> RawPuzzles | None:
     """Return the puzzle that this value itself is, if it is one."""
     if isinstance(value, Large):
@@ -174,6 +263,8 @@ def _puzzle(value: Any, line: int, context: ReadContext) -> RawPuzzles | None:
         return read_record(value, line, context)
     if looks_like_grid(value, context):
         return read_grid(value, line, context)
+    if size_covered(value):
+        return read_record({"cages": value}, line, context)
     if is_damaged(value):
         raise BadPuzzle(f"{json.dumps(value)[:30]} looks like a damaged puzzle")
     return None

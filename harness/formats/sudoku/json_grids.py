@@ -2,9 +2,11 @@
 
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from harness.formats.json_values import LARGEST_VALUE
 from harness.formats.sudoku.context import ReadContext
 from harness.formats.sudoku.oneline import (
     SCIENTIFIC,
@@ -12,6 +14,7 @@ from harness.formats.sudoku.oneline import (
     is_grid,
     looks_like_cells,
     parse_fields,
+    separated_cells,
 )
 from harness.formats.sudoku.raw import (
     BadPuzzle,
@@ -20,11 +23,16 @@ from harness.formats.sudoku.raw import (
     grid_size,
 )
 from harness.formats.sudoku.rows import split_row
+from solvers.sudoku.puzzle import MAX_SIZE, MIN_SIZE
+
+CELL = re.compile(r"-?[0-9]{0,3}(\.0)?|[.*_xX?]|nan|NaN")
 
 
 def looks_like_grid(value: Any, context: ReadContext) -> bool:
     if isinstance(value, str):
-        return is_grid(value, context) or looks_like_cells(re.sub(r"\s", "", value), 40)
+        if is_grid(value, context) or looks_like_cells(re.sub(r"\s", "", value), 40):
+            return True
+        return (parts := _separated(value)) is not None and looks_like_grid(parts, context)
     if not isinstance(value, list) or len(value) < 4:
         return False
     if all(isinstance(row, list) and all(map(is_cell, row)) for row in value):
@@ -32,10 +40,47 @@ def looks_like_grid(value: Any, context: ReadContext) -> bool:
         return not flat and max(map(len, value)) >= 4
     if all(map(is_cell, value)) and len(value) >= 16:
         return True
+    if _separated_rows(value):
+        return True
     return all(
         isinstance(row, str) and len(row) < 36 and looks_like_cells(row.replace(" ", ""), 4)
         for row in value
     ) and not (all(len(row) == 16 for row in value) and _are_whole_puzzles(value))
+
+
+def _separated(text: str) -> list[Any] | None:
+    """Return the list that a string holds: as JSON of its own, or with commas between cells."""
+    if text.count(",") < 12 or len(text) > LARGEST_VALUE:
+        return None
+    if text.lstrip().startswith("["):
+        try:
+            held: list[Any] = json.loads(text.replace("'", '"'))
+        except (ValueError, RecursionError):
+            return None
+        return held
+    if len(rows := text.strip().splitlines()) > 1:
+        return rows
+    cells = separated_cells(text)
+    return cells if cells and all(map(CELL.fullmatch, cells)) else None
+
+
+def _separated_rows(rows: list[Any]) -> list[list[str]] | None:
+    """Return the cells of a square of strings like "5,3,,", "53.|.7." or "53  7    "."""
+    if len(rows) > MAX_SIZE or not all(isinstance(row, str) for row in rows):
+        return None
+    found = [_row_cells(row, len(rows)) for row in rows]
+    if 2 * sum(len(row) == len(rows) and all(map(CELL.fullmatch, row)) for row in found) <= len(
+        rows
+    ):
+        return None
+    return None if grid_size(len(rows)) and _are_whole_puzzles(found) else found
+
+
+def _row_cells(row: str, size: int) -> list[str]:
+    if "," in row:
+        words = [word.strip(" \"'") for word in row.strip(" []").split(",")]
+        return words[:-1] if len(words) == size + 1 and not words[-1] else words
+    return [symbol.strip() for symbol in row] if len(row) == size else split_row(0, row).cells
 
 
 def is_damaged(value: Any) -> bool:
@@ -53,9 +98,21 @@ def _are_whole_puzzles(items: list[Any]) -> bool:
 
     Sixteen lists of sixteen cells are 4x4 puzzles if no value is above 4.
     """
-    top = grid_size(len(items[0])) or 0
-    small = {str(n) for n in range(-1, top + 1)} | {".", "", "None"}
-    return len(items) != len(items[0]) or all(str(c) in small for item in items for c in item)
+    return len(items) != len(items[0]) or all(map(_has_small_values, items))
+
+
+def _has_small_values(cells: Sequence[Any]) -> bool:
+    """Whether no value is too high for a puzzle that has this many cells."""
+    values = range(-1, (grid_size(len(cells)) or 0) + 1)
+    return {_word(cell).removesuffix(".0") for cell in cells} <= {*map(str, values), ".", ""}
+
+
+def is_row(value: Any, width: int | None) -> bool:
+    """Whether a value is a row of a grid, and not a whole puzzle. Earlier rows had this `width`."""
+    if not isinstance(value, list) or not MIN_SIZE <= len(value) <= 36:
+        return False
+    is_puzzle = grid_size(len(value)) and all(map(is_cell, value)) and _has_small_values(value)
+    return all(map(is_cell, value)) and (len(value) == width or not is_puzzle)
 
 
 def is_cell(value: Any) -> bool:
@@ -67,6 +124,8 @@ def is_cell(value: Any) -> bool:
 
 
 def read_grid(value: Any, line: int, context: ReadContext) -> RawPuzzles:
+    if isinstance(value, str) and (parts := _separated(value)):
+        value = parts
     if isinstance(value, str):
         joined = value.strip() if "," in value or " " in value.strip() else re.sub(r"\s", "", value)
         return parse_fields(Fields(joined), line, context)
@@ -79,9 +138,8 @@ def read_grid(value: Any, line: int, context: ReadContext) -> RawPuzzles:
     for row in value:
         if not isinstance(row, str) and not (isinstance(row, list) and all(map(is_cell, row))):
             raise BadPuzzle(f"{json.dumps(row)[:30]} is not a row of cells")
-        rows.append(
-            (line, split_row(0, row).cells if isinstance(row, str) else list(map(_word, row)))
-        )
+        cells = _row_cells(row, len(value)) if isinstance(row, str) else list(map(_word, row))
+        rows.append((line, cells))
     found = context.rows(rows)
     cell = "{}" if found.numeric and not isinstance(value[0][0], str) else '"{}"'
     drawn = f"[{','.join([cell] * found.size)}]"
@@ -89,4 +147,5 @@ def read_grid(value: Any, line: int, context: ReadContext) -> RawPuzzles:
 
 
 def _word(cell: Any) -> str:
-    return "" if cell is None else str(cell).strip()
+    word = str(cell).strip()
+    return "" if word in ("None", "nan", "NaN") else word

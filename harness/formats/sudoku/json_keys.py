@@ -1,0 +1,120 @@
+"""What to do about a key that no reader uses: nothing, a warning, or a refusal.
+
+A key is judged by the words in its name, so `difficulty_rating` and `antiKnight` are both known.
+"""
+
+import json
+import re
+from collections.abc import Mapping
+from difflib import get_close_matches
+from functools import lru_cache
+from typing import Any
+
+from harness.formats.json_values import Large
+from harness.formats.sudoku.columns import plain_name
+from harness.formats.sudoku.context import ReadContext
+from harness.formats.sudoku.raw import BadPuzzle
+
+RULE_KEYS = ("box", "diagonal", "regions", "cages")
+METADATA = re.compile(
+    r"""(
+      id|uuid|uid|key|hash|slug|name|title|label|index|idx|no|num|number|n|size|width|height|rank
+    | author|setter|creator|by|user|source|origin|publisher|licen[cs]e|copyright|credit|url|link
+    | difficulty|level|rating|rated|grade|score|star|se|er|tier|technique|strategy|strategies
+    | date|day|year|time|timestamp|timing|created|updated|modified|published|made|generated
+    | version|seed|generator|comment|note|description|message|status|success|tag|meta|metadata|info
+    | blank|empty|missing|count|unique|minimal|valid|solved|solvable|symmetry|result
+    | solution|answer|guess|guesses|backtrack|step|second|ms|split|dataset|page|schema|column
+    | solver|task|reason|unknown|isomorph|repeat|limit|outcome|verdict|detail|stat|host|amortised
+    | build|search|cpu|family|fill|objective|basis
+    )s?""",
+    re.VERBOSE,
+)
+"""The last two lines are words from our own output."""
+COUNTS = re.compile(r"(clue|given|hint|total)s?")
+"""These are metadata only if they hold a single value."""
+RULE_NAMES = re.compile(
+    r"""(is|has|use)?(
+      (slow)?thermo(meter)?|arrow|doublearrow|anti(knight|king|queen|consecutive|diagonal)
+    | (knight|king)s?move|nonconsecutive|consecutive|disjoint(group|set)?|windoku|hyper
+    | killer(cage)?|kenken|cage|littlekiller(sum)?|sandwich(sum)?|xsum|skyscraper
+    | kropki(dot)?|dot|(white|black)dot|ratio|difference|xv|negative|quad(ruple)?|clone
+    | odd|even|oddeven|parity|minimum|maximum|fortress|inequalit(y|ie)|greaterthan|futoshiki
+    | (german|dutch)?whisper|renban|nabner|palindrome|between|zipper|regionsum|entropic|modular
+    | lockout|(row|column|box)index(er|ing)|jigsaw|irregular|region(map)?|extraregion|diagonal
+    | givenpencilmark|constraint|extrarule|extraconstraint
+    )(line|cell|constraint|rule)?s?""",
+    re.VERBOSE,
+)
+KINDS = {"type", "kind", "variant", "variants", "mode", "category", "rules", "ruleset"}
+"""Keys whose text says what kind of puzzle this is."""
+PLAIN_KINDS = re.compile(
+    r"classic|standard|normal|regular|sudoku|puzzle|rules?|apply|easy|medium|hard|expert|daily"
+    r"|[0-9]+x[0-9]+|[\W_]"
+)
+EXAMPLES = {
+    "thermo": '"rules": [{"rule": "thermometer", "cells": ["r1c1", "r1c2", "r1c3"]}]',
+    "killer|^cage": '"cages": [{"sum": 9, "cells": ["r1c1", "r1c2"]}]',
+    "jigsaw|irregular|^region(map)?s?$": '"regions": [a region\'s number for each cell]',
+    "^(is|has|use)?diagonal": '"diagonal": true',
+}
+
+
+@lru_cache(maxsize=1024)
+def is_rule_name(key: str) -> bool:
+    return bool(RULE_NAMES.fullmatch(plain_name(key)))
+
+
+@lru_cache(maxsize=1024)
+def _is_metadata(key: str, holds_many: bool) -> bool:
+    """One known word will do for a single value. A list or an object could hide much more."""
+    words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", key)]
+    if holds_many:
+        return bool(words) and all(map(METADATA.fullmatch, words))
+    return any(METADATA.fullmatch(word) or COUNTS.fullmatch(word) for word in words)
+
+
+def check_unused(
+    unused: Mapping[str, Any], line: int | None, context: ReadContext, has_rules: bool = False
+) -> None:
+    """Refuse a key that is plainly a rule, and warn of any other that is not metadata.
+
+    `has_rules` says that the puzzle states rules of its own, which a word like "killer" may name.
+    """
+    for key, value in unused.items():
+        if value is None or value is False or value in ("", [], {}):
+            continue
+        if is_rule_name(key) and (type(value) not in (int, float) or value == 1):  # not a measure
+            raise BadPuzzle(f'"{key}" is a rule that is not read in this form. {_advice(key)}')
+        if plain_name(key) in KINDS:
+            if not has_rules:
+                _check_kind(key, value, line, context)
+        elif not _is_metadata(key, isinstance(value, list | dict | Large)):
+            context.warn(line, _ignored(key))
+        if isinstance(value, dict):
+            inner = {k: v for k, v in value.items() if is_rule_name(k) or k in KINDS}
+            check_unused(inner, line, context, has_rules)
+
+
+def _check_kind(key: str, value: Any, line: int | None, context: ReadContext) -> None:
+    said = value if isinstance(value, str) else json.dumps(value, default=lambda _: "...")
+    if PLAIN_KINDS.sub("", said.lower()) not in ("", context.options.rules):
+        context.warn(
+            line,
+            f'the key "{key}" is ignored, but it says {said[:40]!r}. If the puzzle has other '
+            'rules, state them with "diagonal", "box", "regions", "cages", "rules", or --rules',
+            kind=f"key {key}",
+        )
+
+
+@lru_cache(maxsize=1024)
+def _ignored(key: str) -> str:
+    close = get_close_matches(plain_name(key), RULE_KEYS, n=1, cutoff=0.8)
+    hint = f'Did you mean "{close[0]}"?' if close else 'If it is a rule, write it under "rules"'
+    return f'the key "{key[:40]}" is ignored. {hint}'
+
+
+def _advice(key: str) -> str:
+    name = plain_name(key)
+    example = next((text for names, text in EXAMPLES.items() if re.search(names, name)), None)
+    return f'In JSON Lines, write it beside "cells", as in {example or EXAMPLES["thermo"]}'
