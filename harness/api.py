@@ -24,6 +24,7 @@ from harness.running.race import RunOptions, race
 from harness.running.solving import solve_blocks
 from harness.running.specs import SolverLike, Solvers, spec_of, specs_of
 from harness.store.reader import RunReader
+from harness.store.stored_puzzles import puzzles_of_run
 from solvers import Puzzle, Task
 from solvers.errors import unknown
 
@@ -118,7 +119,7 @@ def open_run(folder: str | os.PathLike[str]) -> Run:
 
 
 def read(source: Puzzles, **reading: Unpack[Reading]) -> list[Puzzle]:
-    """The puzzles in a file, folder, built-in suite, text, list or array."""
+    """The puzzles in a file, folder, stored run, built-in suite, text, list or array."""
     return [p for block in _blocks(source, _options(reading)) for p in block.batch]
 
 
@@ -229,7 +230,7 @@ def validate(
 
 
 def _blocks(puzzles: Puzzles, options: ReadOptions) -> Iterator[Block]:
-    return python_values.blocks_of(puzzles, options, suites.FILES)
+    return python_values.blocks_of(puzzles, options, suites.FILES, puzzles_of_run)
 
 
 def _task(name: str) -> Task:

@@ -3,9 +3,10 @@
 from pathlib import Path
 
 import pytest
-from support import line, starter
+from support import FIXTURES, line, starter
 
 import harness
+from solvers.sudoku.notation import line_form
 
 COMMANDS = ["compare -s native --no-report", "solve", "convert"]
 
@@ -35,3 +36,22 @@ def test_the_same_holds_in_python():
     inputs = ["easy", "hard", line(starter("easy")[0])]
     with pytest.warns(UserWarning, match="taken from hard, the puzzles given as values"):
         harness.compare(inputs, "native", first=3, report=False)
+
+
+def test_a_run_gives_its_puzzles_without_their_isomorphs(cli):
+    inputs = [starter("easy")[0], *harness.read("killer")[:2]]
+    harness.compare(inputs, "propagate", isomorphs=2, out="all/run", report=False)
+    assert harness.read("all/run") == harness.read("all/run/run.sqlite") == inputs
+    assert harness.read(cli("convert", "all/run", "--format", "jsonl").stdout) == inputs
+
+    Path("all/own.txt").write_text(line(inputs[0]))
+    Path("all/run/notes.txt").write_text(line(inputs[0]))
+    with pytest.warns(UserWarning, match="run: a run is read only if it is named itself"):
+        assert harness.read("all") == inputs[:1]
+
+
+def test_a_run_that_was_stored_by_the_released_version_gives_its_puzzles():
+    run = harness.open_run(FIXTURES / "run-format-1")
+    givens = {row["index"]: row["givens"] for row in run.rows() if not row["isomorph"]}
+    found = harness.read(run.folder)
+    assert [line_form(each.cells, each.rules.size) for each in found] == list(givens.values())

@@ -14,7 +14,7 @@ from harness.families import suites
 from harness.formats.options import RuleSet
 from solvers import Task
 
-PUZZLES_HELP = f"Files, folders, - for stdin, or the suites {', '.join(suites.SUITES)}."
+PUZZLES_HELP = f"Files, folders, runs, - for stdin, or the suites {', '.join(suites.SUITES)}."
 
 
 def compare(
@@ -57,7 +57,6 @@ def compare(
     from harness.cli.progress import Progress
     from harness.families.sudoku.family import SUDOKU
     from harness.formats.invocation import program
-    from harness.formats.read import read_all
     from harness.records.settings import Settings
     from harness.running.race import RunOptions, race
     from harness.running.specs import specs_of
@@ -70,7 +69,7 @@ def compare(
     progress = Progress()
     try:
         with progress:
-            blocks = read_all(puzzles or [suites.DEFAULT], options, progress.warn, suites.FILES)
+            blocks = flags.find_puzzles(puzzles or [suites.DEFAULT], options, progress.warn)
             folder = race(
                 blocks,
                 SUDOKU,

@@ -1,7 +1,7 @@
 """The flags that several commands share."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -21,7 +21,7 @@ Files = Annotated[
     list[str] | None,
     Argument(
         metavar="[FILE]...",
-        help="Files, folders or suites. - or none is stdin.",
+        help="Files, folders, runs or suites. - or none is stdin.",
         show_default=False,
     ),
 ]
@@ -71,9 +71,18 @@ def read_puzzles(
     seed: int = 0,
 ) -> Iterator["Block"]:
     """Read the named files, or stdin if there are none, and apply `--first` and `--sample`."""
-    from harness.formats.read import read_all
     from harness.formats.selection import select
 
     if not files and sys.stdin and sys.stdin.isatty():
         tell("Reading from the keyboard: end with Ctrl-D.")
-    return select(read_all(files or ["-"], options, warn, suites.FILES), first, sample, seed)
+    return select(find_puzzles(files or ["-"], options, warn), first, sample, seed)
+
+
+def find_puzzles(
+    names: list[str], options: ReadOptions, warn: Callable[[str], None]
+) -> Iterator["Block"]:
+    """Look the names up among files, stored runs and the built-in suites."""
+    from harness.formats.read import read_all
+    from harness.store.stored_puzzles import puzzles_of_run
+
+    return read_all(names, options, warn, suites.FILES, puzzles_of_run)

@@ -14,7 +14,7 @@ import numpy as np
 from harness.formats.inputs import Input, Inputs
 from harness.formats.options import ReadOptions
 from harness.formats.printable import printable
-from harness.formats.read import Suites, find_input, read_stream
+from harness.formats.read import ReadRun, Suites, find_input, read_stream
 from harness.records.blocks import Block
 from harness.records.errors import HarnessError
 from solvers import Batch, Puzzle, Rules
@@ -27,24 +27,28 @@ def warn(message: str) -> None:
     warnings.warn(printable(message), stacklevel=2)
 
 
-def blocks_of(puzzles: Puzzles, options: ReadOptions, suites: Suites) -> Inputs:
+def blocks_of(
+    puzzles: Puzzles, options: ReadOptions, suites: Suites, read_run: ReadRun | None = None
+) -> Inputs:
     """Check at once that every named file exists, and return the puzzles, to be read on demand."""
-    return Inputs(_inputs(puzzles, options, suites), warn)
+    return Inputs(_inputs(puzzles, options, suites, read_run), warn)
 
 
-def _inputs(puzzles: Puzzles, options: ReadOptions, suites: Suites) -> Iterator[Input]:
+def _inputs(
+    puzzles: Puzzles, options: ReadOptions, suites: Suites, read_run: ReadRun | None
+) -> Iterator[Input]:
     if isinstance(puzzles, str | os.PathLike):
         if _is_text(puzzles):
             yield Input("the puzzles given as text", _from_text(str(puzzles), options))
         else:
-            yield find_input(os.fspath(puzzles), options, warn, suites)
+            yield find_input(os.fspath(puzzles), options, warn, suites, read_run)
     elif isinstance(puzzles, np.ndarray) and _is_nine_by_nine_batch(puzzles, options):
         batch = Batch(Rules.classic(9), puzzles.astype(np.uint8))
         yield Input("the array", iter([Block(batch, "input", np.arange(1, len(batch) + 1))]))
     else:
         items = [puzzles] if isinstance(puzzles, Puzzle) else list(puzzles)
         for kind, run in groupby(items, _kind):
-            yield from _from_items(kind, list(run), options, suites)
+            yield from _from_items(kind, list(run), options, suites, read_run)
 
 
 def _is_text(source: object) -> bool:
@@ -72,12 +76,12 @@ def _kind(item: object) -> str:
 
 
 def _from_items(
-    kind: str, items: list[Any], options: ReadOptions, suites: Suites
+    kind: str, items: list[Any], options: ReadOptions, suites: Suites, read_run: ReadRun | None
 ) -> Iterator[Input]:
     if kind == "puzzle":
         yield Input("the Puzzle objects", Block.of(items, "input"))
     elif kind == "name":
-        yield from (each for item in items for each in _inputs(item, options, suites))
+        yield from (each for item in items for each in _inputs(item, options, suites, read_run))
     else:  # go through JSON, so that lists are read by the same rules as files
         try:
             text = json.dumps(items, default=lambda value: value.tolist())

@@ -1,4 +1,4 @@
-"""Reading puzzles from files, folders, standard input and the built-in suites."""
+"""Reading puzzles from files, folders, stored runs, standard input and the built-in suites."""
 
 import errno
 import os
@@ -14,9 +14,12 @@ from typing import IO
 from harness.formats import text
 from harness.formats.inputs import Input, Inputs
 from harness.formats.options import ReadOptions
+from harness.formats.sudoku import arrays
 from harness.formats.sudoku.context import ReadContext
 from harness.formats.sudoku.detect import read_text
 from harness.formats.sudoku.interpret import interpret
+from harness.formats.sudoku.raw import RawPuzzles
+from harness.formats.sudoku.signatures import reader_by_signature
 from harness.formats.sudoku.warnings import pair_and_warn
 from harness.records.blocks import Block, repack
 from harness.records.errors import InputError
@@ -25,6 +28,9 @@ from solvers.errors import unknown
 Warn = Callable[[str], None]
 Suites = Mapping[str, Path]
 """The file of each built-in suite, by the suite's name."""
+ReadRun = Callable[[Path], Iterator[Block]]
+"""Yields the puzzles of a stored run. It is handed in, since only the store can read one."""
+RUN_FILE = "run.sqlite"
 NOT_PUZZLES = re.compile(
     r"(?i)(readme|licen[cs]e|copying|thumbs\.db|~\$).*|.*\.(md|py|html|png|pdf)"
 )
@@ -34,13 +40,21 @@ class NoPuzzles(InputError):
     """A file could be read, but it holds no puzzles."""
 
 
-def read_all(names: Iterable[str], options: ReadOptions, warn: Warn, suites: Suites) -> Inputs:
+def read_all(
+    names: Iterable[str],
+    options: ReadOptions,
+    warn: Warn,
+    suites: Suites,
+    read_run: ReadRun | None = None,
+) -> Inputs:
     """Check at once that every name exists, and return their puzzles, to be read on demand."""
-    return Inputs([find_input(name, options, warn, suites) for name in names], warn)
+    return Inputs([find_input(name, options, warn, suites, read_run) for name in names], warn)
 
 
-def find_input(name: str, options: ReadOptions, warn: Warn, suites: Suites) -> Input:
-    """Look `name` up as `-`, a file, a folder or, failing those, a built-in suite."""
+def find_input(
+    name: str, options: ReadOptions, warn: Warn, suites: Suites, read_run: ReadRun | None
+) -> Input:
+    """Look `name` up as `-`, a file, a run, a folder or, failing those, a built-in suite."""
     if name == "-":
         if sys.stdin is None:
             raise InputError("stdin", None, "it is closed: name a file to read")
@@ -50,6 +64,8 @@ def find_input(name: str, options: ReadOptions, warn: Warn, suites: Suites) -> I
         if path.exists():
             if not os.access(path, os.R_OK):
                 raise InputError(name, None, os.strerror(errno.EACCES))
+            if read_run and (path.name == RUN_FILE or (path / RUN_FILE).is_file()):
+                return Input(name, read_run(path))
             return Input(name, _read_path(name, options, warn))
     if name in suites:
         return Input(name, read_suite(name, suites))
@@ -85,10 +101,16 @@ def read_suite(name: str, suites: Suites) -> Iterator[Block]:
 
 def _read_folder(folder: Path, options: ReadOptions, warn: Warn) -> Iterator[Block]:
     found = False
-    for path in sorted(folder.rglob("*"), key=_natural_order):
+    paths = sorted(folder.rglob("*"), key=_natural_order)
+    runs = {path.parent for path in paths if path.name == RUN_FILE}
+    for path in paths:
         if not path.is_file() or any(p.startswith(".") for p in path.relative_to(folder).parts):
             continue
+        if runs.intersection(path.parents) and path.name != RUN_FILE:
+            continue
         try:
+            if path.name == RUN_FILE:
+                raise NoPuzzles(str(path.parent), None, "a run is read only if it is named itself")
             if NOT_PUZZLES.fullmatch(path.name):
                 raise NoPuzzles(str(path), None, "not a puzzle file")
             yield from _read_path(str(path), options, warn)
@@ -112,13 +134,21 @@ def read_stream(
     data = text.read_pieces(stream, source)
     head = next(data, b"")
     data = chain([head], data)
-    if not head.startswith(b"PK\x03\x04"):
-        yield from _read_text(text.decode(data, source), ReadContext(source, options, warn))
-        return
+    context = ReadContext(source, options, warn)
+    if head.startswith(b"\x93NUMPY"):
+        yield from _blocks(arrays.read_npy(text.join_whole(data, b"", source), context), context)
+    elif not head.startswith(b"PK\x03\x04"):
+        yield from _read_text(text.decode(data, source), context)
+    elif arrays.is_npz(head):
+        yield from _blocks(arrays.read_npz(text.join_whole(data, b"", source), context), context)
+    else:
+        yield from _read_workbook(text.join_whole(data, b"", source), options, warn, source)
 
+
+def _read_workbook(data: bytes, options: ReadOptions, warn: Warn, source: str) -> Iterator[Block]:
     from harness.formats.sudoku.workbook import sheets_of
 
-    sheets = sheets_of(text.join_whole(data, b"", source), ReadContext(source, options, warn))
+    sheets = sheets_of(data, ReadContext(source, options, warn))
     empty = []
     for name, content in sheets.items():
         context = ReadContext(f"{source}[{name}]" if len(sheets) > 1 else source, options, warn)
@@ -133,8 +163,14 @@ def read_stream(
 
 
 def _read_text(pieces: Iterator[str], context: ReadContext) -> Iterator[Block]:
+    head = next(pieces, "")
+    reader = reader_by_signature(head) or read_text
+    return _blocks(reader(chain([head], pieces), context), context)
+
+
+def _blocks(found: Iterable[RawPuzzles], context: ReadContext) -> Iterator[Block]:
     count = 0
-    for block in pair_and_warn(repack(interpret(read_text(pieces, context), context)), context):
+    for block in pair_and_warn(repack(interpret(found, context)), context):
         count += len(block)
         yield block
     if first := context.first_skipped:

@@ -1,0 +1,185 @@
+"""Reading NumPy's `.npy` and `.npz` files. Nothing in them is ever unpickled."""
+
+import io
+import math
+import zipfile
+import zlib
+from collections.abc import Iterator
+from dataclasses import replace
+from tokenize import TokenError
+from typing import IO
+
+import numpy as np
+
+from harness.formats.sudoku.columns import NAMES, plain_name
+from harness.formats.sudoku.context import ReadContext
+from harness.formats.sudoku.json_keys import check_unused, is_rule_name
+from harness.formats.sudoku.raw import (
+    BLANK_MARK,
+    OUT_OF_RANGE,
+    BadPuzzle,
+    RawPuzzles,
+    grid_size,
+    plain_layout,
+)
+from harness.records.attempts import Array
+from solvers.sudoku.notation import cell_name
+from solvers.sudoku.puzzle import MAX_SIZE, MIN_SIZE
+
+LARGEST_ARRAY = 1 << 30
+"""In bytes. A million 9x9 puzzles take 648 MB as 64-bit numbers."""
+CELLS_AT_A_TIME = 1 << 20
+PUZZLE_NAMES = [*NAMES["puzzle"].split(), "grids", "boards", "inputs", "problems", "x", "xtrain"]
+SOLUTION_NAMES = [*NAMES["solution"].split(), "targets", "labels", "outputs", "y", "ytrain"]
+DAMAGE = (ValueError, EOFError, SyntaxError, TokenError, zipfile.BadZipFile, zlib.error)
+UNSUPPORTED = (NotImplementedError, RuntimeError)
+"""What `zipfile` raises for another method of compression, or for a password."""
+
+
+def read_npy(data: bytes, context: ReadContext) -> Iterator[RawPuzzles]:
+    try:
+        grids = _as_grids(_load(io.BytesIO(data)), context)
+    except BadPuzzle as bad:
+        raise context.error(None, bad.cause) from None
+    return _puzzles(grids, None, context)
+
+
+def is_npz(data: bytes) -> bool:
+    """Whether a zip archive starts with an array. Its first member's name is in its header."""
+    return data[30 : 30 + int.from_bytes(data[26:28], "little")].endswith(b".npy")
+
+
+def read_npz(data: bytes, context: ReadContext) -> Iterator[RawPuzzles]:
+    """Read the array of puzzles, and that of their solutions if there is one."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            members = {name.removesuffix(".npy"): name for name in archive.namelist()}
+            chosen = _choose(list(members), context)
+            grids, *solutions = (_member(archive, members[name], context) for name in chosen)
+    except (*DAMAGE, *UNSUPPORTED) as error:
+        raise context.error(None, f"the npz archive is damaged or cut off: {error}") from None
+    if solutions and solutions[0].shape != grids.shape:
+        message = f'"{chosen[1]}" has not one grid for each of "{chosen[0]}", so it is not checked'
+        context.warn(None, message)
+        solutions = []
+    return _puzzles(grids, solutions[0] if solutions else None, context)
+
+
+def _choose(names: list[str], context: ReadContext) -> list[str]:
+    """Name the array of puzzles, and perhaps that of solutions. Say which others are left."""
+    by_plain_name = {plain_name(name): name for name in names}
+    puzzles, solutions = (
+        [by_plain_name[name] for name in known if name in by_plain_name][:1]
+        for known in (PUZZLE_NAMES, SOLUTION_NAMES)
+    )
+    others = [name for name in names if name not in solutions]
+    if not puzzles and len(others) > 1:
+        held = ", ".join(f'"{name}"' for name in names[:10])
+        example = "np.savez(file, puzzles=..., solutions=...)"
+        raise context.error(None, f"which of {held} holds the puzzles? Name them, as in {example}")
+    chosen = (puzzles or others) + solutions
+    if unused := [name for name in names if name not in chosen]:
+        try:
+            check_unused({name: True for name in unused if is_rule_name(name)}, None, context)
+        except BadPuzzle as bad:
+            raise context.error(None, bad.cause) from None
+        listed = ", ".join(f'"{name}"' for name in unused[:10]) + ", ..." * (len(unused) > 10)
+        context.warn(None, f'the puzzles are in "{chosen[0]}". Not used: {listed}')
+    return chosen
+
+
+def _member(archive: zipfile.ZipFile, name: str, context: ReadContext) -> Array:
+    try:
+        with archive.open(name) as stream:
+            return _as_grids(_load(stream), context)
+    except BadPuzzle as bad:
+        raise context.error(None, f"{name}: {bad.cause}") from None
+
+
+def _load(stream: IO[bytes]) -> Array:
+    """Load an array, once its header has shown that it holds numbers and is not too large."""
+    form = np.lib.format
+    try:
+        is_first_version = form.read_magic(stream) == (1, 0)
+        read_header = form.read_array_header_1_0 if is_first_version else form.read_array_header_2_0
+        shape, _, dtype = read_header(stream)
+        if dtype.kind not in "iuf":
+            held = "pickled objects, which are never loaded" if dtype.hasobject else str(dtype)
+            raise BadPuzzle(f"the array holds {held}: save it as integers or floats")
+        if math.prod(shape) * dtype.itemsize > LARGEST_ARRAY:
+            raise BadPuzzle(
+                f"an array of shape {shape} is over {LARGEST_ARRAY >> 30} GB, the limit"
+            )
+        stream.seek(0)
+        return form.read_array(stream, allow_pickle=False)
+    except (*DAMAGE, TypeError, OverflowError) as error:
+        raise BadPuzzle(f"the array is damaged or cut off: {error}") from None
+
+
+def _as_grids(array: Array, context: ReadContext) -> Array:
+    """Give the array a row for each puzzle."""
+    match array.squeeze().shape:
+        case (cells,) | (_, cells) if grid_size(cells) and not _is_one_grid(array, context):
+            return array.reshape(-1, cells)
+        case (rows, columns) | (_, rows, columns) if MIN_SIZE <= rows == columns <= MAX_SIZE:
+            return array.reshape(-1, rows * columns)
+    raise BadPuzzle(
+        f"an array of shape {array.shape} holds no grids: "
+        f"use (n, n), (k, n, n), (n*n,) or (k, n*n), with n from {MIN_SIZE} to {MAX_SIZE}"
+    )
+
+
+def _is_one_grid(array: Array, context: ReadContext) -> bool:
+    """Whether a (16, 16) array, say, is a 16x16 and not sixteen 4x4 puzzles."""
+    array = array.squeeze()
+    if array.ndim != 2 or len(array) != array.shape[1] or len(array) > MAX_SIZE:
+        return False
+    if context.options.size:
+        return context.options.size == len(array)
+    size = math.isqrt(len(array))
+    if (array > size).any():
+        return True
+    if any(len(set(row[row > 0])) < (row > 0).sum() for row in array):
+        return False
+    both = f"{size}x{size} puzzles in a row each, or a {len(array)}x{len(array)} grid"
+    raise BadPuzzle(f"these could be {both}: settle it with --box or --symbols 1-N")
+
+
+def _puzzles(grids: Array, solutions: Array | None, context: ReadContext) -> Iterator[RawPuzzles]:
+    """Yield the puzzles. Each one's place in the array, from 1, serves as its line."""
+    area = grids.shape[1]
+    size, step = math.isqrt(area), CELLS_AT_A_TIME // area
+    for start in range(0, len(grids), step):
+        part = slice(start, start + step)
+        codes, lines = _codes(grids[part]), np.arange(1, len(grids[part]) + 1) + start
+        bad = (codes == OUT_OF_RANGE) & (not context.options.keep_out_of_range)
+        good = ~bad.any(axis=1)
+        for index in np.flatnonzero(~good).tolist():
+            cell = int(bad[index].argmax())
+            cause = f"{grids[start + index, cell]} at {cell_name(cell, size)} is not a value"
+            context.reject(start + index + 1, cause)
+        claims = None if solutions is None else _codes(solutions[part])[good].tobytes()
+        found = RawPuzzles(
+            size, codes[good].tobytes(), lines[good].tolist(), numeric=True, solutions=claims
+        )
+        if size > 9:
+            yield from _with_layouts(found)
+        elif found.lines:
+            yield found
+
+
+def _codes(numbers: Array) -> Array:
+    is_value = (numbers >= 0) & (numbers <= MAX_SIZE) & (numbers == numbers.round())
+    codes = np.where(is_value, numbers, 0).astype(np.uint8)
+    codes[~is_value] = OUT_OF_RANGE
+    codes[np.isnan(numbers) | (numbers == -1)] = BLANK_MARK
+    return codes
+
+
+def _with_layouts(found: RawPuzzles) -> Iterator[RawPuzzles]:
+    """Numbers of two digits need spaces between them in an answer. A layout is one puzzle's."""
+    area, layout = found.size**2, plain_layout(found.size)
+    for index, line in enumerate(found.lines):
+        part = slice(index * area, (index + 1) * area)
+        claim = found.solutions and found.solutions[part]
+        yield replace(found, codes=found.codes[part], lines=[line], solutions=claim, layout=layout)

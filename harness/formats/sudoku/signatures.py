@@ -1,0 +1,38 @@
+"""The text formats that have a clear signature. Any other text is left to `detect`."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+
+from harness.formats import text as decoding
+from harness.formats.sudoku import documents
+from harness.formats.sudoku.context import ReadContext
+from harness.formats.sudoku.raw import Line, RawPuzzles, is_comment
+
+Reader = Callable[[Iterator[str], ReadContext], Iterator[RawPuzzles]]
+LINES_SAMPLED = 50
+LISTED_ROWS = re.compile(r" *\[[0-9, ]+\] *(,\n *|\n *, *)\[[0-9, ]+\][ ,]*\n")
+"""The rows of a JSON grid, with the commas between them but no brackets around them."""
+
+
+def reader_by_signature(head: str) -> Reader | None:
+    """Return the reader for a text that starts like this, if it has a signature."""
+    lines = head[: 1 << 16].split("\n")
+    sample = [line for line in lines if line.strip() and not is_comment(line)][:LINES_SAMPLED]
+    opening = "\n".join(sample[:3])
+    if LISTED_ROWS.match(opening):
+        return _by_lines(documents.read_json_lines)
+    if re.match(r"\s*\[\s*NaN\s*,", opening):
+        return _by_lines(documents.read_json_lines) if "]" in sample[0] else _read_json
+    return None
+
+
+def _by_lines(read: Callable[[Iterable[Line], ReadContext], Iterator[RawPuzzles]]) -> Reader:
+    def reader(text: Iterator[str], context: ReadContext) -> Iterator[RawPuzzles]:
+        chunks = decoding.line_chunks(text, context.source)
+        return read((line for first, lines in chunks for line in enumerate(lines, first)), context)
+
+    return reader
+
+
+def _read_json(text: Iterator[str], context: ReadContext) -> Iterator[RawPuzzles]:
+    return documents.read_json(decoding.join_whole(text, "", context.source), context)
