@@ -1,15 +1,19 @@
 """What a puzzle is and what solves it.
 
-The names exported here, with `solvers.search.native.solve`, are the public interface.
+The public interface is `solvers.search.native.solve`, and the names exported here, by
+`solvers.model` and by `solvers.sudoku.variants`.
 """
 
 import sys
 
 from solvers.errors import BadAnswer, SpecError, Unavailable
 from solvers.interface import Answer, Answers, Batch, BatchSolver, Query, Solver, Task
+from solvers.problem_solver import ProblemSolver
 from solvers.registry import load
 from solvers.sudoku import puzzle
-from solvers.sudoku.puzzle import Cage, Grid, Puzzle, Rules
+from solvers.sudoku.groups import Cage
+from solvers.sudoku.puzzle import Grid, Puzzle, Rules
+from solvers.sudoku.rule import Fault, Rule, Symmetry
 
 __all__ = [
     "Answer",
@@ -18,12 +22,16 @@ __all__ = [
     "Batch",
     "BatchSolver",
     "Cage",
+    "Fault",
     "Grid",
+    "ProblemSolver",
     "Puzzle",
     "Query",
+    "Rule",
     "Rules",
     "Solver",
     "SpecError",
+    "Symmetry",
     "Task",
     "Unavailable",
     "load",

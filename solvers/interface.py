@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, cast
 
 from solvers.errors import BadAnswer
 from solvers.sudoku.puzzle import Puzzle, Rules
+from solvers.sudoku.rule import Rule
 
 if TYPE_CHECKING:  # NumPy stays out of the workers that can do without it: they restart faster
     from pathlib import Path
@@ -111,6 +112,10 @@ class Solver(ABC, Generic[Model]):
         """Files other than Python modules that decide its answers. A change to one stops a run."""
         return ()
 
+    def understands(self, rule: Rule) -> bool:
+        """Whether it obeys this rule of `rules.extras`. If not, it is not given the puzzle."""
+        return False
+
     def declines(self, rules: Rules, task: Task) -> str | None:
         """The reason why it does not take such puzzles, if there is one."""
         return None
@@ -151,10 +156,25 @@ class Solver(ABC, Generic[Model]):
 
     def solve(self, puzzle: Puzzle, task: Task | str = Task.ANY, limit: int = 1000) -> Answer:
         """Build and search in this process, with no validation. `limit` applies to `count`."""
+        if isinstance(puzzle, Puzzle) and (reason := _unknown_rules(self, puzzle.rules)):
+            raise ValueError(f"{type(self).__name__} {reason}")
         task, model = Task(task), self.build(puzzle)
         if task is Task.SMALLEST:
             return self.smallest(model, puzzle)
         return self.search(model, task.limit(limit))
+
+
+def why_declined(solver: Solver[Any], rules: Rules, task: Task) -> str | None:
+    """The reason why a solver must not be given such puzzles, if there is one."""
+    return _unknown_rules(solver, rules) or solver.declines(rules, task)
+
+
+def _unknown_rules(solver: Solver[Any], rules: Rules) -> str | None:
+    """A solver's own `declines` cannot be asked, since it may be older than the rules."""
+    if not rules.extras:
+        return None
+    names = sorted({rule.name for rule in rules.extras if not solver.understands(rule)})
+    return f"does not know the rule{'s' * (len(names) > 1)} {', '.join(names)}" if names else None
 
 
 def _kept(answer: Answer) -> Answer:

@@ -58,7 +58,7 @@ def test_every_word_size_of_the_fast_path(size):
         (CLASSIC, [*LATIN[:80], 0], "r9c9 is blank"),
         (CLASSIC, [10, *LATIN[1:]], "r1c1 holds 10, outside 1 to 9"),
         (Rules(9, diagonal=True), LATIN, "the anti-diagonal holds 9 twice, at r1c9 and r2c8"),
-        (Rules(9, cages=(Cage(4, (0, 1)),)), LATIN, "cage 1, at r1c1, adds up to 3, not 4"),
+        (Rules(9, cages=(Cage(4, (0, 1)),)), LATIN, "cage 1 adds up to 3, not 4, at r1c1 and r1c2"),
         (Rules(9, cages=(Cage(4, (1, 9)),)), LATIN, "cage 1 holds 2 twice, at r1c2 and r2c1"),
     ],
 )

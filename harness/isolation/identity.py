@@ -67,7 +67,7 @@ def file_digest(path: Path) -> bytes:
 
 
 def _our_files() -> Iterator[Path]:
-    for folder in ("sudoku", "encodings", "search", "engines"):
+    for folder in ("model", "sudoku", "encodings", "search", "engines"):
         yield from (p for p in (OURS / folder).rglob("*") if p.suffix in (".py", ".c", ".h"))
 
 

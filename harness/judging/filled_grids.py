@@ -5,9 +5,10 @@ from itertools import chain, repeat
 
 import numpy as np
 
-from harness.judging.validator import Fault, are_solutions, find_fault
+from harness.judging.validator import are_solutions, find_fault
 from harness.records.blocks import Block
 from harness.records.errors import HarnessError
+from solvers import Fault
 
 
 def faults(grids: Iterable[Block]) -> Iterator[Fault | None]:

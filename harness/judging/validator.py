@@ -1,26 +1,19 @@
 """Is this grid a solution of this puzzle, and if not, why? No backend's code is used here."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from harness.records.attempts import Array
-from solvers.sudoku.notation import cell_name
+from harness.records.errors import BrokenRule
+from solvers import Fault, Rule
+from solvers.sudoku.notation import cell_name, cell_names
 from solvers.sudoku.puzzle import Rules
 
 TOO_LARGE = 254
 """The byte that a grid holds in place of a number too large for a byte."""
 AT_ONCE = 1 << 18
 """How many cells are checked together: few enough to stay in the processor's cache."""
-
-
-@dataclass(frozen=True)
-class Fault:
-    """Why a grid is not a solution, and the cells that show it."""
-
-    reason: str
-    cells: tuple[int, ...] = ()
 
 
 def find_fault(
@@ -39,17 +32,21 @@ def find_fault(
         if given and grid[cell] != given:
             place = cell_name(cell, size)
             return Fault(f"the given {given} at {place} was changed to {grid[cell]}", (cell,))
-    cages = {f"cage {number}": cage for number, cage in enumerate(rules.cages, 1)}
-    for name, cells in (rules.named_houses | {k: v.cells for k, v in cages.items()}).items():
-        seen: dict[int, int] = {}
-        for cell in cells:
-            if (first := seen.setdefault(grid[cell], cell)) != cell:
-                places = f"{cell_name(first, size)} and {cell_name(cell, size)}"
-                return Fault(f"{name} holds {grid[cell]} twice, at {places}", (first, cell))
-    for name, cage in cages.items():
-        if (total := sum(grid[cell] for cell in cage.cells)) != cage.sum:
-            where = f"{name}, at {cell_name(min(cage.cells), size)},"
-            return Fault(f"{where} adds up to {total}, not {cage.sum}", cage.cells)
+    return _first_broken(rules.named_rules, rules, grid)
+
+
+def _first_broken(named: Mapping[str, Rule], rules: Rules, grid: Sequence[int]) -> Fault | None:
+    grid = tuple(grid)
+    for name, rule in named.items():
+        try:
+            for fault in rule.check(grid, rules):
+                cells = tuple(dict.fromkeys(map(int, fault.cells)))
+                places = f", at {cell_names(cells, rules.size)}" if cells else ""
+                return Fault(f"{name} {fault.reason}{places}", cells)
+        except Exception as error:  # A user may have written the rule.
+            raise BrokenRule(
+                f"{name} could not check a grid: {type(error).__name__}: {error}"
+            ) from error
     return None
 
 
@@ -59,9 +56,13 @@ def are_solutions(rules: Rules, grids: Array, givens: Array | None = None) -> Ar
     step = max(1, AT_ONCE // rules.area)
     for start in range(0, len(grids), step):
         part = slice(start, start + step)
-        valid[part] = _follow_rules(rules, np.ascontiguousarray(grids[part].T))
+        valid[part] = _fill_houses(rules, np.ascontiguousarray(grids[part].T))
         if givens is not None:
             valid[part] &= ~((givens[part] != 0) & (givens[part] != grids[part])).any(axis=1)
+    if rules.cages or rules.extras:
+        others = dict(list(rules.named_rules.items())[len(rules.houses) :])
+        for index in np.flatnonzero(valid).tolist():
+            valid[index] = not _first_broken(others, rules, grids[index].tolist())
     return valid
 
 
@@ -72,8 +73,11 @@ def have_clashes(rules: Rules, puzzles: Array) -> Array:
     return clashes
 
 
-def _follow_rules(rules: Rules, by_cell: Array) -> Array:
-    """`by_cell` has a row for each cell and a column for each grid."""
+def _fill_houses(rules: Rules, by_cell: Array) -> Array:
+    """Check the houses of many grids at once, which a million puzzles need.
+
+    `by_cell` has a row for each cell and a column for each grid.
+    """
     valid: Array = (by_cell.min(axis=0) >= 1) & (by_cell.max(axis=0) <= rules.size)
     houses = np.array(rules.houses)
     if rules.size < 64:
@@ -82,7 +86,4 @@ def _follow_rules(rules: Rules, by_cell: Array) -> Array:
         valid &= (held == (2 << rules.size) - 2).all(axis=0)
     else:
         valid &= np.diff(np.sort(by_cell[houses], axis=1), axis=1).all(axis=(0, 1))
-    for cage in rules.cages:
-        values = np.sort(by_cell[list(cage.cells)], axis=0)
-        valid &= (values.sum(axis=0) == cage.sum) & (values[1:] != values[:-1]).all(axis=0)
     return valid

@@ -18,3 +18,7 @@ class InputError(HarnessError):
 
 class StoreError(HarnessError):
     """A run folder that cannot be read or written."""
+
+
+class BrokenRule(HarnessError):
+    """A rule whose check raised an exception, so that no grid can be judged."""

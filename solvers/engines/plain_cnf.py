@@ -11,7 +11,8 @@ from typing import Any
 
 from solvers.engines.packages import installed_version
 from solvers.interface import Answer, Solver
-from solvers.sudoku.puzzle import Cage, Puzzle, Rules
+from solvers.sudoku.groups import Cage
+from solvers.sudoku.puzzle import Puzzle, Rules
 
 Clause = list[int]
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from solvers.interface import Answer, Solver
-from solvers.sudoku.puzzle import Cage, Puzzle
+from solvers.sudoku.groups import Cage
+from solvers.sudoku.puzzle import Puzzle
 
 
 @dataclass

@@ -16,3 +16,9 @@ def line_form(cells: Iterable[int], size: int) -> str:
 def cell_name(cell: int, size: int) -> str:
     """The cell as players write it: r1c1 is the top left."""
     return f"r{cell // size + 1}c{cell % size + 1}"
+
+
+def cell_names(cells: Iterable[int], size: int) -> str:
+    """One or more cells as a list in words: r1c1, r1c2 and r1c3."""
+    *others, last = (cell_name(cell, size) for cell in cells)
+    return f"{', '.join(others)} and {last}" if others else last

@@ -2,15 +2,23 @@
 
 A *cell* is an index into the grid, row by row from 0. A *value* runs from 1 to the size, and 0 is
 a blank. A *house* holds every value once. A *cage* holds distinct values with a given sum. Houses
-and cages together are the *groups*: no value repeats within one.
+and cages together are the *groups*: no value repeats within one. Any other rule, such as a
+thermometer, is an *extra*.
 """
 
 from __future__ import annotations
 
+import hashlib
+import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property, lru_cache
+
+from solvers.model import Problem, Variables
+from solvers.sudoku import rule_classes
+from solvers.sudoku.groups import Cage, House
+from solvers.sudoku.rule import Cells, Rule
 
 MIN_SIZE, MAX_SIZE = 4, 100
 
@@ -18,7 +26,6 @@ GIVENS_LINEAGE = "givens"
 """The lineage of every backend that relies on `Puzzle.used` or `Puzzle.candidates`."""
 
 Grid = tuple[int, ...]
-Cells = tuple[int, ...]
 Box = tuple[int, int]
 
 
@@ -29,16 +36,8 @@ def box_shapes(size: int) -> list[Box]:
 
 
 @dataclass(frozen=True)
-class Cage:
-    """Cells whose values are distinct and add up to `sum`."""
-
-    sum: int
-    cells: Cells
-
-
-@dataclass(frozen=True)
 class Rules:
-    """A grid's size, houses and cages. With a size alone, it is a Latin square."""
+    """A grid's size, houses, cages and extras. With a size alone, it is a Latin square."""
 
     size: int
     _: KW_ONLY
@@ -47,6 +46,8 @@ class Rules:
     regions: tuple[int, ...] | None = None
     """A region number for each cell, in place of boxes."""
     cages: tuple[Cage, ...] = ()
+    extras: tuple[Rule, ...] = ()
+    """Only a solver that `understands` each of these is given the puzzle."""
 
     @staticmethod
     @lru_cache
@@ -77,6 +78,19 @@ class Rules:
                 raise ValueError(f"cage {number} has a cell outside 0 to {self.area - 1}")
             if not 0 < cage.sum <= size * self.area:
                 raise ValueError(f"cage {number} has the impossible sum {cage.sum}")
+        self._validate_extras()
+
+    def _validate_extras(self) -> None:
+        object.__setattr__(self, "extras", tuple(self.extras))
+        for rule in self.extras:
+            if not isinstance(rule, Rule) or type(rule) is Cage:
+                raise ValueError(f"extras are rules other than cages, and {rule!r} is not one")
+            rule_classes.require_own_name(type(rule))
+        for name, rule in self.named_extras.items():
+            try:
+                rule.validate(self)
+            except ValueError as error:
+                raise ValueError(f"{name} {error}") from None
 
     def __getstate__(self) -> dict[str, object]:
         """Leave the cached tables behind when rules travel to another process."""
@@ -93,15 +107,52 @@ class Rules:
         return self.size * self.size
 
     @property
+    def values(self) -> range:
+        return range(1, self.size + 1)
+
+    @property
     def kinds(self) -> tuple[str, ...]:
-        """The rule sets in play: `classic` alone, or any of the others."""
+        """The rule sets in play, then the names of the extras. With none, `classic` alone."""
         present = {
             "latin": not self.box and not self.regions,
             "jigsaw": bool(self.regions),
             "diagonal": self.diagonal,
             "killer": bool(self.cages),
-        }
+        } | dict.fromkeys(sorted(rule.name for rule in self.extras), True)
         return tuple(kind for kind, there in present.items() if there) or ("classic",)
+
+    @cached_property
+    def digest(self) -> int:
+        """A 64-bit number that is the same for equal rules, in every process and release."""
+        cages = [(cage.sum, cage.cells) for cage in self.cages]
+        extras = [(rule.name, sorted(rule.arguments.items())) for rule in self.extras]
+        stated = [self.size, self.box, bool(self.diagonal), self.regions, cages, extras]
+        text = json.dumps(stated, default=int)
+        return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8])
+
+    @cached_property
+    def named_extras(self) -> dict[str, Rule]:
+        """The extras under the names that messages use, numbered where there are several alike."""
+        totals, seen, named = Counter(rule.name for rule in self.extras), Counter[str](), {}
+        for rule in self.extras:
+            seen[rule.name] += 1
+            numbered = f"{rule.name} rule {seen[rule.name]}"
+            named[numbered if totals[rule.name] > 1 else f"the {rule.name} rule"] = rule
+        return named
+
+    @cached_property
+    def named_rules(self) -> dict[str, Rule]:
+        """Every house, cage and extra."""
+        houses = {name: House(cells) for name, cells in self.named_houses.items()}
+        cages = {f"cage {number}": cage for number, cage in enumerate(self.cages, 1)}
+        return {**houses, **cages, **self.named_extras}
+
+    @cached_property
+    def problem(self) -> Problem:
+        """The rules, lowered. Each cell is the shown variable of the same number."""
+        variables = Variables([tuple(self.values)] * self.area)
+        lowered = (c for rule in self.named_rules.values() for c in rule.lower(self, variables))
+        return Problem.of(variables, lowered, shown=self.area)
 
     @cached_property
     def contents(self) -> frozenset[int]:
@@ -116,6 +167,15 @@ class Rules:
     @cached_property
     def houses(self) -> tuple[Cells, ...]:
         return tuple(self.named_houses.values())
+
+    @property
+    def boxes_or_regions(self) -> tuple[Cells, ...]:
+        """The cells of each, in reading order. A Latin square has none."""
+        return self.houses[2 * self.size : 3 * self.size] if self.box or self.regions else ()
+
+    def box_or_region_of(self, cell: int) -> int:
+        """An index into `boxes_or_regions`."""
+        return self.groups_of[cell][2] - 2 * self.size
 
     @cached_property
     def groups(self) -> tuple[Cells, ...]:
@@ -177,6 +237,15 @@ class Puzzle:
     def blanks(self) -> list[int]:
         return [cell for cell, value in enumerate(self.cells) if not value]
 
+    def problem(self) -> Problem:
+        """The lowered rules, in which the domain of each given is its value alone."""
+        shared = self.rules.problem
+        domains = list(shared.domains)
+        for cell, given in enumerate(self.cells):
+            if given:
+                domains[cell] = (given,) if given in domains[cell] else ()
+        return shared.within(domains)
+
     def used(self) -> list[int] | None:
         """The givens of each group as a bit set (bit `v` for value `v`), or None if two clash."""
         used = [0] * len(self.rules.groups)
@@ -190,7 +259,7 @@ class Puzzle:
         return used
 
     def candidates(self) -> dict[int, list[int]] | None:
-        """For each blank, the values that no given rules out; or None if two givens clash."""
+        """For each blank, the values that no given of its groups holds; None if two clash."""
         used = self.used()
         if used is None:
             return None

@@ -1,0 +1,56 @@
+"""Houses and cages: the two rules that every solver knows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from solvers.model import AllDifferent, Constraint, Linear, Variables
+from solvers.sudoku.rule import Cells, Fault, Rule
+
+if TYPE_CHECKING:
+    from solvers.sudoku.puzzle import Rules
+
+
+def repeats(grid: Sequence[int], cells: Iterable[int]) -> Iterator[Fault]:
+    """A fault for each cell that holds the same value as an earlier one."""
+    seen: dict[int, int] = {}
+    for cell in cells:
+        if (first := seen.setdefault(grid[cell], cell)) != cell:
+            yield Fault(f"holds {grid[cell]} twice", (first, cell))
+
+
+def wrong_sum(grid: Sequence[int], cells: Cells, wanted: int) -> Iterator[Fault]:
+    """A fault, unless the cells add up to `wanted`."""
+    if (total := sum(grid[cell] for cell in cells)) != wanted:
+        yield Fault(f"adds up to {total}, not {wanted}", cells)
+
+
+@dataclass(frozen=True)
+class House(Rule):
+    """A row, a column, a box, a region or a diagonal: it holds every value once."""
+
+    cells: Cells
+
+    def check(self, grid: Sequence[int], rules: Rules) -> Iterator[Fault]:
+        return repeats(grid, self.cells)
+
+    def lower(self, rules: Rules, variables: Variables) -> Iterator[Constraint]:
+        yield AllDifferent(self.cells)
+
+
+@dataclass(frozen=True)
+class Cage(Rule):
+    """Cells whose values are distinct and add up to `sum`."""
+
+    sum: int
+    cells: Cells
+
+    def check(self, grid: Sequence[int], rules: Rules) -> Iterator[Fault]:
+        yield from repeats(grid, self.cells)
+        yield from wrong_sum(grid, self.cells, self.sum)
+
+    def lower(self, rules: Rules, variables: Variables) -> Iterator[Constraint]:
+        yield AllDifferent(self.cells)
+        yield Linear.sum(self.cells, self.sum)
