@@ -26,6 +26,7 @@ from harness.isolation.timed_call import (
 )
 from harness.records.outcomes import Outcome
 from solvers import Batch, BatchSolver, Puzzle, Solver, SpecError, Task, Unavailable, load
+from solvers.interface import why_declined
 
 BRIEF_ATTEMPT = 1e-4
 """Seconds in which little memory can be filled, and no process started.
@@ -87,8 +88,9 @@ class Worker:
         self._journal.begin(0)
         solver = self.solver
         try:
-            if reason := solver.declines(offer.rules, offer.task):
+            if reason := why_declined(solver, offer.rules, offer.task):
                 return messages.Acceptance(Record(int(Outcome.SKIPPED), detail=str(reason)))
+            _ = offer.rules.problem  # A user's rule may fail to lower itself.
             lineages = self._lineages.on(offer.rules, offer.task)
         except Exception as error:
             return messages.Acceptance(failure(error, 0.0))
@@ -122,7 +124,7 @@ class Worker:
 
     def _run_each(self, request: messages.RunEach) -> messages.Ran:
         journal, rules, cells = self._journal, request.rules, request.cells
-        _ = rules.groups_of  # The rules' own tables are built off the clock.
+        _ = rules.groups_of, rules.problem  # What the puzzles share is built off the clock.
         self._calibration.start()
         area, last = rules.area, len(cells) // rules.area - 1
         for index in range(last + 1):

@@ -1,12 +1,13 @@
 """Which puzzles a plain function or a program takes, as declared by the options in its spec."""
 
 from dataclasses import dataclass
-from typing import Literal
+from difflib import get_close_matches
 
+from solvers.errors import SpecError, unknown
 from solvers.interface import Task
+from solvers.sudoku import rule_classes
 from solvers.sudoku.puzzle import Rules
-
-RuleSet = Literal["classic", "diagonal", "latin", "jigsaw", "killer"]
+from solvers.sudoku.rule import Rule
 
 
 @dataclass(kw_only=True)
@@ -14,15 +15,27 @@ class Capabilities:
     """The options `tasks`, `sizes` and `rules`.
 
     Without them, a solver is given every size and rule set, under the tasks `any` and `smallest`.
+    It is given a puzzle with extras only if `rules` names each of them.
     """
 
     tasks: tuple[Task, ...] | None = None
     sizes: tuple[int, ...] | None = None
-    rules: tuple[RuleSet, ...] | None = None
+    rules: tuple[str, ...] | None = None
+
+    def __post_init__(self) -> None:
+        """A user's own rule may be unknown here, so only a near miss is taken for a mistake."""
+        if names := set(self.rules or ()) - set(rule_classes.RULE_SETS):
+            known = [*rule_classes.RULE_SETS, *rule_classes.known()]
+            for name in names.difference(known):
+                if get_close_matches(name, known, cutoff=0.8):
+                    raise SpecError(unknown("rules value", name, known))
 
     def sees_rules(self) -> bool:
         """Whether it is told about regions and cages, which a bare grid does not show."""
         return False
+
+    def understands(self, rule: Rule) -> bool:
+        return rule.name in (self.rules or ())
 
     def declines(self, rules: Rules, task: Task) -> str | None:
         if task not in (self.tasks or (Task.ANY, Task.SMALLEST)):
@@ -33,4 +46,6 @@ class Capabilities:
             return f"does not take {' '.join(rules.kinds)} rules"
         if (rules.regions or rules.cages) and not self.sees_rules():
             return "is given a bare grid, which cannot show regions or cages"
+        if not self.sees_rules() and (drawn := [r.name for r in rules.extras if r.arguments]):
+            return f"is given a bare grid, which cannot show the rule {drawn[0]}"
         return None

@@ -34,6 +34,7 @@ class Command(Capabilities):
     starts_processes: ClassVar[bool] = True
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         self._program = Program(self.command)
 
     def sources(self) -> Sequence[Path]:

@@ -19,6 +19,7 @@ class Function(Capabilities, Solver[Puzzle]):
     function: Callable[..., Any] = field(metadata=NOT_AN_OPTION)
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         try:
             parameters = signature(self.function).parameters
         except (TypeError, ValueError):  # some compiled functions have no signature
