@@ -122,7 +122,7 @@ class _Interpreter:
                     f"no boxes fit a {size}x{size} grid. If it is a Latin square, add --rules latin"
                 )
         diagonal = stated.diagonal or options.rules is RuleSet.DIAGONAL
-        return shared_rules(size, box, diagonal, stated.regions, stated.cages)
+        return shared_rules(size, box, diagonal, stated.regions, stated.cages, stated.extras)
 
     def _box(self, alike: list[RawPuzzles]) -> Box | None:
         """Choose the usual box shape, unless givens clash in it and just one other fits."""
