@@ -12,7 +12,7 @@ from harness.isolation.timed_call import Record, attempt, collect
 from harness.judging.judge import judge
 from harness.records.blocks import Block
 from harness.records.entrants import Claimant
-from harness.records.outcomes import Outcome, Verdict
+from harness.records.outcomes import Basis, Outcome, Verdict
 from solvers import Query, Rules, Task, load
 
 MANY = puzzle("12..34" + "." * 10, Rules.classic(4))
@@ -73,6 +73,44 @@ def rule(task, *claims, on=MANY, asking=(), limit=1000, **in_file):
 
 def verdicts(*arguments, **keywords):
     return " ".join(str(Verdict(v)) for v in rule(*arguments, **keywords).verdicts[:, 0])
+
+
+def grounds(judgement):
+    """For each series, the basis of its verdict and then the engines that it rests on."""
+    return [
+        " ".join([str(Basis(basis)), *(n for n, mask in judgement.backers.items() if mask[at, 0])])
+        for at, basis in enumerate(judgement.bases[:, 0])
+    ]
+
+
+@pytest.mark.parametrize(
+    ("task", "claims", "asked", "expected"),
+    [
+        ("any", [says("a", 1), says("b", 1), says("c", 0)], "", ["validated"] * 3),
+        ("any", [says("a", 1, [1] * 16), ("b", -1, ())], "", ["validated", "none"]),
+        ("unique", [says("a", 2), says("b", 1)], "", ["validated"] * 2),
+        ("count", [says("a", N)], "", ["none"]),
+        ("count", [says("a", N)], "a b c", ["agreed b"]),
+        (
+            "count",
+            [says("a", N), says("a+b", N), says("c", N)],
+            "",
+            ["agreed c"] * 2 + ["agreed a a+b"],
+        ),
+        ("count", [says("user", N + 1)], "a b c", ["agreed a b"]),
+        ("smallest", [says("user", 1), says("a", 1, TRUE[1])], "b", ["agreed b", "validated"]),
+    ],
+)
+def test_a_verdict_says_what_it_rests_on(task, claims, asked, expected):
+    assert grounds(rule(task, *claims, asking=referees(*asked.split()))) == expected
+
+
+def test_a_verdict_rests_on_the_solver_that_answered_and_not_on_its_twin():
+    none, late = (collect([r], 81) for r in (Record(Outcome.FINISHED, 0), Record(Outcome.TIMEOUT)))
+    table, scan = (replace(claimant("backtracking"), name=name) for name in ("table", "scan"))
+    entrants = [(table, late), (scan, none), (claimant("user"), none)]
+    judgement = judge(next(Block.of([NONE], "file")), Query(Task.ANY, 1), entrants)
+    assert grounds(judgement) == ["none", "none", "agreed scan"]
 
 
 def test_one_valid_grid_beats_three_engines_that_say_none():

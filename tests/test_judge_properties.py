@@ -15,7 +15,7 @@ from harness.isolation.timed_call import Record, collect
 from harness.judging.judge import judge
 from harness.records.blocks import Block
 from harness.records.entrants import Claimant
-from harness.records.outcomes import Outcome, Verdict
+from harness.records.outcomes import Basis, Outcome, Verdict
 from solvers import Query, Rules, Task
 
 TEXTS = ["12..34", "1234", "12343412", "1234341221434.2.", "11", "12..3....4", "12....3....4"]
@@ -71,7 +71,13 @@ def is_true(each, query, attempt):
 def hold_to_the_promise(each, query, solvers, referees, seen):
     block = next(Block.of([each], "file"))
     entrants = [(solver.claimant, solver.ask(block.batch, query)) for solver in solvers]
-    verdicts = judge(block, query, entrants, referees).verdicts[:, 0].tolist()
+    judgement = judge(block, query, entrants, referees)
+    verdicts = judgement.verdicts[:, 0].tolist()
+    for series, (verdict, basis) in enumerate(zip(verdicts, judgement.bases[:, 0], strict=True)):
+        assert (basis != Basis.NONE) == (verdict in (Verdict.CORRECT, Verdict.WRONG))
+        backers = sum(mask[series, 0] for mask in judgement.backers.values())
+        needed = 2 if verdict == Verdict.WRONG else 1
+        assert backers >= needed if basis == Basis.AGREED else backers == 0
     for (_, attempt), verdict in zip(entrants, map(Verdict, verdicts), strict=True):
         if attempt.rows["outcome"][0] != Outcome.FINISHED:
             assert verdict is Verdict.NONE

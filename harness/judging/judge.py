@@ -1,5 +1,6 @@
 """Verdicts for every attempt on a block of puzzles. Evidence decides, never a vote."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -12,7 +13,7 @@ from harness.records.attempts import Array, Attempts
 from harness.records.blocks import Block
 from harness.records.entrants import Claimant
 from harness.records.judgement import Judgement
-from harness.records.outcomes import Outcome, Verdict
+from harness.records.outcomes import Basis, Outcome, Verdict
 from solvers import Query
 
 
@@ -34,8 +35,10 @@ def judge(
     # An attempt that failed after it had answered can be wrong, but it earns no other verdict.
     finished = np.array([attempts.with_outcome(Outcome.FINISHED) for _, attempts in entrants])
     verdicts[~finished & (verdicts != Verdict.WRONG)] = Verdict.NONE
+    bases = np.array([rulings.bases(*each) for each in zip(claimed, verdicts, strict=True)])
+    backers = _backers(claimed, bases == Basis.AGREED, rulings)
     file_faults = _rule_on(in_file, rulings)[1] if in_file else {}
-    return Judgement(verdicts, [reasons for _, reasons in ruled], file_faults)
+    return Judgement(verdicts, bases, backers, [reasons for _, reasons in ruled], file_faults)
 
 
 def _rule_on(claims: Claims, rulings: Rulings) -> tuple[Array, dict[int, str]]:
@@ -45,3 +48,11 @@ def _rule_on(claims: Claims, rulings: Rulings) -> tuple[Array, dict[int, str]]:
     reasons = {index: rulings.why_wrong(claims, index) for index in refuted}
     verdicts[list(claims.faults)] = Verdict.WRONG
     return verdicts, reasons | claims.faults
+
+
+def _backers(claimed: Sequence[Claims], agreed: Array, rulings: Rulings) -> dict[str, Array]:
+    backers = defaultdict[str, Array](lambda: np.zeros_like(agreed))
+    for series in np.flatnonzero(agreed.any(axis=1)).tolist():
+        for name, backed in rulings.backers(claimed[series], agreed[series]):
+            backers[name][series] |= backed
+    return dict(backers)

@@ -11,9 +11,12 @@
 
 A trusted engine's claim is left out of rules 3 to 5 once it is shown to be wrong, or once the
 engine was asked to list its solutions and ran out of them too soon.
+
+The basis of a verdict is *validated* under rules 1 and 2, and *agreed* under rules 3 and 5.
 """
 
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
@@ -22,7 +25,7 @@ from harness.judging.claims import Claims
 from harness.judging.evidence import UNBOUNDED, Evidence
 from harness.records.attempts import Array
 from harness.records.entrants import Claimant
-from harness.records.outcomes import NO_COUNT, Verdict
+from harness.records.outcomes import NO_COUNT, Basis, Verdict
 from solvers.sudoku.notation import line_form
 
 Counts = dict[Claimant, Array]
@@ -42,17 +45,34 @@ class Rulings:
 
     def verdicts(self, claims: Claims) -> Array:
         """A verdict for each count, and NONE where there is no count."""
-        counts, known = claims.counts, self._evidence.solutions.count
+        counts = claims.counts
         refuted = self._evidence.unrefuted_counts(claims) == NO_COUNT  # rule 1
-        proved = ~claims.exhausted & (counts <= known) & (not claims.smallest)  # rule 2
+        shown = self._is_shown(claims)  # rule 2
         too_high = counts > self.ceiling  # rules 3 and 4
         confirmed = self._has_second_opinion(claims.claimant) & (counts == self._consensus)  # 5
 
         verdicts = np.full(len(counts), Verdict.UNCONFIRMED, np.uint8)
-        verdicts[proved | confirmed] = Verdict.CORRECT
+        verdicts[shown | confirmed] = Verdict.CORRECT
         verdicts[refuted | too_high] = Verdict.WRONG
         verdicts[counts == NO_COUNT] = Verdict.NONE
         return verdicts
+
+    def bases(self, claims: Claims, verdicts: Array) -> Array:
+        """The basis of each of the verdicts on these claims."""
+        correct, wrong = verdicts == Verdict.CORRECT, verdicts == Verdict.WRONG
+        bases = np.zeros_like(verdicts)
+        bases[correct | wrong] = Basis.VALIDATED
+        bases[correct & ~self._is_shown(claims)] = Basis.AGREED
+        bases[wrong & (claims.counts > self.ceiling)] = Basis.AGREED
+        return bases
+
+    def backers(self, claims: Claims, agreed: Array) -> Iterator[tuple[str, Array]]:
+        """Yield the name of each engine that backs some of the agreed verdicts, and which ones."""
+        too_high = claims.counts > self.ceiling
+        for (name, claimant), counts in self._upheld_by_name.items():
+            confirms = (counts == claims.counts) & claimant.is_independent_of(claims.claimant)
+            if (backed := agreed & np.where(too_high, counts == self.ceiling, confirms)).any():
+                yield name, backed
 
     def why_wrong(self, claims: Claims, index: int) -> str:
         solutions, size = self._evidence.solutions, self._evidence.batch.rules.size
@@ -66,6 +86,21 @@ class Rulings:
             known = solutions.count[index]
             return f"it {said}, but at least {known} distinct valid grids are known"
         return f"its solution is not the smallest: {line_form(grid, size)} is smaller"
+
+    def _is_shown(self, claims: Claims) -> Array:
+        """Where a claim says no more than that some solutions exist, and that many are known."""
+        known = self._evidence.solutions.count
+        shown: Array = ~claims.exhausted & (claims.counts <= known) & (not claims.smallest)
+        return shown
+
+    @cached_property
+    def _upheld_by_name(self) -> dict[tuple[str, Claimant], Array]:
+        """The trusted counts that stand, kept apart even for solvers that are one claimant."""
+        upheld: dict[tuple[str, Claimant], Array] = {}
+        for claimant, counts in self._trusted_claims(up_to=self.ceiling):
+            key = str(claimant), claimant
+            upheld[key] = np.maximum(counts, upheld.get(key, NO_COUNT))
+        return upheld
 
     def _ceiling(self) -> Array:
         """Rules 3 and 4. It is UNBOUNDED for a puzzle that has no ceiling."""

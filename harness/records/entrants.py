@@ -11,6 +11,11 @@ class Claimant:
     """Names for the code behind its claims. See `solvers.Solver.lineages`."""
     trusted: bool = False
     """Whether its claims can confirm those of others. Built-in backends and referees can."""
+    name: str = field(default="", compare=False)
+    """Two names for the same code are still one claimant."""
+
+    def __str__(self) -> str:
+        return self.name or "+".join(sorted(self.lineages))
 
     def is_independent_of(self, other: "Claimant") -> bool:
         """Whether the two share no code through which they could make the same mistake."""

@@ -9,6 +9,10 @@ from harness.records.attempts import Array
 class Judgement:
     verdicts: Array
     """A row for each series of attempts, and a column for each puzzle."""
+    bases: Array
+    """The `Basis` of each verdict."""
+    backers: dict[str, Array]
+    """For each solver or referee, by name, a mask of the verdicts that rest on its word."""
     reasons: list[dict[int, str]]
     """For each series, why each of its wrong answers is wrong."""
     file_faults: dict[int, str]

@@ -28,5 +28,21 @@ class Verdict(IntEnum):
         return self.name.lower()
 
 
+class Basis(IntEnum):
+    """What shows that an answer is correct, or that it is wrong."""
+
+    NONE = 0
+    """The answer is neither, or its basis was not recorded."""
+    VALIDATED = 1
+    """Checking the answer itself, or solutions that anyone has shown."""
+    AGREED = 2
+    """The word of independent engines."""
+    PROVED = 3
+    """A proof that a checker has verified."""
+
+    def __str__(self) -> str:
+        return self.name.lower()
+
+
 NO_COUNT = -1
 """The count of an attempt that did not finish, or that gave back garbage."""

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Generator, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -91,7 +92,10 @@ class Runner:
         self, unit: WorkUnit, all_series: list[Attempts], start: int, stop: int
     ) -> Iterator[Judged]:
         rules = unit.puzzles.batch.rules
-        claimants = [supervisor.claimant(rules, self._query) for supervisor in self.supervisors]
+        claimants = [
+            replace(supervisor.claimant(rules, self._query), name=supervisor.spec.label)
+            for supervisor in self.supervisors
+        ]
         while start < stop:
             part = slice(start, min(stop, start + self._judging.size))
             began, refereed = time.monotonic(), self.referees.seconds
