@@ -14,6 +14,7 @@ from harness.records.blocks import Block
 from harness.records.entrants import Claimant, Entrant
 from harness.records.outcomes import Outcome
 from harness.records.settings import Settings
+from harness.store.stored_block import StoredBlock
 from harness.store.writer import RunWriter
 from solvers import load
 
@@ -47,7 +48,7 @@ def write_run(
         for name in times
     ]
     with RunWriter(Path(folder)) as writer:
-        writer.begin_run([(0, block)], settings, entrants, "scripted", 1)
+        writer.begin_run([(0, StoredBlock.of(block))], settings, entrants, "scripted", 1)
         all_series = []
         for series, (entrant, number) in enumerate((e, n) for e in entrants for n in range(repeat)):
             seconds = np.array(times[entrant.label], float)

@@ -17,5 +17,5 @@ def results_of(run: RunReader, block: int, grids: bool = True) -> BlockResults:
     if any(attempts.answered[waiting].any() for attempts in results.all_series):
         entrants = [(Claimant(), attempts[waiting]) for attempts in run.attempts(block).all_series]
         judgement = judge(run.puzzles(block)[waiting], run.settings.query, entrants)
-        results.enter(waiting, judgement.verdicts, judgement.reasons)
+        results.enter(waiting, judgement)
     return results

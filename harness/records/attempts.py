@@ -7,28 +7,35 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
-from harness.records.outcomes import NO_COUNT, Outcome
+from harness.records.outcomes import NO_COUNT, NO_OBJECTIVE, NO_SEED, Outcome
 
 Array = NDArray[Any]
 
 ROW = np.dtype(
     [
         ("outcome", "u1"),
-        ("witnesses", "u1"),  # how many grids came with the count
+        ("witnesses", "u1"),  # how many grids it showed, even if it did not finish
         ("amortised", "?"),  # whether its times are equal shares of a batch's
         ("starts_batch", "?"),  # whether it is the first amortised attempt of its batch
         ("batch_mates", "<u4"),  # for a failure that shows only in a batch, the puzzles before it
         ("mistimed", "?"),  # whether its time is spoilt, so that it should be run again
         ("count", "<i8"),
+        ("objective", "<i8"),  # of its best solution
+        ("seed", "<i8"),  # the one that its engine was given
         ("build_s", "<f8"),
         ("total_s", "<f8"),  # for an attempt that was stopped, how long it had run
         ("cpu_s", "<f8"),
+        ("reported_s", "<f8"),  # how long the solver itself says that it took
         ("calibration_s", "<f4"),  # how long the fixed workload took, before and after
     ]
 )
 """The fixed-size part of an attempt."""
+
+PENDING_ROW = np.zeros(1, ROW)
+PENDING_ROW[["count", "objective", "seed"]] = NO_COUNT, NO_OBJECTIVE, NO_SEED
+PENDING_ROW[["build_s", "total_s", "cpu_s", "reported_s", "calibration_s"]] = np.nan
 
 
 @dataclass(frozen=True)
@@ -38,16 +45,16 @@ class Attempts:
     """Shape (attempts, 2, cells), zeros where there is no grid."""
     details: Array
     """For each attempt, a message or None."""
+    improvements: Array
+    """For each attempt, a list of the seconds and objective of each better solution, or None."""
     stats: dict[str, Array]
     """The solver's own counters, NaN where it gave none."""
 
     @staticmethod
-    def pending(size: int, area: int) -> Attempts:
-        rows = np.zeros(size, ROW)
-        rows["count"] = NO_COUNT
-        for name in ("build_s", "total_s", "cpu_s", "calibration_s"):
-            rows[name] = np.nan
-        return Attempts(rows, np.zeros((size, 2, area), np.uint8), np.full(size, None), {})
+    def pending(size: int, area: int, value_type: DTypeLike = np.uint8) -> Attempts:
+        grids = np.zeros((size, 2, area), value_type)
+        details, improvements = np.empty((2, size), object)
+        return Attempts(PENDING_ROW.repeat(size), grids, details, improvements, {})
 
     @staticmethod
     def ended(size: int, area: int, outcome: Outcome, detail: str, seconds: float) -> Attempts:
@@ -61,7 +68,8 @@ class Attempts:
     def join(parts: Sequence[Attempts]) -> Attempts:
         if len(parts) == 1:
             return parts[0]
-        whole, start = Attempts.pending(sum(map(len, parts)), parts[0].grids.shape[2]), 0
+        area, value_type = parts[0].grids.shape[2], np.result_type(*{p.grids.dtype for p in parts})
+        whole, start = Attempts.pending(sum(map(len, parts)), area, value_type), 0
         for part in parts:
             whole[start : start + len(part)] = part
             start += len(part)
@@ -72,12 +80,19 @@ class Attempts:
 
     def __getitem__(self, which: slice | Array) -> Attempts:
         stats = {name: values[which] for name, values in self.stats.items()}
-        return Attempts(self.rows[which], self.grids[which], self.details[which], stats)
+        return Attempts(
+            self.rows[which],
+            self.grids[which],
+            self.details[which],
+            self.improvements[which],
+            stats,
+        )
 
     def __setitem__(self, which: slice | Array, part: Attempts) -> None:
         self.rows[which] = part.rows
         self.grids[which] = part.grids
         self.details[which] = part.details
+        self.improvements[which] = part.improvements
         for name, values in part.stats.items():
             self.statistic(name)[which] = values
 

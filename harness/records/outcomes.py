@@ -46,3 +46,7 @@ class Basis(IntEnum):
 
 NO_COUNT = -1
 """The count of an attempt that did not finish, or that gave back garbage."""
+NO_OBJECTIVE = -(2**63)
+"""The objective of an attempt that has no solution, or of a problem that has no objective."""
+NO_SEED = -1
+"""The seed of an attempt whose engine was not given one."""

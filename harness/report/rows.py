@@ -10,17 +10,18 @@ from typing import Any, TextIO
 from harness.analysis.results import results_of
 from harness.formats.printable import printable
 from harness.formats.sudoku.write import line_forms
-from harness.records.outcomes import Outcome, Verdict
+from harness.records.outcomes import Basis, Outcome, Verdict
 from harness.store.reader import BlockEntry, RunReader
 
 FIELDS = (
     *("puzzle", "index", "solver", "isomorph", "repeat", "givens", "task", "limit"),
     *("outcome", "verdict", "count", "solution", "build_s", "search_s", "total_s", "cpu_s"),
-    *("amortised", "detail", "stats", "source", "rules", "host"),
+    *("amortised", "detail", "stats", "source", "rules", "host", "basis"),
 )
 EXPORTED_COLUMNS = ["outcome", "witnesses", "amortised", "count", "build_s", "total_s", "cpu_s"]
 OUTCOMES = [str(outcome) for outcome in Outcome]
 VERDICTS = [str(verdict) if verdict else None for verdict in Verdict]
+BASES = [str(basis) if basis else None for basis in Basis]
 
 
 def rows(run: RunReader) -> Iterator[dict[str, Any]]:
@@ -39,6 +40,7 @@ def _rows_by_series(run: RunReader, entry: BlockEntry) -> Iterator[Iterator[dict
     def series(number: int) -> Iterator[dict[str, Any] | None]:
         attempts, (solver, repeat) = results.all_series[number], divmod(number, run.settings.repeat)
         solutions, verdicts = line_forms(attempts.grids[:, 0], size), results.verdicts[number]
+        bases = results.bases[number].tolist()
         stats = {name: values.tolist() for name, values in attempts.stats.items()}
         for at, row in enumerate(attempts.rows[EXPORTED_COLUMNS].tolist()):
             outcome, witnesses, amortised, count, build, total, cpu = row
@@ -61,7 +63,7 @@ def _rows_by_series(run: RunReader, entry: BlockEntry) -> Iterator[Iterator[dict
                     for name, each in stats.items()
                     if math.isfinite(each[at])
                 },
-                *(block.source, rules, results.hosts[number, at]),
+                *(block.source, rules, results.hosts[number, at], BASES[bases[at]]),
             )
             yield dict(zip(FIELDS, values, strict=True)) if outcome else None
 

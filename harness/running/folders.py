@@ -12,9 +12,11 @@ from harness.records.entrants import Entrant
 from harness.records.errors import StoreError
 from harness.records.family import Family
 from harness.records.settings import Settings
+from harness.running.git import current_commit
 from harness.store.lock import NoLocks
 from harness.store.reader import NoRun, RunReader
 from harness.store.schema import FILE_NAME, explained
+from harness.store.stored_block import StoredBlock
 from harness.store.writer import Digest, RunWriter
 
 RESULTS = Path("results")
@@ -39,6 +41,7 @@ def open_folder(
     """Yield a writer for the requested run: in a new folder, or in the one that it resumes."""
     if resume and out is None:
         with RunWriter(_newest_match(wanted, warn)) as writer:
+            _prepare_to_resume(writer, warn)
             yield writer
         return
     folder = out or _fresh_folder()
@@ -56,7 +59,10 @@ def open_folder(
                     wanted.entrants,
                     wanted.command,
                     wanted.jobs,
+                    current_commit(),
                 )
+            else:
+                _prepare_to_resume(writer, warn)
             yield writer
     finally:
         if made_now:
@@ -64,12 +70,22 @@ def open_folder(
                 folder.rmdir()  # This succeeds only if the folder is still empty.
 
 
-def _with_isomorphs(wanted: RunRequest) -> Iterator[tuple[int, Block]]:
+def _prepare_to_resume(writer: RunWriter, warn: Callable[[str], None]) -> None:
+    """Refuse a damaged run. Convert one of an older format, unless it is already finished."""
+    with RunReader(writer.folder) as run:
+        run.verify()
+        must_convert = run.is_in_older_format and any(run.unjudged())
+    if must_convert:
+        writer.upgrade()
+        warn(f"{writer.folder} is now in a newer format, which earlier versions cannot open")
+
+
+def _with_isomorphs(wanted: RunRequest) -> Iterator[tuple[int, StoredBlock]]:
     for block in wanted.blocks:
-        yield 0, block
+        yield 0, StoredBlock.of(block)
         for number in range(1, wanted.settings.isomorphs):
             batch = wanted.family.disguise(block.batch, number, wanted.settings.seed)
-            yield number, Block(batch, block.source, block.lines, block.ids)
+            yield number, StoredBlock.of(Block(batch, block.source, block.lines, block.ids))
 
 
 def _fresh_folder() -> Path:
@@ -122,7 +138,7 @@ def _newest_match(wanted: RunRequest, warn: Callable[[str], None]) -> Path:
 def _digest(blocks: Iterable[Block]) -> str:
     digest = Digest()
     for block in blocks:
-        digest.add(block)
+        digest.add(StoredBlock.of(block))
     return str(digest)
 
 

@@ -83,8 +83,6 @@ def race(
             open_folder(options.out, options.resume, request, observer.warn)
         )
         run = stack.enter_context(RunReader(writer.folder))
-        if options.resume:
-            run.verify()
         total = run.size * settings.isomorphs * run.series_count
         observer.begin(writer.folder, run.attempts_stored(), total)
         with closing(execute(Plan(run))) as events:

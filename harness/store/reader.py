@@ -2,23 +2,27 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
-from harness.formats.sudoku.rules_json import rules_from_json
 from harness.records.attempts import Array, Attempts
 from harness.records.blocks import Block
+from harness.records.commit import Commit
 from harness.records.entrants import Entrant
 from harness.records.errors import StoreError
-from harness.records.outcomes import Outcome, Verdict
+from harness.records.judgement import Judgement
+from harness.records.outcomes import Basis, Outcome, Verdict
 from harness.records.settings import Settings
 from harness.store import schema
-from harness.store.attempt_blobs import Blobs, decode
-from harness.store.schema import explained, unpack, unpack_json
-from solvers import Batch, Task
+from harness.store.format_1 import tables_for
+from harness.store.schema import TooNew, explained
+from harness.store.stored_block import StoredBlock, Values
+from solvers import Task
+
+Record = TypeVar("Record", Commit, Entrant)
 
 
 class NoRun(StoreError):
@@ -39,15 +43,20 @@ class BlockResults:
     all_series: list[Attempts]
     hosts: Array
     verdicts: Array
+    bases: Array
     judged: Array
     """Which puzzles have their final verdicts."""
+    backers: dict[str, Array] = field(default_factory=dict)
     file_faults: dict[int, str] = field(default_factory=dict)
 
-    def enter(self, columns: Array, verdicts: Array, reasons: list[dict[Any, str]]) -> None:
+    def enter(self, columns: Array, judgement: Judgement) -> None:
         """Fill in the verdicts on these puzzles. A reason becomes its attempt's detail."""
-        self.verdicts[:, columns] = verdicts
-        for series, texts in zip(self.all_series, reasons, strict=True):
-            series.mark_wrong(columns[list(map(int, texts))], texts.values())
+        self.verdicts[:, columns], self.bases[:, columns] = judgement.verdicts, judgement.bases
+        for name, backed in judgement.backers.items():
+            self.backers.setdefault(name, np.zeros(self.verdicts.shape, bool))[:, columns] = backed
+        for series, texts in zip(self.all_series, judgement.reasons, strict=True):
+            if texts:
+                series.mark_wrong(columns[list(texts)], texts.values())
 
 
 class RunReader:
@@ -67,29 +76,33 @@ class RunReader:
                 raise
 
     def _read_header(self) -> None:
-        if not self._select("SELECT name FROM sqlite_master"):
+        if not self._database.execute("SELECT name FROM sqlite_master").fetchall():
             raise NoRun(f"{self.path}: holds no run: it was stopped before anything was stored")
-        ((version,),) = self._select("PRAGMA user_version")
+        ((version,),) = self._database.execute("PRAGMA user_version").fetchall()
         if version > schema.VERSION:
-            raise StoreError(
-                f"{self.path}: was written by a newer sudoku-harness (format {version}; "
-                f"this one reads up to {schema.VERSION}). Upgrade to open it"
-            )
-        about = {key: json.loads(value) for key, value in self._select("SELECT * FROM run")}
-        self.settings = Settings(**about["settings"] | {"task": Task(about["settings"]["task"])})
-        self.entrants = [Entrant(**entrant) for entrant in about["entrants"]]
+            raise TooNew(f"format {version}; this one reads up to {schema.VERSION}")
+        self.is_in_older_format: bool = version < schema.VERSION
+        self._tables = tables_for(self._database, version)
+        about = {key: json.loads(value) for key, value in self._tables.select("SELECT * FROM run")}
+        self.settings = _settings(about["settings"])
+        self.entrants = [_record(Entrant, entrant) for entrant in about["entrants"]]
         self.size: int = about["puzzles"]
         self.digest: str = about["digest"]
         self.command: str = about["command"]
         self.started: str = about["started"]
         self.version: str = about["version"]
         self.jobs: int = about["jobs"]
-        ((self._last_attempt, self._last_verdict),) = self._select(
+        self.commit = _record(Commit, about["commit"]) if about.get("commit") else None
+        self.tags: dict[str, str] = about.get("tags", {})
+        ((self._last_attempt, self._last_verdict),) = self._tables.select(
             "SELECT (SELECT max(rowid) FROM attempts), (SELECT max(rowid) FROM verdicts)"
         )
-        self.hosts = {name: json.loads(text) for name, text in self._select("SELECT * FROM hosts")}
-        listed = self._select("SELECT id, first, size, isomorph FROM blocks ORDER BY id")
+        self.hosts = {
+            name: json.loads(text) for name, text in self._tables.select("SELECT * FROM hosts")
+        }
+        listed = self._tables.select("SELECT id, first, size, isomorph FROM blocks ORDER BY id")
         self.blocks = [BlockEntry(*row) for row in listed]
+        self._sizes = {block.id: block.size for block in self.blocks}
         if sum(block.size for block in self.blocks) != self.size * self.settings.isomorphs:
             raise ValueError("puzzles are missing")
 
@@ -102,22 +115,18 @@ class RunReader:
     def close(self) -> None:
         self._database.close()
 
-    def _select(self, sql: str, *arguments: object) -> list[Any]:
-        """Fetch all rows at once, so that a writer is not kept waiting for the lock."""
-        return self._database.execute(sql, arguments).fetchall()
-
     @property
     def series_count(self) -> int:
         return len(self.entrants) * self.settings.repeat
 
     def attempts_stored(self) -> int:
         with explained(self.path):
-            return int(self._select("SELECT total(size) FROM attempts")[0][0])
+            return int(self._tables.select("SELECT total(size) FROM attempts")[0][0])
 
     def verify(self) -> None:
         """Read the whole run, grids included. Raises `StoreError` if any of it is damaged."""
         with explained(self.path):
-            if (found := self._select("PRAGMA integrity_check(1)")[0][0]) != "ok":
+            if (found := self._tables.select("PRAGMA integrity_check(1)")[0][0]) != "ok":
                 raise ValueError(found.splitlines()[-1])
             for block in self.blocks:
                 self.puzzles(block.id)
@@ -129,72 +138,67 @@ class RunReader:
     def has_attempts(self, block: int) -> bool:
         sql = "SELECT 1 FROM attempts WHERE block = ? AND rowid <= ? LIMIT 1"
         with explained(self.path):
-            return bool(self._select(sql, block, self._last_attempt))
+            return bool(self._tables.select(sql, block, self._last_attempt))
 
     def unjudged(self) -> Iterator[tuple[int, int, int]]:
         """Yield the block, start and stop of each range of puzzles that has no verdicts yet."""
         sql = "SELECT start, size FROM verdicts WHERE block = ? AND rowid <= ? ORDER BY start"
         for block in self.blocks:
             with explained(self.path):
-                judged = self._select(sql, block.id, self._last_verdict)
+                judged = self._tables.select(sql, block.id, self._last_verdict)
             reached = 0
             for start, size in [*judged, (block.size, 0)]:
                 if start > reached:
                     yield block.id, reached, start
                 reached = start + size
 
+    def stored_block(self, block: int) -> StoredBlock:
+        with explained(self.path):
+            return self._tables.block(block)
+
     def puzzles(self, block: int) -> Block:
         with explained(self.path):
-            ((size, rules, source, lines, ids, counts, cells, solutions),) = self._select(
-                "SELECT size, rules, source, lines, ids, counts, cells, solutions"
-                " FROM blocks WHERE id = ?",
-                block,
-            )
-            described = json.loads(rules)
-            rules = rules_from_json(described, described["size"])
-            return Block(
-                Batch(rules, unpack(cells, np.uint8, size, rules.area)),
-                json.loads(source),
-                unpack(lines, "<i8", size).cumsum(),
-                ids=ids and np.array(unpack_json(ids), object),
-                solutions=solutions and unpack(solutions, np.uint8, size, rules.area),
-                counts=counts and unpack(counts, "<i8", size),
-            )
+            return self._tables.block(block).puzzles()
 
     def attempts(self, block: int, grids: bool = True) -> BlockResults:
         """A block's attempts, with no verdicts. Leaving out the grids saves most of the work."""
         with explained(self.path):
-            ((size, rules),) = self._select("SELECT size, rules FROM blocks WHERE id = ?", block)
-            area = json.loads(rules)["size"] ** 2 if grids else 0
-            shape = (self.series_count, size)
-            all_series = [Attempts.pending(size, area) for _ in range(self.series_count)]
+            size, shape = self._sizes[block], (self.series_count, self._sizes[block])
+            values = self._tables.values(block) if grids else Values(width=0)
             results = BlockResults(
-                all_series, np.full(shape, None), np.zeros(shape, "u1"), np.zeros(size, bool)
+                [Attempts.pending(size, values.width, values.type) for _ in range(shape[0])],
+                hosts=np.empty(shape, object),
+                verdicts=np.zeros(shape, np.uint8),
+                bases=np.zeros(shape, np.uint8),
+                judged=np.zeros(size, bool),
             )
-            for series, start, length, host, *blobs in self._select(
-                f"SELECT lane, start, size, host, rows, notes, stats, {'grids' if grids else 0}"
-                " FROM attempts WHERE block = ? AND rowid <= ?",
-                block,
-                self._last_attempt,
-            ):
-                decode(Blobs(*blobs), all_series[series], slice(start, start + length))
-                results.hosts[series, start : start + length] = host
+            for stored in self._tables.attempts(block, self._last_attempt, grids):
+                stored.fill(results.all_series[stored.series])
+                results.hosts[stored.series, stored.part] = stored.host
             return results
 
     def results(self, block: int, grids: bool = True) -> BlockResults:
         """A block's attempts with their verdicts, and the reasons among their details."""
         results = self.attempts(block, grids)
         with explained(self.path):
-            for start, size, verdicts, blob in self._select(
-                "SELECT start, size, verdicts, notes FROM verdicts WHERE block = ? AND rowid <= ?",
-                block,
-                self._last_verdict,
-            ):
-                columns, notes = np.arange(start, start + size), unpack_json(blob)
-                verdicts = unpack(verdicts, np.uint8, self.series_count, size)
-                results.enter(columns, verdicts, notes["reasons"])
+            for start, judgement in self._tables.verdicts(block, self._last_verdict):
+                columns = start + np.arange(judgement.verdicts.shape[1])
+                results.enter(columns, judgement)
                 results.judged[columns] = True
-                results.file_faults |= {start + int(k): v for k, v in notes["file"].items()}
-            if results.verdicts.max() > max(Verdict):
+                results.file_faults |= {start + k: v for k, v in judgement.file_faults.items()}
+            if results.verdicts.max() > max(Verdict) or results.bases.max() > max(Basis):
                 raise ValueError("unknown verdict")
         return results
+
+
+def _settings(stored: dict[str, Any]) -> Settings:
+    if unknown := stored.keys() - {each.name for each in fields(Settings)}:
+        raise TooNew(f"it has the setting {min(unknown)!r}")
+    if stored["task"] not in tuple(Task):
+        raise TooNew(f"it has the task {stored['task']!r}")
+    return replace(Settings(**stored), task=Task(stored["task"]))
+
+
+def _record(kind: type[Record], stored: dict[str, Any]) -> Record:
+    """Make a record from its stored fields, passing over any that a later version added."""
+    return kind(**{each.name: stored[each.name] for each in fields(kind) if each.name in stored})

@@ -1,102 +1,113 @@
-"""The format of `run.sqlite`. It changes only by migrations that keep every row.
+"""The format of `run.sqlite`. Opening a run never executes code from it.
 
 Rows are only ever added. Each holds many attempts in blobs, because a SQL row for each attempt
-would take longer than a fast solver does. Every blob is a zlib stream, whose checksum reveals
-damage; grids are stored in it uncompressed, for speed. Opening a run never executes code from it.
+would take longer than a fast solver does. A blob holds text, JSON or named arrays: see `blobs`.
+A blob that would hold nothing is NULL.
+
+A reader passes over any array, JSON key or key of the `run` table that it does not know, so a new
+optional one needs no new format. The exceptions are settings and families, without which the rows
+would be misread: a run that has an unknown one is refused as too new.
 """
 
-import json
-import math
 import sqlite3
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
-import numpy as np
-
-from harness.records.attempts import Array
 from harness.records.errors import StoreError
 from harness.store.lock import NoLocks, require_locks
 
 FILE_NAME = "run.sqlite"
-VERSION = 1
+VERSION = 2
 APPLICATION_ID = 0x5355444F  # "SUDO"
 
-STORED_ROW = np.dtype(
-    [
-        ("outcome", "u1"),
-        ("witnesses", "u1"),
-        ("amortised", "?"),
-        ("count", "<i8"),
-        ("build_s", "<f8"),
-        ("total_s", "<f8"),
-        ("cpu_s", "<f8"),
-        ("calibration_s", "<f4"),
-    ]
+HEADER_TABLES = (
+    """CREATE TABLE run (key TEXT PRIMARY KEY, json TEXT NOT NULL)""",
+    """CREATE TABLE hosts (name TEXT PRIMARY KEY, json TEXT NOT NULL)""",
 )
+"""The keys of `run` are:
 
-TABLES = """
-CREATE TABLE run (key TEXT PRIMARY KEY, json TEXT NOT NULL);
+    settings, entrants   the fields of `Settings`, and of each `Entrant`
+    puzzles, digest      how many puzzles there are, and their `Digest`
+    command, jobs        how the run was started
+    started, version     when, and by which version of this program
+    commit               the fields of the working folder's `Commit`, or null. Optional
+    tags                 {name: text}: the user's labels. Optional
+"""
 
-CREATE TABLE hosts (name TEXT PRIMARY KEY, json TEXT NOT NULL);
-
-CREATE TABLE blocks (
+BLOCKS = """CREATE TABLE blocks (
     id INTEGER PRIMARY KEY,
     first INTEGER NOT NULL,     -- the index in the run of its first puzzle
     size INTEGER NOT NULL,
     isomorph INTEGER NOT NULL,
-    rules TEXT NOT NULL,        -- JSON, with the keys of the puzzle format and the size
+    family TEXT NOT NULL,
+    parameters TEXT NOT NULL,   -- JSON object, such as {"size": 9, "fill": 0.4}
+    goal TEXT,                  -- 'minimise' or 'maximise', if there is an objective
+    width INTEGER NOT NULL,     -- how many values a solution shows
+    value_type TEXT NOT NULL,   -- a NumPy integer type that holds them: '|u1' for Sudoku
+    blank INTEGER NOT NULL,     -- the value that stands for none in `cells`: 0 for Sudoku
     source TEXT NOT NULL,       -- JSON string
-    lines BLOB NOT NULL,        -- int64: each line number less the one before
+    columns BLOB NOT NULL,      -- arrays: line_steps, and perhaps the counts that the file claimed
     ids BLOB,                   -- JSON list
-    counts BLOB,                -- int64, -1 for none: what the file claimed
-    cells BLOB NOT NULL,        -- uint8, size x cells
-    solutions BLOB              -- uint8, zeros for none: what the file claimed
-);
+    cells BLOB,                 -- arrays, size x width, each optional: givens, claimed solutions
+    structure BLOB NOT NULL     -- text: what the puzzles share, as their family writes it
+)"""
+"""The structure may be megabytes. It comes last, so that SQLite need not page through it to reach
+the other fields. A line step is a puzzle's line number less the one before."""
 
-CREATE TABLE attempts (
+ATTEMPTS = """CREATE TABLE attempts (
     block INTEGER NOT NULL REFERENCES blocks,
-    lane INTEGER NOT NULL,      -- the series: solver * repeats + repeat
+    series INTEGER NOT NULL,    -- solver * repeats + repeat
     start INTEGER NOT NULL,     -- within the block
     size INTEGER NOT NULL,
     host TEXT NOT NULL,
-    rows BLOB NOT NULL,         -- STORED_ROW
-    notes BLOB NOT NULL,        -- JSON: see `attempt_blobs`
-    stats BLOB NOT NULL,        -- float64, names x size
-    grids BLOB NOT NULL,        -- uint8: the witnesses of each row, end to end
-    UNIQUE (block, lane, start)
-);
+    columns BLOB NOT NULL,      -- arrays: ATTEMPT_COLUMNS
+    details BLOB,               -- JSON: {offset: text}
+    improvements BLOB,          -- JSON: {offset: [[seconds, objective], ...]}, in order of time
+    stats BLOB,                 -- arrays: each of the solver's own counters, NaN for none
+    grids BLOB,                 -- arrays: witnesses, the grids of each attempt in turn
+    UNIQUE (block, series, start)
+)"""
+"""An offset counts attempts from the row's `start`."""
 
-CREATE TABLE verdicts (
+ATTEMPT_COLUMNS = (
+    "outcome",  # an `Outcome`
+    "witnesses",  # how many grids it has: 0, 1 or 2. A time-out or a crash may have some
+    "count",  # NO_COUNT for none
+    "objective",  # of its best solution; NO_OBJECTIVE for none
+    "seed",  # its engine's, which tells replicates apart; NO_SEED for none
+    "amortised",  # whether its times are equal shares of a batch's
+    "starts_batch",  # whether it is the first amortised attempt of its batch
+    "batch_mates",  # for a failure that shows only in a batch, the puzzles before it
+    "build_s",  # this and the rest are in seconds, NaN for none
+    "total_s",
+    "cpu_s",
+    "reported_s",  # by the solver's own account
+    "calibration_s",
+)
+"""A column is left out if it would hold only its value for none, or else only zeros."""
+
+VERDICTS = """CREATE TABLE verdicts (
     block INTEGER NOT NULL REFERENCES blocks,
     start INTEGER NOT NULL,
     size INTEGER NOT NULL,
-    verdicts BLOB NOT NULL,     -- uint8, series x size
+    columns BLOB NOT NULL,      -- arrays, series x size: verdict, basis
+    backers BLOB,               -- arrays, series x size: by engine, the verdicts that rest on it
     notes BLOB NOT NULL,        -- JSON: {"reasons": [{offset: text}], "file": {offset: text}}
     UNIQUE (block, start)
-)
-"""
+)"""
+"""A backer is a solver, a referee or a checker of proofs."""
+
+ROW_TABLES = (BLOCKS, ATTEMPTS, VERDICTS)
 
 
-def pack(array: Array, compress: bool = True) -> bytes:
-    return zlib.compress(np.ascontiguousarray(array).tobytes(), int(compress))
+class TooNew(Exception):
+    """The run has something that only a later version knows. The message says what."""
 
 
-def unpack(blob: bytes, dtype: Any, *shape: int) -> Array:
-    data = zlib.decompress(blob)
-    if len(data) != np.dtype(dtype).itemsize * math.prod(shape):
-        raise ValueError("a stored array has the wrong size")
-    return np.frombuffer(data, dtype).reshape(shape)
-
-
-def pack_json(value: object) -> bytes:
-    return zlib.compress(json.dumps(value).encode(), 1)
-
-
-def unpack_json(blob: bytes) -> Any:
-    return json.loads(zlib.decompress(blob))
+class Converted(Exception):
+    """Another process brought the run to the current format while this one was reading it."""
 
 
 def connect(path: Path, create: bool = False) -> sqlite3.Connection:
@@ -116,6 +127,12 @@ def explained(path: Path) -> Iterator[None]:
     """Turn an error from a run's file into a `StoreError` that names the cause and what to do."""
     try:
         yield
+    except TooNew as error:
+        raise StoreError(
+            f"{path}: was written by a newer sudoku-harness ({error}). Upgrade to open it"
+        ) from error
+    except Converted as error:
+        raise StoreError(f"{path}: was resumed while it was being read. Try again") from error
     except OSError as error:
         raise StoreError(f"{path}: {error.strerror}") from error
     except (sqlite3.Error, zlib.error, ValueError, LookupError, TypeError) as error:

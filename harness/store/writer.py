@@ -4,27 +4,26 @@ import hashlib
 import json
 import sqlite3
 import time
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
 from typing import Any, Self
 
-import numpy as np
-
 from harness import __version__
-from harness.formats.sudoku.rules_json import rules_to_json
 from harness.records.attempts import Attempts
-from harness.records.blocks import Block
+from harness.records.commit import Commit
 from harness.records.entrants import Entrant
 from harness.records.errors import StoreError
 from harness.records.judgement import Judgement
 from harness.records.settings import Settings
-from harness.store import schema
-from harness.store.attempt_blobs import encode
+from harness.store import format_1, schema
 from harness.store.lock import FolderLock
-from harness.store.schema import explained, pack, pack_json
+from harness.store.schema import explained
+from harness.store.stored_attempts import StoredAttempts
+from harness.store.stored_block import StoredBlock
+from harness.store.tables import Tables
 
 COMMIT_EVERY = 0.4
 
@@ -32,16 +31,17 @@ COMMIT_EVERY = 0.4
 class Digest:
     """A digest of the puzzles, and of the solutions and counts that their files state.
 
-    It depends on where the blocks end, which `repack` keeps the same from run to run.
+    It depends on where the blocks end, which `repack` keeps the same from run to run. Runs are
+    resumed by it, so it must never change for puzzles that an earlier version could store.
     """
 
     def __init__(self) -> None:
         self._hash = hashlib.sha256()
         self.puzzles = 0
 
-    def add(self, block: Block) -> None:
-        self._hash.update(json.dumps(rules_to_json(block.batch.rules)).encode())
-        for array in (block.batch.cells, block.solutions, block.counts):
+    def add(self, block: StoredBlock) -> None:
+        self._hash.update(block.structure.encode())
+        for array in (block.givens, block.solutions, block.counts):
             self._hash.update(b"-" if array is None else array.tobytes())
         self.puzzles += len(block)
 
@@ -59,7 +59,6 @@ class RunWriter:
             self._lock = FolderLock(folder)
         self._database: sqlite3.Connection | None = None
         self._committed = time.monotonic()
-        self._spills = False
 
     def __enter__(self) -> Self:
         return self
@@ -73,30 +72,29 @@ class RunWriter:
 
     def begin_run(
         self,
-        blocks: Iterable[tuple[int, Block]],
+        blocks: Iterable[tuple[int, StoredBlock]],
         settings: Settings,
         entrants: Sequence[Entrant],
         command: str,
         jobs: int,
+        commit: Commit | None = None,
+        tags: Mapping[str, str] | None = None,
     ) -> None:
         """Store the puzzles and all about the run, wholly or not at all.
 
         Each block comes with its isomorph number. Number 0 is the original, and its other isomorphs
         follow it directly.
         """
-        self._spills = True  # ten million puzzles must not wait in memory
-        try:
-            for statement in schema.TABLES.split(";\n"):
-                self._execute(statement)
-            self._execute(f"PRAGMA user_version = {schema.VERSION}")
-            self._execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
-            digest = Digest()
-            first = 0
-            for isomorph, block in blocks:
+        with self._all_or_nothing() as database:
+            tables, digest, first = Tables(database), Digest(), 0
+            with explained(self.path):
+                tables.create(schema.HEADER_TABLES + schema.ROW_TABLES)
+            for number, (isomorph, block) in enumerate(blocks, 1):
                 if isomorph == 0:
                     first = digest.puzzles
                     digest.add(block)
-                self._add_block(block, first, isomorph)
+                with explained(self.path):  # An error in reading the puzzles is not the store's.
+                    tables.add_block(number, first, isomorph, block)
             about = {
                 "settings": asdict(settings),
                 "entrants": [asdict(entrant) | {"files": []} for entrant in entrants],
@@ -106,25 +104,30 @@ class RunWriter:
                 "started": datetime.now().astimezone().isoformat(timespec="seconds"),
                 "version": __version__,
                 "jobs": jobs,
+                "commit": commit and asdict(commit),
+                "tags": dict(tags or {}),
             }
-            for key, value in about.items():
-                self._insert("run", key, json.dumps(value))
-            self.commit()
-        finally:
-            self._spills = False
-            self._disconnect()
+            with explained(self.path):
+                for key, value in about.items():
+                    tables.insert("run", key, json.dumps(value))
+
+    def upgrade(self) -> None:
+        """Bring a run of an older format to the current one, so that rows can be added to it."""
+        with self._all_or_nothing() as database, explained(self.path):
+            format_1.upgrade(database)
 
     def add_attempts(
         self, block: int, series: int, start: int, attempts: Attempts, machine: Mapping[str, Any]
     ) -> None:
-        host = machine["host"]
-        self._execute("INSERT OR IGNORE INTO hosts VALUES (?, ?)", host, json.dumps(machine))
-        self._insert("attempts", block, series, start, len(attempts), host, *encode(attempts))
+        stored = StoredAttempts.of(attempts, series, start, machine["host"])
+        with explained(self.path):
+            tables = Tables(self._transaction())
+            tables.add_host(stored.host, machine)
+            tables.add_attempts(block, stored)
 
     def add_verdicts(self, block: int, start: int, judgement: Judgement) -> None:
-        notes = pack_json({"reasons": judgement.reasons, "file": judgement.file_faults})
-        size = judgement.verdicts.shape[1]
-        self._insert("verdicts", block, start, size, pack(judgement.verdicts), notes)
+        with explained(self.path):
+            Tables(self._transaction()).add_verdicts(block, start, judgement)
 
     def commit_if_due(self) -> None:
         if time.monotonic() - self._committed > COMMIT_EVERY:
@@ -136,32 +139,25 @@ class RunWriter:
                 self._database.commit()
         self._committed = time.monotonic()
 
-    def _add_block(self, block: Block, first: int, isomorph: int) -> None:
-        rules = block.batch.rules
-        self._insert(
-            "blocks",
-            *(None, first, len(block), isomorph),
-            json.dumps({"size": rules.size} | rules_to_json(rules)),
-            json.dumps(block.source),
-            pack(np.diff(block.lines, prepend=0).astype("<i8")),
-            None if block.ids is None else pack_json(block.ids.tolist()),
-            None if block.counts is None else pack(block.counts.astype("<i8")),
-            pack(block.batch.cells, compress=False),
-            None if block.solutions is None else pack(block.solutions, compress=False),
-        )
+    @contextmanager
+    def _all_or_nothing(self) -> Iterator[sqlite3.Connection]:
+        """A transaction of any size: ten million puzzles must not wait in memory."""
+        try:
+            with explained(self.path):
+                database = self._transaction(spills=True)
+            yield database
+            self.commit()
+        finally:
+            self._disconnect()
 
-    def _insert(self, table: str, *values: object) -> None:
-        self._execute(f"INSERT INTO {table} VALUES ({', '.join('?' * len(values))})", *values)
-
-    def _execute(self, sql: str, *arguments: object) -> None:
-        with explained(self.path):
-            if not self._database:
-                self._database = schema.connect(self.path, create=True)
-                # Writing before the commit locks readers out, and this process is also a reader.
-                self._database.execute(f"PRAGMA cache_spill = {self._spills}")
-            if not self._database.in_transaction:
-                self._database.execute("BEGIN")
-            self._database.execute(sql, arguments)
+    def _transaction(self, spills: bool = False) -> sqlite3.Connection:
+        if not self._database:
+            self._database = schema.connect(self.path, create=True)
+            # Writing before the commit locks readers out, and this process is also a reader.
+            self._database.execute(f"PRAGMA cache_spill = {spills}")
+        if not self._database.in_transaction:
+            self._database.execute("BEGIN")
+        return self._database
 
     def _disconnect(self) -> None:
         """What was not committed is rolled back, and a file that holds nothing is removed."""

@@ -1,0 +1,70 @@
+"""A block of any family, as the store holds it. Only this file knows how Sudoku fits into that."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from harness.formats.sudoku.rules_json import rules_from_json, rules_to_json
+from harness.records.attempts import Array
+from harness.records.blocks import Block
+from harness.store.schema import TooNew
+from solvers import Batch
+
+SUDOKU = "sudoku"
+
+
+class Values(NamedTuple):
+    """How the solutions of a block's puzzles are held."""
+
+    width: int
+    type: str = np.dtype(np.uint8).str
+    blank: int = 0
+
+
+@dataclass(frozen=True)
+class StoredBlock:
+    """Each array has a row for each puzzle. `schema.BLOCKS` explains the fields."""
+
+    family: str
+    parameters: dict[str, Any]
+    structure: str
+    values: Values
+    source: str
+    lines: Array
+    ids: Array | None = None
+    givens: Array | None = None
+    solutions: Array | None = None
+    counts: Array | None = None
+    goal: Literal["minimise", "maximise"] | None = None
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    @staticmethod
+    def of(block: Block) -> StoredBlock:
+        rules = block.batch.rules
+        return StoredBlock(
+            SUDOKU,
+            {"size": rules.size},
+            json.dumps(rules_to_json(rules)),
+            Values(rules.area),
+            block.source,
+            block.lines,
+            block.ids,
+            block.batch.cells,
+            block.solutions,
+            block.counts,
+        )
+
+    def puzzles(self) -> Block:
+        if self.family != SUDOKU:
+            raise TooNew(f"it has problems of the family {self.family!r}")
+        if self.givens is None:
+            raise ValueError("givens are missing")
+        rules = rules_from_json(json.loads(self.structure), self.parameters["size"])
+        batch = Batch(rules, self.givens)
+        return Block(batch, self.source, self.lines, self.ids, self.solutions, self.counts)

@@ -1,0 +1,156 @@
+"""Blocks, attempts and verdicts, into the rows that `schema` defines and out again."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from harness.records.judgement import Judgement
+from harness.store import schema
+from harness.store.blobs import (
+    checked,
+    pack_arrays,
+    pack_json,
+    pack_text,
+    unpack_arrays,
+    unpack_json,
+    unpack_text,
+)
+from harness.store.stored_attempts import StoredAttempts
+from harness.store.stored_block import StoredBlock, Values
+
+
+class Tables:
+    """Rows are read up to a `last` rowid, so that a reader sees a growing run as it once stood."""
+
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+
+    def create(self, statements: tuple[str, ...]) -> None:
+        for statement in statements:
+            self._database.execute(statement)
+        self._database.execute(f"PRAGMA user_version = {schema.VERSION}")
+        self._database.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
+
+    def select(self, sql: str, *arguments: object) -> list[Any]:
+        """Fetch all rows at once, so that a writer is not kept waiting for the lock."""
+        return self._database.execute(sql, arguments).fetchall()
+
+    def insert(self, table: str, *values: object) -> None:
+        places = ", ".join("?" * len(values))
+        self._database.execute(f"INSERT INTO {table} VALUES ({places})", values)
+
+    def add_host(self, name: str, machine: object) -> None:
+        self._database.execute(
+            "INSERT OR IGNORE INTO hosts VALUES (?, ?)", (name, json.dumps(machine))
+        )
+
+    # Blocks.
+
+    def add_block(self, number: int, first: int, isomorph: int, block: StoredBlock) -> None:
+        self.insert(
+            "blocks",
+            *(number, first, len(block), isomorph),
+            *(block.family, json.dumps(block.parameters), block.goal, *block.values),
+            json.dumps(block.source),
+            pack_arrays({"line_steps": np.diff(block.lines, prepend=0), "counts": block.counts}),
+            None if block.ids is None else pack_json(block.ids.tolist()),
+            pack_arrays({"givens": block.givens, "solutions": block.solutions}, compress=False),
+            pack_text(block.structure),
+        )
+
+    def values(self, block: int) -> Values:
+        (row,) = self.select("SELECT width, value_type, blank FROM blocks WHERE id = ?", block)
+        return Values(*row)
+
+    def block(self, block: int) -> StoredBlock:
+        ((size, family, parameters, goal, source, columns, ids, cells, structure, *held),) = (
+            self.select(
+                "SELECT size, family, parameters, goal, source, columns, ids, cells, structure,"
+                " width, value_type, blank FROM blocks WHERE id = ?",
+                block,
+            )
+        )
+        columns, cells, values = unpack_arrays(columns), unpack_arrays(cells), Values(*held)
+        for name in cells.keys() & {"givens", "solutions"}:
+            checked(cells[name], size, values.width)
+        return StoredBlock(
+            family,
+            json.loads(parameters),
+            unpack_text(structure),
+            values,
+            json.loads(source),
+            checked(columns["line_steps"], size).cumsum(),
+            ids and np.array(unpack_json(ids), object),
+            cells.get("givens"),
+            cells.get("solutions"),
+            columns.get("counts"),
+            goal,
+        )
+
+    # Attempts.
+
+    def add_attempts(self, block: int, attempts: StoredAttempts) -> None:
+        self.insert(
+            "attempts",
+            *(block, attempts.series, attempts.start, attempts.size, attempts.host),
+            pack_arrays(attempts.columns),
+            pack_json(attempts.details) if attempts.details else None,
+            pack_json(attempts.improvements) if attempts.improvements else None,
+            pack_arrays(attempts.stats),
+            pack_arrays({"witnesses": attempts.witnesses}, compress=False),
+        )
+
+    def attempts(self, block: int, last: int, grids: bool) -> Iterator[StoredAttempts]:
+        for series, start, size, host, columns, details, improvements, stats, shown in self.select(
+            "SELECT series, start, size, host, columns, details, improvements, stats,"
+            f" {'grids' if grids else 'NULL'} FROM attempts WHERE block = ? AND rowid <= ?",
+            block,
+            last,
+        ):
+            improved = by_offset(unpack_json(improvements)) if improvements else {}
+            yield StoredAttempts(
+                series,
+                start,
+                size,
+                host,
+                unpack_arrays(columns),
+                by_offset(unpack_json(details)) if details else {},
+                {offset: list(map(tuple, pairs)) for offset, pairs in improved.items()},
+                unpack_arrays(stats),
+                unpack_arrays(shown).get("witnesses"),
+            )
+
+    # Verdicts.
+
+    def add_verdicts(self, block: int, start: int, judgement: Judgement) -> None:
+        self.insert(
+            "verdicts",
+            *(block, start, judgement.verdicts.shape[1]),
+            pack_arrays({"verdict": judgement.verdicts, "basis": judgement.bases}),
+            pack_arrays(judgement.backers),
+            pack_json({"reasons": judgement.reasons, "file": judgement.file_faults}),
+        )
+
+    def verdicts(self, block: int, last: int) -> Iterator[tuple[int, Judgement]]:
+        """Yield the start of each range of judged puzzles, and the verdicts on it."""
+        for start, size, columns, backers, notes in self.select(
+            "SELECT start, size, columns, backers, notes FROM verdicts"
+            " WHERE block = ? AND rowid <= ?",
+            block,
+            last,
+        ):
+            columns, notes = unpack_arrays(columns), unpack_json(notes)
+            reasons, faults = list(map(by_offset, notes["reasons"])), by_offset(notes["file"])
+            verdicts = checked(columns["verdict"], len(reasons), size)
+            yield (
+                start,
+                Judgement(verdicts, columns["basis"], unpack_arrays(backers), reasons, faults),
+            )
+
+
+def by_offset(found: dict[str, Any]) -> dict[int, Any]:
+    """Turn the keys of a JSON object, which are always text, back into offsets."""
+    return dict(zip(map(int, found), found.values(), strict=True))
