@@ -96,7 +96,7 @@ def test_maps_of_regions():
 
 def test_the_first_row_is_never_guessed():
     record = {"cells": A.cells, "cages": [{"sum": 9, "cells": [[1, 1], [1, 2]]}]}
-    with pytest.raises(InputError, match='could count from 0 or from 1'):
+    with pytest.raises(InputError, match="could count from 0 or from 1"):
         read_puzzles(json.dumps(record))
     for first, cells in ((0, (10, 11)), (1, (0, 1))):
         (found,) = read_puzzles(json.dumps(record | {"count_from": first}))

@@ -3,7 +3,6 @@
 A solver meets a puzzle again in each later repeat, and wherever the input has a copy of it.
 """
 
-import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,7 +18,7 @@ from solvers import Batch
 
 def puzzle_keys(batch: Batch) -> Array:
     """A 64-bit number for each puzzle, which depends only on its givens and rules."""
-    return mix(digests(batch.cells), zlib.crc32(repr(batch.rules).encode()))
+    return mix(digests(batch.cells), batch.rules.digest)
 
 
 @dataclass(frozen=True)
