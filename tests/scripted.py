@@ -19,6 +19,11 @@ from harness.store.writer import RunWriter
 from solvers import load
 
 
+def entrant(name, **fields):
+    """A trusted solver that is timed puzzle by puzzle, unless `fields` say otherwise."""
+    return replace(Entrant(name, name, "", "1", {}, name, True, False, False, False, "0"), **fields)
+
+
 def write_run(
     folder,
     puzzles,
@@ -40,24 +45,18 @@ def write_run(
     batched = list(times) if amortised is True else amortised or []
     batch_sizes = np.broadcast_to(batch_size or len(puzzles), repeat)
     (block,), settings = Block.of(puzzles, "scripted"), Settings(repeat=repeat, timeout=timeout)
-    entrants = [
-        replace(
-            Entrant(name, name, "", "1", {}, name, True, name in batched, False, False, "0"),
-            **entrant_fields,
-        )
-        for name in times
-    ]
+    entrants = [entrant(name, **{"batches": name in batched} | entrant_fields) for name in times]
     with RunWriter(Path(folder)) as writer:
         writer.begin_run([(0, StoredBlock.of(block))], settings, entrants, "scripted", 1)
         all_series = []
-        for series, (entrant, number) in enumerate((e, n) for e in entrants for n in range(repeat)):
-            seconds = np.array(times[entrant.label], float)
+        for series, (solver, number) in enumerate((e, n) for e in entrants for n in range(repeat)):
+            seconds = np.array(times[solver.label], float)
             seconds = seconds[number] if seconds.ndim > 1 else seconds * (1 + number / 100)
             attempts = attempt_batch(load("native"), block.batch, settings.query)
             attempts.rows["calibration_s"] = calibration
-            attempts.rows["total_s"], attempts.rows["amortised"] = seconds, entrant.batches
+            attempts.rows["total_s"], attempts.rows["amortised"] = seconds, solver.batches
             starts = np.flatnonzero(np.isfinite(seconds))[:: batch_sizes[number]]
-            attempts.rows["starts_batch"] = np.isin(range(len(block)), starts) & entrant.batches
+            attempts.rows["starts_batch"] = np.isin(range(len(block)), starts) & solver.batches
             for outcome, which in (
                 (Outcome.TIMEOUT, np.isinf(seconds)),
                 (Outcome.SKIPPED, np.isnan(seconds)),
@@ -71,6 +70,6 @@ def write_run(
                 attempts,
                 machine.describe() | {"host": processor, "processor": processor},
             )
-            all_series.append((Claimant(frozenset({entrant.engine}), trusted=True), attempts))
+            all_series.append((Claimant(frozenset({solver.engine}), trusted=True), attempts))
         writer.add_verdicts(1, 0, judge(block, settings.query, all_series))
     return harness.open_run(folder)

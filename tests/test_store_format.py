@@ -9,13 +9,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scripted import entrant
 from support import FIXTURES, starter
 
 import harness
 from harness.families.sudoku.family import SUDOKU
 from harness.records.attempts import Attempts
 from harness.records.commit import Commit
-from harness.records.entrants import Entrant
 from harness.records.judgement import Judgement
 from harness.records.outcomes import Basis, Outcome, Verdict
 from harness.records.settings import Settings
@@ -27,7 +27,7 @@ from harness.store.stored_block import StoredBlock, Values
 from harness.store.writer import Digest, RunWriter
 
 RUN = Path("run")
-ENTRANT = Entrant("a", "a", "", "1", {}, "a", True, False, False, False, "0")
+ENTRANT = entrant("a")
 RULER = StoredBlock(
     "golomb", {"size": 4, "fill": 0.25}, "{}", Values(4, "<i2", -999), "x", np.array([7, 3, 9])
 )

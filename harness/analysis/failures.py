@@ -8,6 +8,7 @@ from harness.formats.invocation import program
 from harness.formats.sudoku.rules_json import puzzle_to_json
 from harness.judging.validator import find_fault
 from harness.records.attempts import Attempts
+from harness.records.errors import BrokenRule
 from harness.records.outcomes import Outcome
 from solvers import Grid, Puzzle, Query, Rules, Task
 from solvers.sudoku.notation import line_form
@@ -40,8 +41,7 @@ class Failure:
         """Describe one failed attempt. The attempt's detail becomes the reason."""
         row = attempt.rows[0]
         grids = [tuple(grid) for grid in attempt.grids[0, : row["witnesses"]].tolist()]
-        faults = [(g, f.cells) for g in grids if (f := find_fault(puzzle.rules, g, puzzle.cells))]
-        grid, marked = faults[0] if faults else (next(iter(grids), None), ())
+        grid, marked = _grid_to_show(puzzle, grids)
         kind = "wrong" if row["outcome"] == Outcome.FINISHED else str(Outcome(row["outcome"]))
         reason, mates = attempt.details[0] or "", int(row["batch_mates"])
         return Failure(solver, spec, name, puzzle, query, kind, reason, grid, marked, mates)
@@ -76,6 +76,17 @@ class Failure:
             "solution": self.grid and line_form(self.grid, size),
             "replay": self.replay,
         }
+
+
+def _grid_to_show(puzzle: Puzzle, grids: list[Grid]) -> tuple[Grid | None, tuple[int, ...]]:
+    """The first invalid grid and the cells that show its fault, or else the first grid."""
+    try:
+        for grid in grids:
+            if fault := find_fault(puzzle.rules, grid, puzzle.cells):
+                return grid, fault.cells
+    except BrokenRule:  # A user's rule is not loaded, so of two grids either may be at fault.
+        return (grids[0] if len(grids) == 1 else None), ()
+    return next(iter(grids), None), ()
 
 
 def _one_line(puzzle: Puzzle) -> str:

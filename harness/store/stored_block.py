@@ -61,10 +61,11 @@ class StoredBlock:
         )
 
     def puzzles(self) -> Block:
+        """A user's rule whose class is not loaded comes back as a placeholder."""
         if self.family != SUDOKU:
             raise TooNew(f"it has problems of the family {self.family!r}")
         if self.givens is None:
             raise ValueError("givens are missing")
-        rules = rules_from_json(json.loads(self.structure), self.parameters["size"])
-        batch = Batch(rules, self.givens)
+        stated, size = json.loads(self.structure), self.parameters["size"]
+        batch = Batch(rules_from_json(stated, size, keep_unknown=True), self.givens)
         return Block(batch, self.source, self.lines, self.ids, self.solutions, self.counts)
