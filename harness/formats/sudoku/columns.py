@@ -3,6 +3,7 @@
 import csv
 import re
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from harness.formats.sudoku.oneline import Fields
 
@@ -13,6 +14,8 @@ NAMES = {
     "id": "id name title index no number",
     "count": "count solutioncount numsolutions nsolutions",
 }
+QUOTES = " \t\"'="
+"""What may stand around a value: spreadsheets keep digits as text by writing `="007"` or `'007`."""
 
 
 def plain_name(name: str) -> str:
@@ -27,6 +30,7 @@ class Header:
     delimiter: str
     width: int
     columns: dict[str, int]
+    names: list[str]
 
     @staticmethod
     def of(text: str) -> "Header | None":
@@ -36,18 +40,24 @@ class Header:
         for role, known in NAMES.items():
             if found := [names.index(name) for name in known.split() if name in names]:
                 columns[role] = found[0]
-        return Header(delimiter, len(names), columns) if "puzzle" in columns else None
+        return Header(delimiter, len(names), columns, names) if "puzzle" in columns else None
 
     def fields(self, text: str) -> Fields | None:
         """Return the fields of a row, or None if the row ends before the puzzle's column."""
         row = split(text, self.delimiter)
-        parts = {
-            role: row[at].strip(" \t\"'=") for role, at in self.columns.items() if at < len(row)
-        }
+        parts = {role: row[at].strip(QUOTES) for role, at in self.columns.items() if at < len(row)}
         for role in parts.keys() & {"puzzle", "solution"}:  # written out as a whole number
             if len(digits := re.sub(r"^([0-9]+)[.,]0$", r"\1", parts[role])) == 81:
                 parts[role] = digits
         return Fields(**parts) if "puzzle" in parts else None
+
+    def other_columns(self, text: str) -> list[tuple[str, str]]:
+        """Return the name and value of each column of a row that `fields` does not read."""
+        row = zip_longest(self.names, split(text, self.delimiter), fillvalue="")
+        read = self.columns.values()
+        return [
+            (name, value.strip(QUOTES)) for at, (name, value) in enumerate(row) if at not in read
+        ]
 
 
 def split(text: str, delimiter: str) -> list[str]:

@@ -9,6 +9,7 @@ from harness.formats import text as decoding
 from harness.formats.sudoku import documents, instances
 from harness.formats.sudoku.context import ReadContext
 from harness.formats.sudoku.grids import read_grids
+from harness.formats.sudoku.jigsaws import join_region_maps
 from harness.formats.sudoku.lines import read_lines
 from harness.formats.sudoku.oneline import (
     FIELD,
@@ -37,9 +38,6 @@ def read_text(text: Iterator[str], context: ReadContext) -> Iterator[RawPuzzles]
     def document() -> str:
         return decoding.join_whole(text, "", source)
 
-    def lines() -> list[Line]:
-        return gather_lines(text, context)
-
     if re.match(r"<[?!a-zA-Z]", opening) and re.search(
         r"(?i)<\?xml|<[\w:]*(opensudoku|game)", start
     ):
@@ -53,8 +51,19 @@ def read_text(text: Iterator[str], context: ReadContext) -> Iterator[RawPuzzles]
         return documents.read_json(document(), context)
     if len(head.partition("\n")[0]) >= decoding.LONGEST_LINE // 2 and "\n" not in start:
         raise context.error(1, f"a line longer than {decoding.LONGEST_LINE:,} characters")
+    return join_region_maps(_read_plain_text(text, sample, context), context)
+
+
+def _read_plain_text(
+    text: Iterator[str], sample: list[str], context: ReadContext
+) -> Iterator[RawPuzzles]:
+    source = context.source
+
+    def lines() -> list[Line]:
+        return gather_lines(text, context)
+
     if instances.ARRAY.search("\n".join(sample)):
-        return instances.read_dzn(document(), context)
+        return instances.read_dzn(decoding.join_whole(text, "", source), context)
     if instances.is_pls(sample):
         return instances.read_pls(lines(), context)
     if instances.is_lloyd_amos(sample):

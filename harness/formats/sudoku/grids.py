@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from harness.formats.sudoku.context import ReadContext
 from harness.formats.sudoku.paragraphs import cut_into_grids
 from harness.formats.sudoku.raw import BLANKS, Layout, Line, RawPuzzles, is_comment
+from harness.formats.sudoku.region_maps import is_region_map
 from harness.formats.sudoku.rows import Row, by_position, is_border, is_title, split_row
 from harness.formats.sudoku.rules_json import shared_rules
 
@@ -31,7 +32,7 @@ def read_grids(lines: Sequence[Line], context: ReadContext) -> Iterator[RawPuzzl
     held = None
     for section in sections:
         kind = (section.title or "").strip("[]:#0123456789 ").lower()
-        paragraphs = [rows for rows in map(_align, section.paragraphs) if rows]
+        paragraphs = [part for rows in section.paragraphs for part in _parts(_align(rows))]
         for number, rows in enumerate(cut_into_grids(paragraphs, lambda row: len(row.spans))):
             with context.puzzle_at(rows[0].line):
                 found = _parse_grid(rows, borders, None if number else section.title, context)
@@ -128,6 +129,17 @@ def _align(rows: list[Row]) -> list[Row]:
         return rows
     marked = any(cell in (".", "0", "_", "*") for row in rows for cell in row.cells)
     return rows if marked else by_position(rows) or rows
+
+
+def _parts(rows: list[Row]) -> list[list[Row]]:
+    """Return a paragraph as it is, or as two if it has a puzzle and a region map side by side."""
+    size = len(rows)
+    if size and all(len(row.spans) == 2 * size for row in rows):
+        left = [Row(r.line, r.text[: r.spans[size - 1][1]], r.spans[:size]) for r in rows]
+        right = [split_row(r.line, r.text[r.spans[size][0] :]) for r in rows]
+        if any(is_region_map([c for row in half for c in row.cells]) for half in (left, right)):
+            return [left, right]
+    return [rows] if rows else []
 
 
 def _parse_grid(

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from harness.formats.sudoku.columns import NAMES
+from harness.formats.sudoku.columns import NAMES, plain_name
 from harness.formats.sudoku.context import ReadContext
 from harness.formats.sudoku.oneline import Fields, parse_fields
 from harness.formats.sudoku.raw import BadPuzzle, Line, RawPuzzles, is_comment, plain_layout
+from harness.formats.sudoku.region_maps import REGIONS, is_region_map
 from harness.formats.sudoku.rules_json import shared_rules
 from harness.formats.text import without_comments
 from solvers.sudoku.puzzle import MAX_SIZE
@@ -35,9 +36,13 @@ def read_dzn(text: str, context: ReadContext) -> Iterator[RawPuzzles]:
         line, counted = line + text.count("\n", counted, assignment.end()), assignment.end()
         name = assignment[1].lower()
         with context.puzzle_at(line):
-            if re.search("region|cage", name):
+            is_map = REGIONS.fullmatch(plain_name(name))
+            if not is_map and re.search("region|cage", name):
                 raise context.error(line, f"{name}: such rules are read from JSON Lines only")
             grids = _grids(_bracketed(text, assignment.end()), line, context)
+            if is_map and not (grids and is_region_map(grids[0].codes)):
+                cause = f"{name} is not a map with a region for each cell. Give it in JSON Lines"
+                raise context.error(line, cause)
             if grids:
                 context.note_hit()
             else:

@@ -1,7 +1,7 @@
 """Reading files with a puzzle on each line, bare or as a table."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from math import isqrt
 
@@ -28,7 +28,9 @@ from harness.formats.sudoku.oneline import (
     without_comment,
 )
 from harness.formats.sudoku.raw import BadPuzzle, RawPuzzles, is_comment
+from harness.formats.sudoku.region_maps import REGIONS, is_region_map, with_regions
 from harness.formats.text import Chunk
+from solvers.sudoku.puzzle import MIN_SIZE
 
 CAREFUL_LINES = 16
 """The first lines of a chunk skip the fastest path, as they may hold a count or comments."""
@@ -68,7 +70,8 @@ def _read_with_patterns(first: int, lines: list[str], reader: "LineParser") -> I
 
 
 def _from_matches(matches: list[re.Match[str]], following: int, context: ReadContext) -> RawPuzzles:
-    parts = {role: [match[role] for match in matches] for role in matches[0].re.groupindex}
+    roles = matches[0].re.groupindex.keys() - {"corner"}
+    parts = {role: [match[role] for match in matches] for role in roles}
     return RawPuzzles(
         isqrt(len(parts["puzzle"][0])),
         context.characters("".join(parts["puzzle"])),
@@ -101,7 +104,10 @@ class LineParser:
             raise BadPuzzle("the puzzle is missing")
         if not FIELD.search(text) or self._is_comment_or_ruler(text):
             return None
+        regions, text = self._take_region_map(text)
         fields = self._fields(text)
+        if fields is None and regions and not self._header:  # a map on a line of its own
+            return RawPuzzles(isqrt(len(regions)), self.context.cells(regions), [line])
         if fields is None:
             self._read_other_line(text, line)
             return None
@@ -110,6 +116,9 @@ class LineParser:
             self._check_other_size(found, line)
         self._size = self._size or found.size
         self._last, self._last_text = fields, text
+        if regions:
+            self.match_pattern = self._match_nothing
+            return with_regions(found, regions)
         self._learn_pattern(text, fields, found)
         return found
 
@@ -119,6 +128,18 @@ class LineParser:
             return None
         text = "".join(lines).encode(errors="replace")
         return None if text.translate(None, b"0123456789.") else text.translate(self.context.table)
+
+    def _take_region_map(self, text: str) -> tuple[Sequence[str] | None, str]:
+        """Return the region map on a line, if it has one, and the rest of the line."""
+        for name, value in self._header.other_columns(text) if self._header else []:
+            symbols = separated_cells(value) or value
+            is_long = len(symbols) >= MIN_SIZE**2
+            if is_long and (is_region_map(symbols) or REGIONS.fullmatch(name)):
+                return symbols, text
+        for field in FIELD.findall(text):
+            if is_region_map(field):
+                return field, text.replace(field, "")
+        return None, text
 
     def _close_quote(self, text: str, line: int) -> tuple[str, int]:
         """Join the lines of a row whose quoted field spans several."""
@@ -220,7 +241,7 @@ class LineParser:
         area, other = found.size**2, f"[^{SEPARATORS}]"
         patterns = {
             "puzzle": f"{SMALL_CELL}{{{area}}}",
-            "solution": f"[1-9]{{{area}}}",
+            "solution": f"{_unlike_a_map(found.size)}[1-9]{{{area}}}",
             "id": f"{other}{{1,40}}",
             "count": "[0-9]{1,18}",
         }
@@ -236,6 +257,11 @@ class LineParser:
         if not roles:
             self._patterns_learnt += 1
             self.match_pattern = re.compile("".join(pieces) + re.escape(text[end:])).fullmatch
+
+
+def _unlike_a_map(size: int) -> str:
+    """A pattern that looks ahead for a first cell that differs from both of its neighbours."""
+    return f"(?!(?P<corner>.)(?:.{{{size - 1}}})?(?P=corner))"
 
 
 def _are_column_names(fields: list[str]) -> bool:

@@ -1,7 +1,7 @@
 """What every reader returns: puzzles as they were written, before their symbols are interpreted."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import isqrt
 
 from harness.judging.validator import TOO_LARGE
@@ -49,6 +49,23 @@ class RawPuzzles:
     states_boxes: bool = False
     first_value: int | None = None
     """The lowest value, 0 or 1, if the format fixes it."""
+
+    def single(self, index: int) -> "RawPuzzles":
+        """Return one of these puzzles by itself."""
+        if len(self.lines) == 1:
+            return self
+        item, cells = (
+            slice(index, index + 1),
+            slice(index * self.size**2, (index + 1) * self.size**2),
+        )
+        return replace(
+            self,
+            codes=self.codes[cells],
+            lines=self.lines[item],
+            ids=self.ids and self.ids[item],
+            solutions=self.solutions and self.solutions[cells],
+            counts=self.counts and self.counts[item],
+        )
 
 
 class BadPuzzle(Exception):

@@ -1,0 +1,111 @@
+"""Joining region maps to their puzzles, in files that hold the maps as grids of their own."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+
+import numpy as np
+
+from harness.formats.sudoku.context import ReadContext
+from harness.formats.sudoku.raw import BLANK_MARK, LETTER_X, BadPuzzle, RawPuzzles
+from harness.formats.sudoku.region_maps import is_region_map, with_regions
+
+OPENING = 3
+"""A file of jigsaws has a map among this many grids: a puzzle, its solution and its map."""
+UNPAIRED = (
+    "this is a jigsaw's region map, but it is not clear which puzzle it belongs to. "
+    "Put a map before every puzzle, or after every puzzle, or use JSON Lines"
+)
+
+
+def join_region_maps(stream: Iterable[RawPuzzles], context: ReadContext) -> Iterator[RawPuzzles]:
+    stream = iter(stream)
+    head = list(islice(stream, 1))
+    context.has_puzzles = bool(head)
+    head += islice(stream, OPENING - 1)
+    opening = list(islice(_one_by_one(head), OPENING))
+    if {is_region_map(grid.codes) for grid in opening} == {True, False}:
+        yield from _jigsaws(_one_by_one(chain(head, stream)), context)
+        return
+    for found in chain(head, stream):
+        # Among grids that are to be validated, one that looks like a map is only a wrong grid.
+        if not context.options.keep_out_of_range and (line := _line_of_a_map(found)):
+            raise context.error(line, UNPAIRED)
+        yield found
+
+
+def _one_by_one(stream: Iterable[RawPuzzles]) -> Iterator[RawPuzzles]:
+    return (found.single(index) for found in stream for index in range(len(found.lines)))
+
+
+def _line_of_a_map(found: RawPuzzles) -> int | None:
+    """Return the line of the first region map among these grids, if there is one."""
+    suspects = [0]
+    if len(found.lines) > 1:  # in a map, some corner equals a neighbour and is no blank
+        grids = np.frombuffer(found.codes, np.uint8).reshape(len(found.lines), -1)
+        corners = grids[:, [0, -1]]
+        alike = (corners == grids[:, [1, -2]]) | (corners == grids[:, [found.size, ~found.size]])
+        alike &= (corners != 0) & (corners != BLANK_MARK) & (corners != LETTER_X)
+        suspects = (np.flatnonzero(alike) // 2).tolist()
+    return next((found.lines[at] for at in suspects if is_region_map(found.single(at).codes)), None)
+
+
+@dataclass
+class _Jigsaw:
+    """The grids of one jigsaw, as far as they have been read."""
+
+    puzzle: RawPuzzles | None = None
+    regions: RawPuzzles | None = None
+    solution: bytes | None = None
+
+
+def _jigsaws(grids: Iterator[RawPuzzles], context: ReadContext) -> Iterator[RawPuzzles]:
+    """Read a file of jigsaws. Its first grid shows whether maps come before their puzzles."""
+    first = next(grids)
+    maps_lead, last_map = is_region_map(first.codes), None
+    for jigsaw in _group(chain([first], grids), maps_lead):
+        puzzle, regions = jigsaw.puzzle, jigsaw.regions
+        if not puzzle:
+            assert regions
+            context.reject(regions.lines[0], UNPAIRED)
+            continue
+        if not regions and maps_lead and last_map and not context.skipped:
+            regions = last_map
+            message = f"this puzzle has no region map, so it shares that of line {regions.lines[0]}"
+            context.warn(puzzle.lines[0], message, kind="shared region map")
+        last_map = regions
+        with context.puzzle_at((regions or puzzle).lines[0]):
+            if not regions:
+                raise BadPuzzle("this puzzle has no region map, though others in the file have")
+            yield replace(
+                with_regions(puzzle, regions.codes),
+                ids=(regions.ids or puzzle.ids) if jigsaw.regions and maps_lead else puzzle.ids,
+                solutions=puzzle.solutions or regions.solutions or jigsaw.solution,
+            )
+
+
+def _group(grids: Iterable[RawPuzzles], maps_lead: bool) -> Iterator[_Jigsaw]:
+    """Gather each puzzle with its map, and with a full grid that follows it: its solution."""
+    jigsaw = _Jigsaw()
+    for grid in grids:
+        puzzle = jigsaw.puzzle
+        if is_region_map(grid.codes):
+            if jigsaw.regions or (maps_lead and puzzle):
+                yield jigsaw
+                jigsaw = _Jigsaw()
+            jigsaw.regions = grid
+        elif puzzle and not jigsaw.solution and _may_solve(grid, puzzle):
+            jigsaw.solution = grid.codes
+        else:
+            if puzzle or (jigsaw.regions and not maps_lead):
+                yield jigsaw
+                jigsaw = _Jigsaw()
+            jigsaw.puzzle = grid
+    yield jigsaw
+
+
+def _may_solve(grid: RawPuzzles, puzzle: RawPuzzles) -> bool:
+    """Whether a grid is full, and keeps the givens of a puzzle that is not."""
+    changed = {old for old, new in zip(puzzle.codes, grid.codes, strict=False) if old != new}
+    is_full = len(set(grid.codes)) == grid.size and BLANK_MARK not in grid.codes
+    return grid.size == puzzle.size and is_full and changed in ({0}, {BLANK_MARK}, {LETTER_X})

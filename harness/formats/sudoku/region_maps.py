@@ -1,0 +1,65 @@
+"""Recognising a jigsaw's region map: a grid whose cells name their regions.
+
+A map and a solution both hold each symbol as often as the grid has rows. But in a map most cells
+equal a neighbour, and in a solution none does.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from math import isqrt
+from operator import eq
+
+from harness.formats.sudoku.raw import BLANK_MARK, BLANKS, BadPuzzle, RawPuzzles, grid_size
+from harness.formats.sudoku.rules_json import shared_rules
+
+Symbols = bytes | Sequence[str]
+"""A grid's cells, as codes or as they were written."""
+REGIONS = re.compile(r"(jigsaw)?regions?(map|ids?)?")
+"""The plain name of a column, attribute or array that holds a map."""
+MOST_MISPLACED = 2
+"""A map is still recognised if a region has this many cells too many or too few. It is refused."""
+
+
+def is_region_map(symbols: Symbols) -> bool:
+    size = grid_size(len(symbols))
+    if not size or not _has_a_corner_like_its_neighbour(symbols, size):
+        return False
+    counts = Counter[int | str](symbols)
+    if counts.keys() & {BLANK_MARK, "", *BLANKS}:
+        return False
+    if sum(abs(count - size) <= MOST_MISPLACED for count in counts.values()) != size:
+        return False
+    # A grid that only repeats one row, or one column, is a common example of a wrong solution.
+    across, down = equal_neighbours(symbols)
+    return across > 0 and down > 0 and 3 * (across + down) >= 2 * len(symbols)
+
+
+def _has_a_corner_like_its_neighbour(symbols: Symbols, size: int) -> bool:
+    """A quick test that every map passes, since a corner has only two neighbours."""
+    first, last = (symbols[1], symbols[size]), (symbols[-2], symbols[-1 - size])
+    return symbols[0] in first or symbols[-1] in last
+
+
+def equal_neighbours(symbols: Sequence[object]) -> tuple[int, int]:
+    """Count the cells that equal the cell to their right, and those that equal the cell below."""
+    size = isqrt(len(symbols))
+    rows = (symbols[at : at + size] for at in range(0, len(symbols), size))
+    return sum(sum(map(eq, row, row[1:])) for row in rows), sum(map(eq, symbols, symbols[size:]))
+
+
+def with_regions(puzzle: RawPuzzles, symbols: Symbols) -> RawPuzzles:
+    """Make a puzzle into a jigsaw. Its regions are numbered from 0, in their symbols' order."""
+    size = puzzle.size
+    if len(symbols) != size * size:
+        raise BadPuzzle(f"the region map has {len(symbols)} cells, but its puzzle is {size}x{size}")
+    names = [str(symbol) for symbol in symbols]
+    for name, count in Counter(names).items():
+        if count != size:
+            row, column = divmod(names.index(name), size)
+            place = f"r{row + 1}c{column + 1}"
+            raise BadPuzzle(f"the region map's region at {place} has {count} cells, not {size}")
+    order = sorted(set(names), key=lambda name: (len(name), name))
+    rules = shared_rules(size, None, False, tuple(map(order.index, names)))
+    return replace(puzzle, rules=rules, states_boxes=True)
