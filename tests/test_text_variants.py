@@ -5,8 +5,9 @@ from dataclasses import replace
 import pytest
 from support import line, lines, puzzle, read_blocks, read_puzzles, solutions, starter
 
+from harness.formats.options import RuleSet
 from harness.records.errors import InputError
-from solvers import Rules
+from solvers import Cage, Rules
 
 A, B = starter("medium")[:2]
 LA, LB = line(A), line(B)
@@ -103,3 +104,131 @@ def test_solutions_and_wrong_solutions_are_not_maps():
     for texts in ([LA, LB, SA, SB], *([LA, each] for each in wrong)):
         expected = list(map(puzzle, texts))
         assert read_puzzles(grids(*texts)) == read_puzzles(lines(expected)) == expected
+
+
+def killer_code(flags=""):
+    """A cage for each pair of neighbours in the line, and the last cell in none."""
+    sums = [int(SA[cell & ~1]) + int(SA[cell | 1]) for cell in range(80)]
+    numbers = [256 * total + (cell & ~1) for cell, total in enumerate(sums)]
+    cages = tuple(Cage(sums[cell], (cell, cell + 1)) for cell in range(0, 80, 2))
+    rules = Rules(9, box=(3, 3), diagonal=bool(flags), cages=cages)
+    return f"3x3:{flags}:k:{':'.join(map(str, numbers))}:80:", puzzle("." * 81, rules)
+
+
+def test_killer_codes():
+    (plain, first), (diagonal, second) = killer_code(), killer_code("d")
+    text = f"Killers\n{plain}\nsecond {diagonal[:-1]}\n"
+    assert (read_puzzles(text, said := []), said) == ([first, second], [])
+    assert read_blocks(text)[1].id(0) == "second"
+    assert refusal(plain[:-3]) == (1, "the killer code has 80 numbers, not 81")
+    assert "flag 'w'" in refusal(killer_code("w")[0])[1]
+
+
+def cage_lines(form, between, name):
+    cages = [range(at, at + 2 + at % 2) for at in range(0, 80, 5)]
+    return "".join(
+        form.format(10 + cage[0] % 7, between.join(name(*divmod(c, 9)) for c in cage)) + "\n"
+        for cage in cages
+    )
+
+
+def named(row, column):
+    return f"r{row + 1}c{column + 1}"
+
+
+CAGE_MAP = [cell // 3 for cell in range(81)]
+KILLERS = {
+    "pairs": cage_lines("{};{}", ";", "{},{}".format),
+    "bracketed pairs": cage_lines("{}: {}", ", ", "({}, {})".format),
+    "indices": cage_lines("{} {}", " ", lambda row, column: str(9 * row + column)),
+    "names, under givens": grid(LA) + cage_lines("Cage {} = {}", " ", named),
+    "sums last": cage_lines("{1} = {0}", "+", named),
+    "letters": grid("aabbccdde" * 9) + "a=12 b=3 c=9\nd=7 e=11 f=4\n",
+    "numbered cages": grid(list(map(str, CAGE_MAP)), " "),
+    "arrows": "B<<C<<F<<^^^^^^^^^" * 4 + "B<<C<<F<<",
+}
+
+
+@pytest.mark.parametrize("name", KILLERS)
+def test_other_killers_are_refused_as_killers(name):
+    for skip_bad in (False, True):
+        cause = refusal(KILLERS[name], skip_bad=skip_bad)[1]
+        assert "killer" in cause and "JSON Lines" in cause
+
+
+def test_a_game_id_is_refused():
+    for description in ("a2_3b9c" * 7, "zzzc," + "a_b_" * 25 + ",7_12a"):
+        assert "game id" in refusal(f"3x3:{description}")[1]
+    assert read_puzzles(f"3x3:{LA.replace('.', '_')}") == [A]
+
+
+def xml(attributes="", inside=""):
+    return f'<opensudoku>\n<game data="{LA}" {attributes}>{inside}</game></opensudoku>'
+
+
+MASK = "".join("eo"[int(value) % 2] for value in SA)
+MANY = f"p1,{LA},easy\n" * 40
+NOT_SILENT = [
+    (f"Sudoku X\n{grid(LA)}", 1, "--rules diagonal"),
+    (f"{grid(LA)}\n# both diagonals hold 1 to 9", 11, "--rules diagonal"),
+    (f"Windoku,,,,,,,,\n{grid(LA, ',')}", 1, "windoku rules"),
+    (f"# Anti-Knight\n{LA}", 1, "anti-knight rules"),
+    (f"Arrow\n{grid(LA)}", 1, "arrow rules"),
+    (f"{LA} # a KillerSudoku", 1, "killer rules"),
+    (f"{MANY}thermo_7,{LA},easy\n{MANY}", 41, "thermo rules"),
+    (f"{MANY}p2,{LA},kropki\n{MANY}", 41, "Kropki rules"),
+    (f"{LA} 1.5\n" * 40 + f"{LA} jigsaw\n", 41, "jigsaw rules"),
+    (f"puzzle,antiking\n{LA},true", 1, "anti-king rules"),
+    ("puzzle,variant\n" + f"{LA},classic\n" * 40 + f"{LA},wheel\n", 42, "'wheel'"),
+    (f"puzzle,shading\n{LA},{MASK}", 2, "'shading'"),
+    (f"puzzle,lines\n{LA},r1c1-r1c2-r2c3", 2, "'lines'"),
+    (f"{LA} {MASK}", 1, "is not read"),
+    (f"{LA} {' '.join(map(str, range(18)))}", 1, "is not read"),
+    (f"{grid(LA)}Equal cells: r1c1 and r5c6", 10, "is not read"),
+    (grids(LA, "111000111" * 9), 11, "looks like a map"),
+    (f":0000:x:{LA}:112:", 1, "struck out"),
+    (xml('type="windoku"'), 2, "windoku rules"),
+    (xml(f'shading="{MASK}"'), 2, "'shading'"),
+    (xml(inside='<sum of="1 2" is="9"/>'), 2, "<sum>"),
+    (xml(inside="<rules>No two sums are equal</rules>"), 2, "'rules'"),
+    (f"% An X-Sudoku\n{array('x', LA)}", 1, "--rules diagonal"),
+    (f"{array('x', LA)}grey = {{1, 5, 9}};", 2, "the set grey"),
+    (f"{array('x', LA)}top = [1, 5, 9];", 2, "too short"),
+]
+
+
+@pytest.mark.parametrize(("text", "number", "warning"), NOT_SILENT, ids=range(len(NOT_SILENT)))
+def test_unused_content_that_may_be_rules_gets_a_warning(text, number, warning):
+    (block,) = read_blocks(text, said := [])
+    assert (next(iter(block.batch)), block.counts) == (A, None)
+    assert [(each.startswith(f"file:{number}: "), warning in each) for each in said] == [(1, 1)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Broken Arrow, by A. Skiller, 2024-01-05 12:30:00\n{grid(LA)}",
+        f"# Sudoku X-Wing practice, from Chicago\n{LA}",
+        f"Puzzle XV\n{grid(LA)}",
+        f"A=10 B=11 C=12 D=13 E=14 F=15\n{LA}",
+        f"puzzle,symmetry,variant,region\n{LA},diagonal,Classic,Europe",
+        f'puzzle,steps,made\n{LA},"r1c1=5 r2c2=7",2024-01-05T12:30:00.123+01:00',
+        f"{LA},{SA},1.5,25,40,12,0,0,3,1,0,0,Easy",
+        f"{LA} ED=11.8/11.8/11.2 https://example.org/{'a' * 69}",
+        f"diagonal = false;\n{array('x', LA)}",
+        xml(f'rating="3.5" created="1700000000000" note="for Ann" solution="{SA}"'),
+    ],
+)
+def test_ordinary_extras_get_no_warning(text):
+    assert (read_puzzles(text, said := []), said) == ([A], [])
+
+
+def test_a_variant_whose_rules_are_given_gets_no_warning():
+    (found,) = read_puzzles(f"Sudoku X\n{grid(LA)}", said := [], rules=RuleSet.DIAGONAL)
+    assert (found.rules.diagonal, said) == (True, [])
+
+
+def test_rules_in_xml_and_in_arrays():
+    assert read_puzzles(xml(f'regions="{MAP_A}"')) == JIGSAWS[:1]
+    for name in ("cage_sums", "thermometers", "parity"):
+        assert "JSON Lines" in refusal(array("x", LA) + array(name, LB))[1]

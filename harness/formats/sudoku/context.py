@@ -17,6 +17,7 @@ from harness.formats.sudoku.raw import (
     RawPuzzles,
     grid_size,
 )
+from harness.formats.sudoku.variant_names import Mentions
 from harness.records.errors import InputError
 from solvers.sudoku.puzzle import MAX_SIZE, MIN_SIZE
 
@@ -38,6 +39,7 @@ class ReadContext:
         self._misses = 0
         self.stated_number: tuple[int, int] | None = None
         """The line and value of a count or size at the top of the file."""
+        self.mentions = Mentions()
         self._warned: set[str] = set()
         self.code_of = dict.fromkeys(BLANKS, BLANK_MARK)
         if alphabet := options.alphabet:

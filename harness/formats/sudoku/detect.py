@@ -10,6 +10,7 @@ from harness.formats.sudoku import documents, instances
 from harness.formats.sudoku.context import ReadContext
 from harness.formats.sudoku.grids import read_grids
 from harness.formats.sudoku.jigsaws import join_region_maps
+from harness.formats.sudoku.killer_code import KILLER_CODE
 from harness.formats.sudoku.lines import read_lines
 from harness.formats.sudoku.oneline import (
     FIELD,
@@ -22,6 +23,7 @@ from harness.formats.sudoku.oneline import (
 )
 from harness.formats.sudoku.raw import BadPuzzle, Line, RawPuzzles, is_comment
 from harness.formats.sudoku.sheets import delimiter_of, read_sheet
+from harness.formats.sudoku.unsupported import refuse_unsupported
 from harness.formats.sudoku.whole_lines import gather_lines
 
 LINES_SAMPLED = 400
@@ -64,11 +66,12 @@ def _read_plain_text(
 
     if instances.ARRAY.search("\n".join(sample)):
         return instances.read_dzn(decoding.join_whole(text, "", source), context)
+    refuse_unsupported(sample, context)
     if instances.is_pls(sample):
         return instances.read_pls(lines(), context)
     if instances.is_lloyd_amos(sample):
         return instances.read_lloyd_amos(lines(), context)
-    if _has_a_puzzle_on_each_line(sample, context):
+    if any(map(KILLER_CODE.search, sample)) or _has_a_puzzle_on_each_line(sample, context):
         return read_lines(decoding.line_chunks(text, source), context)
     if delimiter := delimiter_of(sample):
         return read_sheet(lines(), delimiter, context)

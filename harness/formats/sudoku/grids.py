@@ -11,6 +11,7 @@ from harness.formats.sudoku.raw import BLANKS, Layout, Line, RawPuzzles, is_comm
 from harness.formats.sudoku.region_maps import is_region_map
 from harness.formats.sudoku.rows import Row, by_position, is_border, is_title, split_row
 from harness.formats.sudoku.rules_json import shared_rules
+from harness.formats.sudoku.unused import warn_if_rules
 
 LABEL = re.compile(
     r"[0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]+/[0-9/]+|[-=\[ ]+[0-9]+[-=\] ]+|[A-Z]o?[-.][0-9]+"
@@ -94,6 +95,7 @@ def _sections(texts: dict[int, str], context: ReadContext) -> tuple[list[Section
             sections.append(Section(text.strip()))
         elif is_title(row, width) and not set(row.cells) <= _own_symbols(context):
             sections.append(Section(text.strip()))
+            warn_if_rules("", text, line, width**2, context)
             titles = [*titles, row] if titles and titles[-1].line == line - 1 else [row]
             lengths = Counter(len(word) for title in titles for word in title.text.split())
             if len(titles) == len(row.spans) > 3 and len(lengths) == 1:

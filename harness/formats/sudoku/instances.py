@@ -11,6 +11,7 @@ from harness.formats.sudoku.oneline import Fields, parse_fields
 from harness.formats.sudoku.raw import BadPuzzle, Line, RawPuzzles, is_comment, plain_layout
 from harness.formats.sudoku.region_maps import REGIONS, is_region_map
 from harness.formats.sudoku.rules_json import shared_rules
+from harness.formats.sudoku.unused import RULES
 from harness.formats.text import without_comments
 from solvers.sudoku.puzzle import MAX_SIZE
 
@@ -18,6 +19,7 @@ ARRAY = re.compile(
     r"(?:^|;)[ \t]*(\w+)(?::[^=\n]{1,40})?\s*=\s*(?:array[12]d\s*\([^\[]{0,200})?(?=\[)",
     re.MULTILINE,
 )
+SET = re.compile(r"(?:^|;)[ \t]*(\w+)[ \t]*=[ \t]*\{[ \t]*[0-9]", re.MULTILINE)
 WORD = re.compile(r"[^\s,'\"|\[\]]+")
 SHORT_WORD = re.compile(r"(?<=[\s,'\"|\[])[^\s,'\"|\[\]]{1,15}[\s,'\"|\]]")
 """A word that is too short to be a whole puzzle."""
@@ -27,17 +29,21 @@ ORDER = re.compile(r"\s*order\s+([0-9]{1,9})\s*", re.IGNORECASE)
 
 def read_dzn(text: str, context: ReadContext) -> Iterator[RawPuzzles]:
     """Read the arrays that are assigned to names, in MiniZinc data or in Python source."""
+    context.mentions.scan(text, 1)
     text = without_comments(text, r"[%#].*")
     text = without_comments(text, r"(?s)/\*.*?(\*/|\Z)")
     if stated := re.search(r"\b(?:n|N|size)\s*=\s*([0-9]{1,9})\s*;", text):
         context.stated_number = text.count("\n", 0, stated.start()) + 1, int(stated[1])
+    if unused := SET.search(text):
+        line = text.count("\n", 0, unused.end()) + 1
+        context.warn(line, f"the set {unused[1][:30]} is not read. If it is a rule, use JSON Lines")
     line, counted, found = 1, 0, list[RawPuzzles]()
     for assignment in ARRAY.finditer(text):
         line, counted = line + text.count("\n", counted, assignment.end()), assignment.end()
         name = assignment[1].lower()
         with context.puzzle_at(line):
             is_map = REGIONS.fullmatch(plain_name(name))
-            if not is_map and re.search("region|cage", name):
+            if not is_map and _names_rules(name):
                 raise context.error(line, f"{name}: such rules are read from JSON Lines only")
             grids = _grids(_bracketed(text, assignment.end()), line, context)
             if is_map and not (grids and is_region_map(grids[0].codes)):
@@ -56,6 +62,13 @@ def read_dzn(text: str, context: ReadContext) -> Iterator[RawPuzzles]:
             else:
                 found += (replace(grid, layout=plain_layout(grid.size)) for grid in grids)
     yield from found
+
+
+def _names_rules(name: str) -> bool:
+    """Whether an array's name says that it holds rules."""
+    if any(word in name for word in ("region", "cage")) or RULES.fullmatch(plain_name(name)):
+        return True
+    return bool(re.fullmatch(r"(thermo|arrow|sandwich|kropki|row_?sum|col_?sum)\w*", name))
 
 
 def _grids(array: str, line: int, context: ReadContext) -> list[RawPuzzles]:
@@ -110,7 +123,7 @@ def is_pls(lines: Sequence[str]) -> bool:
 def is_lloyd_amos(lines: Sequence[str]) -> bool:
     """Whether two lines of one number each are followed by rows in which -1 is the blank."""
     lone = [bool(re.fullmatch(r"\s*[0-9]{1,9}\s*", text)) for text in lines[:3]]
-    return lone == [True, True, False] and any("-1" in text for text in lines)
+    return lone == [True, True, False] and any("-1" in text.split() for text in lines)
 
 
 def read_lloyd_amos(lines: Sequence[Line], context: ReadContext) -> Iterator[RawPuzzles]:

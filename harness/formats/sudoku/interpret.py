@@ -140,9 +140,11 @@ class _Interpreter:
         usual = "the givens clash in the usual {}x{} boxes".format(*shapes[0])
         if len(fitting) == 1:
             message = "{}, so they are read with {}x{} boxes".format(usual, *fitting[0])
-            self._context.warn(line, f"{message}, the only shape that fits. --box overrides this")
+            fixes = "--box or --rules latin overrides this"
+            self._context.warn(line, f"{message}, the only shape that fits. {fixes}")
             return fitting[0]
-        self._context.warn(line, f"{usual}. If the boxes have another shape, give it with --box")
+        fixes = "If the boxes have another shape, give it with --box; if there are none, add"
+        self._context.warn(line, f"{usual}. {fixes} --rules latin")
         return shapes[0]
 
     def _block(self, run: list[RawPuzzles], rules: Rules) -> Block:

@@ -8,10 +8,12 @@ import numpy as np
 
 from harness.formats.sudoku.context import ReadContext
 from harness.formats.sudoku.raw import BLANK_MARK, LETTER_X, BadPuzzle, RawPuzzles
-from harness.formats.sudoku.region_maps import is_region_map, with_regions
+from harness.formats.sudoku.region_maps import equal_neighbours, is_region_map, with_regions
+from harness.formats.sudoku.unsupported import KILLER_ADVICE
 
 OPENING = 3
 """A file of jigsaws has a map among this many grids: a puzzle, its solution and its map."""
+BLANK_CODES = (0, BLANK_MARK, LETTER_X)
 UNPAIRED = (
     "this is a jigsaw's region map, but it is not clear which puzzle it belongs to. "
     "Put a map before every puzzle, or after every puzzle, or use JSON Lines"
@@ -27,11 +29,27 @@ def join_region_maps(stream: Iterable[RawPuzzles], context: ReadContext) -> Iter
     if {is_region_map(grid.codes) for grid in opening} == {True, False}:
         yield from _jigsaws(_one_by_one(chain(head, stream)), context)
         return
+    if not context.options.keep_out_of_range:
+        _check_for_other_maps(opening, context)
     for found in chain(head, stream):
         # Among grids that are to be validated, one that looks like a map is only a wrong grid.
         if not context.options.keep_out_of_range and (line := _line_of_a_map(found)):
             raise context.error(line, UNPAIRED)
         yield found
+
+
+def _check_for_other_maps(grids: list[RawPuzzles], context: ReadContext) -> None:
+    """Refuse a map of cages, and warn of a grid that marks some cells of the puzzle before it."""
+    for index, grid in enumerate(grids):
+        marks = [-at if code in BLANK_CODES else code for at, code in enumerate(grid.codes, 1)]
+        if 4 * sum(equal_neighbours(marks)) < len(marks) or is_region_map(grid.codes):
+            continue
+        if len(set(grid.codes)) > 1.5 * grid.size:
+            cause = f"a map of a killer's cages, a layout that is not read. {KILLER_ADVICE}"
+            raise context.error(grid.lines[0], cause)
+        if index:
+            message = "this grid is read as a puzzle, but it looks like a map of the one before it"
+            context.warn(grid.lines[0], f"{message}. If it holds rules, give them in JSON Lines")
 
 
 def _one_by_one(stream: Iterable[RawPuzzles]) -> Iterator[RawPuzzles]:
@@ -108,4 +126,4 @@ def _may_solve(grid: RawPuzzles, puzzle: RawPuzzles) -> bool:
     """Whether a grid is full, and keeps the givens of a puzzle that is not."""
     changed = {old for old, new in zip(puzzle.codes, grid.codes, strict=False) if old != new}
     is_full = len(set(grid.codes)) == grid.size and BLANK_MARK not in grid.codes
-    return grid.size == puzzle.size and is_full and changed in ({0}, {BLANK_MARK}, {LETTER_X})
+    return grid.size == puzzle.size and is_full and bool(changed) and changed <= set(BLANK_CODES)

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict
 from math import isqrt
+from operator import itemgetter
 
 from harness.formats.sudoku.columns import Header, split
 from harness.formats.sudoku.context import ReadContext
@@ -13,8 +13,10 @@ from harness.formats.sudoku.damaged_lines import (
     is_probably_damaged,
     is_surely_damaged,
 )
+from harness.formats.sudoku.killer_code import KILLER_CODE, parse_killer_code
 from harness.formats.sudoku.oneline import (
     FIELD,
+    LIBRARY_LINE,
     NUMBERED_PUZZLE,
     SEPARATORS,
     SMALL_CELL,
@@ -29,12 +31,15 @@ from harness.formats.sudoku.oneline import (
 )
 from harness.formats.sudoku.raw import BadPuzzle, RawPuzzles, is_comment
 from harness.formats.sudoku.region_maps import REGIONS, is_region_map, with_regions
+from harness.formats.sudoku.unused import RULES, warn_if_rules
 from harness.formats.text import Chunk
 from solvers.sudoku.puzzle import MIN_SIZE
 
 CAREFUL_LINES = 16
 """The first lines of a chunk skip the fastest path, as they may hold a count or comments."""
 MOST_PATTERNS = 200
+NUMERAL = "[0-9./-]"
+"""A character of a rating or a date."""
 LONGEST_QUOTE = 50
 """The most lines that one quoted field may span."""
 
@@ -70,12 +75,17 @@ def _read_with_patterns(first: int, lines: list[str], reader: "LineParser") -> I
 
 
 def _from_matches(matches: list[re.Match[str]], following: int, context: ReadContext) -> RawPuzzles:
-    roles = matches[0].re.groupindex.keys() - {"corner"}
-    parts = {role: [match[role] for match in matches] for role in roles}
+    groups = matches[0].re.groupindex.items()
+    parts = {role: list(map(itemgetter(at), matches)) for role, at in groups if role != "corner"}
+    lines = range(following - len(matches), following)
+    words = [set(part) for role, part in parts.items() if role.startswith("word")]
+    if any(map(context.mentions.may_be_in, [parts.get("id", []), *words])):
+        for line, match in zip(lines, matches, strict=True):
+            context.mentions.scan(match.string, line)
     return RawPuzzles(
         isqrt(len(parts["puzzle"][0])),
         context.characters("".join(parts["puzzle"])),
-        range(following - len(matches), following),
+        lines,
         ids=parts.get("id"),
         solutions=context.characters("".join(parts["solution"])) if "solution" in parts else None,
         counts=list(map(int, parts["count"])) if "count" in parts else None,
@@ -98,12 +108,16 @@ class LineParser:
         self._patterns_learnt = 0
 
     def read(self, text: str, line: int) -> RawPuzzles | None:
+        self.context.mentions.scan(text, line)
         if self._header and (self.quoted or re.search(r'(^|[,;\t|])"[^"]*$', text)):
             text, line = self._close_quote(text, line)
         if self._header and text.strip() == '""':
             raise BadPuzzle("the puzzle is missing")
         if not FIELD.search(text) or self._is_comment_or_ruler(text):
             return None
+        if ":k:" in text and (code := KILLER_CODE.search(text)):
+            warn_if_rules("", text[code.end() :], line, 81, self.context)
+            return parse_killer_code(code, line)
         regions, text = self._take_region_map(text)
         fields = self._fields(text)
         if fields is None and regions and not self._header:  # a map on a line of its own
@@ -116,6 +130,7 @@ class LineParser:
             self._check_other_size(found, line)
         self._size = self._size or found.size
         self._last, self._last_text = fields, text
+        self._warn_of_unused(text, fields, found)
         if regions:
             self.match_pattern = self._match_nothing
             return with_regions(found, regions)
@@ -135,11 +150,20 @@ class LineParser:
             symbols = separated_cells(value) or value
             is_long = len(symbols) >= MIN_SIZE**2
             if is_long and (is_region_map(symbols) or REGIONS.fullmatch(name)):
-                return symbols, text
+                return symbols, text.replace(value, "")
         for field in FIELD.findall(text):
             if is_region_map(field):
                 return field, text.replace(field, "")
         return None, text
+
+    def _warn_of_unused(self, text: str, fields: Fields, found: RawPuzzles) -> None:
+        context, line = self.context, found.lines[0]
+        by_header = self._header and not fields.unused and self._header.other_columns(text)
+        for name, value in by_header or [("", fields.unused)]:
+            warn_if_rules(name, value, line, found.size**2, context)
+        if (library := LIBRARY_LINE.match(text)) and library["struck_out"].strip():
+            message = "the candidates that are struck out after the puzzle are not read"
+            context.warn(line, message)
 
     def _close_quote(self, text: str, line: int) -> tuple[str, int]:
         """Join the lines of a row whose quoted field spans several."""
@@ -215,6 +239,7 @@ class LineParser:
             return
         if damaged or is_probably_damaged(text, self._last_text):
             raise BadPuzzle(diagnose(text, context, self._size))
+        warn_if_rules("", text, line, (self._size or 9) ** 2, context)
         if self._header and self._size:
             context.warn(
                 line, f"{text[:40]!r} holds no puzzle, and is ignored", "row without a puzzle"
@@ -245,13 +270,23 @@ class LineParser:
             "id": f"{other}{{1,40}}",
             "count": "[0-9]{1,18}",
         }
-        roles = {role: value for role, value in asdict(fields).items() if value}
+        roles = {role: value for role in patterns if (value := getattr(fields, role))}
+        columns = self._header.other_columns(text) if self._header else []
+        stated_rules = {value for name, value in columns if RULES.fullmatch(name)}
+        longest = min(40, area - 1)
         pieces, end = [r"(?![-*_]+\s*$|//|%)"], 0
         for match in FIELD.finditer(text):
             role = next((role for role, value in roles.items() if value == match[0]), None)
             if role and FIELD.findall(text).count(roles.pop(role)) > 1:
                 return
-            part = f"(?P<{role}>{patterns[role]})" if role else f"{other}{{1,{min(40, area - 1)}}}"
+            if role:
+                part = f"(?P<{role}>{patterns[role]})"
+            elif match[0] in stated_rules:  # a line that states other rules must be parsed in full
+                part = re.escape(match[0])
+            elif re.fullmatch(f"{NUMERAL}+", match[0]):
+                part = f"{NUMERAL}{{1,{longest}}}"
+            else:  # it is kept, since it may name a variant
+                part = f"(?P<word{match.start()}>{other}{{1,{longest}}})"
             pieces += [re.escape(text[end : match.start()]), part]
             end = match.end()
         if not roles:

@@ -21,6 +21,8 @@ FIELD = re.compile(rf"[^{SEPARATORS}]+")
 SCIENTIFIC = re.compile(r"[0-9](?:(?:[.,][0-9]+)?[eE]\+|\.[0-9]+[eE])[1-9][0-9]{1,2}\b")
 NUMBERED_PUZZLE = re.compile(r"#[A-Za-z]?[0-9]{1,6}[\s:,;.].{0,40}?[0-9.*_]{16}")
 """A line such as `#12 ..3.5...`, which starts like a comment but holds a numbered puzzle."""
+LIBRARY_LINE = re.compile(r"\s*:[0-9]{4}(?:-\w+)?:[^:]*:[^:]*:(?P<struck_out>[^:]*)")
+"""HoDoKu's `:technique:digits:puzzle:candidates struck out:`, in which no number is a count."""
 SMALL_CELL = r"[0-9.*_xX?-]"
 """A cell of a grid up to 9x9."""
 
@@ -33,6 +35,8 @@ class Fields:
     solution: str | None = None
     id: str | None = None
     count: str | None = None
+    unused: str = ""
+    """The line without its puzzle and solution, if it was not read by a header."""
 
 
 def without_comment(text: str) -> str:
@@ -88,10 +92,12 @@ def split_fields(text: str, context: ReadContext, counts_follow: bool) -> Fields
     mangled = SCIENTIFIC.findall(text[puzzle.end() :])
     solution = next(chain((m[0] for m in grids if m is not puzzle), damaged, mangled), None)
     tagged = re.match(r":([0-9]{1,18})(?![^:\s])", text[puzzle.end() :])
+    tagged = None if LIBRARY_LINE.match(text) else tagged
     trailing = re.match(r"[\s,;]+([0-9]{1,18})(?![^\s,;])", text[grids[-1].end() :])
     count = tagged or (trailing if counts_follow else None)
     name = text[: grids[0].start()].strip(" \t,;:|\"'=([#")
-    return Fields(puzzle[0], solution, name or None, count[1] if count else None)
+    unused = text.replace(puzzle[0], "", 1).replace(solution or "", "", 1)
+    return Fields(puzzle[0], solution, name or None, count[1] if count else None, unused)
 
 
 def separated_cells(text: str) -> list[str] | None:

@@ -1,10 +1,12 @@
 """Checks for puzzles that can be read, but may not be what the file's author meant."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
 
+from harness.formats.options import RuleSet
 from harness.formats.sudoku.context import ReadContext
 from harness.records.blocks import Block
 
@@ -14,13 +16,30 @@ SPREADSHEET_DIGITS = 15
 def pair_and_warn(blocks: Iterable[Block], context: ReadContext) -> Iterator[Block]:
     """Attach solutions that follow their puzzles, and warn of puzzles rounded by a spreadsheet.
 
-    Both are skipped when grids are read for `validate`.
+    Both are skipped when grids are read for `validate`. Also warn of variants that the file names.
     """
+    block = None
     for block in blocks:
+        _warn_of_named_variants(block, int(block.lines[-1]), context)
         if not context.options.keep_out_of_range:
             block = _pair_with_solutions(block, context)
             _warn_of_rounding(block, context)
         yield block
+    if block is not None:
+        _warn_of_named_variants(block, math.inf, context)
+
+
+def _warn_of_named_variants(block: Block, last_line: float, context: ReadContext) -> None:
+    """Warn of each variant that is named up to this line, unless it is among the block's rules."""
+    options, mentions = context.options, context.mentions.first
+    if options.keep_out_of_range and options.rules is RuleSet.LATIN:
+        return  # these grids are validated under the rules of other puzzles
+    for variant in [variant for variant, each in mentions.items() if each.line <= last_line]:
+        line, words = mentions.pop(variant)
+        if variant not in (rules := block.batch.rules).kinds:
+            fix = f"add --rules {variant}" if variant in list(RuleSet) else "give it in JSON Lines"
+            message = f"the file says {words!r}, but the puzzle is read as a {rules}"
+            context.warn(line, f"{message}. If {variant} rules apply, {fix}")
 
 
 def _pair_with_solutions(block: Block, context: ReadContext) -> Block:

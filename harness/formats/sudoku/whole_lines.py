@@ -38,6 +38,7 @@ def gather_lines(text: Iterable[str], context: ReadContext) -> list[Line]:
                 other_text += len(line) + LINE_COST
         if other_text > OTHER_TEXT + OTHER_TEXT_PER_ROW_TEXT * row_text:
             raise context.error(first, "hardly any line up to here could be a row of a puzzle")
+    context.mentions.scan(whole, 1)
     return gathered
 
 

@@ -1,0 +1,54 @@
+"""Telling content that may hold rules from ordinary extras, such as ratings, dates and names."""
+
+import re
+
+from harness.formats.sudoku.columns import NAMES, plain_name
+from harness.formats.sudoku.context import ReadContext
+from harness.formats.sudoku.oneline import FIELD
+
+RULES = re.compile(
+    r"(extra)?(variants?|rules?|ruleset|constraints?|candidates|pencilmarks|regions)"
+    r"|arrows?|sums|parity|odds?|evens?|inequalities"
+)
+"""The plain names of columns, attributes and arrays that hold rules."""
+NO_RULES = re.compile(
+    r"(classic|standard|normal|regular|vanilla)?(sudoku)?|none|null|nan|false|no|0"
+)
+"""The plain values with which they say that there are none."""
+
+DATE_OR_TIME = re.compile(r"[0-9]{1,4}([-/.:])[0-9]{1,2}\1[0-9]{1,4}")
+NUMBER = re.compile(r"(?<![\w.])[0-9]+(?:\.[0-9]+)?(?![\w.])")
+CELL_NAME = re.compile(r"(?i)r[0-9]{1,2}c[0-9]{1,2}")
+MOST_NUMBERS = 12
+"""Ratings and statistics take up to this many numbers. More may be clues, such as sums."""
+
+
+def warn_if_rules(name: str, value: str, line: int, area: int, context: ReadContext) -> None:
+    """Warn of an unused column, attribute or text that could change a puzzle of `area` cells."""
+    plain = plain_name(name)
+    if RULES.fullmatch(plain):
+        suspect = not NO_RULES.fullmatch(plain_name(value))
+    else:
+        suspect = _is_shaped_like_rules(value, area) and not _holds_solutions(plain)
+    if suspect:
+        shown = value.strip(" \t,;:|")
+        shown = repr(shown if len(shown) <= 30 else f"{shown[:30]}...")
+        what = f"{name[:30]!r}, which holds {shown}," if name else shown
+        message = f"{what} is not read. If it is part of the puzzle, give the puzzle in JSON Lines"
+        context.warn(line, message, kind=f"unused {plain}")
+
+
+def _is_shaped_like_rules(value: str, area: int) -> bool:
+    """Whether text names several cells, lists many numbers, or has a symbol for each cell."""
+    if len(CELL_NAME.findall(value)) > 1:
+        return True
+    if len(NUMBER.findall(DATE_OR_TIME.sub("", value))) > MOST_NUMBERS:
+        return True
+    lengths = (area, area * round(area**0.5))  # a symbol for each cell, or for each candidate
+    return area > 16 and any(len(f) in lengths and "/" not in f for f in FIELD.findall(value))
+
+
+def _holds_solutions(name: str) -> bool:
+    """Whether a name is like `solution2` or `solving_steps`, which follow from the puzzle."""
+    words = [*NAMES["solution"].split(), "step", "hint", "move", "predict", "stack", "url"]
+    return any(word in name for word in words)

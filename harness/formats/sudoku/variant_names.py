@@ -1,0 +1,114 @@
+"""Noticing that a title, comment or other text names a variant, whose rules we may have missed."""
+
+import re
+import string
+from collections.abc import Iterable
+from typing import NamedTuple
+
+NAMES = {
+    "diagonal": "diagonal, diagonals, sudoku x, x sudoku",
+    "latin": "latin square, latin squares, quasigroup",
+    "jigsaw": "jigsaw, jigsaws, nonomino, squiggly, irregular sudoku",
+    "killer": "killer, killers, sumdoku, cage, cages",
+    "windoku": "windoku, hyper sudoku, extra regions",
+    "thermo": "thermo, thermos, thermometer, thermometers",
+    "anti-knight": "anti knight, knight's move, knights move",
+    "anti-king": "anti king, king's move, kings move",
+    "non-consecutive": "non consecutive",
+    "consecutive": "consecutive sudoku",
+    "disjoint groups": "disjoint groups, disjoint sudoku",
+    "futoshiki": "futoshiki, greater than sudoku, inequality sudoku, comparison sudoku",
+    "KenKen": "kenken, calcudoku, mathdoku",
+    "Kropki": "kropki",
+    "renban": "renban",
+    "whispers": "german whispers, dutch whispers, whispers sudoku",
+    "odd-even": "odd even, even odd",
+    "arrow": "arrow sudoku, arrows sudoku",
+    "sandwich": "sandwich sudoku",
+    "skyscraper": "skyscraper sudoku, skyscrapers sudoku",
+    "palindrome": "palindrome sudoku",
+    "XV": "xv sudoku, sudoku xv",
+    "asterisk": "asterisk sudoku",
+    "centre dot": "center dot, centre dot",
+    "girandola": "girandola",
+    "argyle": "argyle sudoku",
+    "miracle": "miracle sudoku",
+    "samurai": "samurai sudoku",
+}
+"""What each variant is called. An everyday word, such as "arrow", counts only beside "sudoku"."""
+
+ALONE = {"arrow", "arrows", "sandwich", "irregular", "hyper", "consecutive", "palindrome", "xv"}
+"""These everyday words also count if they are a whole title or field."""
+
+NOT_A_NAME = r"(?![a-z]|(?<=x)[0-9.*_]{4}|[ -]?(wing|cycle|chain)|\"?\s?[=:]\s?\"?(false|no|0)\b)"
+"""What may not follow a name: letters, cells, the rest of a solving technique, or a denial."""
+
+ONLY_LETTERS = (
+    bytes(range(256)).lower(),
+    bytes(code for code in range(256) if chr(code) not in string.ascii_letters + "\n"),
+)
+"""The arguments with which `bytes.translate` keeps only letters, in lower case, and line ends."""
+
+
+class Mention(NamedTuple):
+    line: int
+    words: str
+
+
+class _Name(NamedTuple):
+    variant: str
+    letters: bytes
+    """Text that lacks these cannot match `pattern`, and looking for them is far quicker."""
+    pattern: str
+
+
+def _names() -> Iterable[_Name]:
+    for variant, names in NAMES.items():
+        for name in names.split(", "):
+            words = name.replace(" ", "[ _/-]?")
+            pattern = f"(?<![a-z]){words}(?:[ _-]?sudoku)?{NOT_A_NAME}"
+            yield _Name(variant, name.encode().translate(*ONLY_LETTERS), pattern)
+            if (word := name.removesuffix(" sudoku")) in ALONE:
+                alone = rf"(?:^|(?<=[,;\t#%\"])) ?{word}(?= ?(?:$|[,;\t\"]))"
+                yield _Name(variant, word.encode(), alone)
+
+
+SPELLINGS = tuple(_names())
+
+
+class Mentions:
+    """The first place at which a file names each variant."""
+
+    def __init__(self) -> None:
+        self.first: dict[str, Mention] = {}
+        self._unseen = list(SPELLINGS)
+        self._speaks_of_symmetry = False
+
+    def may_be_in(self, texts: Iterable[str]) -> bool:
+        """A quick test of many short texts. If it fails, `scan` would find nothing new in them."""
+        return bool(self._candidates(_letters("\n".join(texts))))
+
+    def scan(self, text: str, first_line: int) -> None:
+        letters = _letters(text)
+        self._speaks_of_symmetry |= b"symmetr" in letters
+        for name in self._candidates(letters):
+            found = re.search(name.pattern, text, re.IGNORECASE | re.MULTILINE)
+            if found and name.variant not in self.first:
+                line = first_line + text.count("\n", 0, found.start())
+                self.first[name.variant] = Mention(line, found[0].strip())
+                self._unseen = [each for each in self._unseen if each.variant != name.variant]
+
+    def _candidates(self, letters: bytes) -> list[_Name]:
+        if not letters:
+            return []
+        names = [name for name in self._unseen if name.letters in letters]
+        # Generators say that the givens have "diagonal" symmetry, which is no rule.
+        return [n for n in names if not (self._speaks_of_symmetry and b"diagonal" in n.letters)]
+
+
+def _letters(text: str) -> bytes:
+    """Return the letters of each distinct line, or nothing if all are hexadecimal digits or x."""
+    letters = text.encode(errors="ignore").translate(*ONLY_LETTERS)
+    if not letters.translate(None, b"abcdefx\n"):
+        return b""
+    return b"\n".join(set(letters.split()))
