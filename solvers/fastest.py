@@ -9,9 +9,9 @@ def fastest_first(rules: Rules) -> list[str]:
     """The backends to try for these rules, in case the fastest is not available."""
     if rules == Rules.classic(9):
         return ["native", "propagate", "sat", "cpsat"]
-    if rules.size <= 9 and not rules.cages:
+    if rules.size <= 9 and not rules.cages and not rules.extras:
         return ["propagate", "sat", "cpsat"]
-    return ["sat", "cpsat", "propagate"]
+    return ["sat", "cpsat", "table" if rules.extras else "propagate"]
 
 
 def fastest_name(rules: Rules) -> str:

@@ -145,6 +145,21 @@ def random_problem(random):
     return Problem.of(variables, constraints, shown=random.choice([2, 4, 5, 5]))
 
 
+def random_sum(random):
+    """One sum of five or six terms, perhaps distinct ones, and perhaps only on a condition."""
+    variables = Variables()
+    *terms, switch = (
+        variables.new(random.sample(range(-4, 6), 3)) for _ in range(random.randint(6, 7))
+    )
+    weights = random.choice([[1] * len(terms), random.choices([1, -1, 2, 7, -10], k=len(terms))])
+    total = sum(
+        w * random.choice(variables.domains[v]) for v, w in zip(terms, weights, strict=True)
+    )
+    only_if = [Literal(switch, variables.domains[switch][0])] * random.randint(0, 1)
+    linear = Linear(terms, weights, random.choice(["==", "==", "<=", "<=", "!="]), total, only_if)
+    return Problem.of(variables, [linear, *[AllDifferent(terms)] * random.randint(0, 1)])
+
+
 def assignments(problem):
     """Every way to give all the variables values, by the meaning of each constraint."""
     every = range(len(problem.domains))

@@ -16,7 +16,7 @@ from solvers.registry import BUILT_IN
 
 pytestmark = pytest.mark.filterwarnings("ignore:the referee .* shares code")
 NONE = starter("none")[:1]
-KILLER = Rules(9, box=(3, 3), cages=(Cage(3, (0, 1)),))
+KILLER = Rules(9, box=(3, 3), cages=(Cage(6, (0, 1, 2)),))
 
 
 def independent(first, second, rules=CLASSIC, task=Task.ANY):
@@ -61,8 +61,8 @@ def test_the_referees_are_independent_and_two_can_judge_any_backend(rules, task)
 @pytest.mark.parametrize(
     ("file", "sound", "faulty"),
     [
-        ("encodings/booleans.py", "if len(by_value) < sum(", "if len(by_value) <= sum("),
-        ("sudoku/puzzle.py", "if used[group] & bit:", "if used[group] | bit:"),
+        ("encodings/booleans.py", "if len(takers) < variables", "if len(takers) <= variables"),
+        ("encodings/booleans.py", "set(held)) < len(held)", "set(held)) <= len(held)"),
     ],
 )
 def test_a_fault_in_shared_code_is_caught(file, sound, faulty):

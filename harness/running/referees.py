@@ -23,6 +23,8 @@ def automatic_referees(rules: Rules) -> list[str]:
     """The specs of the referees for these rules, fastest first. No two share a lineage."""
     if rules == Rules.classic(9):
         return ["native", "propagate", "sat", PLAIN_CNF, ALL_DIFFERENT]
+    if rules.extras:
+        return ["sat", PLAIN_CNF, ALL_DIFFERENT]
     if rules.size <= 9 and not rules.cages:
         return ["propagate", "sat", PLAIN_CNF, ALL_DIFFERENT]
     return ["sat", PLAIN_CNF, ALL_DIFFERENT, "propagate"]

@@ -1,1 +1,1 @@
-"""Translations of a puzzle that several engines share."""
+"""Translations of a problem that several engines share."""

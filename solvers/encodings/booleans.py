@@ -1,85 +1,249 @@
-"""The Boolean encoding that the SAT, SMT, MIP and CP-SAT models share."""
+"""The Boolean encoding that the SAT, SMT, MIP and CP-SAT models share.
 
-from collections.abc import Iterable
+A *Boolean* is a number from 1 up, and stands for "this variable has this value". In a clause, its
+negative stands for its negation. The Booleans of the shown variables come first, in the order of
+the variables and then by ascending value.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
-from solvers.sudoku.puzzle import GIVENS_LINEAGE, Puzzle
+from solvers.model import AllDifferent, Clause, Linear, Literal, Problem, Table, TooLarge
 
-BOOLEAN_LINEAGES = frozenset({"Boolean encoding", GIVENS_LINEAGE})
-"""The lineages of every backend that calls `encode`."""
+BOOLEAN_LINEAGE = "Boolean encoding"
+"""The lineage of every backend that calls `encode`."""
+ENCODED = frozenset({AllDifferent, Clause, Linear, Table})
+MOST_BOOLEANS = 5_000_000
 
 
 @dataclass(frozen=True)
 class Sum:
-    """The values of the true `variables` add up to `total`. There are `cells` of them."""
+    """Three or more terms add up to `total`, or unless `exact` to less, if all `only_if` hold."""
 
-    variables: list[int]
-    cells: int
+    terms: list[dict[int, int]]
+    """For each term, the Boolean of each amount that it can add. Exactly one of them is true."""
+    exact: bool
     total: int
+    only_if: list[int]
+    distinct: bool = False
+    """Whether other constraints see to it that no two terms add the same amount."""
+
+    def weighted(self) -> tuple[list[int], list[int], int]:
+        """The same sum as Booleans, their weights, which are all above 0, and a total."""
+        booleans, weights, total = [], [], self.total
+        for term in self.terms:
+            total -= (least := min(term))
+            booleans += [boolean for amount, boolean in term.items() if amount > least]
+            weights += [amount - least for amount in term if amount > least]
+        return booleans, weights, total
 
 
-@dataclass(frozen=True)
+class _Contradiction(Exception):
+    """Some constraint is false before any search."""
+
+
 class Encoding:
-    """Variable `i`, counted from 1, says that `cell[i]` holds `value[i]`."""
+    """A problem as groups of Booleans of which exactly or at most one is true, clauses and sums."""
 
-    puzzle: Puzzle
-    cell: list[int]
-    value: list[int]
-    exactly_one: list[list[int]]
-    at_most_one: list[list[int]]
-    sums: list[Sum]
+    def __init__(self, problem: Problem, prune: bool) -> None:
+        self._problem = problem
+        self._fixed = {
+            variable: domain[0]
+            for variable, domain in enumerate(problem.domains if prune else ())
+            if len(domain) == 1
+        }
+        self.exactly_one: list[list[int]] = []
+        """The Booleans of each variable that is not fixed, and then other groups."""
+        self.at_most_one: list[list[int]] = []
+        self.clauses: list[list[int]] = []
+        self.sums: list[Sum] = []
+        self.booleans: list[dict[int, int]] = [{}] * len(problem.domains)
+        """For each variable, the Boolean of each value. A fixed variable has none."""
+        self.size = 0
+        """How many Booleans there are."""
+        self._add_variables()
+        for constraint in problem.constraints:
+            match constraint:
+                case AllDifferent():
+                    self._add_all_different(constraint)
+                case Linear():
+                    self._add_linear(constraint)
+                case Table():
+                    self._add_table(constraint)
+                case Clause():
+                    if (clause := self._clause(constraint.literals)) is not None:
+                        self._add_clause(clause)
+                case _:
+                    raise TypeError(f"{type(constraint).__name__} must be rewritten first")
 
     @property
-    def variables(self) -> range:
-        return range(1, len(self.cell))
+    def shown(self) -> range:
+        """The Booleans of the shown variables."""
+        return range(1, 1 + sum(map(len, self.booleans[: self._problem.shown])))
 
-    def decode(self, true_variables: Iterable[int]) -> list[int]:
-        grid = list(self.puzzle.cells)
-        for variable in true_variables:
-            grid[self.cell[variable]] = self.value[variable]
-        return grid
+    def decode(self, true: Iterable[int]) -> list[int]:
+        """The solution in which these Booleans of the shown variables are true."""
+        solution = [domain[0] for domain in self._problem.domains[: self._problem.shown]]
+        for boolean in true:
+            solution[self._variable_of[boolean]] = self._value_of[boolean]
+        return solution
+
+    def _add_variables(self) -> None:
+        self._variable_of, self._value_of = [-1], [0]
+        for variable, values in self._values_left().items():
+            if not values:
+                raise _Contradiction
+            booleans = list(range(self.size + 1, self.size + 1 + len(values)))
+            self.size += len(values)
+            self._variable_of += [variable] * len(values)
+            self._value_of += (ascending := sorted(values))
+            self.booleans[variable] = dict(zip(ascending, booleans, strict=False))
+            self.exactly_one.append(booleans)
+
+    def _values_left(self) -> dict[int, set[int]]:
+        """For each variable that is not fixed, the values that no fixed one has taken from it."""
+        fixed = self._fixed
+        left = {v: set(values) for v, values in enumerate(self._problem.domains) if v not in fixed}
+        for group in self._problem.constraints:
+            if isinstance(group, AllDifferent):
+                held = [fixed[v] + offset for v, offset in group.terms if v in fixed]
+                if len(taken := set(held)) < len(held):
+                    raise _Contradiction
+                for variable, offset in group.terms:
+                    if variable in left:
+                        left[variable] -= {t - offset for t in taken} if offset else taken
+        return left
+
+    def _add_all_different(self, group: AllDifferent) -> None:
+        takers, variables = defaultdict[int, list[int]](list), 0
+        for variable, offset in group.terms:
+            if booleans := self.booleans[variable]:
+                variables += 1
+                for value, boolean in booleans.items():
+                    takers[value + offset].append(boolean)
+        if len(takers) < variables:
+            raise _Contradiction
+        if len(takers) == variables:  # It is a permutation, so every value must be taken.
+            self.exactly_one += takers.values()
+        else:
+            self.at_most_one += [rivals for rivals in takers.values() if len(rivals) > 1]
+
+    def _add_table(self, table: Table) -> None:
+        columns = [self.booleans[v] or {self._fixed[v]: 0} for v in table.variables]
+        entries = (tuple(map(dict.get, columns, row)) for row in table.rows)
+        rows = [tuple(filter(None, row)) for row in dict.fromkeys(entries) if None not in row]
+        free = [list(self.booleans[v].values()) for v in table.variables if self.booleans[v]]
+        if table.allowed:
+            self._allow(free, rows, unless=[])
+        else:
+            for row in rows:
+                self._add_clause([-boolean for boolean in row])
+
+    def _allow(
+        self, columns: list[list[int]], rows: Sequence[Sequence[int]], unless: list[int]
+    ) -> None:
+        """The Booleans of some row are all true. Each Boolean is false once it has no support."""
+        if not rows:
+            self._add_clause(unless)
+            return
+        supports: dict[int, list[int]] = {boolean: [] for column in columns for boolean in column}
+        if len(columns) == 1:
+            for (boolean,) in rows:
+                del supports[boolean]
+        elif len(columns) == 2:
+            for first, second in rows:
+                supports[first].append(second)
+                supports[second].append(first)
+            for column, other in (columns, columns[::-1]):
+                for boolean in column:
+                    if len(supports[boolean]) == len(other):
+                        del supports[boolean]
+        elif columns:
+            for row in rows:
+                is_chosen = self._new_boolean()
+                for boolean in row:
+                    self.clauses.append([-is_chosen, boolean])
+                    supports[boolean].append(is_chosen)
+        self.clauses += [[*unless, -boolean, *some] for boolean, some in supports.items()]
+
+    def _add_linear(self, linear: Linear) -> None:
+        unless = self._clause([~literal for literal in linear.only_if])
+        if unless is None:
+            return
+        settled = sum(self._fixed.get(variable, 0) * weight for variable, weight in linear.terms)
+        free = {variable: weight for variable, weight in linear.terms if self.booleans[variable]}
+        terms = [{x * weight: b for x, b in self.booleans[v].items()} for v, weight in free.items()]
+        if len(terms) <= 2:
+            sums: list[tuple[int, tuple[int, ...]]] = [(settled, ())]
+            for term in terms:
+                sums = [(s + amount, (*row, b)) for s, row in sums for amount, b in term.items()]
+            rows = [row for total, row in sums if linear.accepts(total)]
+            self._allow([list(term.values()) for term in terms], rows, unless)
+            return
+        total, only_if = linear.total - settled, [-literal for literal in unless]
+        if linear.relation == "!=":
+            is_below = self._new_boolean()
+            negated = [{-amount: b for amount, b in term.items()} for term in terms]
+            self._add_sum(Sum(terms, False, total - 1, [*only_if, is_below]))
+            self._add_sum(Sum(negated, False, -total - 1, [*only_if, -is_below]))
+        else:
+            in_one_group = set.intersection(*(self._groups_of[variable] for variable in free))
+            distinct = bool(in_one_group) and len(set(free.values())) == 1
+            self._add_sum(Sum(terms, linear.relation == "==", total, only_if, distinct))
+
+    def _add_sum(self, added: Sum) -> None:
+        """Keep it only if its bounds leave it open."""
+        least, most = sum(map(min, added.terms)), sum(map(max, added.terms))
+        if added.total < least or (added.exact and added.total > most):
+            self._add_clause([-literal for literal in added.only_if])
+        elif most > (least if added.exact else added.total):
+            self.sums.append(added)
+
+    @cached_property
+    def _groups_of(self) -> dict[int, set[int]]:
+        """For each variable, the AllDifferent constraints without offsets that it is in."""
+        found = defaultdict[int, set[int]](set)
+        for number, group in enumerate(self._problem.constraints):
+            if isinstance(group, AllDifferent) and not group.offsets:
+                for variable in group.variables:
+                    found[variable].add(number)
+        return found
+
+    def _clause(self, literals: Iterable[Literal]) -> list[int] | None:
+        """The literals that are still open, as Booleans, or None if one of them is sure to hold."""
+        clause = []
+        for variable, value, equal in literals:
+            if boolean := self.booleans[variable].get(value):
+                clause.append(boolean if equal else -boolean)
+            elif (self._fixed.get(variable) == value) == equal:
+                return None
+        return clause
+
+    def _add_clause(self, clause: list[int]) -> None:
+        if not clause:
+            raise _Contradiction
+        self.clauses.append(clause)
+
+    def _new_boolean(self) -> int:
+        self.size += 1
+        return self.size
 
 
-def encode(puzzle: Puzzle, prune: bool = True) -> Encoding | None:
-    """The puzzle's encoding, or None if some constraint is false before any search.
+def encode(problem: Problem, prune: bool = True) -> Encoding | None:
+    """The problem's encoding, or None if some constraint is false before any search.
 
-    Pruned, givens and the values that they rule out get no variable. Unpruned is the textbook
-    form: a variable for every cell and value, and a unit constraint for each given.
-    Variables are numbered in row-major order, and by ascending value within a cell.
+    Pruned, a variable with one value gets no Boolean, and nor do the values that it takes from the
+    others of an AllDifferent. Unpruned is the textbook form, with a Boolean for every value.
     """
-    rules, values = puzzle.rules, range(1, puzzle.rules.size + 1)
-    candidates = puzzle.candidates() if prune else {c: list(values) for c in range(rules.area)}
-    if candidates is None:
+    try:
+        return Encoding(problem, prune)
+    except _Contradiction:
         return None
 
-    cell_of, value_of, exactly_one = [-1], [0], []
-    in_group: list[dict[int, list[int]]] = [{} for _ in rules.groups]
-    for cell, options in candidates.items():
-        variables = range(len(cell_of), len(cell_of) + len(options))
-        cell_of += [cell] * len(options)
-        value_of += options
-        exactly_one.append(list(variables))
-        if given := puzzle.cells[cell]:
-            exactly_one.append([variables[given - 1]])
-        for group in rules.groups_of[cell]:
-            by_value = in_group[group]
-            for variable, value in zip(variables, options, strict=True):
-                by_value.setdefault(value, []).append(variable)
 
-    for house, by_value in zip(rules.houses, in_group, strict=False):
-        if len(by_value) < sum(cell in candidates for cell in house):
-            return None  # a value that the house lacks has nowhere to go
-        exactly_one += by_value.values()
-    if not all(exactly_one):
-        return None
-
-    at_most_one, sums = [], []
-    for cage, by_value in zip(rules.cages, in_group[len(rules.houses) :], strict=True):
-        at_most_one += [same for same in by_value.values() if len(same) > 1]
-        fixed = [puzzle.cells[cell] for cell in cage.cells if cell not in candidates]
-        members = [variable for same in by_value.values() for variable in same]
-        if members:
-            sums.append(Sum(members, len(cage.cells) - len(fixed), cage.sum - sum(fixed)))
-        elif sum(fixed) != cage.sum:
-            return None
-    return Encoding(puzzle, cell_of, value_of, exactly_one, at_most_one, sums)
+def check_domains(problem: Problem) -> None:
+    """Raise `TooLarge` if the problem has too many values for each to get a Boolean."""
+    if (values := sum(map(len, problem.domains))) > MOST_BOOLEANS:
+        raise TooLarge(f"it takes {MOST_BOOLEANS:,} values in all, and the problem has {values:,}")

@@ -5,10 +5,13 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any, Literal
 
-from solvers.encodings.booleans import BOOLEAN_LINEAGES, Encoding, encode
-from solvers.encodings.clauses import at_most_one, cage_sum
+from solvers.encodings.booleans import BOOLEAN_LINEAGE, ENCODED, Encoding, check_domains, encode
+from solvers.encodings.clauses import at_most_one
+from solvers.encodings.sums import check_sums, sum_clauses
 from solvers.engines.packages import installed_version
-from solvers.interface import Answer, Solver, Task
+from solvers.interface import Answer, Task
+from solvers.model import Problem
+from solvers.problem_solver import ProblemSolver
 from solvers.sudoku.puzzle import Puzzle, Rules
 
 # Kissat is left out: it ignores assumptions, and crashes if a clause is added after a solve.
@@ -24,10 +27,10 @@ class Model:
     sat: Any
 
     def solve(self, assumptions: list[int]) -> list[int] | None:
-        """The true variables of a solution under the assumptions, if there is one."""
+        """The true Booleans of the shown variables, if there is a solution on these assumptions."""
         if not self.sat.solve(assumptions):
             return None
-        return [v for v in self.sat.get_model()[: len(self.encoding.variables)] if v > 0]
+        return [v for v in self.sat.get_model()[: len(self.encoding.shown)] if v > 0]
 
     def finish(self, answer: Answer) -> Answer:
         stats = self.sat.accum_stats()
@@ -36,7 +39,7 @@ class Model:
 
 
 @dataclass
-class Sat(Solver[Model | None]):
+class Sat(ProblemSolver[Model | None]):
     """A SAT solver from python-sat, on the pruned extended encoding."""
 
     engine: Engine = "gluecard4"
@@ -44,49 +47,56 @@ class Sat(Solver[Model | None]):
 
     def lineages(self, rules: Rules, task: Task) -> frozenset[str]:
         """Versions of one engine share a lineage, and all but CaDiCaL descend from MiniSat."""
-        return BOOLEAN_LINEAGES | {"cadical" if self.engine.startswith("cadical") else "minisat"}
+        ancestor = "cadical" if self.engine.startswith("cadical") else "minisat"
+        return super().lineages(rules, task) | {BOOLEAN_LINEAGE, ancestor}
 
     def version(self) -> str:
         return installed_version("python-sat", "pysat.solvers")
 
-    def build(self, puzzle: Puzzle) -> Model | None:
+    def primitives(self, problem: Problem) -> frozenset[type]:
+        return ENCODED
+
+    def check_size(self, problem: Problem) -> None:
+        check_domains(problem)
+        check_sums(problem)
+
+    def translate(self, problem: Problem) -> Model | None:
         import pysat.solvers
 
-        encoding = encode(puzzle, self.prune)
+        encoding = encode(problem, self.prune)
         if encoding is None:
             return None
-        sat = pysat.solvers.Solver(name=self.engine)
-        fresh = count(len(encoding.variables) + 1)
-        for group in encoding.exactly_one:
-            sat.add_clause(group)
+        sat, fresh = pysat.solvers.Solver(name=self.engine), count(encoding.size + 1)
+        add_clause = sat.solver.add_clause  # This spares a call through the wrapper.
+        for clause in encoding.exactly_one + encoding.clauses:
+            add_clause(clause)
         for group in encoding.exactly_one + encoding.at_most_one:
-            if self.engine in WITH_CARDINALITY:
-                sat.add_atmost(group, 1)
+            if self.engine in WITH_CARDINALITY and len(group) > 2:
+                sat.solver.add_atmost(group, 1)
             else:
-                sat.append_formula(at_most_one(group, fresh))
-        for cage in encoding.sums:
-            sat.append_formula(cage_sum(cage, encoding.value, fresh))
+                for clause in at_most_one(group, fresh):
+                    add_clause(clause)
+        for clause in sum_clauses(encoding.sums, fresh):
+            add_clause(clause)
         return Model(encoding, sat)
 
     def search(self, model: Model | None, limit: int) -> Answer:
         return model.finish(Answer.collect(_solutions(model), limit)) if model else Answer(0)
 
-    def smallest(self, model: Model | None, puzzle: Puzzle) -> Answer:
-        """Variables run in the wanted order, so make each true if the earlier choices allow it."""
+    def smallest(self, model: Model | None, puzzle: Puzzle | Problem) -> Answer:
+        """Give each variable in turn the lowest value that the earlier choices allow."""
         if model is None:
             return Answer(0)
         best = model.solve([])
         if best is None:
             return model.finish(Answer(0))
-        cell, chosen = model.encoding.cell, list[int]()
-        for variable in model.encoding.variables:
-            if chosen and cell[chosen[-1]] == cell[variable]:
-                continue
-            if variable == best[len(chosen)]:
-                chosen.append(variable)
-            elif lower := model.solve([*chosen, variable]):
-                best = lower
-                chosen.append(variable)
+        chosen: list[int] = []
+        for booleans in model.encoding.exactly_one[: len(best)]:
+            for boolean in range(booleans[0], best[len(chosen)]):
+                if lower := model.solve([*chosen, boolean]):
+                    best = lower
+                    break
+            chosen.append(best[len(chosen)])
         return model.finish(Answer(1, [model.encoding.decode(chosen)]))
 
 
@@ -95,4 +105,4 @@ def _solutions(model: Model) -> Iterator[list[int]]:
         yield model.encoding.decode(true)
         if not true:
             return
-        model.sat.add_clause([-variable for variable in true])
+        model.sat.add_clause([-boolean for boolean in true])

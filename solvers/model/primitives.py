@@ -10,6 +10,7 @@ import operator
 import typing
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 Values: TypeAlias = Sequence[int] | Mapping[int, int]
@@ -50,7 +51,7 @@ class AllDifferent:
     def scope(self) -> Sequence[int]:
         return self.variables
 
-    @property
+    @cached_property
     def terms(self) -> list[tuple[int, int]]:
         """Each variable with its offset."""
         return list(zip(self.variables, self.offsets or [0] * len(self.variables), strict=True))

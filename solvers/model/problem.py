@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from solvers.model.primitives import FALSE, PRIMITIVES, AllDifferent, Constraint, Table
+from solvers.model.primitives import FALSE, PRIMITIVES, AllDifferent, Constraint, Linear, Table
 
 Domain: TypeAlias = Sequence[int]
 """The values that a variable may take, in ascending order: a tuple or a range."""
@@ -75,6 +75,10 @@ class Problem:
             return Problem(domains, self.constraints, self.shown)
         never_empty = [domain or (0,) for domain in domains]
         return Problem(never_empty, (FALSE,), self.shown)
+
+    def span(self, linear: Linear) -> int:
+        """The greatest value that a sum can have, less the least."""
+        return sum(abs(w) * (self.domains[v][-1] - self.domains[v][0]) for v, w in linear.terms)
 
     def holds(self, values: Sequence[int]) -> bool:
         """Whether a value for each variable, hidden ones too, meets every domain and constraint."""

@@ -22,9 +22,6 @@ from solvers.sudoku.rule import Cells, Rule
 
 MIN_SIZE, MAX_SIZE = 4, 100
 
-GIVENS_LINEAGE = "givens"
-"""The lineage of every backend that relies on `Puzzle.used` or `Puzzle.candidates`."""
-
 Grid = tuple[int, ...]
 Box = tuple[int, int]
 

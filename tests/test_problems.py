@@ -1,0 +1,85 @@
+"""Every backend that models problems, against brute force on random problems and mixes of rules."""
+
+import os
+from functools import cache
+from random import Random
+
+import pytest
+from random_models import (
+    BUILT_IN_RULES,
+    obeying,
+    random_mix,
+    random_problem,
+    random_sum,
+    solutions_of,
+)
+from support import backend
+
+from solvers import ProblemSolver, Task, load
+from solvers.interface import why_declined
+from solvers.registry import BUILT_IN
+
+ROUNDS = int(os.environ.get("MODEL_ROUNDS", "1"))
+LIMIT = 12
+OTHER_MODELS = [
+    "cpsat:model=alldiff",
+    "cpsat:model=bool",
+    "sat:engine=cadical195,prune=false",
+    "z3:model=int",
+    "solvers.engines.plain_cnf:PlainCnf",
+]
+SLOW = ("minizinc", "z3", "highs")
+SPECS = [
+    pytest.param(spec, marks=[pytest.mark.slow] * spec.startswith(SLOW))
+    for spec in [*BUILT_IN, *OTHER_MODELS]
+    if isinstance(load(spec), ProblemSolver)
+]
+
+
+@cache
+def problems():
+    random = Random(2)
+    return [(p, solutions_of(p)) for p in (random_problem(random) for _ in range(120 * ROUNDS))]
+
+
+@cache
+def mixes():
+    random = Random(3)
+    return [(p, obeying(p)) for p in (random_mix(random, cls) for cls in BUILT_IN_RULES * ROUNDS)]
+
+
+def hold_to_brute_force(solver, cases):
+    """Every case is counted. The other tasks take turns, since they use the same model."""
+    for number, (case, truth) in enumerate(cases):
+        for task in (Task.COUNT, [Task.SMALLEST, Task.ANY, Task.SMALLEST, Task.UNIQUE][number % 4]):
+            answer = solver.solve(case, task, LIMIT)
+            grids = [tuple(grid) for grid in answer.grids]
+            assert answer.count == min(len(truth), task.limit(LIMIT)), (task, case)
+            assert len(set(grids)) == len(grids) == min(answer.count, 2), (task, case)
+            assert set(grids) <= set(truth[:1] if task is Task.SMALLEST else truth), (task, case)
+
+
+@pytest.mark.parametrize("spec", SPECS)
+def test_random_problems(spec):
+    hold_to_brute_force(backend(spec), problems()[:: 3 if spec == "minizinc" else 1])
+
+
+@pytest.mark.parametrize("spec", SPECS)
+def test_random_mixes_of_rules(spec):
+    solver = backend(spec)
+    assert not any(why_declined(solver, each.rules, Task.COUNT) for each, _ in mixes())
+    hold_to_brute_force(solver, mixes())
+
+
+def test_the_clauses_for_long_sums_allow_every_solution_and_no_other():
+    random = Random(4)
+    for problem in (random_sum(random) for _ in range(40 * ROUNDS)):
+        assert backend("sat").solve(problem, "count", 3**7).count == len(solutions_of(problem)), (
+            problem
+        )
+
+
+@pytest.mark.parametrize("cases", [problems, mixes])
+def test_the_cases_have_none_one_and_many_solutions(cases):
+    assert {min(len(truth), 2) for _, truth in cases()} == {0, 1, 2}
+    assert any(len(truth) > LIMIT for _, truth in cases())
