@@ -11,6 +11,7 @@ from harness.formats.options import ReadOptions
 from harness.formats.sudoku.raw import (
     BLANK_MARK,
     BLANKS,
+    MISSING,
     OUT_OF_RANGE,
     STRAY,
     BadPuzzle,
@@ -21,8 +22,10 @@ from harness.formats.sudoku.variant_names import Mentions
 from harness.records.errors import InputError
 from solvers.sudoku.puzzle import MAX_SIZE, MIN_SIZE
 
-NUMBER = r"-?[0-9]{1,18}(\.[0-9]+)?([eE]\+0[0-9])?"
-"""Spreadsheets write 7 as 7.0 or 7E+00 too."""
+NUMBER = r"-?[0-9]{1,18}(\.[0-9]*)?([eE]\+0[0-9])?"
+"""Spreadsheets write 7 as 7.0 or 7E+00 too, and NumPy as `7.`."""
+
+MISSING_WORDS = frozenset(MISSING.split("|"))
 
 MOST_MISSES = 100_000
 """A file is refused once this many of its parts in a row have held no puzzle."""
@@ -110,7 +113,8 @@ class ReadContext:
             raise BadPuzzle(
                 f"{len(words)} cells do not make a grid of size {MIN_SIZE} to {MAX_SIZE}"
             )
-        numeric = not any(word.isalpha() and word not in "xX" for word in set(words))
+        letters = {word for word in set(words) if word.isalpha()} - MISSING_WORDS
+        numeric = letters <= {"x", "X"}
         if numeric and not self.options.alphabet:  # among numbers an X is never a value
             words = ["." if word in ("x", "X") else word for word in words]
         return RawPuzzles(size, self.cells(words), [line], numeric, **more)
@@ -141,7 +145,7 @@ class ReadContext:
     def _word(self, word: str, at: int) -> int:
         if word in self.code_of:
             return self.code_of[word]
-        if word == "-1" or not word.strip(BLANKS):
+        if word == "-1" or word in MISSING_WORDS or not word.strip(BLANKS):
             return BLANK_MARK
         if self.options.alphabet or not re.fullmatch(NUMBER, word) or float(word) % 1:
             raise BadPuzzle(f"stray symbol {word[:20]!r} in cell {at}")

@@ -85,7 +85,9 @@ def _numbered(chunks: Iterator[decoding.Chunk]) -> Iterator[Line]:
 def _is_json(sample: list[str]) -> bool:
     """Whether the file is JSON. A title like `[Puzzle]`, or a grid of bracketed rows, is not."""
     opening = "".join(sample[:3]).lstrip()
-    if re.match(r"\[+\s*[0-9]+ +[0-9]|\[[0-9]+\](?!,)", opening):  # NumPy's print, or a label
+    if re.match(
+        r"\[+\s*([0-9]+\.?|nan) +[0-9n]|\[[0-9]+\](?!,)", opening
+    ):  # NumPy's print, or a label
         return False
     if re.match(r"\[\s*-?[0-9]", opening) and len(sample) > 1 and "]" in sample[0]:
         return documents.is_complete_value(sample[0]) and _starts_with_a_flat_puzzle(sample)

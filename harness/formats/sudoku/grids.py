@@ -6,10 +6,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from harness.formats.sudoku.context import ReadContext
+from harness.formats.sudoku.labels import check_for_labels
+from harness.formats.sudoku.margins import without_labels, without_totals
 from harness.formats.sudoku.paragraphs import cut_into_grids
 from harness.formats.sudoku.raw import BLANKS, Layout, Line, RawPuzzles, is_comment
 from harness.formats.sudoku.region_maps import is_region_map
-from harness.formats.sudoku.rows import Row, by_position, is_border, is_title, split_row
+from harness.formats.sudoku.rows import (
+    Row,
+    by_fixed_width,
+    by_position,
+    is_border,
+    is_title,
+    split_row,
+)
 from harness.formats.sudoku.rules_json import shared_rules
 from harness.formats.sudoku.unused import warn_if_rules
 
@@ -29,7 +38,8 @@ class Section:
 
 def read_grids(lines: Sequence[Line], context: ReadContext) -> Iterator[RawPuzzles]:
     uncommented = {n: re.sub(r"(?<=\S)\s+(#|//).*", "", t) for n, t in lines if not is_comment(t)}
-    sections, borders = _sections(uncommented, context)
+    texts = without_labels(without_totals(uncommented, context), context)
+    sections, borders = _sections(texts, context)
     held = None
     for section in sections:
         kind = (section.title or "").strip("[]:#0123456789 ").lower()
@@ -125,10 +135,12 @@ def _is_number(row: Row, width: int, rows: dict[int, Row]) -> bool:
 
 
 def _align(rows: list[Row]) -> list[Row]:
-    """If the rows seem to differ in width, try reading their spaces as blank cells."""
+    """If the rows seem to differ in width, try reading them by the places of their characters."""
     widths = {len(row.spans) for row in rows}
     if not rows or (len(widths) == 1 and min(widths) >= 4 and len(rows) % min(widths) == 0):
         return rows
+    if fixed := by_fixed_width(rows):
+        return fixed
     marked = any(cell in (".", "0", "_", "*") for row in rows for cell in row.cells)
     return rows if marked else by_position(rows) or rows
 
@@ -152,7 +164,8 @@ def _parse_grid(
         ids=[title] if title and not title.startswith("[") else None,
         layout=Layout(_template(rows, borders), title),
     )
-    if rows[0].spans[0][1] == rows[0].spans[1][0]:  # cells that touch are one character each
+    check_for_labels(found, context, in_a_table=False)
+    if rows[0].spans[1][0] - rows[0].spans[0][0] == 1:  # the cells are one character each
         found = replace(found, numeric=False)
     drawn = {row.box_width() for row in rows}
     wide = drawn.pop() if len(drawn) == 1 else None

@@ -7,6 +7,7 @@ from itertools import islice
 
 from harness.formats.sudoku.columns import NAMES, plain_name
 from harness.formats.sudoku.context import ReadContext
+from harness.formats.sudoku.json_keys import is_rule_name
 from harness.formats.sudoku.oneline import Fields, parse_fields
 from harness.formats.sudoku.raw import BadPuzzle, Line, RawPuzzles, is_comment, plain_layout
 from harness.formats.sudoku.region_maps import REGIONS, is_region_map
@@ -66,9 +67,10 @@ def read_dzn(text: str, context: ReadContext) -> Iterator[RawPuzzles]:
 
 def _names_rules(name: str) -> bool:
     """Whether an array's name says that it holds rules."""
-    if any(word in name for word in ("region", "cage")) or RULES.fullmatch(plain_name(name)):
-        return True
-    return bool(re.fullmatch(r"(thermo|arrow|sandwich|kropki|row_?sum|col_?sum)\w*", name))
+    plain = plain_name(name)
+    return is_rule_name(name) or bool(
+        RULES.fullmatch(plain) or re.search("region|cage|sums", plain)
+    )
 
 
 def _grids(array: str, line: int, context: ReadContext) -> list[RawPuzzles]:
@@ -77,7 +79,9 @@ def _grids(array: str, line: int, context: ReadContext) -> list[RawPuzzles]:
     if words > MOST_WORDS and SHORT_WORD.search(array):
         raise BadPuzzle(f"the array has more than {MOST_WORDS:,} cells")
     rows = [WORD.findall(row) for row in re.split(r"[|\[\]]", array)]
-    rows = [["_" if word in ("<>", "None") else word for word in row] for row in rows if row]
+    rows = [
+        ["_" if word in ("<>", "None", "np.nan") else word for word in row] for row in rows if row
+    ]
     if len(rows) == 1 and min(map(len, rows[0])) > 3:
         if len(rows[0][0]) > 35:
             return [parse_fields(Fields(word), line, context) for word in rows[0]]

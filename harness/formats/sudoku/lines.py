@@ -6,7 +6,7 @@ from math import isqrt
 from operator import itemgetter
 
 from harness.formats.sudoku.columns import Header, split
-from harness.formats.sudoku.context import ReadContext
+from harness.formats.sudoku.context import MISSING_WORDS, ReadContext
 from harness.formats.sudoku.damaged_lines import (
     FOOTER,
     SPREADSHEET_ERROR,
@@ -218,6 +218,8 @@ class LineParser:
     def _read_other_line(self, text: str, line: int) -> None:
         """Accept a count, a header or a title. Anything else is a damaged puzzle."""
         context, fields = self.context, FIELD.findall(text)
+        if not self._size and re.fullmatch(r"[,;\t]0", text):  # pandas' header of a series
+            return
         if (
             not self._size
             and not context.stated_number
@@ -307,5 +309,7 @@ def _are_column_names(fields: list[str]) -> bool:
 
 
 def _are_cells(words: list[str]) -> bool:
-    wordy = sum(len(word) > 1 and word[1:].isalpha() for word in words)
+    wordy = sum(
+        len(word) > 1 and word[1:].isalpha() and word not in MISSING_WORDS for word in words
+    )
     return bool(words) and not _are_column_names(words) and wordy < 0.1 * len(words)

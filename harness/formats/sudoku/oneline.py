@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from math import isqrt
 
-from harness.formats.sudoku.context import ReadContext
+from harness.formats.sudoku.context import MISSING_WORDS, ReadContext
 from harness.formats.sudoku.raw import (
     BLANK_MARK,
     LETTER_X,
@@ -119,7 +119,7 @@ def separated_cells(text: str) -> list[str] | None:
 def parse_fields(fields: Fields, line: int, context: ReadContext) -> RawPuzzles:
     found = _cells(fields.puzzle, line, context)
     solution = None
-    if fields.solution:
+    if fields.solution and fields.solution not in MISSING_WORDS:
         try:
             solution = _cells(fields.solution, line, context).codes
         except BadPuzzle:

@@ -13,6 +13,8 @@ BLANK_MARK, OUT_OF_RANGE, STRAY = 255, TOO_LARGE, 253
 They stand for a mark such as `.`, a number that is too large, and a symbol that is not a cell.
 """
 BLANKS = ".*_-?"
+MISSING = "NaN|nan|NAN|NA|<NA>|N/A|None|null|NULL"
+"""A pattern for the words that pandas, NumPy, R and databases write for a missing value."""
 LETTER_X = 33
 """The code of X, which is a blank in most grids but a value in large ones."""
 

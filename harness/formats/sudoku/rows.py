@@ -6,9 +6,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
+from harness.formats.sudoku.raw import BLANKS, MISSING
+
 BARS = "|!│┃║╎┆┊¦"
 BORDER = re.compile(r"""[\s+=~|!:,;"'*._\-\u2500-\u257f\u2014]+""")
 WORD = re.compile(rf"[^\s,;:{BARS}\[\]{{}}\"]+")
+
+FLOAT = re.compile(rf"-?[0-9]{{1,3}}\.0+|{MISSING}")
 
 Span = tuple[int, int]
 
@@ -41,10 +45,21 @@ def split_row(line: int, text: str) -> Row:
     lengths = [end - start for start, end in words]
     pairs = set(lengths) == {2} and len(words) <= 5  # 12|34, in a grid of narrow boxes
     short = 2 * sum(length <= 2 for length in lengths) > len(words)
-    if len(words) >= 4 and ((short and not pairs) or "e+0" in text):  # as NumPy saves numbers
+    if len(words) >= 4 and ((short and not pairs) or _holds_floats(text)):
         return Row(line, text, _shared(tuple(words)))
     characters = tuple((at, at + 1) for start, end in words for at in range(start, end))
     return Row(line, text, _shared(characters))
+
+
+def _holds_floats(text: str) -> bool:
+    """Whether every word is a number as NumPy and pandas write them, or a missing value."""
+    if "e+0" in text:
+        return True
+    if "]" in text:  # NumPy prints 7.0 as `7.`, which elsewhere is a 7 and a blank
+        text = re.sub(r"(?<=[0-9])\.(?=[ \]])", ".0", text)
+    if not FLOAT.search(text):
+        return False
+    return all(FLOAT.fullmatch(word) or word.isdecimal() for word in WORD.findall(text))
 
 
 @lru_cache(maxsize=64)
@@ -63,12 +78,27 @@ def is_border(text: str, blanks: set[str], width: int) -> bool:
 
 def is_title(row: Row, width: int) -> bool:
     """Whether a line is words, and not cells. `width` is that of most rows in the file."""
-    letters = re.findall(r"[^\W\d_xX]", row.text.replace("e+0", ""))
-    if len(letters) <= len(row.spans) // 4 and not re.search(r"[^\W\d_xX]{3}", row.text):
+    text = re.sub(MISSING, "", row.text) if len(row.spans) == width else row.text
+    letters = re.findall(r"[^\W\d_xX]", text.replace("e+0", ""))
+    if len(letters) <= len(row.spans) // 4 and not re.search(r"[^\W\d_xX]{3}", text):
         return len(row.spans) < 4 and bool(letters)
     even = len({len(word) for word in WORD.findall(row.text)}) == 1
     wordy = re.search(r"[A-Z][a-wyz]{2}", row.text) or not "".join(letters).isascii()
     return bool(wordy) or not even or len(row.spans) not in (width, 16, 25)
+
+
+def by_fixed_width(rows: Sequence[Row]) -> list[Row] | None:
+    """Find cells that are two characters each, so that a 10 touches the cell before it."""
+    size, odd = divmod(len(rows[0].text.rstrip()), 2)
+    if odd or size < 10 or len(rows) % size:
+        return None
+    form = re.compile(rf"(?: [0-9{re.escape(BLANKS)}]|[1-9][0-9]){{{size}}}")
+    if not all(form.fullmatch(row.text.rstrip()) for row in rows):
+        return None
+    if not any(" " in row.text.strip() for row in rows):
+        return None
+    spans = [(at, at + 2) for at in range(0, 2 * size, 2)]
+    return [Row(row.line, row.text, spans) for row in rows]
 
 
 def by_position(rows: Sequence[Row]) -> list[Row] | None:

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from string import ascii_uppercase
-from typing import NamedTuple
 
 from harness.formats.sudoku.columns import split
 from harness.formats.sudoku.context import ReadContext
+from harness.formats.sudoku.labels import LABEL, check_for_labels
 from harness.formats.sudoku.paragraphs import cut_into_grids
 from harness.formats.sudoku.raw import (
     BLANKS,
+    MISSING,
     BadPuzzle,
     Layout,
     Line,
@@ -18,13 +18,9 @@ from harness.formats.sudoku.raw import (
     is_comment,
     plain_layout,
 )
+from harness.formats.sudoku.sheet_labels import SheetRow, labelled_grids, under_headers
 
-CELL = re.compile(r"-?[0-9]{1,3}(\.[0-9]+)?([eE]\+0[0-9])?|[._*?-]*|.")
-
-
-class SheetRow(NamedTuple):
-    line: int
-    cells: list[str]
+CELL = re.compile(rf"-?[0-9]{{1,3}}(\.[0-9]+)?([eE]\+0[0-9])?|[._*?-]*|.|{MISSING}")
 
 
 def delimiter_of(lines: Sequence[str]) -> str | None:
@@ -70,7 +66,7 @@ def _is_title(row: SheetRow) -> bool:
 
 
 def _is_row_name(first: str, wordy: list[str]) -> bool:
-    return wordy == [first] and bool(re.fullmatch(r"(?i)r(ow)? ?[0-9]+", first))
+    return wordy == [first] and bool(LABEL.fullmatch(first))
 
 
 def _read_section(
@@ -80,51 +76,29 @@ def _read_section(
     if not filled:
         return
     with context.puzzle_at(filled[0].line):
-        for number, grid in enumerate(_cut_into_grids(_without_labels(rows))):
+        labelled = labelled_grids(rows)
+        grids = labelled or [g for part in under_headers(rows) for g in _cut_into_grids(part)]
+        for number, grid in enumerate(grids):
             with context.puzzle_at(grid[0].line):
                 name = None if number else title
                 layout = Layout(plain_layout(len(grid), delimiter).template, name)
-                yield context.rows(grid, ids=[name] if name else None, layout=layout)
+                found = context.rows(grid, ids=[name] if name else None, layout=layout)
+                if not labelled:
+                    _warn_of_empty_edge(grid, context)
+                    if grid[0].line == filled[0].line or number:
+                        check_for_labels(found, context, in_a_table=True)
+                yield found
 
 
-def _without_labels(rows: list[SheetRow]) -> list[SheetRow]:
-    """Drop a column that only numbers the rows, and a row that only numbers the columns."""
-    filled = [row for row in rows if any(row.cells)]
-    top = filled[0]
-    sides = [row.cells[0] for row in filled[1:]]
-    mirrored = sum(map(str.__eq__, top.cells[1:], sides)) >= len(sides) - 2
-    if (
-        not top.cells[0]
-        and len(sides) == len(top.cells) - 1
-        and _are_consecutive(sides)
-        and mirrored
-    ):
-        return [SheetRow(line, cells[1:]) for line, cells in filled[1:]]
-    names = [cell for cell in top.cells if cell]
-    is_pandas = names == [str(number) for number in range(9)]
-    if _are_consecutive(names) and (is_pandas or len(rows) - rows.index(top) > len(names)):
-        below = [row for row in rows[rows.index(top) + 1 :] if row.cells]
-        used = len([row for row in below if any(row.cells)])
-        if names[0] == "0" or len(names) in (len(below), used) or not top.cells[0]:
-            first = top.cells.index(names[0])
-            labels = [row.cells[first - 1] for row in below if first and any(row.cells)]
-            if not any(labels) or _are_consecutive(labels[: len(names)]):
-                return [SheetRow(line, cells[first : first + len(names)]) for line, cells in below]
-    labels = [row.cells[0] for row in filled]
-    if (
-        len(top.cells) == len(filled) + 1
-        and _are_consecutive(labels)
-        and any(r.cells[-1] for r in filled)
-    ):
-        return [SheetRow(line, cells[1:]) for line, cells in filled]
-    return rows
-
-
-def _are_consecutive(labels: list[str]) -> bool:
-    """Whether labels count up from 0, 1 or A."""
-    bare = [re.sub(r"(?i)^r(ow)? ?(?=\d)|\.0+$", "", label).upper() for label in labels]
-    runs = [[str(n) for n in range(first, first + len(bare))] for first in (0, 1)]
-    return len(bare) >= 4 and bare in [*runs, list(ascii_uppercase[: len(bare)])]
+def _warn_of_empty_edge(grid: list[SheetRow], context: ReadContext) -> None:
+    """An empty first or last row may be a margin or a gap that has taken a lost row's place."""
+    for row in (grid[0], grid[-1]):
+        if not any(row.cells):
+            message = (
+                "this empty row is read as a row of blanks. If it is only a gap, the grid has "
+                "lost a row; if not, a 0 in one of its cells says so"
+            )
+            context.warn(row.line, message, kind="empty edge")
 
 
 def _cut_into_grids(rows: list[SheetRow]) -> list[list[SheetRow]]:
