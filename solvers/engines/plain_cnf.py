@@ -1,24 +1,46 @@
-"""A referee that shares no model with any backend: CaDiCaL on the textbook encoding.
+"""A referee that shares no model with any backend: CaDiCaL on the textbook encodings.
 
 The backends that are fast on large grids all use one Boolean encoder, so they cannot confirm each
-other. This file must therefore import nothing from `solvers.encodings`, and prune nothing.
+other. This file must therefore import nothing from `solvers.encodings`, take every primitive
+without a shared rewrite, and prune no domain.
 """
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from itertools import count
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import combinations, count, product
+from math import inf
 from typing import Any
 
 from solvers.engines.packages import installed_version
-from solvers.interface import Answer, Solver
-from solvers.sudoku.groups import Cage
-from solvers.sudoku.puzzle import Puzzle, Rules
+from solvers.interface import Answer
+from solvers.model import (
+    AllDifferent,
+    Clause,
+    Constraint,
+    Domain,
+    Element,
+    Linear,
+    Literal,
+    Max,
+    Problem,
+    Product,
+    Table,
+    TooLarge,
+)
+from solvers.model.primitives import PRIMITIVES
+from solvers.problem_solver import ProblemSolver
+from solvers.sudoku.puzzle import Puzzle
 
-Clause = list[int]
+MOST_ENTRIES = 10_000_000
+"""The limit on `_entries` for a whole problem. An empty 100x100 Sudoku has four million."""
+MOST_BY_PAIRS = 6
+
+Choices = dict[int, int]
+"""For each value of a variable, the Boolean that says that the variable has it."""
 
 
-class PlainCnf(Solver[Puzzle]):
-    """CaDiCaL, with a variable for every cell and value."""
+class PlainCnf(ProblemSolver[Problem]):
+    """CaDiCaL, with a Boolean for every variable and value."""
 
     @property
     def engine(self) -> str:
@@ -27,86 +49,193 @@ class PlainCnf(Solver[Puzzle]):
     def version(self) -> str:
         return installed_version("python-sat", "pysat.solvers")
 
-    def search(self, model: Puzzle, limit: int) -> Answer:
-        size = model.rules.size
+    def primitives(self, problem: Problem) -> Collection[type]:
+        return PRIMITIVES
 
-        def solutions(sat: Any) -> Iterator[list[int]]:
-            while sat.solve():
-                yield (grid := _grid(sat, size))
-                sat.add_clause([-_holds(cell, value, size) for cell, value in enumerate(grid)])
+    def check_size(self, problem: Problem) -> None:
+        domains = problem.domains
+        entries = sum(map(len, domains)) + sum(_entries(c, domains) for c in problem.constraints)
+        if entries > MOST_ENTRIES:
+            raise TooLarge(
+                f"its clauses would cover {entries:,} values and rows, where the limit is "
+                f"{MOST_ENTRIES:,}"
+            )
 
-        with _cadical(model) as sat:
-            return Answer.collect(solutions(sat), limit)
+    def translate(self, problem: Problem) -> Problem:
+        return problem
 
-    def smallest(self, model: Puzzle, puzzle: Puzzle) -> Answer:
-        """Fix each blank in turn to the lowest value that leaves a solution."""
-        size = puzzle.rules.size
-        with _cadical(puzzle) as sat:
-            if not sat.solve():
-                return Answer(0)
-            best = _grid(sat, size)
-            for cell in puzzle.blanks():
-                for value in range(1, best[cell]):
-                    if sat.solve([_holds(cell, value, size)]):
-                        best = _grid(sat, size)
-                        break
-                sat.add_clause([_holds(cell, best[cell], size)])
+    def search(self, model: Problem, limit: int) -> Answer:
+        def solutions(formula: Formula) -> Iterator[list[int]]:
+            while (found := formula.solve()) is not None:
+                yield found
+                formula.add([-formula.has(*pair) for pair in enumerate(found)])
+
+        return Answer.collect(solutions(Formula(model)), limit)
+
+    def smallest(self, model: Problem, puzzle: Puzzle | Problem) -> Answer:
+        """Fix each variable in turn to the lowest value that leaves a solution."""
+        formula = Formula(model)
+        if (best := formula.solve()) is None:
+            return Answer(0)
+        for variable in range(model.shown):
+            for value, chosen in formula.choices[variable].items():
+                if value < best[variable]:
+                    best = formula.solve(chosen) or best
+            formula.add([formula.has(variable, best[variable])])
         return Answer(1, [best])
 
 
-def _holds(cell: int, value: int, size: int) -> int:
-    """The variable that says that this cell holds this value."""
-    return cell * size + value
+class Formula:
+    """The direct encoding of a problem, inside a CaDiCaL of its own."""
+
+    def __init__(self, problem: Problem) -> None:
+        from pysat.solvers import Cadical195
+
+        self._sat: Any = Cadical195()
+        self._shown, self._fresh = problem.shown, count(1)
+        self.add = self._sat.add_clause
+        self._false = next(self._fresh)
+        self.add([-self._false])
+        self.choices = [dict(zip(domain, self._fresh, strict=False)) for domain in problem.domains]
+        for choices in self.choices:
+            self.add(booleans := list(choices.values()))
+            self._at_most_one(booleans)
+        for constraint in problem.constraints:
+            self._encode(constraint)
+
+    def has(self, variable: int, value: int) -> int:
+        return self.choices[variable].get(value, self._false)
+
+    def solve(self, *assumed: int) -> list[int] | None:
+        """The values of the shown variables in some solution, if there is one."""
+        if not self._sat.solve(assumed):
+            return None
+        signed, shown = self._sat.get_model(), self.choices[: self._shown]
+        return [value for each in shown for value, true in each.items() if signed[true - 1] > 0]
+
+    def _encode(self, constraint: Constraint) -> None:
+        add, has, choices = self.add, self.has, self.choices
+        match constraint:
+            case AllDifferent():
+                self._all_different(constraint)
+            case Linear():
+                self._linear(constraint)
+            case Clause(literals):
+                add([self._false, *map(self._literal, literals)])
+            case Table(variables, rows, allowed=True):
+                self._one_of_rows([choices[variable] for variable in variables], rows)
+            case Table(variables, rows):
+                for row in rows:
+                    add([-has(*entry) for entry in zip(variables, row, strict=True)])
+            case Element(result, items, index, first):
+                picks = [has(index, first + place) for place in range(len(items))]
+                add([self._false, *picks])
+                for item, picked in zip(items, picks, strict=True):
+                    for one, other in ((item, result), (result, item)):
+                        for value, chosen in choices[one].items():
+                            add([-picked, -chosen, has(other, value)])
+            case Max(result, variables):
+                for value, chosen in choices[result].items():
+                    add([-chosen, *(has(variable, value) for variable in variables)])
+                for variable in variables:
+                    for value, chosen in choices[variable].items():
+                        add([-chosen, *(b for top, b in choices[result].items() if top >= value)])
+            case Product(result, left, right):
+                for a, b in product(choices[left], choices[right]):
+                    add([-has(left, a), -has(right, b), has(result, a * b)])
+
+    def _all_different(self, constraint: AllDifferent) -> None:
+        places = defaultdict(list)
+        for variable, offset in constraint.terms:
+            for value, chosen in self.choices[variable].items():
+                places[value + offset].append(chosen)
+        if len(places) < len(constraint.variables):
+            self.add([self._false])
+        for booleans in places.values():
+            self._at_most_one(booleans)
+            if len(places) == len(constraint.variables):
+                self.add(booleans)
+
+    def _linear(self, constraint: Linear) -> None:
+        """A decision diagram: after each term, a Boolean for each sum so far.
+
+        A sum from which the later terms cannot reach a right total gets none.
+        """
+        terms = [
+            {value * weight: chosen for value, chosen in self.choices[variable].items()}
+            for variable, weight in constraint.terms
+        ]
+        least, most = sum(map(min, terms)), sum(map(max, terms))
+        add, relation, total = self.add, constraint.relation, constraint.total
+        required = next(self._fresh)
+        before = {0: required}
+        add([required, *(-self._literal(literal) for literal in constraint.only_if)])
+        for term in terms:
+            least, most = least - min(term), most - max(term)
+            lowest = total - most if relation == "==" else -inf
+            highest = inf if relation == "!=" else total - least
+            after: Choices = defaultdict(self._fresh.__next__)
+            for so_far, reached in before.items():
+                for amount, chosen in term.items():
+                    if lowest <= so_far + amount <= highest:
+                        add((-reached, -chosen, after[so_far + amount]))
+                    else:
+                        add((-reached, -chosen))
+            add((-required, *after.values()))
+            before = after
+        for so_far, reached in before.items():
+            if not constraint.accepts(so_far):
+                add([-reached])
+
+    def _one_of_rows(self, columns: Sequence[Choices], rows: Iterable[Sequence[int]]) -> None:
+        """A row that is picked sets its values, and each value needs a picked row that has it."""
+        picks = [(next(self._fresh), row) for row in rows]
+        for place, column in enumerate(columns):
+            supports = defaultdict(list)
+            for picked, row in picks:
+                self.add([-picked, column.get(row[place], self._false)])
+                supports[row[place]].append(picked)
+            for value, chosen in column.items():
+                self.add([-chosen, *supports[value]])
+
+    def _literal(self, literal: Literal) -> int:
+        chosen = self.has(literal.variable, literal.value)
+        return chosen if literal.equal else -chosen
+
+    def _at_most_one(self, booleans: Sequence[int]) -> None:
+        """A few by pairs, and more by Sinz's chain: a new Boolean says that one so far is true."""
+        add, earlier = self.add, booleans[0]
+        if len(booleans) <= MOST_BY_PAIRS:
+            for one, other in combinations(booleans, 2):
+                add((-one, -other))
+            return
+        for boolean, so_far in zip(booleans[1:], self._fresh, strict=False):
+            add((-earlier, -boolean))
+            add((-earlier, so_far))
+            add((-boolean, so_far))
+            earlier = so_far
 
 
-def _grid(sat: Any, size: int) -> list[int]:
-    return [(literal - 1) % size + 1 for literal in sat.get_model()[: size**3] if literal > 0]
-
-
-def _cadical(puzzle: Puzzle) -> Any:
-    from pysat.solvers import Cadical195
-
-    size = puzzle.rules.size
-    givens = [[_holds(cell, given, size)] for cell, given in enumerate(puzzle.cells) if given]
-    return Cadical195(bootstrap_with=[*givens, *_clauses(puzzle.rules)])
-
-
-@lru_cache(maxsize=1)
-def _clauses(rules: Rules) -> list[Clause]:
-    size, values = rules.size, range(1, rules.size + 1)
-    fresh, clauses = count(size**3 + 1), list[Clause]()
-    for cell in range(rules.area):
-        choices = [_holds(cell, value, size) for value in values]
-        clauses += [choices, *_at_most_one(choices, fresh)]
-    for group in rules.groups:
-        for value in values:
-            places = [_holds(cell, value, size) for cell in group]
-            clauses += _at_most_one(places, fresh)
-            if len(group) == size:
-                clauses.append(places)
-    for cage in rules.cages:
-        clauses += _adds_up(cage, size, fresh)
-    return clauses
-
-
-def _at_most_one(variables: Sequence[int], fresh: Iterator[int]) -> Iterator[Clause]:
-    """Sinz's sequential encoding: a new variable says that one of those so far is true."""
-    earlier = variables[0]
-    for variable in variables[1:]:
-        so_far = next(fresh)
-        yield from ([-earlier, -variable], [-earlier, so_far], [-variable, so_far])
-        earlier = so_far
-
-
-def _adds_up(cage: Cage, size: int, fresh: Iterator[int]) -> Iterator[Clause]:
-    """After each cell, a variable for each sum that the rest of the cage could still lack."""
-    lacking = {cage.sum: next(fresh)}
-    yield [lacking[cage.sum]]
-    for done, cell in enumerate(cage.cells, 1):
-        left = len(cage.cells) - done
-        then = {total: next(fresh) for total in range(left, min(left * size, cage.sum) + 1)}
-        for total, variable in lacking.items():
-            for value in range(1, size + 1):
-                follows = [then[total - value]] if total - value in then else []
-                yield [-variable, -_holds(cell, value, size), *follows]
-        lacking = then
+def _entries(constraint: Constraint, domains: Sequence[Domain]) -> int:
+    """A bound on the values, pairs of values and table entries that its clauses go through."""
+    sizes = [len(domains[variable]) for variable in constraint.scope]
+    match constraint:
+        case Linear():
+            entries, sums, spread = 0, 1, 0
+            for variable, weight in constraint.terms:
+                domain = domains[variable]
+                entries += sums * len(domain)
+                spread += abs(weight) * (domain[-1] - domain[0])
+                sums = min(sums * len(domain), spread + 1)
+            return entries
+        case Clause():
+            return len(sizes)
+        case Table():
+            return sum(sizes) + len(constraint.rows) * len(sizes)
+        case Element():
+            return sum(sizes) + sizes[0] * len(constraint.items)
+        case Max():
+            return sizes[0] * sum(sizes[1:])
+        case Product():
+            return sizes[1] * sizes[2]
+    return sum(sizes)
