@@ -153,3 +153,10 @@ def test_metadata_and_rules_that_are_off_make_no_noise():
     about |= {"numClues": 30, "type": "Classic 9x9", "antiknight": False, "thermos": []}
     for document in ({"grid": ROWS} | about, {"puzzles": [ROWS]} | about):
         assert (read_puzzles(json.dumps(document), said := []), said) == ([A], [])
+
+
+def test_a_title_that_names_a_rule_gets_a_warning_unless_the_rule_is_stated():
+    read_puzzles(json.dumps({"title": "Sudoku X", "grid": ROWS}), said := [])
+    assert len(said) == 1 and "--rules diagonal" in said[0]
+    read_puzzles(json.dumps({"title": "Sudoku X", "grid": ROWS, "diagonal": True}), said := [])
+    assert said == []

@@ -1,4 +1,4 @@
-"""Reading puzzles from files, folders, stored runs, standard input and the built-in suites."""
+"""Reading puzzles from files, folders, links, stored runs, standard input and the suites."""
 
 import errno
 import os
@@ -12,11 +12,13 @@ from pathlib import Path
 from typing import IO
 
 from harness.formats import text
+from harness.formats.fpuzzles import links
 from harness.formats.inputs import Input, Inputs
 from harness.formats.options import ReadOptions
 from harness.formats.sudoku import arrays
 from harness.formats.sudoku.context import ReadContext
 from harness.formats.sudoku.detect import read_text
+from harness.formats.sudoku.documents import read_links
 from harness.formats.sudoku.interpret import interpret
 from harness.formats.sudoku.raw import RawPuzzles
 from harness.formats.sudoku.signatures import reader_by_signature
@@ -54,11 +56,14 @@ def read_all(
 def find_input(
     name: str, options: ReadOptions, warn: Warn, suites: Suites, read_run: ReadRun | None
 ) -> Input:
-    """Look `name` up as `-`, a file, a run, a folder or, failing those, a built-in suite."""
+    """Look `name` up as `-`, a link, a file, a run, a folder or, failing those, a suite."""
     if name == "-":
         if sys.stdin is None:
             raise InputError("stdin", None, "it is closed: name a file to read")
         return Input("stdin", read_stream(sys.stdin.buffer, "stdin", options, warn))
+    if links.is_link(name) and not os.path.lexists(name):
+        context = ReadContext("link", options, warn)
+        return Input("a link", _blocks(read_links([(1, name)], context), context))
     path = Path(name)
     with _as_input_error(name):
         if path.exists():

@@ -1,9 +1,13 @@
 """A stored run as a source of puzzles."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
+from harness.formats.plugins import class_named
+from harness.formats.sudoku.rules_json import rules_from_json, rules_to_json
 from harness.records.blocks import Block
+from harness.records.errors import InputError
 
 
 def puzzles_of_run(folder: Path) -> Iterator[Block]:
@@ -11,4 +15,18 @@ def puzzles_of_run(folder: Path) -> Iterator[Block]:
     from harness.store.reader import RunReader  # most commands never need it, and must start fast
 
     with RunReader(folder) as run:
-        yield from (run.puzzles(block.id) for block in run.blocks if block.isomorph == 0)
+        for entry in run.blocks:
+            if entry.isomorph == 0:
+                try:
+                    yield _with_loaded_rules(run.puzzles(entry.id))
+                except ValueError as error:
+                    raise InputError(str(folder), None, str(error)) from None
+
+
+def _with_loaded_rules(block: Block) -> Block:
+    """A run can be shown without the classes of a user's rules, but its puzzles cannot be used."""
+    rules = block.batch.rules
+    if all(type(rule) is class_named(rule.name) for rule in rules.extras):
+        return block
+    loaded = rules_from_json(rules_to_json(rules), rules.size)
+    return replace(block, batch=replace(block.batch, rules=loaded))

@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import islice, takewhile
 from typing import Any
 
+from harness.formats.fpuzzles import links
 from harness.formats.json_values import LARGEST_VALUE, Document, Large, RepeatedKey
 from harness.formats.sudoku.columns import plain_name
 from harness.formats.sudoku.context import ReadContext
@@ -25,7 +26,7 @@ from harness.formats.sudoku.json_records import (
     SOLUTION_KEYS,
     USED_KEYS,
     read_record,
-    states_variant,
+    stated_kinds,
 )
 from harness.formats.sudoku.raw import (
     BadPuzzle,
@@ -90,6 +91,29 @@ def read_json(text: str, context: ReadContext) -> Iterator[RawPuzzles]:
             raise context.error(bad.line or line, bad.cause) from None
 
 
+def read_links(lines: Iterable[Line], context: ReadContext) -> Iterator[RawPuzzles]:
+    """Read a file of links."""
+    for line, text in lines:
+        if not text.strip() or is_comment(text):
+            continue
+        if not links.is_link(text):
+            context.warn(line, "this line is ignored, like any other with no link", kind="no link")
+            continue
+        with context.puzzle_at(line):
+            yield from read_link(text, line, context)
+
+
+def read_link(text: str, line: int, context: ReadContext) -> Iterator[RawPuzzles]:
+    for unpacked in links.unpack_all(text):
+        try:
+            value, _ = _decode_line(unpacked, line)
+        except BadPuzzle as bad:
+            raise BadPuzzle(f"in the link: {bad.cause}") from None
+        if not _is_from_fpuzzles(value) or not (found := _puzzle(value, line, context)):
+            raise BadPuzzle(f"the link holds no f-puzzles grid. {links.HOW_TO_EXPORT}")
+        yield found
+
+
 def is_complete_value(text: str) -> bool:
     """Whether a line holds a whole JSON value."""
     try:
@@ -138,6 +162,10 @@ class _Search:
         if depth > DEEPEST:
             raise context.error(line, f"JSON nested more than {DEEPEST} deep")
         try:
+            if isinstance(value, str) and links.holds_puzzle(value):
+                context.note_hit()
+                yield from (_named(each, path, context) for each in read_link(value, line, context))
+                return
             if found := _puzzle(value, line, context):
                 context.note_hit()
                 yield _named(found, path, context)
@@ -163,7 +191,7 @@ class _Search:
 
     def _walk_object(self, value: Any, line: int, path: str, depth: int) -> Iterator[RawPuzzles]:
         """Yield the puzzles under an object's keys, and then see to the keys that held none."""
-        context, has_puzzles, has_rules = self._context, False, True
+        context, has_puzzles, kinds = self._context, False, set[str]()
         unused: dict[str, Any] = {}
         columns = value.get("columns") if isinstance(value, dict) else None
         for key, item in value.items():
@@ -185,8 +213,9 @@ class _Search:
                 puzzles = self.walk(item, line, f"{path}.{key}", depth + 1)
             found = None
             for found in puzzles:
-                has_puzzles, has_rules = True, has_rules and states_variant(found)
-                if is_rule_name(key) and not states_variant(found):
+                has_puzzles, stated = True, stated_kinds(found)
+                kinds |= stated
+                if is_rule_name(key) and not stated:
                     message = (
                         f'the puzzles under "{key}" state no such rule, and are read without it'
                     )
@@ -196,14 +225,14 @@ class _Search:
                 unused[key] = item
         if has_puzzles:
             try:
-                check_unused(unused, line, context, has_rules)
+                check_unused(unused, line, context, kinds)
             except BadPuzzle as bad:  # the puzzles have gone, so --skip-bad cannot leave them out
                 raise context.error(line, bad.cause) from None
 
     def _record(self, value: Large, name: str, line: int, has_puzzles: bool) -> dict[str, Any]:
         """Decode a large object that is one puzzle's record. Its rules may be anywhere in it."""
         record = dict(islice(value.items(), MOST_KEYS + 1))
-        used = [item for key, item in record.items() if plain_name(key) in USED_KEYS]
+        used = [item for key, item in record.items() if plain_name(key) in {*USED_KEYS, "rules"}]
         if has_puzzles or len(record) > MOST_KEYS or any(isinstance(v, Large) for v in used):
             limit = f"{LARGEST_VALUE >> 20} MB"
             raise self._context.error(line, f'the object of the puzzle "{name}" is over {limit}')
@@ -242,7 +271,7 @@ def _table_rows(columns: Any, data: Any) -> Iterator[Any] | None:
 
 def _cannot_hold_puzzles(name: str, item: Any) -> bool:
     """Whether a key beside others holds solutions, a rule, or the labels of a table."""
-    if name in SOLUTION_KEYS or name in ("regions", "cages"):
+    if name in SOLUTION_KEYS or name in ("regions", "cages", "rules"):
         return True
     labels = item.values() if isinstance(item, Large) else item
     if name in ("index", "columns", "id") and isinstance(item, list | Large):
@@ -259,6 +288,10 @@ def _puzzle(value: Any, line: int, context: ReadContext) -> RawPuzzles | None:
         if sum(1 for _ in takewhile(is_cell, first_items)) > MAX_SIZE**2:
             raise context.error(line, f"a list has more cells than a grid of size {MAX_SIZE}")
         return None
+    if _is_from_fpuzzles(value):
+        from harness.formats.fpuzzles.puzzles import read_puzzle  # it imports every rule
+
+        return read_puzzle(value, line, context)
     if isinstance(value, dict):
         return read_record(value, line, context)
     if looks_like_grid(value, context):
@@ -268,6 +301,14 @@ def _puzzle(value: Any, line: int, context: ReadContext) -> RawPuzzles | None:
     if is_damaged(value):
         raise BadPuzzle(f"{json.dumps(value)[:30]} looks like a damaged puzzle")
     return None
+
+
+def _is_from_fpuzzles(value: Any) -> bool:
+    """Whether this is an object with a "size", and a "grid" whose cells are objects."""
+    match value:
+        case {"size": _, "grid": [[dict(), *_], *_]}:
+            return True
+    return False
 
 
 def _named(found: RawPuzzles, path: str, context: ReadContext) -> RawPuzzles:

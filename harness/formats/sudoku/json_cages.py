@@ -5,7 +5,7 @@ from typing import Any
 from harness.formats.sudoku.columns import plain_name
 from harness.formats.sudoku.context import ReadContext
 from harness.formats.sudoku.json_cells import NAME, CellReader, is_pair, is_whole
-from harness.formats.sudoku.json_keys import check_unused
+from harness.formats.sudoku.json_keys import EXAMPLES, check_unused
 from harness.formats.sudoku.raw import grid_size
 
 SUM_KEYS, CELL_KEYS = ("sum", "total", "target", "value"), ("cells", "squares")
@@ -38,18 +38,19 @@ def size_covered(cages: Any) -> int | None:
     return grid_size(len(cells)) if len(set(cells)) == len(cells) else None
 
 
-def read_cages(cages: Any, line: int, context: ReadContext) -> list[tuple[int, list[Any]]]:
-    """Return each cage's sum, and its cells as they are written."""
+def read_cages(cages: Any, line: int, context: ReadContext) -> list[dict[str, Any]]:
+    """Return the cages under our own keys, with their cells as they are written."""
     found = []
     for cage in cages if isinstance(cages, list) else [None] * bool(cages):
         if not (parts := _parts(cage)):
             raise ValueError('"cages" must be a list like [{"sum": 9, "cells": [0, 1, 4]}]')
         total, cells, rest = parts
         if any(key in rest for key in OPERATOR_KEYS):
-            raise ValueError('a cage with an operator is a KenKen cage: write it under "rules"')
+            example = EXAMPLES["kenken"]
+            raise ValueError(f"a cage with an operator is a KenKen cage: write it as {example}")
         if rest:
             check_unused({k: v for k, v in rest.items() if k not in LOOKS}, line, context)
-        found.append((total, cells))
+        found.append({"sum": total, "cells": cells})
     return found
 
 

@@ -23,13 +23,13 @@ class CellReader:
         if count_from not in (None, 0, 1):
             raise ValueError('"count_from" must be 0 or 1')
         self._size = size
-        numbers = {int(number) for cell in written if is_pair(cell) for number in cell}
+        numbers = {int(n) for cell in written if type(cell) is list and is_pair(cell) for n in cell}
         self._first = _first_number(numbers, size) if count_from is None else int(count_from == 1)
 
     def cells(self, written: object, key: str) -> tuple[int, ...]:
         if not isinstance(written, list):
             raise ValueError(f'"{key}" must be a list of cells, such as ["r1c1", "r1c2"]')
-        return tuple(map(self.cell, written))
+        return tuple(cell if type(cell) is int else self.cell(cell) for cell in written)
 
     def cell(self, written: Any) -> int:
         if is_whole(written):

@@ -16,6 +16,7 @@ from harness.formats.sudoku.oneline import (
     parse_fields,
     separated_cells,
 )
+from harness.formats.sudoku.pencilmarks import is_pencilmark_line, read_pencilmarks
 from harness.formats.sudoku.raw import (
     BadPuzzle,
     Layout,
@@ -124,6 +125,8 @@ def is_cell(value: Any) -> bool:
 
 
 def read_grid(value: Any, line: int, context: ReadContext) -> RawPuzzles:
+    if isinstance(value, str) and is_pencilmark_line(value.strip()):
+        return read_pencilmarks(value.strip(), line)
     if isinstance(value, str) and (parts := _separated(value)):
         value = parts
     if isinstance(value, str):

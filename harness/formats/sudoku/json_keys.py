@@ -5,7 +5,7 @@ A key is judged by the words in its name, so `difficulty_rating` and `antiKnight
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any
@@ -49,12 +49,19 @@ RULE_NAMES = re.compile(
 KINDS = {"type", "kind", "variant", "variants", "mode", "category", "rules", "ruleset"}
 """Keys whose text says what kind of puzzle this is."""
 PLAIN_KINDS = re.compile(
-    r"classic|standard|normal|regular|sudoku|puzzle|rules?|apply|easy|medium|hard|expert|daily"
-    r"|[0-9]+x[0-9]+|[\W_]"
+    r"classic|standard|normal|\bregular|sudoku|puzzle|rules?|apply|easy|medium|hard|expert|daily"
+    r"|[0-9]+x[0-9]+"
 )
+OTHER_NAMES = {"jigsaw": " irregular", "diagonal": " x", "greater-than": " futoshiki"}
 EXAMPLES = {
     "thermo": '"rules": [{"rule": "thermometer", "cells": ["r1c1", "r1c2", "r1c3"]}]',
-    "killer|^cage": '"cages": [{"sum": 9, "cells": ["r1c1", "r1c2"]}]',
+    "knight": '"rules": [{"rule": "anti-knight"}]',
+    "king": '"rules": [{"rule": "anti-king"}]',
+    "consecutive": '"rules": [{"rule": "non-consecutive"}]',
+    "arrow": '"rules": [{"rule": "arrow", "bulb": ["r1c1"], "cells": ["r1c2", "r1c3"]}]',
+    "inequal|greater|futo": '"rules": [{"rule": "greater-than", "cells": ["r1c1", "r1c2"]}]',
+    "kenken": '"rules": [{"rule": "kenken", "cells": [0, 1], "operation": "*", "result": 6}]',
+    "^killer|^cage": '"cages": [{"sum": 9, "cells": ["r1c1", "r1c2"]}]',
     "jigsaw|irregular|^region(map)?s?$": '"regions": [a region\'s number for each cell]',
     "^(is|has|use)?diagonal": '"diagonal": true',
 }
@@ -66,7 +73,7 @@ def is_rule_name(key: str) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _is_metadata(key: str, holds_many: bool) -> bool:
+def is_metadata(key: str, holds_many: bool) -> bool:
     """One known word will do for a single value. A list or an object could hide much more."""
     words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", key)]
     if holds_many:
@@ -75,11 +82,11 @@ def _is_metadata(key: str, holds_many: bool) -> bool:
 
 
 def check_unused(
-    unused: Mapping[str, Any], line: int | None, context: ReadContext, has_rules: bool = False
+    unused: Mapping[str, Any], line: int | None, context: ReadContext, kinds: Collection[str] = ()
 ) -> None:
     """Refuse a key that is plainly a rule, and warn of any other that is not metadata.
 
-    `has_rules` says that the puzzle states rules of its own, which a word like "killer" may name.
+    `kinds` are the rules that the puzzle does state. A key like "type" may well name those.
     """
     for key, value in unused.items():
         if value is None or value is False or value in ("", [], {}):
@@ -87,18 +94,25 @@ def check_unused(
         if is_rule_name(key) and (type(value) not in (int, float) or value == 1):  # not a measure
             raise BadPuzzle(f'"{key}" is a rule that is not read in this form. {_advice(key)}')
         if plain_name(key) in KINDS:
-            if not has_rules:
-                _check_kind(key, value, line, context)
-        elif not _is_metadata(key, isinstance(value, list | dict | Large)):
+            _check_kind(key, value, kinds, line, context)
+        elif not is_metadata(key, isinstance(value, list | dict | Large)):
             context.warn(line, _ignored(key))
         if isinstance(value, dict):
             inner = {k: v for k, v in value.items() if is_rule_name(k) or k in KINDS}
-            check_unused(inner, line, context, has_rules)
+            check_unused(inner, line, context, kinds)
 
 
-def _check_kind(key: str, value: Any, line: int | None, context: ReadContext) -> None:
+def _check_kind(
+    key: str, value: Any, kinds: Collection[str], line: int | None, context: ReadContext
+) -> None:
+    if key == "rules" and isinstance(value, list) and isinstance(value[0], dict):
+        raise BadPuzzle('"rules" must be in the same object as the grid of each puzzle')
     said = value if isinstance(value, str) else json.dumps(value, default=lambda _: "...")
-    if PLAIN_KINDS.sub("", said.lower()) not in ("", context.options.rules):
+    stated = [
+        plain_name(kind) + OTHER_NAMES.get(kind, "") for kind in (*kinds, context.options.rules)
+    ]
+    words = re.findall(r"[^\W\d_]+", PLAIN_KINDS.sub("", said.lower()))
+    if not all(any(word in names for names in stated) for word in words):
         context.warn(
             line,
             f'the key "{key}" is ignored, but it says {said[:40]!r}. If the puzzle has other '

@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from harness.formats.plugins import class_named
 from harness.formats.sudoku import json_cages
 from harness.formats.sudoku.columns import NAMES, plain_name
 from harness.formats.sudoku.context import ReadContext
@@ -14,6 +15,7 @@ from harness.formats.sudoku.oneline import is_grid
 from harness.formats.sudoku.raw import JSON_LINE, BadPuzzle, RawPuzzles
 from harness.formats.sudoku.rules_json import rules_from_json
 from solvers import Rules
+from solvers.sudoku.puzzle import box_shapes
 
 PUZZLE_KEYS, SOLUTION_KEYS = NAMES["puzzle"].split(), NAMES["solution"].split()
 ID_KEYS = NAMES["id"].split()
@@ -33,18 +35,21 @@ def read_record(record: dict[str, Any], line: int, context: ReadContext) -> RawP
         return None
     if key in ("cells", None):
         found = replace(found, layout=JSON_LINE, first_value=1)
-    if fields.keys() & RULE_KEYS:
+    if fields.keys() & RULE_KEYS or _lists_rules(fields):
         try:
             rules = _rules(fields, found.size, line, context)
         except ValueError as error:
             raise BadPuzzle(str(error)) from None
         found = replace(found, rules=rules, states_boxes="box" in fields or bool(rules.regions))
-    if not fields.keys() - {key} <= USED_KEYS:
-        _check_other_keys(record, key, found, context)
+    if others := fields.keys() - USED_KEYS - {key, "rules" if _lists_rules(fields) else None}:
+        unused = {name: value for name, value in record.items() if plain_name(name) in others}
+        _check_other_keys(unused, key, found, context)
     for name in ("n", "size"):
         if type(stated := fields.get(name)) is int and found.size not in (stated, stated**2):
             context.warn(line, f'"{name}" is {stated}, but the grid\'s size is {found.size}')
     title = next((fields[name] for name in ID_KEYS if fields.get(name) is not None), None)
+    if not found.rules:
+        note_titles(fields, line, context)
     count = fields.get("count")
     if count is not None and (
         type(count) not in (int, float) or not 0 <= count < 2**62 or count % 1
@@ -54,47 +59,72 @@ def read_record(record: dict[str, Any], line: int, context: ReadContext) -> RawP
         found,
         ids=None if title is None else [str(title)],
         counts=None if count is None else [int(count)],
-        solutions=_solution(fields, found, context),
+        solutions=claimed_solution(fields, found, context),
     )
 
 
 def _rules(fields: dict[str, Any], size: int, line: int, context: ReadContext) -> Rules:
-    """Bring the rules to the form that we write, and make them."""
+    """Bring the rules to the form that we write, with numbers for cells, and make them."""
     plain = dict(fields)
-    if cages := json_cages.read_cages(fields.get("cages"), line, context):
-        written = [cell for _, cells in cages for cell in cells]
-        reader = CellReader(size, written, fields.get("countfrom"))
-        plain["cages"] = [{"sum": n, "cells": list(reader.cells(c, "cells"))} for n, c in cages]
+    cages = json_cages.read_cages(fields.get("cages"), line, context)
+    extras = fields["rules"] if _lists_rules(fields) else []
+    plain |= {"cages": cages, "rules": extras}
+    places = [(cage, "cells") for cage in cages]
+    places += [(rule, key) for rule in extras for key in _cell_keys(rule)]
+    lists = [holder[key] for holder, key in places if isinstance(holder[key], list)]
+    reader = CellReader(size, [cell for cells in lists for cell in cells], fields.get("countfrom"))
+    for holder, key in places:
+        holder[key] = list(reader.cells(holder[key], key))
     if fields.get("regions") is not None:
         plain["regions"] = json_cages.read_regions(fields["regions"], size, fields.get("countfrom"))
+    if extras and "box" not in fields and fields.get("regions") is None and box_shapes(size):
+        plain["box"] = list(box_shapes(size)[0])  # some rules need boxes, which are settled later
     return rules_from_json(plain, size)
 
 
+def _lists_rules(fields: dict[str, Any]) -> bool:
+    """Whether "rules" is our list of rules. In other people's files it is a name, or prose."""
+    rules = fields.get("rules")
+    return isinstance(rules, list) and not all(isinstance(rule, str) for rule in rules)
+
+
+def _cell_keys(rule: object) -> list[str]:
+    """Return the keys under which this rule has cells."""
+    if not isinstance(rule, dict) or not isinstance(rule.get("rule"), str):
+        return []
+    return [key for key in class_named(rule["rule"]).cell_fields if key in rule]
+
+
 def _check_other_keys(
-    record: dict[str, Any], puzzle_key: str | None, found: RawPuzzles, context: ReadContext
+    unused: dict[str, Any], puzzle_key: str | None, found: RawPuzzles, context: ReadContext
 ) -> None:
-    line, unused = found.lines[0], {}
-    for key, value in record.items():
-        if (name := plain_name(key)) in USED_KEYS or name == puzzle_key:
-            continue
+    line = found.lines[0]
+    for key, value in list(unused.items()):
         held = value if isinstance(value, list) else [value]
         if not is_rule_name(key) and any(
             isinstance(item, str) and len(item) == 81 and is_grid(item, context) for item in held
         ):
-            context.warn(line, f'the grid under "{name}" is not read: "{puzzle_key}" is the puzzle')
-        else:
-            unused[key] = value
-    check_unused(unused, line, context, states_variant(found))
+            context.warn(line, f'the grid under "{key}" is not read: "{puzzle_key}" is the puzzle')
+            del unused[key]
+    check_unused(unused, line, context, stated_kinds(found))
 
 
-def states_variant(found: RawPuzzles) -> bool:
-    """Whether the file gave this puzzle any rule beyond the shape of its boxes."""
-    if not found.rules:
-        return False
-    return found.rules.kinds not in [("classic",), () if found.states_boxes else ("latin",)]
+def note_titles(fields: dict[str, Any], line: int, context: ReadContext) -> None:
+    """A puzzle that states no rules may still name some, as the title "Sudoku X" does."""
+    for key in ("title", "name", "description"):
+        if isinstance(text := fields.get(key), str):
+            context.mentions.scan(text.replace("\n", " "), line)
 
 
-def _solution(fields: dict[str, Any], found: RawPuzzles, context: ReadContext) -> bytes | None:
+def stated_kinds(found: RawPuzzles) -> set[str]:
+    """Return the kinds of rule, beyond those of every Sudoku, that the file gave this puzzle."""
+    kinds = set(found.rules.kinds if found.rules else ())
+    return kinds - ({"classic"} if found.states_boxes else {"latin"})
+
+
+def claimed_solution(
+    fields: dict[str, Any], found: RawPuzzles, context: ReadContext
+) -> bytes | None:
     value = next((fields[key] for key in SOLUTION_KEYS if fields.get(key)), None)
     if not isinstance(value, list | str):
         return None

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 
 from harness.formats import text as decoding
-from harness.formats.sudoku import documents
+from harness.formats.fpuzzles import links
+from harness.formats.sudoku import documents, pencilmarks
 from harness.formats.sudoku.context import ReadContext
 from harness.formats.sudoku.raw import Line, RawPuzzles, is_comment
 
@@ -23,7 +24,18 @@ def reader_by_signature(head: str) -> Reader | None:
         return _by_lines(documents.read_json_lines)
     if re.match(r"\s*\[\s*NaN\s*,", opening):
         return _by_lines(documents.read_json_lines) if "]" in sample[0] else _read_json
+    if not sample or re.match(r'\s*([{<]|\[\s*["\[{])', opening):
+        return None  # JSON and XML may hold links and pencilmarks among their values
+    if any(map(links.holds_puzzle, sample)) or all(map(_is_only_a_link, sample)):
+        return _by_lines(documents.read_links)
+    if any(map(pencilmarks.find_pencilmarks, sample)):
+        return _by_lines(pencilmarks.read_pencilmark_lines)
     return None
+
+
+def _is_only_a_link(line: str) -> bool:
+    """A link beside a grid only says where the puzzle came from."""
+    return bool(links.TO_A_SITE.search(line)) and not re.search(r"[0-9.*_]{16}", line)
 
 
 def _by_lines(read: Callable[[Iterable[Line], ReadContext], Iterator[RawPuzzles]]) -> Reader:

@@ -1,0 +1,69 @@
+"""Importing a user's own classes of rules, so that files can name them."""
+
+import sys
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from functools import cache
+
+from harness.records.errors import HarnessError
+from solvers import Rule
+from solvers.errors import SpecError, unknown
+from solvers.importing import import_object, is_file
+from solvers.sudoku import rule_classes
+
+ENTRY_POINTS = "sudoku_harness.rules"
+
+loaded: list[str] = []
+"""The files and modules that `load` has imported, as they were named."""
+
+
+def load(place: str, warn: Callable[[str], None]) -> None:
+    """Import a file or a module. Defining a subclass of `Rule` is what makes it known."""
+    if place in loaded:
+        return
+    before = rule_classes.known()
+    with _importing(f"--plugin {place}"):
+        try:
+            import_object(f"{place}:__name__")
+        except SpecError:
+            missing = "no such file" if is_file(place) else "no such module, and it is no .py file"
+            raise HarnessError(f"--plugin {place}: {missing}") from None
+    if rule_classes.known() == before:
+        warn(f"--plugin {place} defines no subclass of solvers.Rule that has a name")
+    loaded.append(place)
+
+
+def class_named(name: str) -> type[Rule]:
+    """Return the class of the rule that has this name, or raise ValueError."""
+    if name not in rule_classes.known():
+        _load_installed()
+    if name not in (classes := rule_classes.known()):
+        problem = unknown("rule", name[:40], sorted(classes))
+        raise ValueError(f"{problem} If it is your own, import its class with --plugin")
+    return classes[name]
+
+
+@cache
+def _load_installed() -> None:
+    """Import what installed packages offer. This is slow, so it waits for an unknown name."""
+    from importlib.metadata import entry_points
+
+    for entry in entry_points(group=ENTRY_POINTS):
+        with _importing(f"the installed plug-in {entry.name} ({entry.value})"):
+            entry.load()
+
+
+@contextmanager
+def _importing(what: str) -> Iterator[None]:
+    """Keep a plug-in's prints out of our results, and turn its failure into one clear line."""
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    except HarnessError:
+        raise
+    except (Exception, SystemExit) as error:
+        frames = [f for f in traceback.extract_tb(error.__traceback__) if f.name == "<module>"]
+        place = f", at {frames[-1].filename}:{frames[-1].lineno}" if frames else ""
+        cause = f"{type(error).__name__}: {error}"
+        raise HarnessError(f"{what} cannot be imported: {cause}{place}") from None
