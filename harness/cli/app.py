@@ -5,19 +5,22 @@ import sys
 from collections.abc import Callable
 from functools import wraps
 from importlib import import_module
+from inspect import Parameter, signature
 from typing import Annotated
 
 import typer
 
 from harness import __version__
-from harness.cli import streams
+from harness.cli import flags, streams
 from harness.cli.streams import discard_stdout, report_error
+from harness.formats import plugins
 from harness.records.errors import HarnessError
 
 COMMANDS = (
     *("compare", "solve", "validate", "check", "solvers", "new-solver"),
     *("report", "export", "diff", "convert", "generate"),
 )
+WITHOUT_PUZZLES = ("solvers", "new-solver")
 
 app = typer.Typer(
     add_completion=False,
@@ -36,11 +39,32 @@ def _show_version(asked: bool) -> None:
 
 @app.callback()
 def main(
+    context: typer.Context,
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
     ] = False,
+    plugin: flags.Plugins = None,
 ) -> None:
     """Race Sudoku solvers against each other, and check every answer. Start with: compare"""
+    context.obj = plugin or []
+
+
+def _with_plugins(command: Callable[..., int]) -> Callable[..., int]:
+    """Give a command the flag `--plugin`, which may also stand before the command's name."""
+
+    @wraps(command)
+    def run_command(context: typer.Context, plugin: list[str] | None, **others: object) -> int:
+        for place in [*context.obj, *(plugin or [])]:
+            plugins.load(place, streams.warn)
+        return command(**others)
+
+    added = [
+        Parameter("context", Parameter.KEYWORD_ONLY, annotation=typer.Context),
+        Parameter("plugin", Parameter.KEYWORD_ONLY, annotation=flags.Plugins, default=None),
+    ]
+    own = signature(command)
+    vars(run_command)["__signature__"] = own.replace(parameters=[*own.parameters.values(), *added])
+    return run_command
 
 
 def _with_exit_status(command: Callable[..., int]) -> Callable[..., None]:
@@ -72,7 +96,10 @@ def _register(arguments: list[str]) -> None:
     for name in [word for word in arguments[:1] if word in COMMANDS] or COMMANDS:
         function = name.replace("-", "_")
         module = import_module(f"harness.cli.{function}")
-        app.command(name)(_with_exit_status(getattr(module, function)))
+        command = getattr(module, function)
+        app.command(name)(
+            _with_exit_status(command if name in WITHOUT_PUZZLES else _with_plugins(command))
+        )
 
 
 def run() -> None:

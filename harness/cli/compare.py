@@ -14,7 +14,9 @@ from harness.families import suites
 from harness.formats.options import RuleSet
 from solvers import Task
 
-PUZZLES_HELP = f"Files, folders, runs, - for stdin, or the suites {', '.join(suites.SUITES)}."
+PUZZLES_HELP = (
+    f"Files, folders, links, runs, - for stdin, or the suites {', '.join(suites.SUITES)}."
+)
 
 
 def compare(
@@ -56,7 +58,7 @@ def compare(
     """Run solvers on puzzles; judge, store and summarise."""
     from harness.cli.progress import Progress
     from harness.families.sudoku.family import SUDOKU
-    from harness.formats.invocation import program
+    from harness.formats.invocation import bare_program
     from harness.records.settings import Settings
     from harness.running.race import RunOptions, race
     from harness.running.specs import specs_of
@@ -65,7 +67,7 @@ def compare(
         task, limit, timeout, memory, repeat, isomorphs, first, sample, seed, referee
     )
     options, specs = flags.read_options(rules, box, symbols, skip_bad), specs_of(solver)
-    command = shlex.join([*program(), *sys.argv[1:]])
+    command = shlex.join([*bare_program(), *sys.argv[1:]])
     progress = Progress()
     try:
         with progress:

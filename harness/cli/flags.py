@@ -21,7 +21,7 @@ Files = Annotated[
     list[str] | None,
     Argument(
         metavar="[FILE]...",
-        help="Files, folders, runs or suites. - or none is stdin.",
+        help="Files, folders, links, runs or suites. - or none is stdin.",
         show_default=False,
     ),
 ]
@@ -54,6 +54,10 @@ Box = Annotated[str | None, Option(metavar="RxC", help="The rows and columns of 
 Symbols = Annotated[
     str | None, Option(metavar="TEXT", help="The values in order (0123456789ABCDEF), or 0-15.")
 ]
+Plugins = Annotated[
+    list[str] | None,
+    Option("--plugin", metavar="FILE|MODULE", help="Import your own rules from it. Repeatable."),
+]
 SkipBad = Annotated[bool, Option("--skip-bad", help="Go on past puzzles that cannot be read.")]
 
 
@@ -81,7 +85,7 @@ def read_puzzles(
 def find_puzzles(
     names: list[str], options: ReadOptions, warn: Callable[[str], None]
 ) -> Iterator["Block"]:
-    """Look the names up among files, stored runs and the built-in suites."""
+    """Look the names up among files, links, stored runs and the built-in suites."""
     from harness.formats.read import read_all
     from harness.store.stored_puzzles import puzzles_of_run
 

@@ -4,10 +4,17 @@ import shutil
 import sys
 from pathlib import Path
 
+from harness.formats import plugins
+
 SCRIPT = "sudoku-harness"
 
 
 def program() -> list[str]:
+    """Return the words that start this program again, with the plug-ins that it has loaded."""
+    return [*bare_program(), *(word for place in plugins.loaded for word in ("--plugin", place))]
+
+
+def bare_program() -> list[str]:
     """Return the words that started this program, without its folder if it is on PATH."""
     started = Path(sys.argv[0]) if sys.argv else Path()
     if started.stem == SCRIPT:
