@@ -44,8 +44,8 @@ def judge(
 def _rule_on(claims: Claims, rulings: Rulings) -> tuple[Array, dict[int, str]]:
     """The verdicts on these claims, and the reason for each one that is wrong."""
     verdicts = rulings.verdicts(claims)
-    refuted = np.flatnonzero(verdicts == Verdict.WRONG).tolist()
-    reasons = {index: rulings.why_wrong(claims, index) for index in refuted}
+    refuted = np.flatnonzero(verdicts == Verdict.WRONG)
+    reasons = dict(zip(refuted.tolist(), rulings.why_wrong(claims, refuted), strict=True))
     verdicts[list(claims.faults)] = Verdict.WRONG
     return verdicts, reasons | claims.faults
 

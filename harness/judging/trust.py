@@ -74,18 +74,20 @@ class Rulings:
             if (backed := agreed & np.where(too_high, counts == self.ceiling, confirms)).any():
                 yield name, backed
 
-    def why_wrong(self, claims: Claims, index: int) -> str:
+    def why_wrong(self, claims: Claims, indices: Array) -> Iterator[str]:
         solutions, size = self._evidence.solutions, self._evidence.batch.rules.size
-        count, grid = claims.counts[index], solutions.smallest[index]
-        if count > self.ceiling[index]:
-            return f"it counted {count}, but two independent engines find {self.ceiling[index]}"
-        if count == 0:
-            return f"it says there is no solution, but this is one: {line_form(grid, size)}"
-        if claims.exhausted[index]:
-            said = "says the solution is unique" if count == 1 else f"counted {count}"
-            known = solutions.count[index]
-            return f"it {said}, but at least {known} distinct valid grids are known"
-        return f"its solution is not the smallest: {line_form(grid, size)} is smaller"
+        facts = claims.counts, claims.exhausted, self.ceiling, solutions.count, solutions.smallest
+        as_lists = (each[indices].tolist() for each in facts)  # NumPy is slow item by item.
+        for count, exhausted, ceiling, known, grid in zip(*as_lists, strict=True):
+            if count > ceiling:
+                yield f"it counted {count}, but two independent engines find {ceiling}"
+            elif count == 0:
+                yield f"it says there is no solution, but this is one: {line_form(grid, size)}"
+            elif exhausted:
+                said = "says the solution is unique" if count == 1 else f"counted {count}"
+                yield f"it {said}, but at least {known} distinct valid grids are known"
+            else:
+                yield f"its solution is not the smallest: {line_form(grid, size)} is smaller"
 
     def _is_shown(self, claims: Claims) -> Array:
         """Where a claim says no more than that some solutions exist, and that many are known."""
