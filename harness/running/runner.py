@@ -8,7 +8,7 @@ import numpy as np
 
 from harness.isolation import machine
 from harness.judging.judge import judge
-from harness.records.attempts import Attempts
+from harness.records.attempts import Array, Attempts
 from harness.records.outcomes import Outcome
 from harness.running.chunks import ChunkSizer
 from harness.running.plan import Attempted, Event, Job, Judged, WorkUnit
@@ -77,7 +77,7 @@ class Runner:
         if runs_ahead and repeat:  # The scores rely on repeat 0 being the first to meet a puzzle.
             furthest = _next_pending(all_series[series - repeat], stop)
         while (start := _next_pending(done, start)) < stop:
-            end = min(furthest, _next_pending(done, start, pending=False))
+            end = start + _count_leading(done.rows["outcome"][start:furthest], pending=True)
             for attempts in supervisor.run(batch[start:end], self._query):
                 done[start : start + len(attempts)] = attempts
                 yield Attempted(
@@ -112,10 +112,14 @@ class Runner:
             start = part.stop
 
 
-def _next_pending(attempts: Attempts, start: int, pending: bool = True) -> int:
-    """Find the first attempt from `start` that is pending, or that is not.
+def _next_pending(attempts: Attempts, start: int) -> int:
+    """Find the first attempt from `start` that is pending. The default is the end."""
+    return start + _count_leading(attempts.rows["outcome"][start:], pending=False)
 
-    The default is the end.
-    """
-    found = (attempts.rows["outcome"][start:] == Outcome.PENDING) == pending
-    return start + int(found.argmax()) if found.any() else len(attempts)
+
+def _count_leading(outcomes: Array, pending: bool) -> int:
+    """Count the outcomes at the start that are pending, or that are not."""
+    if len(outcomes) and (outcomes[0] == Outcome.PENDING) != pending:  # the usual case
+        return 0
+    others = np.flatnonzero((outcomes == Outcome.PENDING) != pending)
+    return int(others[0]) if len(others) else len(outcomes)
