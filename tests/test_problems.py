@@ -26,6 +26,7 @@ OTHER_MODELS = [
     "cpsat:model=bool",
     "sat:engine=cadical195,prune=false",
     "z3:model=int",
+    "z3:sums=native",
     "solvers.engines.plain_cnf:PlainCnf",
 ]
 SLOW = ("minizinc", "z3", "highs")

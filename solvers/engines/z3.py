@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import count
 from typing import Any, Literal
 
 from solvers import model as primitive
@@ -13,6 +14,7 @@ from solvers.encodings.booleans import (
     check_domains,
     encode,
 )
+from solvers.encodings.sums import check_sums, sum_clauses
 from solvers.engines.packages import installed_version
 from solvers.interface import Answer, Task
 from solvers.model import AllDifferent, Clause, Constraint, Linear, Problem
@@ -34,9 +36,11 @@ class Model:
 
 @dataclass
 class Z3(ProblemSolver[Model | None]):
-    """Z3, on pruned Booleans with pseudo-Boolean constraints, or on integers with Distinct."""
+    """Z3, on pruned Booleans with at-most-one constraints, or on integers with Distinct."""
 
     model: Literal["bool", "int"] = "bool"
+    sums: Literal["clauses", "native"] = "clauses"
+    """For `bool`: long sums as the clauses that `sat` gets, or as pseudo-Boolean constraints."""
     seed: int = 0
 
     @property
@@ -56,6 +60,8 @@ class Z3(ProblemSolver[Model | None]):
     def check_size(self, problem: Problem) -> None:
         if self.model == "bool":
             check_domains(problem)
+            if self.sums == "clauses":
+                check_sums(problem)
 
     def translate(self, problem: Problem) -> Model | None:
         import z3
@@ -66,7 +72,7 @@ class Z3(ProblemSolver[Model | None]):
         context = z3.Context()  # only with a fresh one does Z3 repeat itself
         smt = z3.SolverFor("QF_FD", context) if encoding else z3.Solver(ctx=context)
         smt.set(random_seed=self.seed, ctrl_c=False)
-        smt.from_string("".join(_booleans(encoding) if encoding else _integers(problem)))
+        smt.from_string("".join(_booleans(encoding, self.sums) if encoding else _integers(problem)))
         if encoding:
             return Model(smt, encoding.shown, encoding.decode)
         return Model(smt, range(problem.shown), _decode_integers)
@@ -97,14 +103,16 @@ def _names(booleans: Iterable[int]) -> str:
     return " ".join([f"x{each}" if each > 0 else f"(not x{-each})" for each in booleans])
 
 
-def _booleans(encoding: Encoding) -> Iterator[str]:
-    for boolean in range(1, encoding.size + 1):
+def _booleans(encoding: Encoding, sums: str) -> Iterator[str]:
+    fresh = count(encoding.size + 1)
+    for_sums = list(sum_clauses(encoding.sums, fresh)) if sums == "clauses" else []
+    for boolean in range(1, next(fresh)):
         yield f"(declare-const x{boolean} Bool)"
-    for clause in encoding.exactly_one + encoding.clauses:
+    for clause in encoding.exactly_one + encoding.clauses + for_sums:
         yield f"(assert (or {_names(clause)}))"
     for group in encoding.exactly_one + encoding.at_most_one:
         yield f"(assert ((_ at-most 1) {_names(group)}))"
-    for each in encoding.sums:
+    for each in encoding.sums if sums == "native" else ():
         booleans, weights, total = each.weighted()
         head = " ".join(["pbeq" if each.exact else "pble", *map(str, [total, *weights])])
         unless = _names(-literal for literal in each.only_if)
