@@ -91,16 +91,17 @@ class Encoding:
         return solution
 
     def _add_variables(self) -> None:
-        self._variable_of, self._value_of = [-1], [0]
+        variable_of, value_of = self._variable_of, self._value_of = [-1], [0]
         for variable, values in self._values_left().items():
             if not values:
                 raise _Contradiction
-            booleans = list(range(self.size + 1, self.size + 1 + len(values)))
-            self.size += len(values)
-            self._variable_of += [variable] * len(values)
-            self._value_of += (ascending := sorted(values))
-            self.booleans[variable] = dict(zip(ascending, booleans, strict=False))
-            self.exactly_one.append(booleans)
+            booleans = self.booleans[variable] = {}
+            for value in sorted(values):
+                booleans[value] = len(value_of)
+                variable_of.append(variable)
+                value_of.append(value)
+            self.exactly_one.append([*booleans.values()])
+        self.size = len(value_of) - 1
 
     def _values_left(self) -> dict[int, set[int]]:
         """For each variable that is not fixed, the values that no fixed one has taken from it."""
@@ -117,7 +118,8 @@ class Encoding:
         return left
 
     def _add_all_different(self, group: AllDifferent) -> None:
-        takers, variables = defaultdict[int, list[int]](list), 0
+        takers: dict[int, list[int]] = defaultdict(list)
+        variables = 0
         for variable, offset in group.terms:
             if booleans := self.booleans[variable]:
                 variables += 1

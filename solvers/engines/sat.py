@@ -68,14 +68,16 @@ class Sat(ProblemSolver[Model | None]):
             return None
         sat, fresh = pysat.solvers.Solver(name=self.engine), count(encoding.size + 1)
         add_clause = sat.solver.add_clause  # This spares a call through the wrapper.
+        add_at_most = sat.solver.add_atmost if self.engine in WITH_CARDINALITY else None
         for clause in encoding.exactly_one + encoding.clauses:
             add_clause(clause)
         for group in encoding.exactly_one + encoding.at_most_one:
-            if self.engine in WITH_CARDINALITY and len(group) > 2:
-                sat.solver.add_atmost(group, 1)
+            if len(group) == 1:
+                continue
+            if add_at_most:
+                add_at_most(group, 1)
             else:
-                for clause in at_most_one(group, fresh):
-                    add_clause(clause)
+                sat.append_formula(at_most_one(group, fresh))
         for clause in sum_clauses(encoding.sums, fresh):
             add_clause(clause)
         return Model(encoding, sat)

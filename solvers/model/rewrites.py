@@ -59,12 +59,16 @@ def _all_different(constraint: AllDifferent, _: Variables) -> Iterator[Constrain
         yield Linear((first, second), (1, -1), "!=", other_offset - offset)
 
 
-def _element(constraint: Element, _: Variables) -> Iterator[Constraint]:
+def _element(constraint: Element, variables: Variables) -> Iterator[Constraint]:
     """The index picks some item, and if it picks this one, then that is the result."""
     picks = [Literal(constraint.index, constraint.first + n) for n in range(len(constraint.items))]
     yield Clause(picks)
+    results = variables.domains[constraint.result]
     for item, is_picked in zip(constraint.items, picks, strict=True):
-        yield Linear.equal([constraint.result], [item], only_if=[is_picked])
+        if len(results) == 1:
+            yield Clause([~is_picked, Literal(item, results[0])])
+        else:
+            yield Linear.equal([constraint.result], [item], only_if=[is_picked])
 
 
 def _max(constraint: Max, variables: Variables) -> Iterator[Constraint]:
