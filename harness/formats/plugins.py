@@ -36,9 +36,10 @@ def load(place: str, warn: Callable[[str], None]) -> None:
 
 def class_named(name: str) -> type[Rule]:
     """Return the class of the rule that has this name, or raise ValueError."""
-    if name not in rule_classes.known():
-        _load_installed()
     if name not in (classes := rule_classes.known()):
+        _load_installed()
+        classes = rule_classes.known()
+    if name not in classes:
         problem = unknown("rule", name[:40], sorted(classes))
         raise ValueError(f"{problem} If it is your own, import its class with --plugin")
     return classes[name]

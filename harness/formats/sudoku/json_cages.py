@@ -19,6 +19,8 @@ def _parts(cage: Any) -> tuple[int, list[Any], dict[str, Any]] | None:
         cage = {"sum": cage[0], "cells": cage[1]}
     if not isinstance(cage, dict):
         return None
+    if len(cage) == 2 and type(cage.get("sum")) is int and type(cage.get("cells")) is list:
+        return cage["sum"], cage["cells"], {}  # our own form, which large files have
     rest = {plain_name(key): value for key, value in cage.items()}
     total, cells = (
         next((rest.pop(key) for key in keys if key in rest), None) for keys in (SUM_KEYS, CELL_KEYS)
@@ -45,7 +47,7 @@ def read_cages(cages: Any, line: int, context: ReadContext) -> list[dict[str, An
         if not (parts := _parts(cage)):
             raise ValueError('"cages" must be a list like [{"sum": 9, "cells": [0, 1, 4]}]')
         total, cells, rest = parts
-        if any(key in rest for key in OPERATOR_KEYS):
+        if rest.keys() & OPERATOR_KEYS:
             example = EXAMPLES["kenken"]
             raise ValueError(f"a cage with an operator is a KenKen cage: write it as {example}")
         if rest:

@@ -26,10 +26,10 @@ class CellReader:
         numbers = {int(n) for cell in written if type(cell) is list and is_pair(cell) for n in cell}
         self._first = _first_number(numbers, size) if count_from is None else int(count_from == 1)
 
-    def cells(self, written: object, key: str) -> tuple[int, ...]:
+    def cells(self, written: object, key: str) -> list[int]:
         if not isinstance(written, list):
             raise ValueError(f'"{key}" must be a list of cells, such as ["r1c1", "r1c2"]')
-        return tuple(cell if type(cell) is int else self.cell(cell) for cell in written)
+        return [cell if type(cell) is int else self.cell(cell) for cell in written]
 
     def cell(self, written: Any) -> int:
         if is_whole(written):

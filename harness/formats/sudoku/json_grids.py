@@ -4,6 +4,9 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
+from itertools import chain
+from math import isqrt
 from typing import Any
 
 from harness.formats.json_values import LARGEST_VALUE
@@ -125,10 +128,14 @@ def is_cell(value: Any) -> bool:
 
 
 def read_grid(value: Any, line: int, context: ReadContext) -> RawPuzzles:
-    if isinstance(value, str) and is_pencilmark_line(value.strip()):
-        return read_pencilmarks(value.strip(), line)
-    if isinstance(value, str) and (parts := _separated(value)):
-        value = parts
+    if isinstance(value, str):
+        if is_pencilmark_line(value.strip()):
+            return read_pencilmarks(value.strip(), line)
+        if is_grid(value, context):
+            return RawPuzzles(isqrt(len(value)), context.characters(value), [line])
+        value = _separated(value) or value
+    if found := _read_integers(value, line, context):
+        return found
     if isinstance(value, str):
         joined = value.strip() if "," in value or " " in value.strip() else re.sub(r"\s", "", value)
         return parse_fields(Fields(joined), line, context)
@@ -136,7 +143,7 @@ def read_grid(value: Any, line: int, context: ReadContext) -> RawPuzzles:
         raise BadPuzzle(f"{json.dumps(value)[:30]} is not a grid")
     if all(map(is_cell, value)):
         found = context.grid(list(map(_word, value)), line)
-        return replace(found, layout=Layout(f"[{','.join(['{}'] * len(value))}]"))
+        return replace(found, layout=_layout(len(value)))
     rows = []
     for row in value:
         if not isinstance(row, str) and not (isinstance(row, list) and all(map(is_cell, row))):
@@ -145,8 +152,28 @@ def read_grid(value: Any, line: int, context: ReadContext) -> RawPuzzles:
         rows.append((line, cells))
     found = context.rows(rows)
     cell = "{}" if found.numeric and not isinstance(value[0][0], str) else '"{}"'
-    drawn = f"[{','.join([cell] * found.size)}]"
-    return replace(found, layout=Layout(f"[{','.join([drawn] * found.size)}]"))
+    return replace(found, layout=_layout(found.size, found.size, cell))
+
+
+def _read_integers(value: Any, line: int, context: ReadContext) -> RawPuzzles | None:
+    """The quick way for the usual grid: a flat or nested list of integers, all within range."""
+    if not isinstance(value, list) or context.options.symbols:
+        return None
+    is_nested = all(type(row) is list and len(row) == len(value) for row in value)
+    cells = list(chain.from_iterable(value)) if is_nested else value
+    if not (size := grid_size(len(cells))) or set(map(type, cells)) != {int}:
+        return None
+    if min(cells) < 0 or max(cells) > MAX_SIZE:
+        return None
+    layout = _layout(size, size) if is_nested else _layout(len(cells))
+    return RawPuzzles(size, bytes(cells), [line], numeric=True, layout=layout)
+
+
+@lru_cache
+def _layout(width: int, rows: int | None = None, cell: str = "{}") -> Layout:
+    """The layout of a flat list, or of a list of so many rows."""
+    row = f"[{','.join([cell] * width)}]"
+    return Layout(f"[{','.join([row] * rows)}]" if rows else row)
 
 
 def _word(cell: Any) -> str:

@@ -74,7 +74,7 @@ def _rules(fields: dict[str, Any], size: int, line: int, context: ReadContext) -
     lists = [holder[key] for holder, key in places if isinstance(holder[key], list)]
     reader = CellReader(size, [cell for cells in lists for cell in cells], fields.get("countfrom"))
     for holder, key in places:
-        holder[key] = list(reader.cells(holder[key], key))
+        holder[key] = reader.cells(holder[key], key)
     if fields.get("regions") is not None:
         plain["regions"] = json_cages.read_regions(fields["regions"], size, fields.get("countfrom"))
     if extras and "box" not in fields and fields.get("regions") is None and box_shapes(size):

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from harness.formats.sudoku.extras_json import rule_from_json, rule_to_json
+from harness.formats.sudoku.json_cells import is_whole
 from solvers import Cage, Puzzle, Rule, Rules
 from solvers.sudoku.puzzle import Box
 
@@ -40,7 +41,7 @@ def rules_from_json(fields: Mapping[str, Any], size: int, keep_unknown: bool = F
         raise ValueError('"diagonal" must be true or false')
     cages = fields.get("cages") or []
     if not isinstance(cages, list) or not all(
-        isinstance(cage, dict) and _is_whole(cage.get("sum")) for cage in cages
+        isinstance(cage, dict) and is_whole(cage.get("sum")) for cage in cages
     ):
         raise ValueError('"cages" must be a list like [{"sum": 9, "cells": [0, 1, 4]}]')
     extras = fields.get("rules")
@@ -68,10 +69,8 @@ def shared_rules(
 
 
 def _integers(value: object, name: str) -> tuple[int, ...]:
-    if not isinstance(value, list) or not all(map(_is_whole, value)):
+    if isinstance(value, list) and set(map(type, value)) <= {int}:
+        return tuple(value)
+    if not isinstance(value, list) or not all(map(is_whole, value)):
         raise ValueError(f'"{name}" must be a list of whole numbers')
     return tuple(map(int, value))
-
-
-def _is_whole(value: object) -> bool:
-    return type(value) is int or (type(value) is float and value.is_integer())
