@@ -138,6 +138,10 @@ def test_usual_boxes(size, box):
     assert read(saved(size)).rules == Rules(size, box=box)
 
 
+def test_a_size_may_be_a_float():
+    assert read(saved() | {"size": 4.0}).rules == Rules.classic(4)
+
+
 def test_regions():
     tall = {cell: {"region": cell // 18 * 3 + cell % 6 // 2} for cell in range(36)}
     assert read(saved(6, tall)).rules == Rules(6, box=(3, 2))

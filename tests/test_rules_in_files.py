@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -57,6 +58,14 @@ def test_every_rule_is_written_and_read_with_any_form_of_cell(kind):
 def test_a_bad_rule_is_refused_with_its_line(rule, cause):
     with pytest.raises(InputError, match=f"file:2: .*{cause}"):
         read_puzzles(record() + record(rule))
+
+
+def test_whole_numbers_may_be_floats():
+    text = record(
+        {"rule": "quadruple", "cells": [0, 1], "values": [2]},
+        {"rule": "xv", "cells": [1, 2], "sum": 5},
+    )
+    assert read_puzzles(re.sub(r"[0-9]+", r"\g<0>.0", text)) == read_puzzles(text)
 
 
 def test_rules_that_are_out_of_place_or_only_named():

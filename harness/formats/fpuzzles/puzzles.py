@@ -60,7 +60,7 @@ def _cells(saved: dict[str, Any]) -> list[dict[str, Any]]:
     rows, size = saved["grid"], len(saved["grid"])
     if not MIN_SIZE <= size <= MAX_SIZE:
         raise BadPuzzle(f"size {size} is outside the limits, {MIN_SIZE} to {MAX_SIZE}")
-    if str(saved.get("size", size)) != str(size):
+    if saved["size"] not in (size, str(size), None):
         raise BadPuzzle(f'"size" is {str(saved["size"])[:20]}, but "grid" has {size} rows')
     for number, row in enumerate(rows, 1):
         if not isinstance(row, list) or [type(cell) for cell in row] != [dict] * size:

@@ -8,7 +8,7 @@ from harness.formats.plugins import class_named
 from harness.formats.sudoku import json_cages
 from harness.formats.sudoku.columns import NAMES, plain_name
 from harness.formats.sudoku.context import ReadContext
-from harness.formats.sudoku.json_cells import CellReader
+from harness.formats.sudoku.json_cells import CellReader, is_whole
 from harness.formats.sudoku.json_grids import looks_like_grid, read_grid
 from harness.formats.sudoku.json_keys import RULE_KEYS, check_unused, is_rule_name
 from harness.formats.sudoku.oneline import is_grid
@@ -67,7 +67,7 @@ def _rules(fields: dict[str, Any], size: int, line: int, context: ReadContext) -
     """Bring the rules to the form that we write, with numbers for cells, and make them."""
     plain = dict(fields)
     cages = json_cages.read_cages(fields.get("cages"), line, context)
-    extras = fields["rules"] if _lists_rules(fields) else []
+    extras = list(map(_with_integers, fields["rules"])) if _lists_rules(fields) else []
     plain |= {"cages": cages, "rules": extras}
     places = [(cage, "cells") for cage in cages]
     places += [(rule, key) for rule in extras for key in _cell_keys(rule)]
@@ -86,6 +86,15 @@ def _lists_rules(fields: dict[str, Any]) -> bool:
     """Whether "rules" is our list of rules. In other people's files it is a name, or prose."""
     rules = fields.get("rules")
     return isinstance(rules, list) and not all(isinstance(rule, str) for rule in rules)
+
+
+def _with_integers(value: Any, depth: int = 3) -> Any:
+    """Turn each 7.0 in a rule into 7, since some programs write every number as a float."""
+    if depth and isinstance(value, dict):
+        return {key: _with_integers(item, depth - 1) for key, item in value.items()}
+    if depth and isinstance(value, list):
+        return [_with_integers(item, depth - 1) for item in value]
+    return int(value) if is_whole(value) else value
 
 
 def _cell_keys(rule: object) -> list[str]:
