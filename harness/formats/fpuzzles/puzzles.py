@@ -34,12 +34,10 @@ def read_puzzle(saved: dict[str, Any], line: int, context: ReadContext) -> RawPu
         rules = _rules(size, regions, stated, line, context)
     except ValueError as error:
         raise BadPuzzle(str(error)) from None
-    if not any(givens) and any(cell.get("value") for cell in cells):
-        context.warn(
-            line, 'no value is marked as "given", so all are ignored as a player\'s entries'
-        )
     if rules.kinds == ("classic",):
         note_titles(saved, line, context)
+        if not any(givens) and any(cell.get("value") for cell in cells):
+            context.warn(line, 'no value is marked as "given", so the grid is read as empty')
     unread.check_drawings(saved, line, context)
     unread.check_prose(saved, rules, line, context)
     found = RawPuzzles(

@@ -35,7 +35,7 @@ RULE_WORDS = {
     "killer extra-region little-killer clone": ("killer|cage", "region|window|shaded"),
     "little-killer": ("little killer", "diagonal|outside"),
     "sandwich": ("sandwich", "outside|between"),
-    "x-sum": (r"\bx.sum", "outside|edge"),
+    "x-sum": (r"\bx.sum(?! to)", "outside|edge"),
     "skyscraper": ("skyscraper", "outside|building"),
     "whisper": ("whisper", "line"),
     "renban": ("renban", "line"),
