@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Collection
+from typing import cast
 
 from solvers.interface import DERIVED_SMALLEST, Answer, Model, Solver, Task
 from solvers.model import Problem, TooLarge
@@ -64,6 +65,11 @@ class ProblemSolver(Solver[Model]):
                 best = list(found.grids[0])
             domains[variable] = (best[variable],)
         return Answer(1, [best])
+
+    def solve(
+        self, puzzle: Puzzle | Problem, task: Task | str = Task.ANY, limit: int = 1000
+    ) -> Answer:
+        return super().solve(cast("Puzzle", puzzle), task, limit)
 
     def _rewrite(self, problem: Problem) -> tuple[Problem, set[type]]:
         return rewrite(problem, self.primitives(problem))
