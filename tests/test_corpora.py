@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import warnings
 
 import pytest
@@ -104,3 +105,18 @@ def test_cpsat_on_large_grids_and_quasigroups(corpora):
     squares = [path for path in corpora.glob("rules/*.pls") if "order33" not in path.name]
     found = harness.solve_all([corpora / "large/magictour_top44_16x16", *squares], "cpsat")
     assert [each.count for each in found] == [1] * 47
+
+
+@pytest.mark.slow
+def test_published_variants(corpora):
+    """`sat` takes several seconds over the two that are left out."""
+    answers = json.loads((corpora / "answers/variants.json").read_text())
+    names = [name for name in answers if not re.search("stubborn|triple-digits|renban-1", name)]
+    with warnings.catch_warnings(action="ignore"):
+        puzzles = [each for name in names for each in harness.read(corpora / "variants" / name)]
+    run = harness.compare(puzzles, "sat,cpsat", task="unique", timeout=60, report=False)
+    for solver in ("sat", "cpsat"):
+        found = [
+            (r["verdict"], r["count"], r["solution"]) for r in run.rows() if r["solver"] == solver
+        ]
+        assert found == [("correct", 1, answers[name]["solution"].upper()) for name in names]
