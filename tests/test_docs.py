@@ -4,9 +4,11 @@ import os
 import re
 import subprocess
 import sys
+from dataclasses import fields
 from pathlib import Path
 
 import pytest
+from random_models import BUILT_IN_RULES
 from support import ROOT, need_program, read_puzzles
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -22,13 +24,26 @@ def run(*command):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
-def test_adding_a_solver():
+@pytest.mark.parametrize(
+    ("page", "scripts"),
+    [
+        ("adding-a-solver.md", 4),
+        pytest.param("variants.md", 2, marks=pytest.mark.slow),
+        pytest.param("model.md", 1, marks=pytest.mark.slow),
+    ],
+)
+def test_examples_of_adding_things(page, scripts):
     need_program("qqwing")
-    for source in examples("adding-a-solver.md", "python"):
+    for source in examples(page, "python"):
         Path(source.splitlines()[0].removeprefix("# ")).write_text(source)
-    scripts = examples("adding-a-solver.md", "sh")
-    assert len(scripts) == 4
-    run("sh", "-e", "-c", "".join(scripts))
+    assert len(examples(page, "sh")) == scripts
+    run("sh", "-e", "-c", "".join(examples(page, "sh")))
+
+
+def test_the_table_of_variants_has_every_rule_with_its_keys():
+    table = re.findall(r"(?m)^\| `([a-z-]+)` \|(.*?)\|", (ROOT / "docs/variants.md").read_text())
+    listed = {name: re.findall(r"`(\w+)`", keys) for name, keys in table if name != "symmetry"}
+    assert listed == {cls.name: [field.name for field in fields(cls)] for cls in BUILT_IN_RULES}
 
 
 def test_the_python_interface():
@@ -38,6 +53,8 @@ def test_the_python_interface():
 def test_the_json_example():
     (each,) = read_puzzles(examples("formats.md", "json")[0])
     assert str(each.rules) == "4x4 killer"
+    (each,) = read_puzzles(examples("variants.md", "json")[0])
+    assert str(each.rules) == "4x4 anti-knight odd thermometer"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
