@@ -105,8 +105,9 @@ class Rule(ABC):
         return {name: value for name, value in self.arguments.items() if name in names}
 
     def __post_init__(self) -> None:
-        for name, value in self.arguments.items():
-            object.__setattr__(self, name, _plain(value, f"{name!r} of {type(self).__name__}"))
+        for name, value in vars(self).items():
+            if type(value) is not int:
+                object.__setattr__(self, name, _plain(value, name))
 
     def __init_subclass__(cls) -> None:
         if "name" in vars(cls):
@@ -124,12 +125,14 @@ def _are_within(items: object, allowed: range) -> bool:
 
 def _plain(value: Any, field: str) -> object:
     """The value with tuples for lists and arrays, so that it can be hashed and stored."""
+    if type(value) is tuple and {int}.issuperset(map(type, value)):
+        return value
     if hasattr(value, "tolist"):
         value = value.tolist()
     if isinstance(value, list | tuple | range | set | frozenset):
         return tuple(_plain(item, field) for item in value)
     if not isinstance(value, int | float | str | None):
-        raise TypeError(f"{field} must hold numbers, text or tuples of those, not {value!r}")
+        raise TypeError(f"{field!r} must hold numbers, text or tuples of those, not {value!r}")
     return value
 
 
