@@ -1,24 +1,41 @@
 """Backtracking that tests a placement by scanning the cell's row, column and box."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from solvers.search.backtracking import Backtracking, Reach, Tally, reaches
+from solvers.search.backtracking import Backtracking, Tally
+from solvers.sudoku.groups import Cage
 from solvers.sudoku.puzzle import Puzzle
 
 
-class Scan(Backtracking):
+class Reach(NamedTuple):
+    """What the blanks of a cage that come after some cell can add up to."""
+
+    cage: int
+    least: int
+    most: int
+
+
+class Scan(Backtracking[Puzzle]):
     """Backtracking that scans for each placement: the baseline for `table`."""
 
-    def solutions(self, puzzle: Puzzle, used: list[int], tally: Tally) -> Iterator[Sequence[int]]:
+    def solutions(self, puzzle: Puzzle, tally: Tally) -> Iterator[Sequence[int]]:
         rules, grid = puzzle.rules, list(puzzle.cells)
         # Each group keeps its values side by side, so that a scan is one `in`, run in C.
         contents = [bytearray(grid[c] for c in group if grid[c]) for group in rules.groups]
+        if any(len(set(givens)) < len(givens) for givens in contents):
+            return
+        if not all(_can_add_up(puzzle, cage) for cage in rules.cages):
+            return
         sums = dict(enumerate((cage.sum for cage in rules.cages), len(rules.houses)))
         blanks = []
         for cell in puzzle.blanks():
             row, column, *rest = (contents[group] for group in rules.groups_of[cell])
             box, *more = rest or [bytearray()]
-            blanks.append((cell, row, column, box, more, reaches(puzzle, cell)))
+            blanks.append((cell, row, column, box, more, _reaches(puzzle, cell)))
+        if not blanks:
+            yield grid
+            return
 
         after = [tuple(range(value + 1, rules.size + 1)) for value in range(rules.size + 1)]
         depth, last, nodes = 0, len(blanks) - 1, 0
@@ -57,6 +74,23 @@ class Scan(Backtracking):
                 tally.nodes = nodes
                 yield grid
         tally.nodes = nodes
+
+
+def _can_add_up(puzzle: Puzzle, cage: Cage) -> bool:
+    """The search checks a cage when it fills one of its cells, so never a cage of givens."""
+    values = [puzzle.cells[cell] for cell in cage.cells]
+    return 0 in values or sum(values) == cage.sum
+
+
+def _reaches(puzzle: Puzzle, cell: int) -> list[Reach]:
+    """For each cage of `cell`, its index among the groups and the reach of its later blanks."""
+    rules, found = puzzle.rules, []
+    for group in rules.groups_of[cell]:
+        if group >= len(rules.houses):
+            later = sum(other > cell and not puzzle.cells[other] for other in rules.groups[group])
+            least = later * (later + 1) // 2
+            found.append(Reach(group, least, later * (rules.size + 1) - least))
+    return found
 
 
 def _held(value: int, groups: list[bytearray]) -> bool:

@@ -1,101 +1,132 @@
-"""Backtracking that tests a placement by look-up in a table for each house.
+"""Backtracking that tests a placement by look-up in a table for each all-different.
 
-A table records which values its house has used: one bit a value, lit while the value is still
+A table records which values its variables have used: one bit a value, lit while the value is still
 free. AND-ing the tables of a cell's row, column and box therefore tests every value at once.
 
 Most cells leave one value or none. So the search keeps a copy of the tables only where it has a
 choice, and a dead end returns straight to the last choice with nothing to undo.
+
+Any other constraint is tested at each of its variables, against what the later ones might still
+be. Hidden variables are not placed in turn: each placement narrows the values that they have left.
+
+This file is the search. `layout.py` lays a problem out as tables, and `supports.py` has the tests.
 """
 
-from collections.abc import Iterator, Sequence
-from typing import TypeAlias
+from collections.abc import Collection, Iterator, Sequence
 
-from solvers.search.backtracking import Backtracking, Reach, Tally, reaches
+from solvers import model
+from solvers.model import Problem
+from solvers.problem_solver import ProblemSolver, as_problem
+from solvers.search.backtracking import Backtracking, Tally
+from solvers.search.layout import DEAD_END, Blank, Extras, HiddenTests, Layout, Tables, check_size
 from solvers.sudoku.puzzle import Puzzle
 
-Tables: TypeAlias = list[int]
-"""The free values of each group, then the sum that each cage lacks, then some spares."""
 
-Extras: TypeAlias = tuple[list[int], list[Reach]]
-"""A cell's groups beyond the usual three, and where its cages' sums are in the tables."""
+class Table(Backtracking[Puzzle | Problem], ProblemSolver[Puzzle | Problem]):
+    """Backtracking with a table of used values for each all-different."""
 
-Blank: TypeAlias = "tuple[int, int, int, int, Extras | None, Blank | None]"
-"""A cell, its row, column and box, its extras, and the next blank."""
+    def primitives(self, problem: Problem) -> Collection[type]:
+        return (model.AllDifferent, model.Linear, model.Clause, model.Table)
 
+    def check_size(self, problem: Problem) -> None:
+        check_size(problem)
 
-class Table(Backtracking):
-    """Backtracking with a table of used values for each house."""
+    def translate(self, problem: Problem) -> Problem:
+        return problem
 
-    def solutions(self, puzzle: Puzzle, used: list[int], tally: Tally) -> Iterator[Sequence[int]]:
-        tables, blank = _tables(puzzle, used), _chain_of_blanks(puzzle)
-        bits = [1 << value >> 1 for value in puzzle.cells]
+    def build(self, puzzle: Puzzle | Problem) -> Puzzle | Problem:
+        """As with `scan`, `search` is given the puzzle itself, and all the work is timed there."""
+        return puzzle
+
+    def solutions(self, puzzle: Puzzle | Problem, tally: Tally) -> Iterator[Sequence[int]]:
+        layout = Layout(as_problem(super().build(puzzle)))
+        tables, bits, blank = layout.tables.copy(), layout.shown.copy(), layout.first_blank
+        if not _narrow_hidden(layout.hidden_tests, tables):
+            return
         choices: list[tuple[Blank, Tables, int]] = []
-        nodes = 0
+        values, nodes = layout.values, 0
         while True:
             if blank:
-                cell, row, column, box, extras, following = blank
+                variable, row, column, box, extras, following = blank
                 free = tables[row] & tables[column] & tables[box]
-                if extras:
-                    free = _narrow(free, tables, extras)
+                if extras and free:
+                    free &= _allowed(extras, tables)
             else:
                 tally.nodes = nodes
-                yield [bit.bit_length() for bit in bits]
+                if not layout.hidden or _can_finish(layout.hidden, tables):
+                    yield [values[bit.bit_length() - 1] for bit in bits]
                 free = 0
             if not free:
                 if not choices:
                     break
                 blank, tables, free = choices.pop()
-                cell, row, column, box, extras, following = blank
+                variable, row, column, box, extras, following = blank
             if higher := free & (free - 1):  # take the lowest value now, and the others later
                 choices.append((blank, tables.copy(), higher))  # type: ignore[arg-type]
                 free -= higher
             tables[row] -= free
             tables[column] -= free
             tables[box] -= free
-            if extras:
-                _use(free, tables, extras)
-            bits[cell] = free
+            if extras and not _place(extras, free, tables):
+                following = DEAD_END
+            bits[variable] = free
             nodes += 1
             blank = following
         tally.nodes = nodes
 
 
-def _tables(puzzle: Puzzle, used: list[int]) -> Tables:
-    every_value = (1 << puzzle.rules.size) - 1
-    lacking = [
-        cage.sum - sum(puzzle.cells[cell] for cell in cage.cells) for cage in puzzle.rules.cages
-    ]
-    spare = [every_value] * puzzle.rules.size
-    return [every_value & ~(givens >> 1) for givens in used] + lacking + spare
-
-
-def _chain_of_blanks(puzzle: Puzzle) -> "Blank | None":
-    rules = puzzle.rules
-    chain: Blank | None = None
-    for cell in reversed(puzzle.blanks()):
-        row, column, *rest = rules.groups_of[cell]
-        box, *more = rest or [-1 - row]  # without boxes, a spare table for each row stands in
-        sums = [
-            reach._replace(cage=reach.cage + len(rules.cages)) for reach in reaches(puzzle, cell)
-        ]
-        chain = (cell, row, column, box, (more, sums) if more or sums else None, chain)
-    return chain
-
-
-def _narrow(free: int, tables: Tables, extras: Extras) -> int:
-    groups, sums = extras
-    for group in groups:
-        free &= tables[group]
-    for cage, least, most in sums:
-        lowest, highest = max(tables[cage] - most, 1), max(tables[cage] - least, 0)
-        free &= (1 << highest) - 1  # not above the highest
-        free &= -1 << (lowest - 1)  # nor below the lowest
+def _allowed(extras: Extras, tables: Tables) -> int:
+    """The values of a variable that its extras allow."""
+    free = tables[extras.own]
+    for table, shift in extras.groups:
+        free &= tables[table] >> shift
+    for test, read in extras.tests:
+        free &= test(read(tables))
     return free
 
 
-def _use(bit: int, tables: Tables, extras: Extras) -> None:
-    groups, sums = extras
-    for group in groups:
-        tables[group] -= bit
-    for reach in sums:
-        tables[reach.cage] -= bit.bit_length()
+def _place(extras: Extras, bit: int, tables: Tables) -> bool:
+    """Give a variable this value. Return False if that leaves a hidden variable with none."""
+    tables[extras.own] = bit
+    for table, shift in extras.groups:
+        tables[table] -= bit << shift
+    return not extras.hidden_tests or _narrow_hidden(extras.hidden_tests, tables)
+
+
+def _narrow_hidden(tests: HiddenTests, tables: Tables) -> bool:
+    """Run these tests, and those of each variable that they narrow. Return False at a dead end."""
+    pending = dict(tests)
+    while pending:
+        for hidden, test, read in pending.popitem()[1]:
+            if (left := test(read(tables))) != tables[hidden.own]:
+                if not _restrict(hidden, left, tables):
+                    return False
+                pending |= hidden.hidden_tests
+    return True
+
+
+def _restrict(hidden: Extras, left: int, tables: Tables) -> bool:
+    """Leave a hidden variable fewer values, and use up the last. Return False if it has none."""
+    for table, shift in hidden.groups:
+        left &= tables[table] >> shift
+    tables[hidden.own] = left
+    if left.bit_count() == 1:
+        for table, shift in hidden.groups:
+            tables[table] -= left << shift
+    return left != 0
+
+
+def _can_finish(hidden: Sequence[Extras], tables: Tables) -> bool:
+    """Whether the hidden variables that still have a choice can all be given a value."""
+    untried = [tables]
+    while untried:
+        tables = untried.pop()
+        undecided = next((each for each in hidden if tables[each.own].bit_count() > 1), None)
+        if not undecided:
+            return True
+        left = tables[undecided.own]
+        for part in (left & (left - 1), left & -left):  # the higher values, and the lowest
+            copy = tables.copy()
+            if _restrict(undecided, part, copy) and _narrow_hidden(undecided.hidden_tests, copy):
+                untried.append(copy)
+    return False
