@@ -15,14 +15,17 @@ from support import COMMAND, FIXTURES, lines, starter
 
 import harness
 
+in_each_format = pytest.mark.parametrize("stored", [1, 2], indirect=True)
+
 
 @pytest.fixture
-def stored():
-    return Path(shutil.copytree(FIXTURES / "run-format-1", "run"))
+def stored(request):
+    return Path(shutil.copytree(FIXTURES / f"run-format-{getattr(request, 'param', 2)}", "run"))
 
 
-def test_a_run_in_format_1_opens_whole(stored, cli):
-    """The fixture is never made again: every later version must read these very bytes."""
+@in_each_format
+def test_a_stored_run_opens_whole(stored, cli):
+    """The fixtures are never made again: every later version must read these very bytes."""
     expected = [json.loads(text) for text in (stored / "rows.jsonl").read_text().splitlines()]
     rows = list(harness.open_run(stored).rows())
     assert [{key: row[key] for key in expected[0]} for row in rows] == expected
@@ -39,7 +42,8 @@ def test_a_newer_format_is_refused_and_left_alone(stored, cli):
     assert (stored / "run.sqlite").read_bytes() == before
 
 
-@pytest.mark.parametrize("seed", range(3))
+@in_each_format
+@pytest.mark.parametrize("seed", range(2))
 def test_damage_is_an_error_and_never_other_rows(stored, seed):
     path, random = stored / "run.sqlite", Random(seed)
     sound, rows, refused = path.read_bytes(), list(harness.open_run(stored).rows()), 0
