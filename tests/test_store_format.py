@@ -111,9 +111,17 @@ def test_bases_and_backers_come_back():
     bases = np.array([[Basis.VALIDATED, Basis.AGREED, Basis.PROVED]], np.uint8)
     backers = {"sat": bases == Basis.AGREED, "a checker": bases == Basis.PROVED}
     judgement = Judgement(np.full_like(bases, Verdict.CORRECT), bases, backers, [{}], {})
-    with store(RULER, judgement=judgement) as run:
+    attempts = Attempts.ended(3, 4, Outcome.FINISHED, "", 1.0)
+    with store(RULER, attempts, judgement=judgement) as run:
         results = run.results(1)
     np.testing.assert_equal((results.bases, results.backers), (bases, backers))
+
+
+def test_verdicts_on_attempts_that_are_missing_are_never_shown():
+    shutil.copytree(FIXTURES / "run-format-2", RUN)
+    query("DELETE FROM attempts WHERE rowid = 1")
+    with pytest.raises(harness.HarnessError, match=r"is damaged.*attempts are missing"):
+        list(harness.open_run(RUN).rows())
 
 
 def test_the_commit_and_tags_come_back():
@@ -180,9 +188,10 @@ def test_reading_format_1_changes_nothing_and_finds_no_basis(format_1):
     assert (RUN / "run.sqlite").read_bytes() == format_1
 
 
-def test_the_digest_of_puzzles_is_still_that_of_format_1(format_1):
+@pytest.mark.parametrize("fixture", ["run-format-1", "run-format-2"])
+def test_puzzles_still_have_the_digest_that_they_were_stored_with(fixture):
     digest = Digest()
-    with RunReader(RUN) as run:
+    with RunReader(FIXTURES / fixture) as run:
         for entry in run.blocks:
             if entry.isomorph == 0:
                 digest.add(StoredBlock.of(run.puzzles(entry.id)))

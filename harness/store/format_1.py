@@ -1,4 +1,4 @@
-"""Runs that version 0.1.0 stored. They are read as they lie, and converted only to be resumed.
+"""Runs in format 1. They are read as they lie, and converted only to be resumed.
 
 Their tables have the names and the keys of today's, and `run` and `hosts` are the same. They hold
 only Sudoku, and no bases. An array in a blob has no layout before it, so its type is given here.

@@ -130,10 +130,7 @@ class RunReader:
                 raise ValueError(found.splitlines()[-1])
             for block in self.blocks:
                 self.puzzles(block.id)
-                results = self.results(block.id)
-                for attempts in results.all_series:
-                    if attempts.with_outcome(Outcome.PENDING)[results.judged].any():
-                        raise ValueError("attempts are missing")
+                self.results(block.id)
 
     def has_attempts(self, block: int) -> bool:
         sql = "SELECT 1 FROM attempts WHERE block = ? AND rowid <= ? LIMIT 1"
@@ -180,12 +177,15 @@ class RunReader:
     def results(self, block: int, grids: bool = True) -> BlockResults:
         """A block's attempts with their verdicts, and the reasons among their details."""
         results = self.attempts(block, grids)
+        pending = np.any([each.with_outcome(Outcome.PENDING) for each in results.all_series], 0)
         with explained(self.path):
             for start, judgement in self._tables.verdicts(block, self._last_verdict):
                 columns = start + np.arange(judgement.verdicts.shape[1])
                 results.enter(columns, judgement)
                 results.judged[columns] = True
                 results.file_faults |= {start + k: v for k, v in judgement.file_faults.items()}
+            if (pending & results.judged).any():
+                raise ValueError("attempts are missing")
             if results.verdicts.max() > max(Verdict) or results.bases.max() > max(Basis):
                 raise ValueError("unknown verdict")
         return results
