@@ -10,5 +10,10 @@ from solvers import Batch, Rules
 class Family:
     disguise: Callable[[Batch, int, int], Batch]
     """Given puzzles, an isomorph number and a seed, return that isomorph of each puzzle."""
+    count_isomorphs: Callable[[Rules], float]
+    """Given rules, return how many isomorphs there are before they repeat. It may be infinite."""
     warm_up_puzzles: Callable[[Rules], Iterable[Batch]]
-    """Given rules, return trivial puzzles, one in each batch. The first is most like them."""
+    """Given rules, return trivial puzzles, one in each batch. The first is most like them.
+
+    Between them, they have an extra of each name that the rules have.
+    """

@@ -1,26 +1,35 @@
 """Isomorphs: the same puzzle with its values relabelled and its rows and columns reordered."""
 
+import math
 import zlib
-from dataclasses import replace
 
 import numpy as np
 
+from harness.families.sudoku import symmetries
 from harness.records.attempts import Array
 from harness.records.hashing import digests, mix, permutations
-from solvers import Batch, Cage, Rules
+from solvers import Batch, Rules
+
+
+def count_isomorphs(rules: Rules) -> float:
+    """How many isomorphs there are before they come round again. Without extras they never do."""
+    return symmetries.count_isomorphs(rules) if rules.extras else math.inf
 
 
 def disguise(batch: Batch, number: int, seed: int) -> Batch:
     """Return isomorph `number` of each puzzle. The rest of the batch has no effect on it."""
     rules = batch.rules
+    if rules.extras:
+        return symmetries.isomorph(batch, number, seed)
     keys = mix(digests(batch.cells), number, seed)
     if rules.regions or rules.cages:  # the batch shares them, so all its puzzles move alike
         shape = zlib.crc32(repr((rules.regions, rules.cages)).encode())
         shared = mix(np.array([shape]), number, seed)
-        sources = _source_cells(rules, shared)
-        moved = Batch(_move(rules, sources[0]), batch.cells[:, sources[0]])
-        if rules.cages:
-            return _mirror_values(moved) if shared[0] & 2 else moved
+        reverse = bool(rules.cages and shared[0] & 2 and symmetries.cages_can_be_reversed(rules))
+        values = [0, *(reversed(rules.values) if reverse else rules.values)]
+        moved = symmetries.changed(batch, _source_cells(rules, shared)[0].tolist(), values)
+        if rules.cages:  # No other relabelling works with their sums.
+            return moved
     else:
         moved = Batch(rules, np.take_along_axis(batch.cells, _source_cells(rules, keys), axis=1))
     labels = np.zeros((len(batch), rules.size + 1), np.uint8)
@@ -64,22 +73,3 @@ def _symmetric_lines(keys: Array, size: int, high: int, wide: int) -> Array:
         lines[:, start : start + width] = order
         lines[:, size - start - width : size - start] = size - 1 - order[:, ::-1]
     return np.where((keys & 8)[:, None], lines, lines[:, ::-1])
-
-
-def _move(rules: Rules, sources: Array) -> Rules:
-    target = np.argsort(sources).tolist()
-    return replace(
-        rules,
-        regions=rules.regions and tuple(rules.regions[source] for source in sources.tolist()),
-        cages=tuple(Cage(c.sum, tuple(sorted(target[i] for i in c.cells))) for c in rules.cages),
-    )
-
-
-def _mirror_values(batch: Batch) -> Batch:
-    """Replace each value v by size + 1 - v. No other relabelling works with the sums of cages."""
-    top, cages = batch.rules.size + 1, batch.rules.cages
-    if any(cage.sum >= top * len(cage.cells) or len(cage.cells) >= top for cage in cages):
-        return batch  # a cage that cannot be filled has no mirror image
-    mirrored = tuple(Cage(top * len(cage.cells) - cage.sum, cage.cells) for cage in cages)
-    cells = np.where(batch.cells, top - batch.cells, 0).astype(np.uint8)
-    return Batch(replace(batch.rules, cages=mirrored), cells)
