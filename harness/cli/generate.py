@@ -6,13 +6,17 @@ from typing import Annotated
 from typer import Option
 
 from harness.cli import flags
-from harness.formats.options import Form, Kind, Variant, parse_box
+from harness.formats.options import Form, Kind, parse_box
 
 KINDS = (
     "unique: one solution, with givens removed down to --fill or until none can be. "
     "fill: random cells of a solved "
     "grid. multiple: several solutions. none: no solution, and no clash. hard: found by search. "
     "By default unique, or fill if --fill is given."
+)
+RULES = (
+    "classic, diagonal, latin, jigsaw or killer; a variant such as thermometer, arrow, kropki, "
+    "sandwich, futoshiki or kenken; or a mix such as thermometer+anti-knight."
 )
 
 
@@ -24,7 +28,7 @@ def generate(
     size: Annotated[
         int | None, Option(metavar="N", help="From 4 to 100. By default 9, or what --box implies.")
     ] = None,
-    rules: Annotated[Variant, Option(help="The rule set.")] = Variant.CLASSIC,
+    rules: Annotated[str, Option(metavar="NAME[+NAME]", help=RULES)] = "classic",
     box: flags.Box = None,
     fill: Annotated[
         float | None, Option(metavar="SHARE", help="The share of cells given, such as 0.45.")
@@ -36,12 +40,15 @@ def generate(
 ) -> int:
     """Make puzzles. The same seed makes the same ones."""
     from harness.families.sudoku import generate as generator
+    from harness.families.sudoku.mixes import Mix
     from harness.formats.sudoku.write import keeps_rules, write
 
     shape = None if box is None else parse_box(box)
     size = size if size is not None else shape[0] * shape[1] if shape else 9
     kind = kind or (Kind.UNIQUE if fill is None else Kind.FILL)
-    for block in generator.generate(generator.Recipe(kind, size, rules, shape, fill), count, seed):
+    mix = Mix.parse(rules)
+    recipe = generator.Recipe(kind, size, mix.variant, shape, fill, mix.extras)
+    for block in generator.generate(recipe, count, seed):
         usual = Form.LINE if keeps_rules(Form.LINE, block.batch.rules) else Form.JSONL
         sys.stdout.writelines(write(block, format or usual))
         sys.stdout.flush()

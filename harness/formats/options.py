@@ -17,7 +17,7 @@ class RuleSet(StrEnum):
 
 
 class Variant(StrEnum):
-    """The rules that puzzles can be generated for."""
+    """The houses and cages that puzzles can be generated for. Extras may be added to any."""
 
     CLASSIC = "classic"
     DIAGONAL = "diagonal"

@@ -1,12 +1,14 @@
 """Random filled grids of any size, with regions and cages to suit. No solver is involved."""
 
 import math
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from random import Random
 
 from harness.records.errors import HarnessError
 from solvers import Cage, Rules
 from solvers.sudoku.puzzle import Box
+from solvers.sudoku.rule import Cells
 
 Grid = list[int]
 
@@ -27,7 +29,7 @@ def filled(size: int, box: Box | None, random: Random) -> Grid:
     rules = Rules(size, box=box)
     for _ in range(40 * size):
         _random_swap(grid, rules, random)
-    return _relabel(grid, size, random)
+    return relabelled(grid, size, random)
 
 
 def with_diagonals(size: int, box: Box, random: Random) -> Grid:
@@ -65,7 +67,7 @@ def _random_swap(grid: Grid, rules: Rules, random: Random) -> None:
     start = size * down + band * random.randrange(size // band)
     first, second = (rules.houses[start + at] for at in random.sample(range(band), 2))
     if random.random() < 0.25:
-        _swap_two_values(grid, rules, random)
+        swap_two_values(grid, rules, random)
         return
     place_of = {grid[cell]: place for place, cell in enumerate(first)}
     cycle = [random.randrange(size)]
@@ -75,7 +77,7 @@ def _random_swap(grid: Grid, rules: Rules, random: Random) -> None:
         grid[first[place]], grid[second[place]] = grid[second[place]], grid[first[place]]
 
 
-def _swap_two_values(grid: Grid, rules: Rules, random: Random) -> None:
+def swap_two_values(grid: Grid, rules: Rules, random: Random) -> None:
     """Exchange two values in one cell, and in every cell that this would bring into a clash."""
     start = random.randrange(rules.area)
     pair = {grid[start], random.randrange(rules.size) + 1}
@@ -89,7 +91,7 @@ def _swap_two_values(grid: Grid, rules: Rules, random: Random) -> None:
         grid[cell] = sum(pair) - grid[cell]
 
 
-def _relabel(grid: Grid, size: int, random: Random) -> Grid:
+def relabelled(grid: Sequence[int], size: int, random: Random) -> Grid:
     labels = [0, *random.sample(range(1, size + 1), size)]
     return [labels[value] for value in grid]
 
@@ -125,15 +127,20 @@ def with_regions(size: int, box: Box | None, random: Random) -> tuple[Rules, Gri
     valid.
     """
     if box:
-        grid, start = filled(size, box, random), Rules(size, box=box)
-        regions = [groups[2] - 2 * size for groups in start.groups_of]
+        grid = filled(size, box, random)
+        rules = regions_from_boxes(Rules(size, box=box), grid, random)
     else:  # start from the rows of a cyclic square, since in most squares rows cannot trade
         grid = [(cell // size + cell % size) % size + 1 for cell in range(size * size)]
-        regions = [cell // size for cell in range(size * size)]
-    rules = _trade_cells(regions, grid, size, random)
+        rules = _trade_cells([cell // size for cell in range(size * size)], grid, size, random)
     for _ in range(10 * size):
-        _swap_two_values(grid, rules, random)
-    return rules, _relabel(grid, size, random)
+        swap_two_values(grid, rules, random)
+    return rules, relabelled(grid, size, random)
+
+
+def regions_from_boxes(boxed: Rules, grid: Grid, random: Random) -> Rules:
+    """Return irregular regions that this grid fits, as it fits the boxes."""
+    regions = list(map(boxed.box_or_region_of, range(boxed.area)))
+    return _trade_cells(regions, grid, boxed.size, random)
 
 
 def any_regions(size: int, random: Random) -> Rules:
@@ -161,20 +168,27 @@ def _trade_cells(regions: list[int], grid: Grid, size: int, random: Random) -> R
 
 def with_cages(rules: Rules, grid: Grid, random: Random) -> Rules:
     """Cover the grid with connected cages of up to five cells."""
-    free, cages = set(range(rules.area)), []
-    for seed in random.sample(range(rules.area), rules.area):
+    covering = sorted(patches(grid, (2, 2, 3, 3, 3, 4, 4, 5), random, distinct=True))
+    return replace(rules, cages=tuple(Cage(sum(grid[c] for c in each), each) for each in covering))
+
+
+def patches(
+    grid: Sequence[int], sizes: Sequence[int], random: Random, distinct: bool
+) -> Iterator[Cells]:
+    """Cover the grid with connected patches that grow to one of the sizes, where there is room."""
+    free, size = set(range(len(grid))), math.isqrt(len(grid))
+    for seed in random.sample(range(len(grid)), len(grid)):
         if seed in free:
-            cells, wanted = [seed], random.choice((2, 2, 3, 3, 3, 4, 4, 5))
+            cells, wanted = [seed], random.choice(sizes)
             free.remove(seed)
             while len(cells) < wanted:
-                values = {grid[cell] for cell in cells}
-                near = [n for cell in cells for n in _neighbours(cell, rules.size) if n in free]
-                if not (near := [n for n in near if grid[n] not in values]):
+                held = {grid[cell] for cell in cells if distinct}
+                near = [n for cell in cells for n in _neighbours(cell, size) if n in free]
+                if not (near := [n for n in near if grid[n] not in held]):
                     break
                 cells.append(random.choice(near))
                 free.remove(cells[-1])
-            cages.append(Cage(sum(grid[cell] for cell in cells), tuple(sorted(cells))))
-    return replace(rules, cages=tuple(sorted(cages, key=lambda cage: cage.cells)))
+            yield tuple(sorted(cells))
 
 
 def _neighbours(cell: int, size: int) -> list[int]:

@@ -6,13 +6,16 @@ Only `hard` also depends on how our own kernel searches.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import isqrt
 from random import Random
 
 import numpy as np
 
-from harness.families.sudoku import filling
+from harness.families.sudoku import filling, mixes, searching
+from harness.families.sudoku.drawings import DRAWINGS
 from harness.families.sudoku.hard import harden
+from harness.families.sudoku.isomorphs import disguise
 from harness.formats.options import Kind, Variant
 from harness.records.blocks import Block
 from harness.records.errors import HarnessError
@@ -22,6 +25,13 @@ from solvers.fastest import fastest_solver
 from solvers.sudoku.puzzle import Box, box_shapes
 
 TRIES = 200
+GRIDS_FOR_CLUES = 20
+"""How many grids are tried, to find one that has a place for every rule of a mix."""
+SEARCH_STEPS = 150_000
+
+
+class NoGrid(HarnessError):
+    """No filled grid was found for a mix of rules."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +44,8 @@ class Recipe:
     box: Box | None = None
     fill: float | None = None
     """The share of cells that are given."""
+    extras: tuple[str, ...] = ()
+    """The `extras` of a `Mix`."""
 
     def __post_init__(self) -> None:
         try:
@@ -48,8 +60,17 @@ class Recipe:
             raise HarnessError(f"--fill is a share from 0 to 1, such as 0.45, not {self.fill}")
         if self.kind is Kind.FILL and self.fill is None:
             raise HarnessError("--kind fill needs --fill")
-        if self.kind is Kind.HARD and (self.size, self.variant, self.fill) != (9, "classic", None):
+        is_plain = (self.size, self.variant, self.fill, self.extras) == (9, "classic", None, ())
+        if self.kind is Kind.HARD and not is_plain:
             raise HarnessError("--kind hard makes classic 9x9 puzzles only, and takes no --fill")
+        for name in self.extras:
+            if self.variant is Variant.LATIN and name in DRAWINGS and DRAWINGS[name].needs_boxes:
+                raise HarnessError(f"{name} needs boxes or regions, which a Latin square lacks")
+        if "windoku" in self.extras and isqrt(self.size) ** 2 != self.size:
+            raise HarnessError("windoku needs a size that is a square, such as 9 or 16")
+
+    def __str__(self) -> str:
+        return f"{self.size}x{self.size} {mixes.Mix(self.variant, self.extras)}"
 
     @property
     def boxes(self) -> Box | None:
@@ -92,6 +113,50 @@ def make(recipe: Recipe, random: Random) -> tuple[Puzzle, list[int] | None]:
 
 
 def solved_grid(recipe: Recipe, random: Random) -> tuple[Rules, list[int]]:
+    """Return rules with everything that the recipe names, and a grid that obeys them."""
+    if not recipe.extras:
+        return _grid_of_variant(recipe, random)
+    for _ in range(GRIDS_FOR_CLUES):
+        rules, grid = grid_without_clues(recipe, random, SEARCH_STEPS)
+        rules = mixes.with_clues(rules, grid, recipe.extras, random)
+        if not (missing := mixes.missing(rules, recipe.extras)):
+            return rules, grid
+    raise NoGrid(f"found no place for {missing[0]} on a {recipe} grid: try fewer rules")
+
+
+def example_rules(recipe: Recipe) -> Rules:
+    """Return a few rules of each kind in the recipe, quickly. There may be no grid that fits."""
+    random = Random(0)
+    for _ in range(GRIDS_FOR_CLUES):
+        rules, grid = _grid_of_variant(recipe, random)
+        rules = mixes.with_whole_grid_rules(rules, recipe.extras, random)
+        rules = mixes.with_clues(rules, grid, recipe.extras, random, share=0.1)
+        if not mixes.missing(rules, recipe.extras):
+            break
+    return rules
+
+
+def grid_without_clues(recipe: Recipe, random: Random, steps: int) -> tuple[Rules, list[int]]:
+    """Return the houses, cages and whole-grid rules of a recipe, and a grid that obeys them."""
+    if not any(mixes.shapes_the_grid(name, recipe.extras) for name in recipe.extras):
+        return _grid_of_variant(recipe, random)
+    size, variant = recipe.size, recipe.variant
+    box = None if variant is Variant.LATIN else recipe.boxes
+    if variant is Variant.JIGSAW and (not box or "disjoint-groups" in recipe.extras):
+        raise NoGrid(f"{recipe} grids cannot be made: try rules with boxes")
+    houses = Rules(size, box=box, diagonal=variant is Variant.DIAGONAL)
+    rules = mixes.with_whole_grid_rules(houses, recipe.extras, random)
+    if not (grid := searching.random_grid(rules, random, steps)):
+        if not (grid := searching.regular_grid(rules)):
+            raise NoGrid(f"found no {recipe} grid, and there may be none")
+        twin = disguise(Batch.of(Puzzle(rules, tuple(grid))), random.getrandbits(62), seed=0)
+        rules, grid = twin.rules, twin.cells[0].tolist()
+    if variant is Variant.JIGSAW:
+        rules = replace(filling.regions_from_boxes(houses, grid, random), extras=rules.extras)
+    return filling.with_cages(rules, grid, random) if variant is Variant.KILLER else rules, grid
+
+
+def _grid_of_variant(recipe: Recipe, random: Random) -> tuple[Rules, list[int]]:
     size, box = recipe.size, recipe.boxes
     if recipe.variant is Variant.JIGSAW:
         return (
