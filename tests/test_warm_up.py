@@ -1,14 +1,20 @@
 """One-off work is done before the clock starts, whatever the puzzles and the time limit."""
 
+import json
+from dataclasses import dataclass
 from pathlib import Path
+from random import Random
 
 import pytest
+from random_models import BUILT_IN_RULES, random_rule, with_rules
 from support import ROGUES, rows, starter
 
 import harness
 from harness.families.sudoku.warm_up import warm_up_puzzles
 from harness.running.supervision import warm_up
-from solvers import Cage, Rules, load
+from solvers import Cage, Fault, Puzzle, Rule, Rules, load
+from solvers.model import Table
+from solvers.sudoku.variants import AntiKing, AntiKnight, Odd, Thermometer
 
 EASY = starter("easy")[:3]
 COMPILES = """
@@ -68,3 +74,53 @@ def test_the_first_warm_up_puzzle_is_of_the_same_kind_and_all_can_be_solved(rule
     puzzles = [batch.puzzle(0) for batch in warm_up_puzzles(rules)]
     assert str(puzzles[0].rules) == str(rules)
     assert all(each.blanks() and load("table").solve(each).count for each in puzzles)
+
+
+@pytest.mark.parametrize("cls", BUILT_IN_RULES, ids=lambda cls: cls.name)
+def test_each_rule_gets_a_warm_up_puzzle_of_its_own_that_can_be_solved(cls):
+    real = with_rules(Rules.classic(9), random_rule(cls, Rules.classic(9), Random(0)))
+    first = next(warm_up_puzzles(real)).puzzle(0)
+    assert first.rules.kinds == real.kinds and 0 < len(first.blanks()) < 25
+    assert load("sat").solve(first).count
+
+
+def test_rules_that_no_grid_obeys_together_are_warmed_apart():
+    real = Rules(4, box=(2, 2), extras=[AntiKing(), AntiKnight(), Thermometer((0, 1))])
+    kinds = [batch.rules.kinds for batch in warm_up_puzzles(real)]
+    assert kinds[:3] == [("anti-knight",), ("thermometer",), ("anti-king",)]
+
+
+@dataclass(frozen=True)
+class High(Rule):
+    name = "high"
+    cells: tuple[int, ...]
+
+    def check(self, grid, rules):
+        return (Fault("is low", (cell,)) for cell in self.cells if grid[cell] < rules.size)
+
+    def lower(self, rules, variables):
+        return (Table.one_of(cell, [rules.size]) for cell in self.cells)
+
+
+LOGS = """
+import json
+from solvers import Puzzle, load
+
+def solve(rows, rules):
+    each = Puzzle(rules, tuple(sum(rows, [])))
+    grids = load("sat").solve(each).grids
+    with open("met.log", "a") as log:
+        print(json.dumps(["+".join(rules.kinds), len(each.blanks()) == 16, len(grids)]), file=log)
+    return grids[0]
+"""
+
+
+def test_a_solver_that_takes_only_variants_is_warmed_once_for_each_rule():
+    Path("mine.py").write_text(LOGS)
+    thermometer, odd, high = Thermometer((0, 1)), Odd((5,)), High((15,))
+    mixes = [[thermometer], [odd], [odd, thermometer], [high, odd]]
+    puzzles = [Puzzle(Rules(4, box=(2, 2), extras=mix), (0,) * 16) for mix in mixes]
+    rows("mine.py:solve:rules=thermometer+odd+high", puzzles)
+    met = list(map(json.loads, Path("met.log").read_text().splitlines()))
+    assert [kinds for kinds, is_real, _ in met if not is_real] == ["thermometer", "odd", "high"]
+    assert [solved for _, _, solved in met] == [1] * 7

@@ -1,30 +1,40 @@
 """Puzzles that any solver finishes at once, to run before the clock starts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from random import Random
 
-from harness.families.sudoku import filling
+from harness.families.sudoku import filling, mixes, searching
+from harness.families.sudoku.drawings import DRAWINGS
+from harness.judging.validator import find_fault
 from harness.records.errors import HarnessError
-from solvers import Batch, Cage, Puzzle, Rules
+from solvers import Batch, Cage, Puzzle, Rule, Rules
 from solvers.sudoku.puzzle import Box, box_shapes
 
 LARGEST_DIAGONAL = 16
 """Above this size, a grid with diagonals takes too long to find."""
+SEARCH_EFFORT = 2_000_000
+"""The steps of a search for a grid, times its cells. It comes to about a second."""
+LABELLINGS = 50
+CELLS_WITH_CLUES = 81
+"""A larger grid gets only as many clues as a grid of this many cells would."""
 
 
 def warm_up_puzzles(rules: Rules) -> Iterator[Batch]:
     """Yield one puzzle after another, until a solver takes one. The first is most like `rules`."""
     with suppress(HarnessError):
-        yield _nearly_full(*_look_alike(rules))
+        alike, grid = _look_alike(rules)
+        if rules.extras:
+            yield from _with_extras(alike, grid, rules.extras)
+        yield _nearly_full(alike, grid)
     for plain in (Rules(rules.size, box=_boxes(rules)), Rules.classic(9)):
         yield _nearly_full(plain, filling.pattern(plain.size, plain.box))
 
 
 def _look_alike(rules: Rules) -> tuple[Rules, list[int]]:
-    """Rules of the same size and kinds, with a grid that follows them."""
+    """Rules of the same size, houses and cages, with a grid that follows them."""
     size, boxes = rules.size, _boxes(rules)
     plain = Rules(size, box=boxes)
     diagonal = bool(rules.diagonal and boxes and size <= LARGEST_DIAGONAL)
@@ -33,9 +43,60 @@ def _look_alike(rules: Rules) -> tuple[Rules, list[int]]:
     if rules.regions:  # Its regions are the boxes, or the rows if no boxes fit.
         houses = (groups[2 if boxes else 0] % size for groups in plain.groups_of)
         alike = replace(alike, regions=tuple(houses))
-    if rules.cages:
-        alike = replace(alike, cages=(Cage(sum(grid[:3]), (0, 1, 2)),))
-    return alike, grid
+    return _with_a_cage(alike, grid) if rules.cages else alike, grid
+
+
+def _with_a_cage(rules: Rules, grid: Sequence[int]) -> Rules:
+    return replace(rules, cages=(Cage(sum(grid[:3]), (0, 1, 2)),))
+
+
+def _with_extras(alike: Rules, grid: list[int], extras: Sequence[Rule]) -> Iterator[Batch]:
+    """Yield puzzles that between them have an extra of each name.
+
+    One has all the rules that can be drawn together, and others have those that are left.
+    """
+    left = {rule.name: rule for rule in extras}
+    names = tuple(name for name in DRAWINGS if name in left)
+    for some in (names, *((name,) for name in names)):
+        if some and left.keys() >= set(some) and (drawn := _drawn(alike, tuple(grid), some)):
+            left = {name: rule for name, rule in left.items() if name not in drawn[0].kinds}
+            yield _nearly_full(*drawn)
+    for rule in left.values():
+        with suppress(ValueError):  # A user's rule may insist on the company of others.
+            yield _borrowing(replace(alike, extras=(rule,)), grid)
+
+
+@lru_cache(maxsize=256)
+def _drawn(
+    alike: Rules, usual: Sequence[int], names: tuple[str, ...]
+) -> tuple[Rules, Sequence[int]] | None:
+    random = Random(0)
+    rules = mixes.with_whole_grid_rules(replace(alike, cages=()), names, random)
+    # In the usual grid, every row runs in order, which leaves no place for some rules.
+    grid: Sequence[int] | None = filling.relabelled(usual, rules.size, random)
+    if rules.extras:
+        grid = _obeying(rules)
+    if not grid:
+        return None
+    rules = mixes.with_clues(rules, grid, names, random, min(1, CELLS_WITH_CLUES / rules.area))
+    return (_with_a_cage(rules, grid) if alike.cages else rules, grid) if rules.extras else None
+
+
+@lru_cache
+def _obeying(rules: Rules) -> list[int] | None:
+    steps = SEARCH_EFFORT // max(rules.area, 81)
+    return searching.regular_grid(rules) or searching.random_grid(rules, Random(0), steps)
+
+
+def _borrowing(rules: Rules, grid: list[int]) -> Batch:
+    """A puzzle with one rule of the real puzzle. It has no solution if no grid is found to fit."""
+    random = Random(0)
+    for _ in range(LABELLINGS):
+        grid = filling.relabelled(grid, rules.size, random)
+        rules = _with_a_cage(rules, grid) if rules.cages else rules
+        if not find_fault(rules, grid):
+            break
+    return _nearly_full(rules, grid)
 
 
 def _boxes(rules: Rules) -> Box | None:
@@ -48,7 +109,13 @@ def _diagonal_grid(plain: Rules) -> list[int]:
     return filling.with_diagonals(plain.size, plain.box, Random(0))
 
 
-def _nearly_full(rules: Rules, grid: list[int]) -> Batch:
-    """The first cell is blank, and so are about two in each row."""
+def _nearly_full(rules: Rules, grid: Sequence[int]) -> Batch:
+    """The first cell is blank, and so are about two in each row.
+
+    So are a few cells of each kind of extra, since a solver may drop a rule whose cells are given.
+    """
     blanks = {0, *Random(0).sample(range(rules.area), 2 * rules.size)}
+    for rule in {rule.name: rule for rule in rules.extras}.values():
+        if "cells" in rule.cell_fields and len(blanks) < rules.area // 2:
+            blanks.update(rule.arguments.get("cells", ())[:3])
     return Batch.of(Puzzle(rules, tuple(0 if c in blanks else v for c, v in enumerate(grid))))

@@ -1,5 +1,6 @@
 """Getting lazy imports and compilation done off the clock, and timing a program's start-up."""
 
+from collections.abc import Hashable
 from dataclasses import replace
 from functools import partial
 
@@ -11,7 +12,7 @@ from harness.records.outcomes import Outcome
 from harness.running.supervision.lifecycle import Lifecycle
 from harness.running.supervision.options import Supervision
 from harness.running.supervision.retries import retried
-from solvers import Query, Rules
+from solvers import Batch, Query, Rules
 
 EXTRA_SECONDS = 10.0
 """How much longer than an attempt a warm-up may take."""
@@ -19,18 +20,22 @@ STARTUP_CALLS = 3
 
 
 class WarmUp:
-    """Warms each new worker once for each size, rule set and task that it meets."""
+    """Warms each new worker once for each size, rule set and task, and each extra within those.
+
+    A new mix of extras that the worker has met apart needs no warm-up.
+    """
 
     def __init__(self, lifecycle: Lifecycle, supervision: Supervision, memory: int) -> None:
         self._lifecycle, self._supervision, self._memory = lifecycle, supervision, memory
-        self._warmed: dict[str, LimitEnforcer] = {}
-        self._given_up: set[str] = set()
+        self._warmed: dict[tuple[Hashable, str], LimitEnforcer] = {}
+        """For a kind of puzzle and the name of an extra, or "" if it has none."""
+        self._given_up: set[Hashable] = set()
         self.startup_s: float | None = None
         """For a program, the time that it takes over a warm-up puzzle."""
 
     def worker(self, rules: Rules, query: Query) -> LimitEnforcer:
         """Return a worker that is warm for such puzzles, unless the solver fails to warm up."""
-        family, kind = self._supervision.family, f"{rules}, {query.task}"
+        family, kind = self._supervision.family, _kind(rules, query)
         if family and kind not in self._given_up:
             allowed = replace(query, timeout=query.timeout and query.timeout + EXTRA_SECONDS)
             try:
@@ -41,29 +46,42 @@ class WarmUp:
                 self._give_up(kind, failure)
         return self._lifecycle.worker()
 
-    def _warm(self, kind: str, family: Family, rules: Rules, query: Query) -> Record | None:
+    def _warm(self, kind: Hashable, family: Family, rules: Rules, query: Query) -> Record | None:
         """Return the record of the failure, if there is one."""
         worker = self._lifecycle.worker()
-        if self._warmed.get(kind) is worker:
-            return None
-        self._warmed[kind], allowance = worker, Allowance(query.timeout, self._memory)
-        measuring = self._lifecycle.entrant.starts_processes and self.startup_s is None
-        for batch in family.warm_up_puzzles(rules):
-            offer = messages.Offer(batch.rules, query.task)
-            acceptance = self._lifecycle.call(offer, allowance, "in declines()")
-            if acceptance.refusal:
+        cold = {name for name in _extras(rules) if self._warmed.get((kind, name)) is not worker}
+        self._warmed |= {(kind, name): worker for name in cold}
+        has_run = False
+        for batch in family.warm_up_puzzles(rules) if cold else ():
+            is_spare = has_run or batch.rules.extras
+            if is_spare and cold.isdisjoint(_extras(batch.rules)):
                 continue
-            calls = STARTUP_CALLS if measuring else 1
-            request = messages.WarmUp(batch.puzzle(0), query, acceptance.in_batches, calls)
-            record = self._lifecycle.call(request, allowance, "warming up").record
-            if record.outcome != Outcome.FINISHED:
-                return record
-            if measuring:
-                self.startup_s = record.total_s
-            break
+            if record := self._run(batch, query):
+                if record.outcome != Outcome.FINISHED:
+                    return record
+                has_run = True
+                if not (cold := cold - _extras(batch.rules)):
+                    break
         return None
 
-    def _give_up(self, kind: str, failure: Record) -> None:
+    def _run(self, batch: Batch, query: Query) -> Record | None:
+        """Return None if the solver declines the puzzle."""
+        allowance, offer = (
+            Allowance(query.timeout, self._memory),
+            messages.Offer(batch.rules, query.task),
+        )
+        acceptance = self._lifecycle.call(offer, allowance, "in declines()")
+        if acceptance.refusal:
+            return None
+        measuring = self._lifecycle.entrant.starts_processes and self.startup_s is None
+        calls = STARTUP_CALLS if measuring else 1
+        request = messages.WarmUp(batch.puzzle(0), query, acceptance.in_batches, calls)
+        record = self._lifecycle.call(request, allowance, "warming up").record
+        if measuring and record.outcome == Outcome.FINISHED:
+            self.startup_s = record.total_s
+        return record
+
+    def _give_up(self, kind: Hashable, failure: Record) -> None:
         self._given_up.add(kind)
         self._lifecycle.close()
         cause = ": ".join(filter(None, [str(Outcome(failure.outcome)), failure.detail]))
@@ -71,3 +89,12 @@ class WarmUp:
             f"solver {self._lifecycle.entrant.label} failed on a trivial warm-up puzzle "
             f"({cause}), so its times include any work that it does only once"
         )
+
+
+def _kind(rules: Rules, query: Query) -> Hashable:
+    present = (rules.regions, rules.diagonal, rules.cages, rules.extras)
+    return rules.size, rules.box, query.task, *map(bool, present)
+
+
+def _extras(rules: Rules) -> set[str]:
+    return {rule.name for rule in rules.extras} or {""}
