@@ -18,6 +18,7 @@ from harness.formats.printable import printable
 from harness.records.errors import StoreError
 from harness.report import charts, tables, words
 from harness.report.figure_data import FigureData
+from harness.report.rule_list import rule_list
 from harness.store.reader import RunReader
 
 VEGA_LITE = alt.SCHEMA_VERSION.rpartition(".")[0]
@@ -42,6 +43,7 @@ def write_report(run: RunReader, summary: Summary, folder: Path | None = None) -
         settings={key: value for key, value in asdict(run.settings).items() if value is not None},
         words=words,
         tables=tables,
+        rule_list=rule_list,
         colours={s.label: charts.colour(s.position) for s in summary.standings},
         figures=charts.figures(data),
         groups=[data.grouped(*each) for each in groups.items()] if data.ranked else [],

@@ -16,6 +16,7 @@ from harness.analysis.losses import Puzzles
 from harness.analysis.summary import Summary
 from harness.formats.printable import printable
 from harness.report import tables, words
+from harness.report.rule_list import rule_list
 from harness.report.words import counted
 from solvers import Rules
 from solvers.sudoku.notation import cell_name
@@ -142,6 +143,8 @@ def drawing(failure: Failure) -> Text:
         lines.append(f"  cage {number}: {cells} = {cage.sum}")
     text = Text("\n".join(lines))
     text.highlight_regex(r"\[[^\]]*\]", "bold red reverse")
+    for line in rule_list(failure):
+        text.append(f"\n  {printable(line)}")
     return text
 
 
