@@ -9,8 +9,9 @@ from harness.check import checking, output, saved
 from harness.check.examination import CheckOptions
 from harness.check.scope import Scope
 from harness.families import suites
+from harness.families.sudoku.mixes import Mix
 from harness.formats import python_values
-from harness.formats.options import ReadOptions, Variant
+from harness.formats.options import ReadOptions
 from harness.running.specs import SolverLike, spec_of
 from solvers import Task
 
@@ -32,7 +33,7 @@ def assert_correct(
     """Check a function, `Solver` or spec. Raises AssertionError with each failure, shrunk."""
     __tracebackhide__ = True
     scope = Scope(
-        tuple(map(Task, _listed(tasks))), _listed(sizes), tuple(map(Variant, _listed(rules)))
+        tuple(map(Task, _listed(tasks))), _listed(sizes), tuple(map(Mix.parse, _listed(rules)))
     )
     files = list(python_values.blocks_of(puzzles, ReadOptions(), suites.FILES))
     options = CheckOptions(scope, budget, timeout, seed=seed)

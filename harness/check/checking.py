@@ -90,9 +90,18 @@ def _available(limits: Limits, supervision: Supervision) -> Iterator[Spec]:
 
 
 def _declared(spec: Spec, options: CheckOptions, limits: Limits, supervision: Supervision) -> Spec:
-    """Return the spec with the tasks of `--task` declared, if it is a function or program."""
-    if not options.scope.tasks or "tasks" in spec.options or registry.is_built_in(spec):
+    """Return the spec with what `--task` and `--rules` pick declared, for a function or program."""
+    scope, picked = options.scope, {}
+    if scope.tasks:
+        picked["tasks"] = "+".join(scope.tasks)
+    if any(mix.extras for mix in scope.picked):
+        picked["rules"] = "+".join(sorted(scope.kinds))
+    picked = {option: value for option, value in picked.items() if option not in spec.options}
+    if not picked or registry.is_built_in(spec):
         return spec
     with Supervisor(spec, limits, supervision) as supervisor:
-        adapted = is_function_or_program(supervisor.describe())
-    return spec.with_option("tasks", "+".join(options.scope.tasks)) if adapted else spec
+        if not is_function_or_program(supervisor.describe()):
+            return spec
+    for option, value in picked.items():
+        spec = spec.with_option(option, value)
+    return spec

@@ -2,8 +2,10 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
+from random import Random
 
 import numpy as np
 
@@ -13,6 +15,8 @@ from harness.check.metamorphic import relatives
 from harness.check.scope import Scope, is_function_or_program
 from harness.check.shrinking import shrink
 from harness.check.subject import SolverUnderTest, Trial
+from harness.check.variants import VariantPlan, VariantSupply
+from harness.families.sudoku.generate import NoGrid
 from harness.records.blocks import Block
 from harness.records.outcomes import Outcome, Verdict
 from harness.running.chunks import ChunkSizer
@@ -21,6 +25,9 @@ from solvers import Batch, Query, Rules, Task
 MOST_FAILURES = 3
 TIMEOUTS_FOR_A_RULE_SET = 2
 SHRINK_SECONDS = 4.0
+VARIANTS_AT_ANY_BUDGET = 4
+"""So many variant rules are checked even when the budget is spent, as are all that were named."""
+NEAR_MISSES = 3
 RELATED = "related puzzles"
 
 Workload = list[tuple[cases.GridSupply, list[Query]]]
@@ -44,6 +51,8 @@ class Result:
     """The number of attempts with each verdict, or with each outcome if they did not finish."""
     failures: list[Failure] = field(default_factory=list)
     rules: list[str] = field(default_factory=list)
+    unreached: list[str] = field(default_factory=list)
+    """The variant rules that it takes, but that the budget ran out before."""
     tasks: list[Task] = field(default_factory=list)
     declined: str | None = None
     solved_any: bool = False
@@ -88,12 +97,17 @@ class Examination:
         result.rules = [str(supply.rules) for supply, _ in workload]
         result.tasks = list(dict.fromkeys(query.task for _, each in workload for query in each))
         for number, (supply, queries) in enumerate(workload):
-            self._conformance(supply, queries, thorough=not number)
+            thorough = not number
+            # `smallest` and `count` between them run all the code that the other two tasks do.
+            asked = queries if thorough or len(queries) < len(Task) else queries[1::2]
+            fixed = partial(cases.conformance, supply, thorough)
+            self._conformance(supply.rules, fixed, asked, thorough)
         for block in files:
             self._given_puzzles(block, self._options.timeout)
         for block in filter(self._in_scope, saved):
             self._given_puzzles(block, self._time_limit(self._options.budget / 4))
         deadline = time.monotonic() + self._options.budget
+        self._variants(deadline - bool(workload) * self._options.budget / 2)
         if workload:
             self._random_puzzles(workload, deadline)
         self._retry_cut_short(deadline)
@@ -113,12 +127,13 @@ class Examination:
     def _in_scope(self, block: Block) -> bool:
         """Whether to run these saved failures, which may come from a solver that takes more."""
         rules, scope = block.batch.rules, self._scope
-        if (
-            is_function_or_program(self._subject.supervisor.entrant)
-            and str(rules) not in self._result.rules
-        ):
+        if rules.size not in (scope.sizes or [rules.size]):
             return False
-        return rules.size in (scope.sizes or [rules.size]) and set(rules.kinds) <= {*scope.variants}
+        if rules.extras:  # The solver is asked, and declines those that it has not declared.
+            return not scope.picked or set(rules.kinds) <= scope.kinds
+        if is_function_or_program(self._subject.supervisor.entrant):
+            return str(rules) in self._result.rules
+        return set(rules.kinds) <= scope.kinds
 
     def _time_limit(self, seconds: float) -> float:
         """Return a time limit of about `seconds`, or a longer one for a slow solver."""
@@ -129,13 +144,18 @@ class Examination:
             else min(timeout, max(seconds, self._least_limit, 0.2))
         )
 
-    def _conformance(self, supply: cases.GridSupply, queries: list[Query], thorough: bool) -> None:
-        self._report_progress(f"conformance on {supply.rules}")
+    def _conformance(
+        self,
+        rules: Rules,
+        named_puzzles: Callable[[], Iterable[tuple[str, Batch]]],
+        queries: list[Query],
+        thorough: bool = False,
+    ) -> None:
+        self._report_progress(f"conformance on {rules}")
         tally = self._result.tally
         allowed = tally["timeout"] + TIMEOUTS_FOR_A_RULE_SET * (3 if thorough else 1)
-        # `smallest` and `count` between them run all the code that the other two tasks do.
-        for query in queries if thorough or len(queries) < len(Task) else queries[1::2]:
-            for name, batch in cases.conformance(supply, thorough):
+        for query in queries:
+            for name, batch in named_puzzles():
                 if tally["timeout"] >= allowed:
                     return
                 self._subject.allow(self._time_limit(0.5))
@@ -143,6 +163,36 @@ class Examination:
                 if self._least_limit is None:
                     finished = trial.attempts.with_outcome(Outcome.FINISHED)[0]
                     self._least_limit = 10 * trial.attempts.rows["total_s"][0] if finished else 0.0
+
+    def _variants(self, deadline: float) -> None:
+        """Go through the variant rules that the solver takes, and then mix them at random."""
+        result, seed = self._result, self._options.seed
+        plan = VariantPlan(self._scope, seed, lambda rules: bool(self._queries(rules)))
+        named = self._scope.picked or is_function_or_program(self._subject.supervisor.entrant)
+        for number, supply in enumerate(plan.first):
+            if self._failures:
+                return
+            if not named and number >= VARIANTS_AT_ANY_BUDGET and time.monotonic() > deadline:
+                result.unreached.append(str(supply.rules))
+                continue
+            queries = self._queries(supply.rules)
+            result.tasks = list(dict.fromkeys([*result.tasks, *(q.task for q in queries)]))
+            # The last task is the most telling: a count changes with any change to a rule.
+            if self._variant(supply, queries if named else queries[-1:]):
+                result.rules.append(str(supply.rules))
+        random = Random(seed)
+        while plan.first and time.monotonic() < deadline and not self._failures:
+            queries = self._queries((supply := plan.another()).rules)
+            self._variant(supply, random.sample(queries, min(1, len(queries))))
+
+    def _variant(self, supply: VariantSupply, queries: list[Query]) -> bool:
+        """Return whether there are such puzzles: no 4x4 grid obeys anti-king, for example."""
+        try:
+            self._conformance(supply.rules, partial(supply.cases, NEAR_MISSES), queries)
+        except NoGrid as error:
+            self._result.declined = self._result.declined or f"was given no puzzle: {error}"
+            return False
+        return True
 
     def _given_puzzles(self, block: Block, timeout: float) -> None:
         self._report_progress(block.source)

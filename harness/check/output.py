@@ -47,6 +47,10 @@ def show(out: Console, checked: Checked) -> None:
             result.rules[0] if len(result.rules) == 1 else counted(len(result.rules), "rule set")
         )
         terminal.say(out, f"  on {rules}, under {', '.join(result.tasks)}", "dim")
+    if result.unreached:
+        left = counted(len(result.unreached), "more rule set")
+        advice = "raise --budget, or pick some with --rules"
+        terminal.say(out, f"  the budget ran out before {left}: {advice}", "yellow")
 
 
 def as_json(everyone: Sequence[Checked]) -> dict[str, Any]:
@@ -58,6 +62,7 @@ def as_json(everyone: Sequence[Checked]) -> dict[str, Any]:
                 "passed": not checked.status,
                 **{key: checked.result.tally[key] for key in COUNTED},
                 "rules": checked.result.rules,
+                "unreached": checked.result.unreached,
                 "tasks": checked.result.tasks,
                 "seconds": checked.result.seconds,
                 "failures": [

@@ -10,7 +10,7 @@ from harness.formats.options import ReadOptions
 from harness.formats.read import read_all
 from harness.formats.sudoku.rules_json import puzzle_to_json
 from harness.records.blocks import Block
-from harness.records.errors import StoreError
+from harness.records.errors import InputError, StoreError
 
 FOLDER = Path("results", "failures")
 
@@ -32,4 +32,9 @@ def save(failure: Failure, folder: Path) -> Path:
 
 
 def load(folder: Path, warn: Callable[[str], None]) -> Iterator[Block]:
-    return read_all(map(str, sorted(folder.glob("[!.]*.jsonl"))), ReadOptions(), warn, suites={})
+    """A file that cannot be read is passed over: it may have a rule whose class is not loaded."""
+    for path in sorted(folder.glob("[!.]*.jsonl")):
+        try:
+            yield from list(read_all([str(path)], ReadOptions(), warn, suites={}))
+        except InputError as error:
+            warn(f"a saved failure is not run again: {error}")

@@ -1,12 +1,17 @@
 """Which sizes, rules and tasks a solver is checked on."""
 
+from collections.abc import Collection, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 
+from harness.families.sudoku.drawings import DRAWINGS
 from harness.families.sudoku.generate import Recipe
+from harness.families.sudoku.mixes import Mix
 from harness.formats.options import Variant
 from harness.records.entrants import Entrant
 from harness.records.errors import HarnessError
 from solvers import Task
+from solvers.sudoku import rule_classes
 
 USUAL_SIZES = {
     Variant.CLASSIC: (9, 4, 6, 12, 16),
@@ -15,15 +20,19 @@ USUAL_SIZES = {
     Variant.JIGSAW: (6,),
     Variant.KILLER: (6, 9),
 }
+SIZES_WITH_EXTRAS = (6, 9)
 
 
 @dataclass(frozen=True)
 class Scope:
-    """The tasks, sizes and rule sets to check. An empty tuple means all that the solver takes."""
+    """The tasks, sizes and rules to check. An empty tuple means all that the solver takes."""
 
     tasks: tuple[Task, ...] = ()
     sizes: tuple[int, ...] = ()
-    variants: tuple[Variant, ...] = ()
+    picked: tuple[Mix, ...] = ()
+    """The rules that the user picked."""
+    offered: tuple[Mix, ...] = ()
+    """The rules to check if the user picked none. `of` fills these in."""
 
     def of(self, entrant: Entrant) -> "Scope":
         """Fill in what the flags left open.
@@ -32,30 +41,68 @@ class Scope:
         it gets what its spec declares, or else classic 9x9 under the task `any`.
         """
         if not is_function_or_program(entrant):
-            return Scope(self.tasks or tuple(Task), self.sizes, self.variants or tuple(Variant))
+            everything = _mixes_of([*Variant, *rule_classes.known()])
+            return Scope(self.tasks or tuple(Task), self.sizes, self.picked, everything)
 
         def declared(option: str, least: str) -> list[str]:
-            return entrant.options[option].replace("none", least).split("+")
+            return (least if entrant.options[option] == "none" else entrant.options[option]).split(
+                "+"
+            )
 
         return Scope(
             self.tasks or tuple(map(Task, declared("tasks", "any"))),
             self.sizes or tuple(map(int, declared("sizes", "9"))),
-            self.variants or tuple(map(Variant, declared("rules", "classic"))),
+            self.picked,
+            _mixes_of(declared("rules", "classic")),
         )
 
+    @property
+    def mixes(self) -> tuple[Mix, ...]:
+        return self.picked or self.offered
+
+    @property
+    def kinds(self) -> set[str]:
+        """All that `Rules.kinds` may say of the puzzles of these mixes."""
+        return {kind for mix in self.mixes for kind in (mix.variant, *mix.kinds)}
+
     def recipes(self) -> list[Recipe]:
+        """The recipes that have no extras. Raises `HarnessError` if no mix fits any size."""
         found, faults = [], []
-        for variant in self.variants:
-            for size in self.sizes or USUAL_SIZES[variant]:
+        for mix in self.mixes:
+            for size in self.sizes or (
+                SIZES_WITH_EXTRAS if mix.extras else USUAL_SIZES[mix.variant]
+            ):
                 try:
-                    found.append(Recipe(size=size, variant=variant))
+                    found.append(Recipe(size=size, variant=mix.variant, extras=mix.extras))
                 except HarnessError as error:  # For example, no boxes fit a 5x5 grid.
                     faults.append(error)
-        if not found:
+        if faults and not found:
             raise faults[0]
-        if not self.sizes and Variant.CLASSIC in self.variants:
+        if not self.sizes and Mix() in self.mixes:
             found.append(Recipe(size=6, box=(3, 2)))
+        return [recipe for recipe in found if not recipe.extras]
+
+    def recipes_with_extras(self, mix: Mix) -> list[Recipe]:
+        """The cheapest comes first. Latin squares are for a solver that takes no boxes."""
+        grids = [(size, mix.variant) for size in self.sizes or SIZES_WITH_EXTRAS]
+        if not self.picked and Variant.LATIN in self.kinds and mix.variant is not Variant.LATIN:
+            grids += [(size, Variant.LATIN) for size in self.sizes or SIZES_WITH_EXTRAS[:1]]
+        found = []
+        for size, variant in grids:
+            with suppress(HarnessError):
+                found.append(Recipe(size=size, variant=variant, extras=mix.extras))
         return found
+
+
+def _mixes_of(names: Collection[str]) -> tuple[Mix, ...]:
+    """A mix for each name that has a drawing, and for each rule with the mark that excuses it."""
+    variants = [Variant(name) for name in names if name in set(Variant)]
+    grid = Variant.LATIN if variants == [Variant.LATIN] else Variant.CLASSIC
+    extras: list[Iterable[str]] = [[name] for name in DRAWINGS if name in names]
+    for name, drawing in DRAWINGS.items():
+        if name in names and drawing.excused_by and drawing.excused_by in names:
+            extras.append([name, drawing.excused_by])
+    return (*map(Mix, variants), *(Mix.of(grid, each) for each in extras))
 
 
 def is_function_or_program(entrant: Entrant) -> bool:

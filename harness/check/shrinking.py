@@ -1,4 +1,4 @@
-"""Shrinking a failure to as few earlier puzzles, and as few blanks, as still show it."""
+"""Shrinking a failure to as few earlier puzzles, blanks and rules as still show it."""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from harness.analysis.failures import Failure
 from harness.check.subject import SolverUnderTest
-from solvers import Batch, Puzzle, Query, Task
+from solvers import Batch, Cage, Puzzle, Query, Rule, Task
 
 
 def shrink(subject: SolverUnderTest, failure: Failure, seconds: float) -> Failure:
@@ -20,7 +20,13 @@ def shrink(subject: SolverUnderTest, failure: Failure, seconds: float) -> Failur
     else:
         hint = "not again in a fresh process: is state kept from long before, or chance at work?"
         return replace(failure, reason=f"{failure.reason} ({hint})", before=())
-    smaller = _fill_blanks(subject, found, deadline)
+    smaller = found
+    if found.puzzle.rules.cages or found.puzzle.rules.extras:
+        # Blanks go first, since a puzzle with fewer rules may take far longer to solve.
+        smaller = _drop_rules(
+            subject, _fill_blanks(subject, found, deadline - seconds / 2), deadline
+        )
+    smaller = _fill_blanks(subject, smaller, deadline)
     if smaller is not found and (confirmed := _in_fresh_worker(subject, smaller)):
         found = replace(confirmed, name=f"{found.name}, shrunk")
     if found.before:
@@ -48,6 +54,33 @@ def _again(subject: SolverUnderTest, failure: Failure, puzzle: Puzzle) -> Failur
         return None
     found = replace(trial.failure(subject.spec, failure.name, 0), before=failure.before)
     return found if found.kind == failure.kind else None
+
+
+def _drop_rules(subject: SolverUnderTest, failure: Failure, deadline: float) -> Failure:
+    """Delta debugging: drop all the cages and extras, then half of them, and so on."""
+    kept = [*failure.puzzle.rules.cages, *failure.puzzle.rules.extras]
+    step = len(kept)
+    while step:
+        for start in reversed(range(0, len(kept), step)):
+            if time.monotonic() > deadline:
+                return failure
+            fewer = kept[:start] + kept[start + step :]
+            if (puzzle := _with_only(failure.puzzle, fewer)) and (
+                found := _again(subject, failure, puzzle)
+            ):
+                failure, kept = found, fewer
+        step = min(step // 2, len(kept))
+    return failure
+
+
+def _with_only(puzzle: Puzzle, kept: Sequence[Rule]) -> Puzzle | None:
+    """Return None if a user's rule makes no sense without one that was dropped."""
+    cages = tuple(rule for rule in kept if type(rule) is Cage)
+    extras = tuple(rule for rule in kept if type(rule) is not Cage)
+    try:
+        return Puzzle(replace(puzzle.rules, cages=cages, extras=extras), puzzle.cells)
+    except ValueError:
+        return None
 
 
 def _fill_blanks(subject: SolverUnderTest, failure: Failure, deadline: float) -> Failure:

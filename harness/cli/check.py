@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from harness.cli import flags
 from harness.cli.streams import print_json, reader_may_leave, warn
-from harness.formats.options import RuleSet, Variant
+from harness.formats.options import RuleSet
 from solvers import Task
 
 
@@ -23,7 +23,12 @@ def check(
     size: Annotated[
         list[int] | None, Option(metavar="N", help="Check this size. Repeatable.")
     ] = None,
-    rules: Annotated[list[Variant] | None, Option(help="Check these rules. Repeatable.")] = None,
+    rules: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAME[+NAME]", help="Check these rules, as `generate` names them. Repeatable."
+        ),
+    ] = None,
     limit: flags.Limit = 20,
     timeout: Annotated[
         float, Option(metavar="SECONDS", help="The time limit for each attempt.")
@@ -46,12 +51,14 @@ def check(
     from harness.check.examination import CheckOptions
     from harness.check.scope import Scope
     from harness.cli.progress import Activity
+    from harness.families.sudoku.mixes import Mix
     from harness.report import terminal
     from harness.running.specs import specs_of
 
-    stated = rules[0] if rules in ([Variant.DIAGONAL], [Variant.LATIN]) else "classic"
+    picked = tuple(map(Mix.parse, rules or ()))
+    stated = str(picked[0]) if list(map(str, picked)) in (["diagonal"], ["latin"]) else "classic"
     options = flags.read_options(RuleSet(stated), box, symbols, skip_bad)
-    scope = Scope(tuple(task or ()), tuple(size or ()), tuple(rules or ()))
+    scope = Scope(tuple(task or ()), tuple(size or ()), picked)
     results, console = [], terminal.console()
     with Activity() as activity:
         blocks = list(flags.read_puzzles(files, options)) if files else []
