@@ -6,10 +6,14 @@ from harness.cli.streams import print_json, warn
 
 def solvers(json: flags.Json = False) -> int:
     """List the backends: versions, options, what they take, and how to get a missing one."""
+    from harness.families.sudoku.drawings import DRAWINGS
+    from harness.families.sudoku.generate import Recipe, example_rules
     from harness.report import terminal
     from harness.running.catalogue import catalogue
+    from solvers.sudoku import rule_classes
 
-    backends = catalogue(warn)
+    names = sorted(DRAWINGS.keys() & rule_classes.known())
+    backends = catalogue(warn, {name: example_rules(Recipe(extras=(name,))) for name in names})
     if json:
         print_json(backends)
         return 0
@@ -20,10 +24,12 @@ def solvers(json: flags.Json = False) -> int:
             terminal.say(out, f"{name} is not available: {backend['reason']}", "yellow")
             continue
         options = ", ".join(f"{key}={value}" for key, value in backend["options"].items())
+        taken = backend["variants"]
         terminal.say(out, f"{name}: {backend['about']}", "bold")
         for label, text in (
             ("version", backend["version"]),
             ("takes", backend["takes"]),
+            ("variants", "all" if taken == names else ", ".join(taken) or "none"),
             ("options", options),
         ):
             if text:

@@ -1,6 +1,6 @@
 """The registered backends, each asked in a worker what it is and what it takes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from typing import Any
 
@@ -22,7 +22,8 @@ PROBES = {
 }
 
 
-def catalogue(warn: Callable[[str], None]) -> list[dict[str, Any]]:
+def catalogue(warn: Callable[[str], None], variants: Mapping[str, Rules]) -> list[dict[str, Any]]:
+    """`variants` has an example of each variant rule, by name."""
     entries, found = registry.entries(), []
     with ExitStack() as stack:
         supervisors = [
@@ -36,7 +37,9 @@ def catalogue(warn: Callable[[str], None]) -> list[dict[str, Any]]:
                 continue
             ours = f"sudoku-harness {__version__}" if said.trusted else ""
             about |= {"available": True, "about": said.about, "version": said.version or ours}
-            found.append(about | {"options": said.options, "takes": _takes(supervisor)})
+            about |= {"options": said.options, "takes": _takes(supervisor)}
+            taken = [name for name, rules in variants.items() if _takes_any(supervisor, rules)]
+            found.append(about | {"variants": taken})
     return found
 
 
@@ -48,5 +51,9 @@ def _takes(supervisor: Supervisor) -> str:
         if not supervisor.declines(rules, Query(task, 1))
     ]
     rules, tasks = (list(dict.fromkeys(pair[part] for pair in taken)) for part in (0, 1))
-    said = "any size and rules" if len(rules) == len(PROBES) else ", ".join(rules)
+    said = "any size and rule set" if len(rules) == len(PROBES) else ", ".join(rules)
     return f"{said}; {', '.join(tasks)}" if taken else "none of the usual puzzles"
+
+
+def _takes_any(supervisor: Supervisor, rules: Rules) -> bool:
+    return any(not supervisor.declines(rules, Query(task, 1)) for task in Task)
