@@ -124,6 +124,12 @@ class Examination:
         self._result.declined = self._result.declined or next(filter(None, reasons), None)
         return [query for query, reason in zip(queries, reasons, strict=True) if not reason]
 
+    def _takes(self, rules: Rules) -> bool:
+        """Whether it takes them under a task that it is known to take, if one is known yet."""
+        if known := self._result.tasks:
+            return not self._subject.supervisor.declines(rules, Query(known[0], 1))
+        return bool(self._queries(rules))
+
     def _in_scope(self, block: Block) -> bool:
         """Whether to run these saved failures, which may come from a solver that takes more."""
         rules, scope = block.batch.rules, self._scope
@@ -167,7 +173,7 @@ class Examination:
     def _variants(self, deadline: float) -> None:
         """Go through the variant rules that the solver takes, and then mix them at random."""
         result, seed = self._result, self._options.seed
-        plan = VariantPlan(self._scope, seed, lambda rules: bool(self._queries(rules)))
+        plan = VariantPlan(self._scope, seed, self._takes)
         named = self._scope.picked or is_function_or_program(self._subject.supervisor.entrant)
         for number, supply in enumerate(plan.first):
             if self._failures:

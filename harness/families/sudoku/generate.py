@@ -7,6 +7,7 @@ Only `hard` also depends on how our own kernel searches.
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from math import isqrt
 from random import Random
 
@@ -127,13 +128,18 @@ def solved_grid(recipe: Recipe, random: Random) -> tuple[Rules, list[int]]:
 def example_rules(recipe: Recipe) -> Rules:
     """Return a few rules of each kind in the recipe, quickly. There may be no grid that fits."""
     random = Random(0)
-    for _ in range(GRIDS_FOR_CLUES):
-        rules, grid = _grid_of_variant(recipe, random)
+    for number in range(GRIDS_FOR_CLUES):
+        rules, grid = _example_grid(replace(recipe, extras=()), number)
         rules = mixes.with_whole_grid_rules(rules, recipe.extras, random)
         rules = mixes.with_clues(rules, grid, recipe.extras, random, share=0.1)
         if not mixes.missing(rules, recipe.extras):
             break
     return rules
+
+
+@lru_cache
+def _example_grid(recipe: Recipe, number: int) -> tuple[Rules, list[int]]:
+    return _grid_of_variant(recipe, Random(number))
 
 
 def grid_without_clues(recipe: Recipe, random: Random, steps: int) -> tuple[Rules, list[int]]:
