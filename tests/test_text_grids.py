@@ -95,6 +95,9 @@ def test_labels_in_other_places_do_not_make_a_10x10(between):
     rows = [[*row, str(9 - at)] for at, row in enumerate(cells(A))] + [[*"123456789", "."]]
     with pytest.raises(InputError, match="labels a 9x9"):
         read_puzzles(text_of(rows, between))
+    damaged = labelled(A, list("012045678"), LABELS["from 0"], between, corner=".")
+    with pytest.raises(InputError, match=r"labels a 9x9|cut off"):
+        read_puzzles(damaged)
 
 
 def frame(*puzzles):

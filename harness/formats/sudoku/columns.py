@@ -46,9 +46,8 @@ class Header:
         """Return the fields of a row, or None if the row ends before the puzzle's column."""
         row = split(text, self.delimiter)
         parts = {role: row[at].strip(QUOTES) for role, at in self.columns.items() if at < len(row)}
-        for role in parts.keys() & {"puzzle", "solution"}:  # written out as a whole number
-            if len(digits := re.sub(r"^([0-9]+)[.,]0$", r"\1", parts[role])) == 81:
-                parts[role] = digits
+        for role in parts.keys() & {"puzzle", "solution"}:
+            parts[role] = without_point(parts[role])
         return Fields(**parts) if "puzzle" in parts else None
 
     def other_columns(self, text: str) -> list[tuple[str, str]]:
@@ -58,6 +57,11 @@ class Header:
         return [
             (name, value.strip(QUOTES)) for at, (name, value) in enumerate(row) if at not in read
         ]
+
+
+def without_point(value: str) -> str:
+    """Return the digits of a 9x9 that was written out as a number, with `.0` after it."""
+    return re.sub(r"^([0-9]{81})[.,]0$", r"\1", value)
 
 
 def split(text: str, delimiter: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from operator import ne
 from string import ascii_uppercase
 
 from harness.formats.sudoku.context import ReadContext
@@ -9,7 +10,9 @@ from harness.formats.sudoku.raw import BLANK_MARK, BadPuzzle, RawPuzzles
 from solvers.sudoku.puzzle import MIN_SIZE
 
 PREFIX = r"(?:(?:row|col(?:umn)?)[ _]?|[rc]_?)"
-LABEL = re.compile(rf"(?i)(?:{PREFIX})?(?P<number>[0-9]{{1,7}})(?:\.0+)?|{PREFIX}[a-z]|[a-z]")
+LABEL = re.compile(
+    rf"(?i)(?:{PREFIX})?(?P<number>[0-9]{{1,7}})(?:\.0+)?(?:e\+00)?|{PREFIX}[a-z]|[a-z]"
+)
 LETTERS = (ascii_uppercase, ascii_uppercase.replace("I", ""))
 """Some leave out the I, which looks like a 1."""
 
@@ -33,16 +36,26 @@ def count_up(labels: Sequence[str], firsts: Sequence[int] = (0, 1), fewest: int 
 def check_for_labels(found: RawPuzzles, context: ReadContext, in_a_table: bool) -> None:
     """Refuse or warn of a grid in which labels that were not recognised may pass for cells."""
     size, codes = found.size, found.codes
-    rows = [codes[at : at + size] for at in range(0, len(codes), size)]
+    if codes[:size] == bytes(range(1, size + 1)) and not context.options.keep_out_of_range:
+        _check_first_row(found, context, in_a_table)
     if size == 10 and 10 not in codes[1:] and not context.options.size:
-        edges = b"|".join([rows[0], rows[-1], codes[::size], codes[size - 1 :: size]])
-        if bytes(range(1, 10)) in edges or bytes(range(9, 0, -1)) in edges:
+        edges = [codes[:size], codes[-size:], codes[::size], codes[size - 1 :: size]]
+        if any(_mostly_counts_up(edge[::step]) for edge in edges for step in (1, -1)):
             raise BadPuzzle(
-                "this 10x10 has no 10, and an edge that counts from 1 to 9. If that edge labels "
-                "a 9x9, label the top and the left only; if not, add --box 2x5"
+                "this 10x10 has no 10, and an edge that counts up. If that edge labels a 9x9, "
+                "remove the labels; if not, add --box 2x5"
             )
-    if rows[0] != bytes(range(1, size + 1)) or context.options.keep_out_of_range:
-        return
+
+
+def _mostly_counts_up(edge: bytes) -> bool:
+    """Whether all but two of the cells after the corner follow one count."""
+    runs = (range(first, first + len(edge)) for first in (0, 1))
+    return any(sum(map(ne, edge[1:], run)) <= 2 for run in runs)
+
+
+def _check_first_row(found: RawPuzzles, context: ReadContext, in_a_table: bool) -> None:
+    """A first row that counts from 1 may be a header, over a grid that has lost a row."""
+    size, codes = found.size, found.codes
     columns = [[code for code in codes[at::size] if 0 < code <= size] for at in range(size)]
     if any(len(set(column[1:])) < len(column) - 1 for column in columns):
         return  # the givens clash whatever the first row is

@@ -1,10 +1,12 @@
 """Telling content that may hold rules from ordinary extras, such as ratings, dates and names."""
 
 import re
+from functools import lru_cache
+from math import isqrt
 
 from harness.formats.sudoku.columns import NAMES, plain_name
 from harness.formats.sudoku.context import ReadContext
-from harness.formats.sudoku.oneline import FIELD
+from harness.formats.sudoku.oneline import FIELD, SCIENTIFIC
 
 RULES = re.compile(
     r"(extra)?(variants?|rules?|ruleset|constraints?|candidates|pencilmarks|regions)"
@@ -19,23 +21,27 @@ NO_RULES = re.compile(
 DATE_OR_TIME = re.compile(r"[0-9]{1,4}([-/.:])[0-9]{1,2}\1[0-9]{1,4}")
 NUMBER = re.compile(r"(?<![\w.])[0-9]+(?:\.[0-9]+)?(?![\w.])")
 CELL_NAME = re.compile(r"(?i)r[0-9]{1,2}c[0-9]{1,2}")
+HASH = re.compile(r"(?i)[0-9a-f]{64}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+"""A SHA-256 is as long as an 8x8, and a UUID as a 6x6."""
 MOST_NUMBERS = 12
 """Ratings and statistics take up to this many numbers. More may be clues, such as sums."""
 
 
 def warn_if_rules(name: str, value: str, line: int, area: int, context: ReadContext) -> None:
     """Warn of an unused column, attribute or text that could change a puzzle of `area` cells."""
-    plain = plain_name(name)
-    if RULES.fullmatch(plain):
-        suspect = not NO_RULES.fullmatch(plain_name(value))
-    else:
-        suspect = _is_shaped_like_rules(value, area) and not _holds_solutions(plain)
-    if suspect:
+    if _may_be_rules(name, value, area):
         shown = value.strip(" \t,;:|")
         shown = repr(shown if len(shown) <= 30 else f"{shown[:30]}...")
         what = f"{name[:30]!r}, which holds {shown}," if name else shown
         message = f"{what} is not read. If it is part of the puzzle, give the puzzle in JSON Lines"
-        context.warn(line, message, kind=f"unused {plain}")
+        context.warn(line, message, kind=f"unused {name}")
+
+
+@lru_cache(maxsize=256)
+def _may_be_rules(name: str, value: str, area: int) -> bool:
+    if RULES.fullmatch(plain := plain_name(name)):
+        return not NO_RULES.fullmatch(plain_name(value))
+    return _is_shaped_like_rules(value, area) and not _holds_solutions(plain)
 
 
 def _is_shaped_like_rules(value: str, area: int) -> bool:
@@ -44,8 +50,12 @@ def _is_shaped_like_rules(value: str, area: int) -> bool:
         return True
     if len(NUMBER.findall(DATE_OR_TIME.sub("", value))) > MOST_NUMBERS:
         return True
-    lengths = (area, area * round(area**0.5))  # a symbol for each cell, or for each candidate
-    return area > 16 and any(len(f) in lengths and "/" not in f for f in FIELD.findall(value))
+    if SCIENTIFIC.search(value):  # a grid of digits that a spreadsheet took for a number
+        return True
+    lengths = (area, area * isqrt(area))  # a symbol for each cell, or for each candidate
+    fields = (field for field in FIELD.findall(value) if "/" not in field)
+    fields = (field for field in fields if not HASH.fullmatch(field))
+    return area > 16 and any(len(f) in lengths or len(f.replace(".", "")) == area for f in fields)
 
 
 def _holds_solutions(name: str) -> bool:
