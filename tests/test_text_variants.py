@@ -53,6 +53,7 @@ JIGSAW_LAYOUTS = {
     "lines in turn": lambda a, b: f"{LA}\n{a}\n{LB}\n{b}\n",
     "on one line": lambda a, b: f"{LA} {a}\n{b} {LB} {SB}\n",
     "a column": lambda a, b: f"id,layout,puzzle,solution\n1,{a},{LA},{SA}\n2,{b},{LB},{SB}\n",
+    "a column of floats": lambda a, b: f"puzzle,map\n{LA},{a}{'.0' * a.isdigit()}\n{LB},{b}\n",
     "a column of lists": lambda a, b: f'puzzle,regions\n{LA},"{list(a)}"\n{LB},"{list(b)}"\n',
     "arrays": lambda a, b: array("x", LA) + array("regions", a) + array("y", LB) + array("r", b),
 }
@@ -182,6 +183,7 @@ NOT_SILENT = [
     ("puzzle,variant\n" + f"{LA},classic\n" * 40 + f"{LA},wheel\n", 42, "'wheel'"),
     (f"puzzle,shading\n{LA},{MASK}", 2, "'shading'"),
     (f"puzzle,lines\n{LA},r1c1-r1c2-r2c3", 2, "'lines'"),
+    (f"puzzle,layout\n{LA},1.11E+80", 2, "'layout'"),
     (f"{LA} {MASK}", 1, "is not read"),
     (f"{LA} {' '.join(map(str, range(18)))}", 1, "is not read"),
     (f"{grid(LA)}Equal cells: r1c1 and r5c6", 10, "is not read"),
@@ -232,3 +234,15 @@ def test_rules_in_xml_and_in_arrays():
     assert read_puzzles(xml(f'regions="{MAP_A}"')) == JIGSAWS[:1]
     for name in ("cage_sums", "thermometers", "parity"):
         assert "JSON Lines" in refusal(array("x", LA) + array(name, LB))[1]
+
+
+def test_candidate_grids():
+    allowed = [A.candidates().get(cell, [A.cells[cell]]) for cell in range(81)]
+    words = ["".join(map(str, values)).ljust(7) for values in allowed]
+    rows = [f"| {row} |\n" for row in grid(words, " ").splitlines()]
+    text = "After singles\n" + ":---+---:\n".join("".join(rows[at : at + 3]) for at in (0, 3, 6))
+    first, second = read_puzzles(text + text, said := [])
+    marks = {cell: list(rule.values) for rule in first.rules.extras for cell in rule.cells}
+    assert [marks.get(cell, [first.cells[cell]]) for cell in range(81)] == allowed
+    assert (first.rules.box, second, said) == ((3, 3), first, [])
+    assert refusal(text.replace(rows[4], ""))[1] == "a candidate grid is cut off: it has 8 rows"

@@ -7,6 +7,7 @@ from math import isqrt
 
 from harness.formats import text as decoding
 from harness.formats.sudoku import documents, instances
+from harness.formats.sudoku.candidate_grids import is_candidate_grid, read_candidate_grids
 from harness.formats.sudoku.context import ReadContext
 from harness.formats.sudoku.grids import read_grids
 from harness.formats.sudoku.jigsaws import join_region_maps
@@ -67,6 +68,8 @@ def _read_plain_text(
     if instances.ARRAY.search("\n".join(sample)):
         return instances.read_dzn(decoding.join_whole(text, "", source), context)
     refuse_unsupported(sample, context)
+    if is_candidate_grid(sample):
+        return read_candidate_grids(lines(), context)
     if instances.is_pls(sample):
         return instances.read_pls(lines(), context)
     if instances.is_lloyd_amos(sample):

@@ -29,8 +29,6 @@ def refuse_unsupported(sample: Sequence[str], context: ReadContext) -> None:
         cause = f"a killer with a letter for each cage, a layout that is not read. {KILLER_ADVICE}"
     elif any(map(_is_killer_with_arrows, sample)):
         cause = f"a killer whose cells point to their sums, which is not read. {KILLER_ADVICE}"
-    elif _is_candidate_grid(sample):
-        cause = "a candidate grid, which lists the values that each cell may hold, is not read"
     else:
         return
     raise context.error(None, cause)
@@ -68,14 +66,3 @@ def _is_killer_with_arrows(text: str) -> bool:
     """Whether a line has 81 cells, of which many are `<` or `^` and the others sums."""
     cells = text.strip()
     return len(cells) == 81 and min(cells.count("<"), cells.count("^")) > 5
-
-
-def _is_candidate_grid(sample: Sequence[str]) -> bool:
-    """Whether nine rows each have nine runs of rising digits, which differ in length."""
-    rows = [re.split(r"[\s|,;:]+", text.strip(" \t|,;:")) for text in sample]
-    rows = [row for row in rows if len(row) == 9 and all(map(_is_candidate_list, row))]
-    return len(rows) >= 9 and sum(len(cell) > 1 for row in rows[:9] for cell in row) > 3
-
-
-def _is_candidate_list(word: str) -> bool:
-    return bool(word and re.fullmatch("1?2?3?4?5?6?7?8?9?", word))

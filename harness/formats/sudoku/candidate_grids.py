@@ -1,0 +1,57 @@
+"""Reading the candidate grids of the forums: nine rows, whose cells list the digits they allow."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from harness.formats.sudoku.context import ReadContext
+from harness.formats.sudoku.paragraphs import cut_into_grids
+from harness.formats.sudoku.pencilmarks import pencilmark_rules
+from harness.formats.sudoku.raw import BadPuzzle, Line, RawPuzzles, is_comment
+from harness.formats.sudoku.rows import BORDER, WORD
+from harness.formats.sudoku.rules_json import shared_rules
+from harness.formats.sudoku.unused import warn_if_rules
+
+SIZE = 9
+CANDIDATES = re.compile("1?2?3?4?5?6?7?8?9?")
+Row = tuple[int, list[str]]
+
+
+def is_candidate_grid(sample: Sequence[str]) -> bool:
+    """Whether most rows are nine runs of rising digits, and many hold a run of several."""
+    rows = [row for row in map(WORD.findall, sample) if len(row) == SIZE]
+    rising = [row for row in rows if all(map(CANDIDATES.fullmatch, row))]
+    unsolved = sum(max(map(len, row)) > 1 for row in rising)
+    return 3 * len(rising) > 2 * len(rows) and 3 * unsolved >= max(len(rows), SIZE)
+
+
+def read_candidate_grids(lines: Sequence[Line], context: ReadContext) -> Iterator[RawPuzzles]:
+    paragraphs: list[list[Row]] = [[]]
+    for line, text in lines:
+        if is_comment(text) or (BORDER.fullmatch(text) and text.strip() and "-" in text):
+            continue
+        words = WORD.findall(text)
+        if len(words) > 3 and not re.search("[A-Za-z]{2}", text):
+            paragraphs[-1].append((line, words))
+        else:
+            warn_if_rules("", text, line, SIZE**2, context)
+            paragraphs.append([])
+    for rows in cut_into_grids([rows for rows in paragraphs if rows], lambda _: SIZE):
+        with context.puzzle_at(rows[0][0]):
+            yield _parse(rows)
+
+
+def _parse(rows: list[Row]) -> RawPuzzles:
+    """A cell that allows just one value is a given."""
+    if len(rows) != SIZE:
+        raise BadPuzzle(f"a candidate grid is cut off: it has {len(rows)} rows")
+    for line, words in rows:
+        if len(words) != SIZE:
+            raise BadPuzzle(f"{len(words)} cells in a row of a candidate grid, not {SIZE}", line)
+        for word in words:
+            if not re.fullmatch("[1-9]+|[.0]", word) or len(set(word)) < len(word):
+                raise BadPuzzle(f"{word[:20]!r} is not a cell of a candidate grid", line)
+    cells = [word.replace(".", "0") for _, words in rows for word in words]
+    givens = bytes(int(word) if len(word) == 1 else 0 for word in cells)
+    allowed = {cell: list(map(int, word)) for cell, word in enumerate(cells) if len(word) > 1}
+    rules = shared_rules(SIZE, None, False, extras=pencilmark_rules(allowed, SIZE))
+    return RawPuzzles(SIZE, givens, [rows[0][0]], rules=rules, first_value=1)
