@@ -177,6 +177,12 @@ def test_ids_solutions_and_counts_are_kept_in_bulk_too():
     assert block.counts.tolist() == [1, 0, -1]
 
 
+def test_ids_of_several_words_are_kept_in_bulk_too():
+    names = [f"Puzzle {n}" if n % 20 else f"Set 2, no. {n}" for n in range(50)]
+    (block,) = read_blocks("".join(f"{name}: {LA} easy\n" for name in names))
+    assert (list(block.ids), list(block.batch)) == (names, [A] * 50)
+
+
 SHORT = grid(A)[10:]
 BAD = {
     "short line": (f"{LA}\n{LB[:80]}\n", 2, "80 cells"),

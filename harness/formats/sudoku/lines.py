@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 from math import isqrt
-from operator import itemgetter
+from typing import Any
 
-from harness.formats.sudoku.columns import Header, split
+from harness.formats.sudoku.columns import Header, split, without_point
 from harness.formats.sudoku.context import MISSING_WORDS, ReadContext
 from harness.formats.sudoku.damaged_lines import (
     FOOTER,
@@ -14,12 +15,11 @@ from harness.formats.sudoku.damaged_lines import (
     is_surely_damaged,
 )
 from harness.formats.sudoku.killer_code import KILLER_CODE, parse_killer_code
+from harness.formats.sudoku.line_patterns import from_matches, pattern_like
 from harness.formats.sudoku.oneline import (
     FIELD,
     LIBRARY_LINE,
     NUMBERED_PUZZLE,
-    SEPARATORS,
-    SMALL_CELL,
     Fields,
     diagnose,
     is_full,
@@ -38,8 +38,6 @@ from solvers.sudoku.puzzle import MIN_SIZE
 CAREFUL_LINES = 16
 """The first lines of a chunk skip the fastest path, as they may hold a count or comments."""
 MOST_PATTERNS = 200
-NUMERAL = "[0-9./-]"
-"""A character of a rating or a date."""
 LONGEST_QUOTE = 50
 """The most lines that one quoted field may span."""
 
@@ -59,37 +57,17 @@ def read_lines(chunks: Iterable[Chunk], context: ReadContext) -> Iterator[RawPuz
 
 def _read_with_patterns(first: int, lines: list[str], reader: "LineParser") -> Iterator[RawPuzzles]:
     """Parse one line in full, and then match the lines like it by a pattern, which is faster."""
-    matches: list[re.Match[str]] = []
-    for number, text in enumerate(lines, first):
-        if match := reader.match_pattern(text):
-            matches.append(match)
-            continue
+    unread, at = iter(lines), 0
+    while at < len(lines):
+        matches: list[Any] = list(takewhile(bool, map(reader.match_pattern, unread)))
+        at += len(matches)
         if matches:
-            yield _from_matches(matches, number, reader.context)
-            matches = []
-        with reader.context.puzzle_at(number):
-            if found := reader.read(text, number):
-                yield found
-    if matches:
-        yield _from_matches(matches, first + len(lines), reader.context)
-
-
-def _from_matches(matches: list[re.Match[str]], following: int, context: ReadContext) -> RawPuzzles:
-    groups = matches[0].re.groupindex.items()
-    parts = {role: list(map(itemgetter(at), matches)) for role, at in groups if role != "corner"}
-    lines = range(following - len(matches), following)
-    words = [set(part) for role, part in parts.items() if role.startswith("word")]
-    if any(map(context.mentions.may_be_in, [parts.get("id", []), *words])):
-        for line, match in zip(lines, matches, strict=True):
-            context.mentions.scan(match.string, line)
-    return RawPuzzles(
-        isqrt(len(parts["puzzle"][0])),
-        context.characters("".join(parts["puzzle"])),
-        lines,
-        ids=parts.get("id"),
-        solutions=context.characters("".join(parts["solution"])) if "solution" in parts else None,
-        counts=list(map(int, parts["count"])) if "count" in parts else None,
-    )
+            yield from_matches(matches, first + at, reader.context)
+        if at < len(lines):  # the line that did not match
+            with reader.context.puzzle_at(first + at):
+                if found := reader.read(lines[at], first + at):
+                    yield found
+        at += 1
 
 
 class LineParser:
@@ -116,7 +94,7 @@ class LineParser:
         if not FIELD.search(text) or self._is_comment_or_ruler(text):
             return None
         if ":k:" in text and (code := KILLER_CODE.search(text)):
-            warn_if_rules("", text[code.end() :], line, 81, self.context)
+            warn_if_rules("", text.replace(code[0], ""), line, 81, self.context)
             return parse_killer_code(code, line)
         regions, text = self._take_region_map(text)
         fields = self._fields(text)
@@ -147,9 +125,10 @@ class LineParser:
     def _take_region_map(self, text: str) -> tuple[Sequence[str] | None, str]:
         """Return the region map on a line, if it has one, and the rest of the line."""
         for name, value in self._header.other_columns(text) if self._header else []:
-            symbols = separated_cells(value) or value
-            is_long = len(symbols) >= MIN_SIZE**2
-            if is_long and (is_region_map(symbols) or REGIONS.fullmatch(name)):
+            if len(value) < MIN_SIZE**2:
+                continue
+            symbols = separated_cells(value) or without_point(value)
+            if is_region_map(symbols) or (REGIONS.fullmatch(name) and " " not in symbols):
                 return symbols, text.replace(value, "")
         for field in FIELD.findall(text):
             if is_region_map(field):
@@ -265,40 +244,11 @@ class LineParser:
             return
         if self._patterns_learnt == MOST_PATTERNS or found.layout or is_comment(text):
             return
-        area, other = found.size**2, f"[^{SEPARATORS}]"
-        patterns = {
-            "puzzle": f"{SMALL_CELL}{{{area}}}",
-            "solution": f"{_unlike_a_map(found.size)}[1-9]{{{area}}}",
-            "id": f"{other}{{1,40}}",
-            "count": "[0-9]{1,18}",
-        }
-        roles = {role: value for role in patterns if (value := getattr(fields, role))}
         columns = self._header.other_columns(text) if self._header else []
         stated_rules = {value for name, value in columns if RULES.fullmatch(name)}
-        longest = min(40, area - 1)
-        pieces, end = [r"(?![-*_]+\s*$|//|%)"], 0
-        for match in FIELD.finditer(text):
-            role = next((role for role, value in roles.items() if value == match[0]), None)
-            if role and FIELD.findall(text).count(roles.pop(role)) > 1:
-                return
-            if role:
-                part = f"(?P<{role}>{patterns[role]})"
-            elif match[0] in stated_rules:  # a line that states other rules must be parsed in full
-                part = re.escape(match[0])
-            elif re.fullmatch(f"{NUMERAL}+", match[0]):
-                part = f"{NUMERAL}{{1,{longest}}}"
-            else:  # it is kept, since it may name a variant
-                part = f"(?P<word{match.start()}>{other}{{1,{longest}}})"
-            pieces += [re.escape(text[end : match.start()]), part]
-            end = match.end()
-        if not roles:
+        if pattern := pattern_like(text, fields, found.size, stated_rules):
             self._patterns_learnt += 1
-            self.match_pattern = re.compile("".join(pieces) + re.escape(text[end:])).fullmatch
-
-
-def _unlike_a_map(size: int) -> str:
-    """A pattern that looks ahead for a first cell that differs from both of its neighbours."""
-    return f"(?!(?P<corner>.)(?:.{{{size - 1}}})?(?P=corner))"
+            self.match_pattern = pattern.fullmatch
 
 
 def _are_column_names(fields: list[str]) -> bool:
