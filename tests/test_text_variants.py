@@ -180,7 +180,7 @@ NOT_SILENT = [
     (f"{MANY}p2,{LA},kropki\n{MANY}", 41, "Kropki rules"),
     (f"{LA} 1.5\n" * 40 + f"{LA} jigsaw\n", 41, "jigsaw rules"),
     (f"puzzle,antiking\n{LA},true", 1, "anti-king rules"),
-    ("puzzle,variant\n" + f"{LA},classic\n" * 40 + f"{LA},wheel\n", 42, "'wheel'"),
+    ("puzzle,variant\n" + f"{LA},classic sudoku\n" * 40 + f"{LA},odd one\n", 42, "'odd one'"),
     (f"puzzle,shading\n{LA},{MASK}", 2, "'shading'"),
     (f"puzzle,lines\n{LA},r1c1-r1c2-r2c3", 2, "'lines'"),
     (f"puzzle,layout\n{LA},1.11E+80", 2, "'layout'"),

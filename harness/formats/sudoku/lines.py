@@ -245,8 +245,8 @@ class LineParser:
         if self._patterns_learnt == MOST_PATTERNS or found.layout or is_comment(text):
             return
         columns = self._header.other_columns(text) if self._header else []
-        stated_rules = {value for name, value in columns if RULES.fullmatch(name)}
-        if pattern := pattern_like(text, fields, found.size, stated_rules):
+        stated_rules = " ".join(value for name, value in columns if RULES.fullmatch(name))
+        if pattern := pattern_like(text, fields, found.size, FIELD.findall(stated_rules)):
             self._patterns_learnt += 1
             self.match_pattern = pattern.fullmatch
 
