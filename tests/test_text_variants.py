@@ -187,6 +187,7 @@ NOT_SILENT = [
     (f"{LA} {MASK}", 1, "is not read"),
     (f"{LA} {' '.join(map(str, range(18)))}", 1, "is not read"),
     (f"{grid(LA)}Equal cells: r1c1 and r5c6", 10, "is not read"),
+    (f"{grid(LA, ',')}Equal,r1c1,r5c6,,,,,,", 10, "is not read"),
     (grids(LA, "111000111" * 9), 11, "looks like a map"),
     (f":0000:x:{LA}:112:", 1, "struck out"),
     (xml('type="windoku"'), 2, "windoku rules"),

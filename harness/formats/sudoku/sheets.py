@@ -19,6 +19,7 @@ from harness.formats.sudoku.raw import (
     plain_layout,
 )
 from harness.formats.sudoku.sheet_labels import SheetRow, labelled_grids, under_headers
+from harness.formats.sudoku.unused import warn_if_rules
 
 CELL = re.compile(rf"-?[0-9]{{1,3}}(\.[0-9]+)?([eE]\+0[0-9])?|[._*?-]*|.|{MISSING}")
 
@@ -47,6 +48,8 @@ def read_sheet(lines: Sequence[Line], delimiter: str, context: ReadContext) -> I
         yield from _read_section(section, title, delimiter, context)
         first = first and not any(any(each.cells) for each in section)
         words = [cell for cell in row.cells if cell] if row else []
+        if row:
+            warn_if_rules("", " ".join(words), row.line, 81, context)
         if row and first and len(words) == 1 and words[0].isdecimal():
             context.stated_number = row.line, int(words[0][:18])
         title, section = words[0] if len(words) == 1 and not words[0].isdecimal() else None, []
