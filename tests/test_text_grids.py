@@ -79,6 +79,10 @@ def test_labels_before_rows_without_spaces():
         assert quietly("".join(form.format(*row) for row in rows)) == [A]
 
 
+def test_labels_with_colons_in_a_table():
+    assert quietly(labelled(A, [f"Row {n}:" for n in range(1, 10)], None, ",")) == [A]
+
+
 def test_values_that_count_up_are_not_labels():
     for size in (9, 10):
         rules, grid = solved_grid(Recipe(size=size), Random(size))

@@ -49,6 +49,11 @@ JIGSAW_LAYOUTS = {
     "titled": lambda a, b: f"Jigsaw 1\n{grid(LA)}Regions\n{grid(a)}Jigsaw 2\n{grids(LB, b)}",
     "with solutions": lambda a, b: grids(LA, a, SA, LB, SB, b),
     "side by side": lambda a, b: f"{side_by_side(LA, a)}\n{side_by_side(LB, b)}",
+    "side by side, no gaps": lambda a, b: side_by_side(a, LA) + side_by_side(b, LB),
+    "side by side in a sheet": lambda a, b: "".join(
+        ",".join(row).replace(" , ", "") + "\n"
+        for row in (side_by_side(LA, a) + side_by_side(LB, b)).splitlines()
+    ),
     "in a sheet": lambda a, b: grids(LA, a, LB, b, between=",", gap=",,,,,,,,\n"),
     "lines in turn": lambda a, b: f"{LA}\n{a}\n{LB}\n{b}\n",
     "on one line": lambda a, b: f"{LA} {a}\n{b} {LB} {SB}\n",

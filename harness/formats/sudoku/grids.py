@@ -10,7 +10,7 @@ from harness.formats.sudoku.labels import check_for_labels
 from harness.formats.sudoku.margins import without_labels, without_totals
 from harness.formats.sudoku.paragraphs import cut_into_grids
 from harness.formats.sudoku.raw import BLANKS, Layout, Line, RawPuzzles, is_comment
-from harness.formats.sudoku.region_maps import is_region_map
+from harness.formats.sudoku.region_maps import size_beside_a_map
 from harness.formats.sudoku.rows import (
     Row,
     by_fixed_width,
@@ -146,14 +146,12 @@ def _align(rows: list[Row]) -> list[Row]:
 
 
 def _parts(rows: list[Row]) -> list[list[Row]]:
-    """Return a paragraph as it is, or as two if it has a puzzle and a region map side by side."""
-    size = len(rows)
-    if size and all(len(row.spans) == 2 * size for row in rows):
-        left = [Row(r.line, r.text[: r.spans[size - 1][1]], r.spans[:size]) for r in rows]
-        right = [split_row(r.line, r.text[r.spans[size][0] :]) for r in rows]
-        if any(is_region_map([c for row in half for c in row.cells]) for half in (left, right)):
-            return [left, right]
-    return [rows] if rows else []
+    """Return a paragraph as it is, or as several if it has puzzles and region maps side by side."""
+    if not rows or not (size := size_beside_a_map([row.cells for row in rows])):
+        return [rows] if rows else []
+    left = [Row(r.line, r.text[: r.spans[size - 1][1]], r.spans[:size]) for r in rows]
+    right = [split_row(r.line, r.text[r.spans[-size][0] :]) for r in rows]
+    return [half[at : at + size] for at in range(0, len(rows), size) for half in (left, right)]
 
 
 def _parse_grid(

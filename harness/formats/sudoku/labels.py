@@ -11,7 +11,7 @@ from solvers.sudoku.puzzle import MIN_SIZE
 
 PREFIX = r"(?:(?:row|col(?:umn)?)[ _]?|[rc]_?)"
 LABEL = re.compile(
-    rf"(?i)(?:{PREFIX})?(?P<number>[0-9]{{1,7}})(?:\.0+)?(?:e\+00)?|{PREFIX}[a-z]|[a-z]"
+    rf"(?i)(?:{PREFIX})?(?P<number>[0-9]{{1,7}})(?:\.0+(?:e\+00)?|e\+00|:)?|{PREFIX}[a-z]|[a-z]"
 )
 LETTERS = (ascii_uppercase, ascii_uppercase.replace("I", ""))
 """Some leave out the I, which looks like a 1."""

@@ -49,6 +49,21 @@ def equal_neighbours(symbols: Sequence[object]) -> tuple[int, int]:
     return sum(sum(map(eq, row, row[1:])) for row in rows), sum(map(eq, symbols, symbols[size:]))
 
 
+def size_beside_a_map(rows: Sequence[Sequence[str]]) -> int | None:
+    """If the left or the right half of these rows is a region map, return its size.
+
+    One column may stand between the halves, and more pairs of grids may follow below.
+    """
+    size = len(rows[0]) // 2
+    if not size or len(rows) % size or any(len(row) != len(rows[0]) for row in rows):
+        return None
+    if any(any(row[size:-size]) for row in rows):
+        return None
+    halves = (slice(size), slice(-size, None))
+    found = any(is_region_map([c for row in rows[:size] for c in row[half]]) for half in halves)
+    return size if found else None
+
+
 def with_regions(puzzle: RawPuzzles, symbols: Symbols) -> RawPuzzles:
     """Make a puzzle into a jigsaw. Its regions are numbered from 0, in their symbols' order."""
     size = puzzle.size

@@ -18,6 +18,7 @@ from harness.formats.sudoku.raw import (
     is_comment,
     plain_layout,
 )
+from harness.formats.sudoku.region_maps import size_beside_a_map
 from harness.formats.sudoku.sheet_labels import SheetRow, labelled_grids, under_headers
 from harness.formats.sudoku.unused import warn_if_rules
 
@@ -110,6 +111,10 @@ def _cut_into_grids(rows: list[SheetRow]) -> list[list[SheetRow]]:
     filled = [row for row in rows if any(row.cells)]
     if not filled:
         raise BadPuzzle("a row with no columns")
+    if size := size_beside_a_map([row.cells for row in filled]):
+        left_half = [SheetRow(line, cells[:size]) for line, cells in filled]
+        halves = left_half, [SheetRow(line, cells[-size:]) for line, cells in filled]
+        return [half[at : at + size] for at in range(0, len(filled), size) for half in halves]
     used = [at for row in filled for at, cell in enumerate(row.cells) if cell]
     leftmost, rightmost, width = min(used), max(used), len(filled[0].cells)
     runs = [list(run) for full, run in groupby(rows, lambda row: any(row.cells)) if full]
