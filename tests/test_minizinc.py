@@ -8,6 +8,7 @@ from support import CLASSIC, backend, need_program, puzzle, solutions
 
 from solvers import Rules, Task, Unavailable, load
 from solvers.interface import DERIVED_SMALLEST
+from solvers.model import AllDifferent, Problem, Variables
 
 FEW = puzzle("1234" + "3412" + "." * 8, Rules.classic(4))
 
@@ -37,12 +38,19 @@ def test_counts_are_right_whichever_flags_the_solver_takes(flags):
     solver = backend("minizinc:solver=mine")
     assert solver.solve(FEW, "count").count == len(solutions(FEW)) > 3
     assert solver.solve(FEW, "count", 3).count == 3
-    assert solver.solve(FEW, "smallest").grids == [solutions(FEW)[0]]
+    assert list(map(tuple, solver.solve(FEW, "smallest").grids)) == solutions(FEW)[:1]
 
 
 def test_the_gecode_inside_minizinc_counts_too():
     solver = load("minizinc:solver=gecode_presolver")
     assert (solver.engine, solver.solve(FEW, "count").count) == ("gecode", len(solutions(FEW)))
+
+
+def test_all_different_reaches_gecode_whole():
+    """Broken into pairs, it would take thousands of failures to see that 8 do not fit into 7."""
+    pigeons = Problem.of(Variables([range(7)] * 8), [AllDifferent(range(8))])
+    answer = backend("minizinc").solve(pigeons)
+    assert (answer.count, answer.stats["failures"]) == (0, 1)
 
 
 def test_a_limit_may_be_larger_than_minizinc_can_read():

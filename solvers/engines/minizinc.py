@@ -4,21 +4,26 @@ import json
 import re
 import shutil
 import subprocess
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar
 
+from solvers.engines.minizinc_model import ModelWriter, check_size
 from solvers.errors import Crashed, Unavailable, unknown
-from solvers.interface import DERIVED_SMALLEST, Answer, Solver, Task
+from solvers.interface import DERIVED_SMALLEST, Answer, Task
+from solvers.model import Problem
+from solvers.model.primitives import PRIMITIVES
+from solvers.problem_solver import ProblemSolver
 from solvers.sudoku.puzzle import Puzzle, Rules
 
 MINIZINC_LINEAGE = "minizinc"
 """Every solver is given the same model, through the same flattener."""
 ENGINES = {"gecode": "gecode", "cpsat": "cp-?sat|or-?tools", "highs": "highs"}
 """Our names for engines that go by several ids, each with a pattern that finds it in an id."""
+GECODE = "org.gecode.gecode"
 STATISTICS = ("nodes", "failures", "propagations")
-TRIAL_MODEL = "array[0..0] of var 1..2: x :: add_to_output;"
+TRIAL_MODEL = "array[1..1] of var 1..2: x :: add_to_output;"
 
 Grid = tuple[int, ...]
 
@@ -54,6 +59,14 @@ class Configuration:
         )
 
     @property
+    def has_old_library(self) -> bool:
+        """Whether it offers its global constraints only under the names of older MiniZincs.
+
+        Asked for them by their new names, MiniZinc would silently break them into weak pieces.
+        """
+        return self.id == GECODE and self.version.startswith(("6.0", "6.1", "6.2"))
+
+    @property
     def engine(self) -> str:
         for engine, pattern in ENGINES.items():
             if re.search(pattern, f"{self.id} {self.name}", re.IGNORECASE):
@@ -71,8 +84,8 @@ class Output:
 
 
 @dataclass
-class MiniZinc(Solver[str]):
-    """MiniZinc with all_different, on Gecode or any other solver that it knows."""
+class MiniZinc(ProblemSolver[str]):
+    """MiniZinc with its global constraints, on Gecode or any other solver that it knows."""
 
     solver: str = "gecode"
     domain: bool = True
@@ -88,7 +101,7 @@ class MiniZinc(Solver[str]):
     @property
     def _follows_search_order(self) -> bool:
         """Gecode's own program does. Other solvers are free to ignore a search annotation."""
-        return self._configuration.id == "org.gecode.gecode"
+        return self._configuration.id == GECODE
 
     @property
     def engine(self) -> str:
@@ -117,24 +130,19 @@ class MiniZinc(Solver[str]):
         driver = _minizinc("--version").partition("version ")[2].split()[0].strip(",")
         return f"MiniZinc {driver}, {found.name} {found.version}"
 
-    def build(self, puzzle: Puzzle) -> str:
-        rules = puzzle.rules
-        strength = " :: domain" if self.domain else ""
-        lines = [
-            'include "all_different.mzn";',
-            f"array[0..{rules.area - 1}] of var 1..{rules.size}: x :: add_to_output;",
-        ]
-        lines += [f"constraint x[{c}] = {given};" for c, given in enumerate(puzzle.cells) if given]
-        for group in rules.groups:
-            lines.append(f"constraint all_different([x[c] | c in {list(group)}]){strength};")
-        for cage in rules.cages:
-            lines.append(f"constraint sum(c in {list(cage.cells)})(x[c]) = {cage.sum};")
-        return "\n".join(lines)
+    def primitives(self, problem: Problem) -> Collection[type]:
+        return PRIMITIVES
+
+    def check_size(self, problem: Problem) -> None:
+        check_size(problem)
+
+    def translate(self, problem: Problem) -> str:
+        return ModelWriter(problem, self.domain, self._configuration.has_old_library).text()
 
     def search(self, model: str, limit: int) -> Answer:
         return self._solve(model, "dom_w_deg", limit)
 
-    def smallest(self, model: str, puzzle: Puzzle) -> Answer:
+    def smallest(self, model: str, puzzle: Puzzle | Problem) -> Answer:
         if self._follows_search_order:
             return self._solve(model, "input_order", 1)
         return super().smallest(model, puzzle)
@@ -144,6 +152,9 @@ class MiniZinc(Solver[str]):
 
         One call is enough for a solver that can list solutions. Any other finds one solution in
         each call, and the next call forbids all that were found.
+
+        The search names only the shown variables. Gecode then finds one way to complete the hidden
+        ones, where it would otherwise list every way.
         """
         goal = f"solve :: int_search(x, {order}, indomain_min) satisfy;"
         grids: list[Grid] = []
@@ -175,7 +186,7 @@ class MiniZinc(Solver[str]):
 
 
 def _forbid(grid: Grid) -> str:
-    return f"constraint exists(c in index_set(x))(x[c] != {list(grid)}[c + 1]);"
+    return f"constraint exists(c in index_set(x))(x[c] != {list(grid)}[c]);"
 
 
 def _parse(printed: str) -> Output:
