@@ -61,10 +61,12 @@ def _line_of_a_map(found: RawPuzzles) -> int | None:
     suspects = [0]
     if len(found.lines) > 1:  # in a map, some corner equals a neighbour and is no blank
         grids = np.frombuffer(found.codes, np.uint8).reshape(len(found.lines), -1)
-        corners = grids[:, [0, -1]]
-        alike = (corners == grids[:, [1, -2]]) | (corners == grids[:, [found.size, ~found.size]])
-        alike &= (corners != 0) & (corners != BLANK_MARK) & (corners != LETTER_X)
-        suspects = (np.flatnonzero(alike) // 2).tolist()
+        alike = np.zeros(len(grids), bool)
+        for cells in (grids, grids[:, ::-1]):
+            corner = cells[:, 0].copy()
+            is_given = (corner != 0) & (corner != BLANK_MARK) & (corner != LETTER_X)
+            alike |= is_given & ((corner == cells[:, 1]) | (corner == cells[:, found.size]))
+        suspects = np.flatnonzero(alike).tolist()
     return next((found.lines[at] for at in suspects if is_region_map(found.single(at).codes)), None)
 
 

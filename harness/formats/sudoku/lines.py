@@ -29,7 +29,7 @@ from harness.formats.sudoku.oneline import (
     split_fields,
     without_comment,
 )
-from harness.formats.sudoku.raw import BadPuzzle, RawPuzzles, is_comment
+from harness.formats.sudoku.raw import BLANK_MARK, STRAY, BadPuzzle, RawPuzzles, is_comment
 from harness.formats.sudoku.region_maps import REGIONS, is_region_map, with_regions
 from harness.formats.sudoku.unused import RULES, warn_if_rules
 from harness.formats.text import Chunk
@@ -38,6 +38,11 @@ from solvers.sudoku.puzzle import MIN_SIZE
 CAREFUL_LINES = 16
 """The first lines of a chunk skip the fastest path, as they may hold a count or comments."""
 MOST_PATTERNS = 200
+BARE_CODES = bytes(
+    {ord("."): BLANK_MARK, **{ord(str(n)): n for n in range(10)}}.get(byte, STRAY)
+    for byte in range(256)
+)
+"""The codes of digits and dots. Any other byte shows that a line is not a bare puzzle."""
 LONGEST_QUOTE = 50
 """The most lines that one quoted field may span."""
 
@@ -119,8 +124,8 @@ class LineParser:
         """Return the codes of the lines if each is a bare 9x9 puzzle, as in most large files."""
         if self._size != 9 or not self.match_pattern("1" * 81) or set(map(len, lines)) != {81}:
             return None
-        text = "".join(lines).encode(errors="replace")
-        return None if text.translate(None, b"0123456789.") else text.translate(self.context.table)
+        codes = "".join(lines).encode(errors="replace").translate(BARE_CODES)
+        return None if STRAY in codes else codes
 
     def _take_region_map(self, text: str) -> tuple[Sequence[str] | None, str]:
         """Return the region map on a line, if it has one, and the rest of the line."""
