@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +26,7 @@ from harness.isolation.timed_call import (
     failure,
 )
 from harness.records.outcomes import Outcome
-from solvers import Batch, BatchSolver, Puzzle, Solver, SpecError, Task, Unavailable, load
+from solvers import Batch, BatchSolver, Puzzle, Rules, Solver, SpecError, Task, Unavailable, load
 from solvers.interface import why_declined
 
 BRIEF_ATTEMPT = 1e-4
@@ -90,8 +91,7 @@ class Worker:
         try:
             if reason := why_declined(solver, offer.rules, offer.task):
                 return messages.Acceptance(Record(int(Outcome.SKIPPED), detail=str(reason)))
-            _ = offer.rules.problem  # A user's rule may fail to lower itself.
-            lineages = self._lineages.on(offer.rules, offer.task)
+            lineages = self._lineages.on(_prepared(offer.rules), offer.task)
         except Exception as error:
             return messages.Acceptance(failure(error, 0.0))
         in_batches = isinstance(solver, BatchSolver) and (
@@ -123,8 +123,7 @@ class Worker:
         return Record(int(row["outcome"]), total_s=float(row["total_s"]))
 
     def _run_each(self, request: messages.RunEach) -> messages.Ran:
-        journal, rules, cells = self._journal, request.rules, request.cells
-        _ = rules.groups_of, rules.problem  # What the puzzles share is built off the clock.
+        journal, rules, cells = self._journal, _prepared(request.rules), request.cells
         self._calibration.start()
         area, last = rules.area, len(cells) // rules.area - 1
         for index in range(last + 1):
@@ -171,6 +170,13 @@ class Worker:
         """No attempt is to blame for the memory that set-up took, or the processes it started."""
         self._peak.reset()
         self._leftovers.keep_helpers()
+
+
+@lru_cache(maxsize=1)
+def _prepared(rules: Rules) -> Rules:
+    """The same rules, with their tables and their lowering built, once and off the clock."""
+    _ = rules.groups_of, rules.problem
+    return rules
 
 
 def _why_loading_failed(error: BaseException) -> str:
