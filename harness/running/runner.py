@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Generator, Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -92,10 +91,7 @@ class Runner:
         self, unit: WorkUnit, all_series: list[Attempts], start: int, stop: int
     ) -> Iterator[Judged]:
         rules = unit.puzzles.batch.rules
-        claimants = [
-            replace(supervisor.claimant(rules, self._query), name=supervisor.spec.label)
-            for supervisor in self.supervisors
-        ]
+        claimants = [supervisor.claimant(rules, self._query) for supervisor in self.supervisors]
         while start < stop:
             part = slice(start, min(stop, start + self._judging.size))
             began, refereed = time.monotonic(), self.referees.seconds

@@ -83,7 +83,7 @@ class Supervisor:
         acceptance = self._acceptance(rules, query)
         trusted = self._trusted or self.entrant.trusted
         lineages = acceptance.lineages | self._lifecycle.imported_lineages
-        return Claimant(lineages, trusted and not acceptance.refusal)
+        return Claimant(lineages, trusted and not acceptance.refusal, self.spec.label)
 
     def takes_batches(self, rules: Rules, query: Query) -> bool:
         return self._acceptance(rules, query).in_batches
