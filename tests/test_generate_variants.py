@@ -118,3 +118,11 @@ def test_the_command_writes_puzzles_that_read_back(cli):
     (each,) = harness.read(written)
     assert str(each.rules) == "5x5 latin kenken"
     assert harness.validate(json.loads(written)["solution"], each)
+
+
+def test_the_suite_is_unique_and_needs_its_rules():
+    puzzles = harness.read("variants")
+    assert len({each.rules.kinds for each in puzzles}) == 15
+    for each in puzzles:
+        bare = Puzzle(replace(each.rules, extras=()), each.cells)
+        assert [backend("sat").solve(p, "unique").count for p in (each, bare)] == [1, 2]

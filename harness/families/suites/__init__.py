@@ -13,6 +13,7 @@ SUITES = {
     "jigsaw": "9x9 with irregular regions",
     "killer": "9x9 with cages",
     "latin": "Latin squares of order 25, 58% filled",
+    "variants": "9x9 with thermometers, arrows, dots, clues outside the grid and more",
 }
 
 

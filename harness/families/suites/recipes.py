@@ -7,8 +7,34 @@ import numpy as np
 
 from harness.families import suites
 from harness.families.sudoku.generate import Recipe, generate
+from harness.families.sudoku.mixes import Mix
 from harness.formats.options import Kind, Variant
 from harness.formats.sudoku.write import json_line
+
+VARIANTS = {
+    "thermometer": 0.12,
+    "arrow": 0.12,
+    "whisper": 0.16,
+    "renban": 0.17,
+    "kropki": 0.1,
+    "xv": 0.12,
+    "sandwich": 0.28,
+    "little-killer": 0.15,
+    "anti-knight": 0.18,
+    "non-consecutive": 0.16,
+    "windoku": 0.2,
+    "futoshiki": 0.32,
+    "kenken": 0.03,
+    "skyscraper": 0.31,
+    "thermometer+anti-king": 0.1,
+}
+"""Each mix with its share of givens. With fewer, the slowest default solvers run out of time."""
+
+
+def _mixed(rules: str, fill: float) -> Recipe:
+    mix = Mix.parse(rules)
+    return Recipe(variant=mix.variant, fill=fill, extras=mix.extras)
+
 
 RECIPES = {
     "starter": {
@@ -27,6 +53,7 @@ RECIPES = {
     "jigsaw": {"jigsaw": (Recipe(variant=Variant.JIGSAW), 20)},
     "killer": {"killer": (Recipe(variant=Variant.KILLER), 12)},
     "latin": {"latin": (Recipe(Kind.FILL, size=25, variant=Variant.LATIN, fill=0.58), 10)},
+    "variants": {rules: (_mixed(rules, fill), 2) for rules, fill in VARIANTS.items()},
 }
 
 
