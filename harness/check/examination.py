@@ -174,6 +174,8 @@ class Examination:
         """Go through the variant rules that the solver takes, and then mix them at random."""
         result, seed = self._result, self._options.seed
         plan = VariantPlan(self._scope, seed, self._takes)
+        if not self._scope.mixes:
+            result.declined = "takes only rules that we make no puzzles for: give it some of yours"
         named = self._scope.picked or is_function_or_program(self._subject.supervisor.entrant)
         for number, supply in enumerate(plan.first):
             if self._failures:
