@@ -10,7 +10,9 @@ from harness.formats.sudoku.oneline import FIELD, SEPARATORS, SMALL_CELL, Fields
 from harness.formats.sudoku.raw import RawPuzzles
 
 LONGEST_WORD = 40
-OTHER = f"[^{SEPARATORS}]"
+SPACES = "".join(filter(str.isspace, map(chr, range(0x3001))))
+OTHER = "[^{}]".format(SEPARATORS.replace(r"\s", SPACES))
+"""A character of a field. With the spaces spelt out, the test is one look-up in a table."""
 NUMERAL = "[0-9./-]"
 """A character of a rating or a date."""
 
@@ -28,8 +30,8 @@ def pattern_like(
     unlike_a_map = f"(?!(?P<corner>.)(?:.{{{size - 1}}})?(?P=corner))"
     id_gaps = map(re.escape, FIELD.split(fields.id or ""))
     patterns = {
-        "puzzle": f"{SMALL_CELL}{{{area}}}",
-        "solution": f"{unlike_a_map}[1-9]{{{area}}}",
+        "puzzle": f"{SMALL_CELL}{{{area}}}+",
+        "solution": f"{unlike_a_map}[1-9]{{{area}}}+",
         "id": f"{OTHER}{{1,{LONGEST_WORD}}}+".join(id_gaps),
         "count": "[0-9]{1,18}",
     }
