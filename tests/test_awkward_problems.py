@@ -62,6 +62,7 @@ def test_the_ways_to_fill_hidden_variables_are_not_listed(spec, shown, count):
     some_are_lit = Linear(range(28), [1, 1] + [-1] * 26, "<=", 0)
     problem = Problem.of(variables, [some_are_lit, Table((0, 1), [(1, 1)], allowed=False)], shown)
     assert backend(spec).solve(problem, "count").count == count
+    assert backend(spec).solve(problem, "unique").count == min(count, 2)
 
 
 @each_backend

@@ -121,7 +121,7 @@ class MiniZinc(ProblemSolver[str]):
         if self.seed and "-r" not in found.flags:
             raise Unavailable(f"{which} takes no random seed: leave out the option seed")
         try:  # MiniZinc also lists solvers that are not installed, so only a trial can tell
-            self._solve(TRIAL_MODEL, "input_order", 1)
+            self._solve(TRIAL_MODEL, "x", "input_order", 1)
         except (Crashed, RuntimeError) as error:
             raise Unavailable(
                 f"MiniZinc lists {which} but cannot run it: install it, or choose another "
@@ -140,23 +140,24 @@ class MiniZinc(ProblemSolver[str]):
         return ModelWriter(problem, self.domain, self._configuration.has_old_library).text()
 
     def search(self, model: str, limit: int) -> Answer:
-        return self._solve(model, "dom_w_deg", limit)
+        """Branching on hidden variables helps, but then Gecode lists every way to fill them.
+
+        So a count leaves them out, and Gecode finds one way for each solution.
+        """
+        return self._solve(model, "x ++ hidden" if limit <= 2 else "x", "dom_w_deg", limit)
 
     def smallest(self, model: str, puzzle: Puzzle | Problem) -> Answer:
         if self._follows_search_order:
-            return self._solve(model, "input_order", 1)
+            return self._solve(model, "x", "input_order", 1)
         return super().smallest(model, puzzle)
 
-    def _solve(self, model: str, order: str, limit: int) -> Answer:
+    def _solve(self, model: str, variables: str, order: str, limit: int) -> Answer:
         """Call MiniZinc until it has found `limit` solutions, or has shown that there are no more.
 
         One call is enough for a solver that can list solutions. Any other finds one solution in
         each call, and the next call forbids all that were found.
-
-        The search names only the shown variables. Gecode then finds one way to complete the hidden
-        ones, where it would otherwise list every way.
         """
-        goal = f"solve :: int_search(x, {order}, indomain_min) satisfy;"
+        goal = f"solve :: int_search({variables}, {order}, indomain_min) satisfy;"
         grids: list[Grid] = []
         effort: dict[str, float] = {}
         while len(grids) < limit:

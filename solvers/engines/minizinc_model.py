@@ -1,4 +1,4 @@
-"""A problem as a MiniZinc model, with no goal. The shown variables are also the array `x`."""
+"""A problem as a MiniZinc model, with no goal. Its variables make the arrays `x` and `hidden`."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -44,6 +44,8 @@ class ModelWriter:
         lines += [f"var {_set(domain)}: v{v};" for v, domain in enumerate(problem.domains)]
         shown = _variables(range(problem.shown))
         lines.append(f"array[1..{problem.shown}] of var int: x :: add_to_output = {shown};")
+        hidden = range(problem.shown, len(problem.domains))
+        lines.append(f"array[1..{len(hidden)}] of var int: hidden = {_variables(hidden)};")
         lines += [f"constraint {self._expression(each)};" for each in problem.constraints]
         return "\n".join(lines)
 
