@@ -3,7 +3,7 @@
 The original python-constraint installs the same module. It works too, but has no `optimized`.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
@@ -109,12 +109,14 @@ class Constraint(ProblemSolver[Model | None]):
             """Stop the library from listing other hidden values for the solution just found."""
             return last is None or any(assignments.get(v) != value for v, value in last)
 
-        checks = {
-            variable: [(_all_hold, own)]
-            if variable < shown
-            else _HiddenChecks([(is_new, ()), *own], domains[variable])
-            for variable, own in model.checks.items()
-        }
+        checks: dict[int, Iterable[Any]] = {}
+        for variable, own in model.checks.items():
+            if variable >= shown:
+                checks[variable] = _HiddenChecks([(is_new, ()), *own], domains[variable])
+            elif own and self.solver == "optimized":
+                checks[variable] = own  # For an order that is fixed once, their number is better.
+            else:
+                checks[variable] = [(_all_hold, own)]
         lowest = [domain[0] for domain in model.problem.domains[:shown]]
         solver = getattr(library, SOLVER_CLASSES[self.solver])()
         for found in solver.getSolutionIter(domains, [], checks):
