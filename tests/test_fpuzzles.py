@@ -142,6 +142,11 @@ def test_a_size_may_be_a_float():
     assert read(saved() | {"size": 4.0}).rules == Rules.classic(4)
 
 
+def test_curly_quotes_stay_in_a_string():
+    (block,) = read_blocks(json.dumps(saved(title="The “Key”"), ensure_ascii=False))
+    assert block.id(0) == "The “Key”"
+
+
 def test_regions():
     tall = {cell: {"region": cell // 18 * 3 + cell % 6 // 2} for cell in range(36)}
     assert read(saved(6, tall)).rules == Rules(6, box=(3, 2))

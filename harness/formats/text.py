@@ -32,6 +32,8 @@ TO_ASCII = (
     | dict.fromkeys(map(ord, "\u201c\u201d"), '"')
     | {0x2026: "..."}  # what a word processor makes of three blanks
 )
+TO_ASCII_IN_JSON = {code: new for code, new in TO_ASCII.items() if new not in ('"', ord('"'))}
+"""Curly quotes inside a JSON string must not end it."""
 
 
 class _PeekedStream:
@@ -95,7 +97,9 @@ def decode(data: Iterable[bytes], source: str) -> Iterator[str]:
         text = text.removesuffix(held).replace("\x1a", "")
         if "\r" in text:
             text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-        yield text if text.isascii() else text.translate(TO_ASCII)
+        if not text.isascii():
+            text = text.translate(TO_ASCII_IN_JSON if '":' in text else TO_ASCII)
+        yield text
 
 
 def _wide_encoding(head: bytes) -> str | None:
