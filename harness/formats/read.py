@@ -24,7 +24,7 @@ from harness.formats.sudoku.raw import RawPuzzles
 from harness.formats.sudoku.signatures import reader_by_signature
 from harness.formats.sudoku.warnings import pair_and_warn
 from harness.records.blocks import Block, repack
-from harness.records.errors import InputError
+from harness.records.errors import InputError, NoPuzzles
 from solvers.errors import unknown
 
 Warn = Callable[[str], None]
@@ -36,10 +36,6 @@ RUN_FILE = "run.sqlite"
 NOT_PUZZLES = re.compile(
     r"(?i)(readme|licen[cs]e|copying|thumbs\.db|~\$).*|.*\.(md|py|html|png|pdf)"
 )
-
-
-class NoPuzzles(InputError):
-    """A file could be read, but it holds no puzzles."""
 
 
 def read_all(

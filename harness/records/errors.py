@@ -16,6 +16,10 @@ class InputError(HarnessError):
         return f"{self.source}{f':{self.line}' if self.line else ''}: {self.cause}"
 
 
+class NoPuzzles(InputError):
+    """A file could be read, but it holds no puzzles."""
+
+
 class StoreError(HarnessError):
     """A run folder that cannot be read or written."""
 
