@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from support import line, read_puzzles, starter
 
 from harness.formats import json_values
-from harness.formats.sudoku import context, whole_lines
+from harness.formats.sudoku import context
+from harness.formats.sudoku.grids import whole_lines
 from harness.records.errors import InputError
 
 EASY = starter("easy")[0]

@@ -18,7 +18,7 @@ from harness.formats.options import ReadOptions
 from harness.formats.sudoku import arrays
 from harness.formats.sudoku.context import ReadContext
 from harness.formats.sudoku.detect import read_text
-from harness.formats.sudoku.documents import read_links
+from harness.formats.sudoku.documents.reader import read_links
 from harness.formats.sudoku.interpret import interpret
 from harness.formats.sudoku.raw import RawPuzzles
 from harness.formats.sudoku.signatures import reader_by_signature

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from harness.formats.sudoku.json_cells import NAME, is_whole
+from harness.formats.sudoku.documents.cells import NAME, is_whole
 from solvers import Cage, Rule
 from solvers.sudoku import variants
 from solvers.sudoku.rule import Cells

@@ -11,8 +11,8 @@ from typing import Any
 from harness.formats.fpuzzles import unread
 from harness.formats.fpuzzles.clues import CLUES, NEGATIVES, SWITCHES, Clue, whole_number
 from harness.formats.sudoku.context import ReadContext
-from harness.formats.sudoku.json_records import claimed_solution, note_titles
-from harness.formats.sudoku.pencilmarks import pencilmark_rules
+from harness.formats.sudoku.documents.records import claimed_solution, note_titles
+from harness.formats.sudoku.lines.pencilmarks import pencilmark_rules
 from harness.formats.sudoku.raw import BadPuzzle, RawPuzzles, plain_layout
 from harness.formats.sudoku.rules_json import shared_rules
 from solvers import Cage, Rule, Rules

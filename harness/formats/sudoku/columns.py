@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from harness.formats.sudoku.oneline import Fields
+from harness.formats.sudoku.lines.fields import Fields
 
 NAMES = {
     "puzzle": "cells puzzle puzzles quiz quizzes quizes question questions problem clues givens "

@@ -6,14 +6,15 @@ from itertools import chain
 from math import isqrt
 
 from harness.formats import text as decoding
-from harness.formats.sudoku import documents, instances
-from harness.formats.sudoku.candidate_grids import is_candidate_grid, read_candidate_grids
+from harness.formats.sudoku import instances
 from harness.formats.sudoku.context import ReadContext
-from harness.formats.sudoku.grids import read_grids
+from harness.formats.sudoku.documents import reader as documents
+from harness.formats.sudoku.grids.candidates import is_candidate_grid, read_candidate_grids
+from harness.formats.sudoku.grids.drawn import read_grids
+from harness.formats.sudoku.grids.sheets import delimiter_of, read_sheet
+from harness.formats.sudoku.grids.whole_lines import gather_lines
 from harness.formats.sudoku.jigsaws import join_region_maps
-from harness.formats.sudoku.killer_code import KILLER_CODE
-from harness.formats.sudoku.lines import read_lines
-from harness.formats.sudoku.oneline import (
+from harness.formats.sudoku.lines.fields import (
     FIELD,
     NUMBERED_PUZZLE,
     SCIENTIFIC,
@@ -22,10 +23,10 @@ from harness.formats.sudoku.oneline import (
     separated_cells,
     without_comment,
 )
+from harness.formats.sudoku.lines.killer_code import KILLER_CODE
+from harness.formats.sudoku.lines.reader import read_lines
 from harness.formats.sudoku.raw import BadPuzzle, Line, RawPuzzles, is_comment
-from harness.formats.sudoku.sheets import delimiter_of, read_sheet
 from harness.formats.sudoku.unsupported import refuse_unsupported
-from harness.formats.sudoku.whole_lines import gather_lines
 
 LINES_SAMPLED = 400
 
@@ -88,9 +89,7 @@ def _numbered(chunks: Iterator[decoding.Chunk]) -> Iterator[Line]:
 def _is_json(sample: list[str]) -> bool:
     """Whether the file is JSON. A title like `[Puzzle]`, or a grid of bracketed rows, is not."""
     opening = "".join(sample[:3]).lstrip()
-    if re.match(
-        r"\[+\s*([0-9]+\.?|nan) +[0-9n]|\[[0-9]+\](?!,)", opening
-    ):  # NumPy's print, or a label
+    if re.match(r"\[+\s*([0-9]+\.?|nan) +[0-9n]|\[[0-9]+\](?!,)", opening):  # NumPy, or a label
         return False
     if re.match(r"\[\s*-?[0-9]", opening) and len(sample) > 1 and "]" in sample[0]:
         return documents.is_complete_value(sample[0]) and _starts_with_a_flat_puzzle(sample)

@@ -7,8 +7,8 @@ from itertools import islice
 
 from harness.formats.sudoku.columns import NAMES, plain_name
 from harness.formats.sudoku.context import ReadContext
-from harness.formats.sudoku.json_keys import is_rule_name
-from harness.formats.sudoku.oneline import Fields, parse_fields
+from harness.formats.sudoku.documents.keys import is_rule_name
+from harness.formats.sudoku.lines.fields import Fields, parse_fields
 from harness.formats.sudoku.raw import BadPuzzle, Line, RawPuzzles, is_comment, plain_layout
 from harness.formats.sudoku.region_maps import REGIONS, is_region_map
 from harness.formats.sudoku.rules_json import shared_rules

@@ -7,7 +7,7 @@ from xml.sax.handler import ContentHandler
 from xml.sax.xmlreader import AttributesImpl, Locator
 
 from harness.formats.sudoku.context import ReadContext
-from harness.formats.sudoku.oneline import Fields, parse_fields
+from harness.formats.sudoku.lines.fields import Fields, parse_fields
 from harness.formats.sudoku.raw import BadPuzzle, RawPuzzles
 from harness.formats.sudoku.region_maps import is_region_map, with_regions
 from harness.formats.sudoku.unused import warn_if_rules

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
+from harness.formats.sudoku.documents.cells import is_whole
 from harness.formats.sudoku.extras_json import rule_from_json, rule_to_json
-from harness.formats.sudoku.json_cells import is_whole
 from solvers import Cage, Puzzle, Rule, Rules
 from solvers.sudoku.puzzle import Box
 

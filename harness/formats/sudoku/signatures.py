@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 
 from harness.formats import text as decoding
 from harness.formats.fpuzzles import links
-from harness.formats.sudoku import documents, pencilmarks
 from harness.formats.sudoku.context import ReadContext
+from harness.formats.sudoku.documents import reader as documents
+from harness.formats.sudoku.lines import pencilmarks
 from harness.formats.sudoku.raw import Line, RawPuzzles, is_comment
 
 Reader = Callable[[Iterator[str], ReadContext], Iterator[RawPuzzles]]

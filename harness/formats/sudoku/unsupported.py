@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from harness.formats.sudoku.context import ReadContext
-from harness.formats.sudoku.oneline import is_grid
+from harness.formats.sudoku.lines.fields import is_grid
 
 KILLER_ADVICE = 'Killers are read from JSON Lines, with "cages", or as a 3x3::k: code'
 

@@ -6,7 +6,7 @@ from math import isqrt
 
 from harness.formats.sudoku.columns import NAMES, plain_name
 from harness.formats.sudoku.context import ReadContext
-from harness.formats.sudoku.oneline import FIELD, SCIENTIFIC
+from harness.formats.sudoku.lines.fields import FIELD, SCIENTIFIC
 
 RULES = re.compile(
     r"(extra)?(variants?|rules?|ruleset|constraints?|candidates|pencilmarks|regions)"

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from harness.formats.sudoku.labels import LABEL, count_up, number_of
+from harness.formats.sudoku.grids.labels import LABEL, count_up, number_of
 from harness.formats.sudoku.raw import BadPuzzle
 from solvers.sudoku.puzzle import MIN_SIZE
 

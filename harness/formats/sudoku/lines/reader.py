@@ -8,15 +8,13 @@ from typing import Any
 
 from harness.formats.sudoku.columns import Header, split, without_point
 from harness.formats.sudoku.context import MISSING_WORDS, ReadContext
-from harness.formats.sudoku.damaged_lines import (
+from harness.formats.sudoku.lines.damaged import (
     FOOTER,
     SPREADSHEET_ERROR,
     is_probably_damaged,
     is_surely_damaged,
 )
-from harness.formats.sudoku.killer_code import KILLER_CODE, parse_killer_code
-from harness.formats.sudoku.line_patterns import from_matches, pattern_like
-from harness.formats.sudoku.oneline import (
+from harness.formats.sudoku.lines.fields import (
     FIELD,
     LIBRARY_LINE,
     NUMBERED_PUZZLE,
@@ -29,6 +27,8 @@ from harness.formats.sudoku.oneline import (
     split_fields,
     without_comment,
 )
+from harness.formats.sudoku.lines.killer_code import KILLER_CODE, parse_killer_code
+from harness.formats.sudoku.lines.patterns import from_matches, pattern_like
 from harness.formats.sudoku.raw import BLANK_MARK, STRAY, BadPuzzle, RawPuzzles, is_comment
 from harness.formats.sudoku.region_maps import REGIONS, is_region_map, with_regions
 from harness.formats.sudoku.unused import RULES, warn_if_rules

@@ -11,7 +11,8 @@ from typing import Any
 
 from harness.formats.json_values import LARGEST_VALUE
 from harness.formats.sudoku.context import ReadContext
-from harness.formats.sudoku.oneline import (
+from harness.formats.sudoku.grids.rows import split_row
+from harness.formats.sudoku.lines.fields import (
     SCIENTIFIC,
     Fields,
     is_grid,
@@ -19,14 +20,13 @@ from harness.formats.sudoku.oneline import (
     parse_fields,
     separated_cells,
 )
-from harness.formats.sudoku.pencilmarks import is_pencilmark_line, read_pencilmarks
+from harness.formats.sudoku.lines.pencilmarks import is_pencilmark_line, read_pencilmarks
 from harness.formats.sudoku.raw import (
     BadPuzzle,
     Layout,
     RawPuzzles,
     grid_size,
 )
-from harness.formats.sudoku.rows import split_row
 from solvers.sudoku.puzzle import MAX_SIZE, MIN_SIZE
 
 CELL = re.compile(r"-?[0-9]{0,3}(\.0)?|[.*_xX?]|nan|NaN")

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from harness.formats.sudoku.context import ReadContext
-from harness.formats.sudoku.paragraphs import cut_into_grids
-from harness.formats.sudoku.pencilmarks import pencilmark_rules
+from harness.formats.sudoku.grids.paragraphs import cut_into_grids
+from harness.formats.sudoku.grids.rows import BORDER, WORD
+from harness.formats.sudoku.lines.pencilmarks import pencilmark_rules
 from harness.formats.sudoku.raw import BadPuzzle, Line, RawPuzzles, is_comment
-from harness.formats.sudoku.rows import BORDER, WORD
 from harness.formats.sudoku.rules_json import shared_rules
 from harness.formats.sudoku.unused import warn_if_rules
 

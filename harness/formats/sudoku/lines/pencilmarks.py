@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from harness.formats.sudoku.columns import Header
 from harness.formats.sudoku.context import ReadContext
-from harness.formats.sudoku.oneline import (
+from harness.formats.sudoku.lines.fields import (
     FIELD,
     parse_fields,
     split_fields,

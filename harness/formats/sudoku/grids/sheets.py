@@ -6,8 +6,9 @@ from itertools import groupby
 
 from harness.formats.sudoku.columns import split
 from harness.formats.sudoku.context import ReadContext
-from harness.formats.sudoku.labels import LABEL, check_for_labels
-from harness.formats.sudoku.paragraphs import cut_into_grids
+from harness.formats.sudoku.grids.labels import LABEL, check_for_labels
+from harness.formats.sudoku.grids.paragraphs import cut_into_grids
+from harness.formats.sudoku.grids.sheet_labels import SheetRow, labelled_grids, under_headers
 from harness.formats.sudoku.raw import (
     BLANKS,
     MISSING,
@@ -19,7 +20,6 @@ from harness.formats.sudoku.raw import (
     plain_layout,
 )
 from harness.formats.sudoku.region_maps import size_beside_a_map
-from harness.formats.sudoku.sheet_labels import SheetRow, labelled_grids, under_headers
 from harness.formats.sudoku.unused import warn_if_rules
 
 CELL = re.compile(rf"-?[0-9]{{1,3}}(\.[0-9]+)?([eE]\+0[0-9])?|[._*?-]*|.|{MISSING}")

@@ -12,16 +12,16 @@ from harness.formats.fpuzzles import links
 from harness.formats.json_values import LARGEST_VALUE, Document, Large, RepeatedKey
 from harness.formats.sudoku.columns import plain_name
 from harness.formats.sudoku.context import ReadContext
-from harness.formats.sudoku.json_cages import size_covered
-from harness.formats.sudoku.json_grids import (
+from harness.formats.sudoku.documents.cages import size_covered
+from harness.formats.sudoku.documents.grids import (
     is_cell,
     is_damaged,
     is_row,
     looks_like_grid,
     read_grid,
 )
-from harness.formats.sudoku.json_keys import check_unused, is_rule_name
-from harness.formats.sudoku.json_records import (
+from harness.formats.sudoku.documents.keys import check_unused, is_rule_name
+from harness.formats.sudoku.documents.records import (
     PUZZLE_KEYS,
     SOLUTION_KEYS,
     USED_KEYS,

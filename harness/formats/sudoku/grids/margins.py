@@ -7,8 +7,8 @@ import re
 from itertools import groupby
 
 from harness.formats.sudoku.context import ReadContext
-from harness.formats.sudoku.labels import PREFIX, count_up
-from harness.formats.sudoku.rows import BARS, BORDER, WORD, split_row
+from harness.formats.sudoku.grids.labels import PREFIX, count_up
+from harness.formats.sudoku.grids.rows import BARS, BORDER, WORD, split_row
 
 ROW_LABEL = re.compile(
     rf"(?i)[\s{BARS}]*?(?P<label>(?P<prefix>{PREFIX})?(?:[0-9]{{1,3}}|[a-z]))"

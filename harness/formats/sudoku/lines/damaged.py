@@ -2,7 +2,7 @@
 
 import re
 
-from harness.formats.sudoku.oneline import FIELD, SCIENTIFIC, SMALL_CELL, looks_like_cells
+from harness.formats.sudoku.lines.fields import FIELD, SCIENTIFIC, SMALL_CELL, looks_like_cells
 
 SPREADSHEET_ERROR = re.compile(r"#(NAME\?|VALUE!|REF!|NUM!|N/A|DIV/0!|ERROR!|##+(?=[,;\t]))")
 FOOTER = re.compile(r"(?i)\W*(total|sum|average|mean)\b")

@@ -6,7 +6,7 @@ from math import isqrt
 from operator import itemgetter
 
 from harness.formats.sudoku.context import ReadContext
-from harness.formats.sudoku.oneline import FIELD, SEPARATORS, SMALL_CELL, Fields
+from harness.formats.sudoku.lines.fields import FIELD, SEPARATORS, SMALL_CELL, Fields
 from harness.formats.sudoku.raw import RawPuzzles
 
 LONGEST_WORD = 40

@@ -6,12 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from harness.formats.sudoku.context import ReadContext
-from harness.formats.sudoku.labels import check_for_labels
-from harness.formats.sudoku.margins import without_labels, without_totals
-from harness.formats.sudoku.paragraphs import cut_into_grids
-from harness.formats.sudoku.raw import BLANKS, Layout, Line, RawPuzzles, is_comment
-from harness.formats.sudoku.region_maps import size_beside_a_map
-from harness.formats.sudoku.rows import (
+from harness.formats.sudoku.grids.labels import check_for_labels
+from harness.formats.sudoku.grids.margins import without_labels, without_totals
+from harness.formats.sudoku.grids.paragraphs import cut_into_grids
+from harness.formats.sudoku.grids.rows import (
     Row,
     by_fixed_width,
     by_position,
@@ -19,6 +17,8 @@ from harness.formats.sudoku.rows import (
     is_title,
     split_row,
 )
+from harness.formats.sudoku.raw import BLANKS, Layout, Line, RawPuzzles, is_comment
+from harness.formats.sudoku.region_maps import size_beside_a_map
 from harness.formats.sudoku.rules_json import shared_rules
 from harness.formats.sudoku.unused import warn_if_rules
 

@@ -1,0 +1,1 @@
+"""JSON: our own JSON Lines, and other people's lists and objects."""

@@ -1,0 +1,1 @@
+"""Files with a puzzle on each line."""
