@@ -1,6 +1,6 @@
 """Puzzles that expose bugs in a solver's variant rules, and which of them it is given."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -17,6 +17,7 @@ from solvers import Batch, Puzzle, Rule, Rules
 
 SEARCH_STEPS = 20_000
 TRIES = 30
+MOST_CLASHES = 10
 
 
 class VariantSupply:
@@ -41,6 +42,8 @@ class VariantSupply:
         shares = [0.35, 0, *([0.6, 0.9] if rules.size <= 6 else [0.6] if rules.size <= 9 else [])]
         blanks = (self._random.sample(range(rules.area), int(s * rules.area)) for s in shares)
         yield f"a {rules} puzzle", Batch.of(*(_blanked(rules, grid, each) for each in blanks))
+        if rules.size <= 9 and (clashes := self._clashes(rules)):
+            yield f"a {rules} puzzle with two givens that clash", Batch.of(*clashes)
         for _ in range(near_misses):
             if found := self._near_miss():
                 rules, grid, cells = found
@@ -64,6 +67,17 @@ class VariantSupply:
 
     def _with_clues(self, bare: Rules, grid: Sequence[int], share: float) -> Rules:
         return mixes.with_clues(bare, grid, self.recipe.extras, self._random, share, unusual=True)
+
+    def _clashes(self, rules: Rules) -> list[Puzzle]:
+        """For rules that bind the whole grid: each has only two givens, which break one of them.
+
+        A full grid would break the rule in many places, and hide a solver's missing one of them.
+        """
+        everywhere = [rule for rule in rules.extras if not rule.arguments.get("cells")]
+        grid = filling.filled(rules.size, None, self._random)
+        faults = [fault for rule in everywhere for fault in rule.check(grid, rules)]
+        chosen = self._random.sample(faults, min(len(faults), MOST_CLASHES))
+        return [_blanked(rules, grid, set(range(rules.area)) - set(f.cells)) for f in chosen]
 
     def _near_miss(self) -> tuple[Rules, list[int], Sequence[int]] | None:
         """Return rules, a grid that breaks one of them as little as can be, and where it does."""
@@ -96,7 +110,7 @@ class VariantSupply:
         return replace(rules, extras=tuple(extras))
 
 
-def _blanked(rules: Rules, grid: Sequence[int], blanks: Sequence[int]) -> Puzzle:
+def _blanked(rules: Rules, grid: Sequence[int], blanks: Collection[int]) -> Puzzle:
     return Puzzle(rules, tuple(0 if cell in blanks else value for cell, value in enumerate(grid)))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import accumulate, groupby, product
+from itertools import accumulate, groupby, islice, product
 from math import prod
 from typing import Any
 
@@ -35,7 +35,9 @@ def _lines(make: Make, shortest: int, longest: int, canvas: Canvas) -> Iterator[
 
 
 def _whispers(canvas: Canvas) -> Iterator[Rule]:
-    return _lines(partial(variants.Whisper, gap=canvas.usually(None, None, 2)), 3, 8, canvas)
+    if canvas.unusual:
+        yield from islice(_lines(partial(variants.Whisper, gap=2), 3, 5, canvas), 1)
+    yield from _lines(variants.Whisper, 3, 8, canvas)
 
 
 def _renbans(canvas: Canvas) -> Iterator[Rule]:
@@ -56,10 +58,14 @@ def _arrows(canvas: Canvas) -> Iterator[Rule]:
         return sum(canvas.values(path[1:])) <= canvas.grid[path[0]]
 
     def long_bulb(path: Cells) -> Rule | None:
-        return variants.Arrow(path[:2], path[2:]) if path[2:] and path[1] == path[0] + 1 else None
+        return variants.Arrow(path[:2], path[2:]) if path[2:] else None
 
-    if canvas.rules.size <= 9 and canvas.usually(False, False, True):
-        yield from canvas.lines(long_bulb, range(5, 8), lambda path: path[1] == path[0] + 1)
+    def may_grow_from_long_bulb(path: Cells) -> bool:
+        tens, units, *rest = canvas.values(path)
+        return path[1] == path[0] + 1 and tens == 1 and sum(rest) <= 10 + units
+
+    if canvas.unusual and canvas.rules.size <= 9:
+        yield from islice(canvas.lines(long_bulb, range(5, 8), may_grow_from_long_bulb), 1)
     yield from canvas.lines(lambda path: variants.Arrow(path[:1], path[1:]), range(3, 6), may_grow)
 
 
@@ -97,14 +103,14 @@ def _signs(canvas: Canvas) -> list[Rule]:
 
 
 def _white_dots(canvas: Canvas) -> list[Rule]:
-    gap = 1 if "non-consecutive" in canvas.names else canvas.usually(1, 1, 2)
-    dots = (variants.Difference(pair, gap) for pair in canvas.pairs())
+    gaps = [1] if "non-consecutive" in canvas.names else [1, 1, 2]
+    dots = (variants.Difference(pair, canvas.usually(*gaps)) for pair in canvas.pairs())
     return _marks(canvas, dots, 1, "non-consecutive")
 
 
 def _black_dots(canvas: Canvas) -> list[Rule]:
-    ratio = canvas.usually(2, 2, 3)
-    dots = (variants.Ratio(pair, ratio) for pair in canvas.pairs())
+    ratios = [canvas.usually(2, 3)] if "negative-ratio" in canvas.names else [2, 2, 3]
+    dots = (variants.Ratio(pair, canvas.usually(*ratios)) for pair in canvas.pairs())
     return _marks(canvas, dots, 1, "negative-ratio")
 
 
