@@ -98,3 +98,12 @@ def test_a_rule_that_cannot_be_moved_is_named_as_the_cause():
 
     with pytest.raises(harness.HarnessError, match="stuck puzzle could not make an isomorph"):
         disguise(Batch.of(Puzzle(Rules(4, extras=[Stuck()]), (0,) * 16)), 1, 0)
+
+
+def test_the_user_is_told_once_when_isomorphs_must_be_copies():
+    extras = [AntiKnight(), Thermometer((0, 1)), RowIndexer((1,))]
+    puzzles = [Puzzle(Rules(4, extras=[rule]), (0,) * 16) for rule in extras]
+    with pytest.warns(UserWarning) as said:
+        harness.compare(puzzles, ["table"], isomorphs=9, report=False)
+    (warning,) = (str(each.message) for each in said)
+    assert "(4x4 latin thermometer) allow only 8 forms" in warning

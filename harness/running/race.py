@@ -14,6 +14,7 @@ from harness.records.blocks import Block
 from harness.records.errors import HarnessError
 from harness.records.family import Family
 from harness.records.settings import Settings
+from harness.running.copies import warn_of_copies
 from harness.running.folders import RunRequest, open_folder
 from harness.running.local import run_locally
 from harness.running.plan import Attempted, Event, Job, Judged, Plan
@@ -67,6 +68,7 @@ def race(
     with ExitStack() as stack:
         started = start_solvers(specs, settings.limits, supervision, stack)
         chosen = select(blocks, settings.first, settings.sample, settings.seed)
+        chosen = warn_of_copies(chosen, family, settings.isomorphs, observer.warn)
         if (first := next(chosen, None)) is None:
             raise HarnessError("there are no puzzles to run")
         entrants = prepare_all(started, first.batch.rules, settings.query)
