@@ -176,7 +176,7 @@ class Examination:
         plan = VariantPlan(self._scope, seed, self._takes)
         if not self._scope.mixes:
             result.declined = "takes only rules that we make no puzzles for: give it some of yours"
-        named = self._scope.picked or is_function_or_program(self._subject.supervisor.entrant)
+        named = self._scope.names_its_rules
         for number, supply in enumerate(plan.first):
             if self._failures:
                 return

@@ -21,6 +21,8 @@ USUAL_SIZES = {
     Variant.KILLER: (6, 9),
 }
 SIZES_WITH_EXTRAS = (6, 9)
+LARGEST_WITH_EXTRAS = 16
+"""Larger grids take long even to offer, so they get only the extras that the user named."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,8 @@ class Scope:
     """The rules that the user picked."""
     offered: tuple[Mix, ...] = ()
     """The rules to check if the user picked none. `of` fills these in."""
+    is_declared: bool = False
+    """Whether the rules on offer are those that the solver's spec declares."""
 
     def of(self, entrant: Entrant) -> "Scope":
         """Fill in what the flags left open.
@@ -54,11 +58,17 @@ class Scope:
             self.sizes or tuple(map(int, declared("sizes", "9"))),
             self.picked,
             _mixes_of(declared("rules", "classic")),
+            is_declared=True,
         )
 
     @property
     def mixes(self) -> tuple[Mix, ...]:
         return self.picked or self.offered
+
+    @property
+    def names_its_rules(self) -> bool:
+        """Whether the user asked for these rules, with a flag or in the solver's spec."""
+        return bool(self.picked) or self.is_declared
 
     @property
     def kinds(self) -> set[str]:
@@ -89,6 +99,8 @@ class Scope:
             grids += [(size, Variant.LATIN) for size in self.sizes or SIZES_WITH_EXTRAS[:1]]
         found = []
         for size, variant in grids:
+            if size > LARGEST_WITH_EXTRAS and not self.names_its_rules:
+                continue
             with suppress(HarnessError):
                 found.append(Recipe(size=size, variant=variant, extras=mix.extras))
         return found
