@@ -14,6 +14,7 @@ from harness.families.sudoku import filling
 from harness.judging.validator import find_fault
 from solvers import Rules
 from solvers.model import AllDifferent, Table
+from solvers.sudoku.puzzle import box_shapes
 
 LARGEST_SEARCH = 16
 """Above this size, a search takes too long."""
@@ -36,9 +37,11 @@ def random_grid(rules: Rules, random: Random, steps: int) -> list[int] | None:
 def regular_grid(rules: Rules) -> list[int] | None:
     """A grid whose rows are shifts of one another. Such grids obey many rules at any size."""
     size = rules.size
-    starts = [filling.pattern(size, rules.box)]
+    starts = [filling.pattern(size, rules.box or next(iter(box_shapes(size)), None))]
     if not rules.box:
-        starts += [[(c // size * shift + c) % size for c in range(rules.area)] for shift in (2, 3)]
+        starts += [
+            [(c // size * shift + c) % size for c in range(rules.area)] for shift in (1, 2, 3)
+        ]
     for start, step in product(starts, range(1, min(size, 12))):
         grid = [(value - 1) * step % size + 1 for value in start]
         if gcd(step, size) == 1 and not find_fault(rules, grid):
