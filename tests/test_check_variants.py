@@ -58,6 +58,7 @@ def test_every_planted_bug_is_caught_and_shrunk(bug):
     assert name in failure.puzzle.rules.kinds and "not again" not in failure.reason
 
 
+@pytest.mark.slow
 def test_a_failure_is_shrunk_to_its_rule_and_saved_and_replayed_with_it():
     spec = f"{PLANTED}:Planted:bug=level"
     checked = check(spec, "killer+thermometer+odd")

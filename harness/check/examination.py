@@ -107,7 +107,8 @@ class Examination:
         for block in filter(self._in_scope, saved):
             self._given_puzzles(block, self._time_limit(self._options.budget / 4))
         deadline = time.monotonic() + self._options.budget
-        self._variants(deadline - bool(workload) * self._options.budget / 2)
+        if not self._failures:
+            self._variants(deadline - bool(workload) * self._options.budget / 2)
         if workload:
             self._random_puzzles(workload, deadline)
         self._retry_cut_short(deadline)
