@@ -64,7 +64,7 @@ class ProblemSolver(Solver[Model]):
                     break
                 best = list(found.grids[0])
             domains[variable] = (best[variable],)
-        return Answer(1, [best])
+        return Answer(1, [tuple(best)])
 
     def solve(
         self, puzzle: Puzzle | Problem, task: Task | str = Task.ANY, limit: int = 1000
