@@ -1,6 +1,6 @@
 """Race Sudoku solvers against each other, and check every answer.
 
-The names here, `harness.testing.assert_correct` and the commands are the public interface. All
+The names here, those in `harness.testing` and the commands are the public interface. All
 other modules are private.
 """
 

@@ -1,11 +1,11 @@
-"""`check`, for a solver's own test suite."""
+"""Checks for your own test suite: of a solver, and of a rule."""
 
 import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from harness.check import checking, output, saved
+from harness.check import checking, lowering, output, saved
 from harness.check.examination import CheckOptions
 from harness.check.scope import Scope
 from harness.families import suites
@@ -13,9 +13,10 @@ from harness.families.sudoku.mixes import Mix
 from harness.formats import python_values
 from harness.formats.options import ReadOptions
 from harness.running.specs import SolverLike, spec_of
-from solvers import Task
+from harness.store.stored_puzzles import puzzles_of_run
+from solvers import Rules, Task
 
-__all__ = ["assert_correct"]
+__all__ = ["assert_correct", "assert_lowering_matches"]
 
 
 def assert_correct(
@@ -35,13 +36,20 @@ def assert_correct(
     scope = Scope(
         tuple(map(Task, _listed(tasks))), _listed(sizes), tuple(map(Mix.parse, _listed(rules)))
     )
-    files = list(python_values.blocks_of(puzzles, ReadOptions(), suites.FILES))
+    files = list(python_values.blocks_of(puzzles, ReadOptions(), suites.FILES, puzzles_of_run))
     options = CheckOptions(scope, budget, timeout, seed=seed)
     (checked,) = checking.check(
         [spec_of(solver)], files, options, folder=Path(out), warn=python_values.warn
     )
     if checked.status:
         raise AssertionError(output.as_text(checked))
+
+
+def assert_lowering_matches(rules: Rules) -> None:
+    """Raises AssertionError with a grid on which `check` and `lower` of an extra disagree."""
+    __tracebackhide__ = True
+    if found := lowering.mismatch(rules):
+        raise AssertionError(found)
 
 
 def _listed(given: Any) -> tuple[Any, ...]:

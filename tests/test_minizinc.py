@@ -38,7 +38,7 @@ def test_counts_are_right_whichever_flags_the_solver_takes(flags):
     solver = backend("minizinc:solver=mine")
     assert solver.solve(FEW, "count").count == len(solutions(FEW)) > 3
     assert solver.solve(FEW, "count", 3).count == 3
-    assert list(map(tuple, solver.solve(FEW, "smallest").grids)) == solutions(FEW)[:1]
+    assert solver.solve(FEW, "smallest").grids == [solutions(FEW)[0]]
 
 
 def test_the_gecode_inside_minizinc_counts_too():
