@@ -177,7 +177,7 @@ class Examination:
         plan = VariantPlan(self._scope, seed, self._takes)
         if not self._scope.mixes:
             result.declined = "takes only rules that we make no puzzles for: give it some of yours"
-        named = self._scope.names_its_rules
+        named, has_puzzles = self._scope.names_its_rules, False
         for number, supply in enumerate(plan.first):
             if self._failures:
                 return
@@ -189,8 +189,9 @@ class Examination:
             # The last task is the most telling: a count changes with any change to a rule.
             if self._variant(supply, queries if named else queries[-1:]):
                 result.rules.append(str(supply.rules))
+                has_puzzles = True
         random = Random(seed)
-        while plan.first and time.monotonic() < deadline and not self._failures:
+        while has_puzzles and time.monotonic() < deadline and not self._failures:
             queries = self._queries((supply := plan.another()).rules)
             self._variant(supply, random.sample(queries, min(1, len(queries))))
 
