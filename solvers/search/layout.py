@@ -2,7 +2,7 @@
 
 A set of values is an integer, with a bit for each value that occurs in the problem. All that
 changes during the search is one list of such sets, the *tables*: one for each all-different,
-one for each variable that has extras, and some spares.
+one for each variable that has ties, and some spares.
 """
 
 from __future__ import annotations
@@ -26,10 +26,10 @@ Read: TypeAlias = Callable[[Tables], tuple[int, ...]]
 """Picks out the values that each variable of a constraint has left."""
 Test: TypeAlias = Callable[[tuple[int, ...]], int]
 """Given those, the values that the constraint allows one of its variables."""
-HiddenTests: TypeAlias = "dict[int, list[tuple[Extras, Test, Read]]]"
+HiddenTests: TypeAlias = "dict[int, list[tuple[Ties, Test, Read]]]"
 """For each of some constraints, by number, a test for each of its hidden variables."""
-Blank: TypeAlias = "tuple[int, int, int, int, Extras | None, Blank | None]"
-"""A shown variable, three of its tables (a row, a column and a box), its extras, and the next."""
+Blank: TypeAlias = "tuple[int, int, int, int, Ties | None, Blank | None]"
+"""A shown variable, three of its tables (a row, a column and a box), its ties, and the next."""
 
 EMPTY = 0
 """The index of a table in which no value is free."""
@@ -37,7 +37,7 @@ DEAD_END: Blank = (0, EMPTY, EMPTY, EMPTY, None, None)
 
 
 @dataclass(slots=True, eq=False)
-class Extras:
+class Ties:
     """What bears on a variable beyond the three tables of its `Blank`."""
 
     own: int
@@ -69,12 +69,12 @@ class Layout:
         self._bits = [as_bits[domain] for domain in problem.domains]
         self._groups: list[list[int]] = [[] for _ in problem.domains]
         """For each variable that is not given, the tables in which it needs no shift."""
-        self._extras: dict[int, Extras] = {}
+        self._ties: dict[int, Ties] = {}
         self._spares: dict[tuple[int, int], int] = {}
 
         self.tables: Tables = [0]
         self.shown = self._bits[: problem.shown]
-        self.hidden = [self._extras_of(v) for v in range(problem.shown, len(self._bits))]
+        self.hidden = [self._ties_of(v) for v in range(problem.shown, len(self._bits))]
         self.hidden_tests: HiddenTests = {}
         givens_fit = self._add_tables(problem) and self._add_tests(problem)
         for variable, hidden in enumerate(self.hidden, problem.shown):
@@ -111,7 +111,7 @@ class Layout:
             domain = self._bits[variable] << (offset - lowest)
             if domain.bit_count() > 1:
                 wanted |= domain
-                self._extras_of(variable).groups.append((table, offset - lowest))
+                self._ties_of(variable).groups.append((table, offset - lowest))
             elif domain & used:
                 return False
             else:
@@ -141,39 +141,39 @@ class Layout:
                 if constraint.holds({variable: problem.domains[variable][0] for variable in scope}):
                     continue
                 return False
-            members = {variable: self._extras_of(variable) for variable in scope}
+            members = {variable: self._ties_of(variable) for variable in scope}
             # With a second index, itemgetter returns a tuple even for one variable.
-            read = itemgetter(*(extras.own for extras in members.values()), EMPTY)
-            hidden_tests: list[tuple[Extras, Test, Read]] = []
-            for variable, extras in members.items():
+            read = itemgetter(*(ties.own for ties in members.values()), EMPTY)
+            hidden_tests: list[tuple[Ties, Test, Read]] = []
+            for variable, ties in members.items():
                 test = partial(allowed, number, variable)
                 if variable < problem.shown:
-                    extras.tests.append((test, read))
+                    ties.tests.append((test, read))
                 else:
-                    hidden_tests.append((extras, test, read))
+                    hidden_tests.append((ties, test, read))
             if hidden_tests:
                 self.hidden_tests[number] = hidden_tests
-                for extras in members.values():
-                    extras.hidden_tests[number] = hidden_tests
+                for ties in members.values():
+                    ties.hidden_tests[number] = hidden_tests
         return True
 
     def _chain_of_blanks(self) -> Blank | None:
-        tables, shown, groups, extras = self.tables, self.shown, self._groups, self._extras
+        tables, shown, groups, ties = self.tables, self.shown, self._groups, self._ties
         chain: Blank | None = None
         for variable in reversed(range(len(shown))):
             if (bits := shown[variable]) & (bits - 1):
                 three = groups[variable]
                 row, column, box = three if len(three) == 3 else self._three_tables(variable)
                 if tables[row] & tables[column] & tables[box] | bits != bits:
-                    self._extras_of(variable)  # Its own table holds it to its domain.
-                chain = (variable, row, column, box, extras.get(variable), chain)
+                    self._ties_of(variable)  # Its own table holds it to its domain.
+                chain = (variable, row, column, box, ties.get(variable), chain)
         return chain
 
     def _three_tables(self, variable: int) -> list[int]:
-        """Move its other tables to its extras, or add spares, shared with those it differs from."""
+        """Move its other tables to its ties, or add spares, shared with those it differs from."""
         groups, more = self._groups[variable][:3], self._groups[variable][3:]
         if more:
-            self._extras_of(variable).groups += [(table, 0) for table in more]
+            self._ties_of(variable).groups += [(table, 0) for table in more]
         owner = groups[0] if groups else ~variable
         while len(groups) < 3:
             if (key := (owner, len(groups))) not in self._spares:
@@ -182,11 +182,11 @@ class Layout:
             groups.append(self._spares[key])
         return groups
 
-    def _extras_of(self, variable: int) -> Extras:
-        if variable not in self._extras:
-            self._extras[variable] = Extras(len(self.tables))
+    def _ties_of(self, variable: int) -> Ties:
+        if variable not in self._ties:
+            self._ties[variable] = Ties(len(self.tables))
             self.tables.append(self._bits[variable])
-        return self._extras[variable]
+        return self._ties[variable]
 
 
 class _Sets:

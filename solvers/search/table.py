@@ -18,7 +18,7 @@ from solvers import model
 from solvers.model import Problem
 from solvers.problem_solver import ProblemSolver, as_problem
 from solvers.search.backtracking import Backtracking, Tally
-from solvers.search.layout import DEAD_END, Blank, Extras, HiddenTests, Layout, Tables, check_size
+from solvers.search.layout import DEAD_END, Blank, HiddenTests, Layout, Tables, Ties, check_size
 from solvers.sudoku.puzzle import Puzzle
 
 
@@ -47,10 +47,10 @@ class Table(Backtracking[Puzzle | Problem], ProblemSolver[Puzzle | Problem]):
         values, nodes = layout.values, 0
         while True:
             if blank:
-                variable, row, column, box, extras, following = blank
+                variable, row, column, box, ties, following = blank
                 free = tables[row] & tables[column] & tables[box]
-                if extras and free:
-                    free &= _allowed(extras, tables)
+                if ties and free:
+                    free &= _allowed(ties, tables)
             else:
                 tally.nodes = nodes
                 if not layout.hidden or _can_finish(layout.hidden, tables):
@@ -60,14 +60,14 @@ class Table(Backtracking[Puzzle | Problem], ProblemSolver[Puzzle | Problem]):
                 if not choices:
                     break
                 blank, tables, free = choices.pop()
-                variable, row, column, box, extras, following = blank
+                variable, row, column, box, ties, following = blank
             if higher := free & (free - 1):  # take the lowest value now, and the others later
                 choices.append((blank, tables.copy(), higher))  # type: ignore[arg-type]
                 free -= higher
             tables[row] -= free
             tables[column] -= free
             tables[box] -= free
-            if extras and not _place(extras, free, tables):
+            if ties and not _place(ties, free, tables):
                 following = DEAD_END
             bits[variable] = free
             nodes += 1
@@ -75,22 +75,22 @@ class Table(Backtracking[Puzzle | Problem], ProblemSolver[Puzzle | Problem]):
         tally.nodes = nodes
 
 
-def _allowed(extras: Extras, tables: Tables) -> int:
-    """The values of a variable that its extras allow."""
-    free = tables[extras.own]
-    for table, shift in extras.groups:
+def _allowed(ties: Ties, tables: Tables) -> int:
+    """The values of a variable that its ties allow."""
+    free = tables[ties.own]
+    for table, shift in ties.groups:
         free &= tables[table] >> shift
-    for test, read in extras.tests:
+    for test, read in ties.tests:
         free &= test(read(tables))
     return free
 
 
-def _place(extras: Extras, bit: int, tables: Tables) -> bool:
+def _place(ties: Ties, bit: int, tables: Tables) -> bool:
     """Give a variable this value. Return False if that leaves a hidden variable with none."""
-    tables[extras.own] = bit
-    for table, shift in extras.groups:
+    tables[ties.own] = bit
+    for table, shift in ties.groups:
         tables[table] -= bit << shift
-    return not extras.hidden_tests or _narrow_hidden(extras.hidden_tests, tables)
+    return not ties.hidden_tests or _narrow_hidden(ties.hidden_tests, tables)
 
 
 def _narrow_hidden(tests: HiddenTests, tables: Tables) -> bool:
@@ -105,7 +105,7 @@ def _narrow_hidden(tests: HiddenTests, tables: Tables) -> bool:
     return True
 
 
-def _restrict(hidden: Extras, left: int, tables: Tables) -> bool:
+def _restrict(hidden: Ties, left: int, tables: Tables) -> bool:
     """Leave a hidden variable fewer values, and use up the last. Return False if it has none."""
     for table, shift in hidden.groups:
         left &= tables[table] >> shift
@@ -116,7 +116,7 @@ def _restrict(hidden: Extras, left: int, tables: Tables) -> bool:
     return left != 0
 
 
-def _can_finish(hidden: Sequence[Extras], tables: Tables) -> bool:
+def _can_finish(hidden: Sequence[Ties], tables: Tables) -> bool:
     """Whether the hidden variables that still have a choice can all be given a value."""
     untried = [tables]
     while untried:
