@@ -146,11 +146,12 @@ class Worker:
 
     def _run_batch(self, request: messages.RunBatch) -> messages.RanBatch:
         assert isinstance(self.solver, BatchSolver)
+        batch = Batch(_prepared(request.batch.rules), request.batch.cells)
         self._calibration.start()
         start = time.perf_counter()
         self._journal.begin(0)
         try:
-            attempts = attempt_batch(self.solver, request.batch, request.query)
+            attempts = attempt_batch(self.solver, batch, request.query)
         except Exception as error:
             seconds = time.perf_counter() - start
             return messages.RanBatch(failed=True, seconds=seconds, result=failure(error, seconds))
