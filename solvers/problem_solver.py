@@ -32,7 +32,7 @@ class ProblemSolver(Solver[Model]):
         """Raise `TooLarge` for a rewritten problem that the engine should decline."""
 
     def understands(self, rule: Rule) -> bool:
-        return True
+        return self._models_problems()
 
     def declines(self, rules: Rules, task: Task) -> str | None:
         try:
@@ -52,6 +52,8 @@ class ProblemSolver(Solver[Model]):
 
     def smallest(self, model: Model, puzzle: Puzzle | Problem) -> Answer:
         """Variable by variable, ask for a solution with a lower value than the best one has."""
+        if isinstance(puzzle, Puzzle) and not self._models_problems():
+            return super().smallest(model, puzzle)
         problem, answer = as_problem(puzzle), self.search(model, 2)
         if not answer.count:
             return answer
@@ -70,6 +72,11 @@ class ProblemSolver(Solver[Model]):
         self, puzzle: Puzzle | Problem, task: Task | str = Task.ANY, limit: int = 1000
     ) -> Answer:
         return super().solve(cast("Puzzle", puzzle), task, limit)
+
+    def _models_problems(self) -> bool:
+        """A user's subclass of a built-in backend may be older than problems, and read puzzles."""
+        cls, ours = type(self), ("solvers.engines.", "solvers.search.")
+        return cls.__module__.startswith(ours) or not cls.translate.__module__.startswith(ours)
 
     def _rewrite(self, problem: Problem) -> tuple[Problem, set[type]]:
         return rewrite(problem, self.primitives(problem))
