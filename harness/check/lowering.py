@@ -1,4 +1,4 @@
-"""Holding the lowering of a rule to its check."""
+"""Holding the lowering and the symmetry of a rule to its check."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,14 +7,16 @@ from random import Random
 
 import numpy as np
 
+from harness.families.sudoku.isomorphs import count_isomorphs, disguise
 from harness.judging.validator import are_solutions
-from solvers import Puzzle, Rules
+from solvers import Batch, Puzzle, Rules
 from solvers.engines.sat import Sat
 from solvers.model import Problem, Variables
 from solvers.sudoku.notation import line_form
 
 GRIDS = 1000
 RELABELLINGS = 20
+ISOMORPHS = 16
 
 
 def mismatch(rules: Rules) -> str | None:
@@ -38,6 +40,18 @@ def mismatch(rules: Rules) -> str | None:
             obeyed |= is_valid
         if not obeyed:
             return f"none of {len(grids):,} grids obeys {name}: test a smaller example of it"
+    return _false_symmetry(rules, grids)
+
+
+def _false_symmetry(rules: Rules, grids: list[tuple[int, ...]]) -> str | None:
+    """A grid must obey a rule just if their isomorphs do."""
+    for name, rule in rules.named_extras.items():
+        original = Batch(replace(rules, cages=(), extras=(rule,)), np.array(grids, np.uint8))
+        verdicts = are_solutions(original.rules, original.cells)
+        for number in range(1, int(min(ISOMORPHS, count_isomorphs(original.rules)))):
+            isomorph = disguise(original, number, seed=0)
+            if (are_solutions(isomorph.rules, isomorph.cells) != verdicts).any():
+                return f"{name} changes its meaning in an isomorph, so its symmetry claims too much"
     return None
 
 

@@ -11,6 +11,7 @@ from harness.formats.options import Variant
 from harness.records.errors import HarnessError
 from solvers import Rules
 from solvers.errors import unknown
+from solvers.sudoku import rule_classes
 
 SHORTHANDS = {"kropki": "difference+ratio", "odd-even": "odd+even", "futoshiki": "greater-than"}
 ON_LATIN_SQUARES = {"futoshiki", "kenken"}
@@ -28,6 +29,11 @@ class Mix:
         written = [name.strip() for name in text.lower().split("+")]
         known = [*map(str, Variant), *sorted([*DRAWINGS, *SHORTHANDS])]
         for name in written:
+            if name not in known and name in rule_classes.known():
+                raise HarnessError(
+                    f"--rules: puzzles cannot be made for your own rule {name}. "
+                    "Give check a file of such puzzles"
+                )
             if name not in known:
                 raise HarnessError(f"--rules: {unknown('rule', name, known)}")
         names = {part for name in written for part in SHORTHANDS.get(name, name).split("+")}
