@@ -1,6 +1,7 @@
 """Finding a user's function or class from `FILE.py:NAME` or `MODULE:NAME`."""
 
 import importlib
+import re
 import sys
 from pathlib import Path
 from types import ModuleType
@@ -67,3 +68,8 @@ def _share_our_name(folder: Path) -> None:
     search_path = sys.modules["solvers"].__path__
     if str(folder) not in search_path:
         search_path.append(str(folder))
+
+
+def without_ids(pickled: bytes) -> bytes:
+    """Drop the random id that cloudpickle gives each class, which says nothing of its code."""
+    return re.sub(rb"\x8c\x20[0-9a-f]{32}", b"", pickled)

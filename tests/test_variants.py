@@ -8,11 +8,11 @@ from pathlib import Path
 
 import pytest
 from random_models import BUILT_IN_RULES
-from support import ROGUES, puzzle, rows
+from support import ROGUES, puzzle, rows, solutions
 
 import harness
 from harness.check.lowering import mismatch
-from solvers import Answer, Fault, Rule, Rules, Solver, SpecError, Task, load
+from solvers import Answer, Fault, Rule, Rules, Solver, SpecError, Symmetry, Task, load
 from solvers.interface import why_declined
 from solvers.model import Linear
 from solvers.sudoku import variants as v
@@ -205,6 +205,85 @@ def test_a_check_that_raises_passes_nothing():
         harness.HarnessError, match="the below rule could not check a grid: IndexError"
     ):
         verdict(Below([0]))
+
+
+def test_a_lowering_that_raises_is_blamed_on_its_rule():
+    with pytest.raises(
+        harness.HarnessError, match="the below rule could not be lowered: TypeError"
+    ):
+        rows("sat", [puzzle("." * 16, below([0, 1], 0.5))])
+
+
+def test_a_false_symmetry_is_found(monkeypatch):
+    monkeypatch.setattr(Below, "symmetry", Symmetry.ANY_MOVE)
+    assert mismatch(below([0, 1])) is None
+    monkeypatch.setattr(Below, "symmetry", Symmetry.REVERSE)
+    assert "its symmetry claims too much" in mismatch(below([0, 1]))
+
+
+NOTEBOOK = """
+from dataclasses import dataclass
+from solvers import Rule, Symmetry, Fault
+from solvers.model import Table
+
+def allowed():
+    return [1]
+
+{decorator}
+class Mine(Rule):
+    {body}
+
+    def check(self, grid, rules):
+        yield from [Fault("is broken")] * (grid[0] not in allowed())
+
+    def lower(self, rules, variables):
+        yield Table([0], ([value] for value in allowed()))
+"""
+
+
+def notebook(body='name = "mine"', decorator="@dataclass(frozen=True)"):
+    exec(NOTEBOOK.format(body=body, decorator=decorator), names := {"__name__": "__main__"})
+    return names
+
+
+def test_a_function_that_a_rule_calls_may_change_between_runs_but_not_within_one():
+    names = notebook()
+    puzzles = [puzzle("." * 16, Rules(4, box=(2, 2), extras=[names["Mine"]()]))]
+    settings = {"task": "count", "referee": "none"}
+    assert rows("sat", puzzles, out="first", **settings)[0]["count"] == 72
+    assert rows("sat", puzzles, out="first", resume=True, **settings)[0]["count"] == 72
+    exec("def allowed(): return [1, 2]", names)
+    assert rows("sat", puzzles, **settings)[0]["count"] == 144
+    with pytest.raises(harness.HarnessError, match="or the code of a rule of your own is"):
+        rows("sat", puzzles, out="first", resume=True, **settings)
+
+
+@pytest.mark.parametrize(
+    ("body", "decorator", "cause"),
+    [
+        ('name = "m"; line: tuple = (0,)', "", "must be decorated"),
+        ('name: str = "m"', "@dataclass(frozen=True)", "cannot have a field called 'name'"),
+        ('name = "m"; cell_fields = ("lines",)', "", "has no field 'lines'"),
+        (
+            'name = "m"; symmetry = Symmetry.TURN; line: tuple = (0,)',
+            "@dataclass(frozen=True)",
+            "needs cell_fields to name",
+        ),
+    ],
+)
+def test_mistakes_in_a_class_are_named(body, decorator, cause):
+    with pytest.raises(ValueError, match=cause):
+        Rules(4, extras=[notebook(body, decorator)["Mine"]()])
+
+
+def test_an_older_subclass_of_a_backend_is_given_only_puzzles_that_it_knows():
+    class Older(type(load("constraint"))):
+        def build(self, each):
+            return super().build(puzzle("".join(map(str, each.cells)), each.rules))
+
+    assert why_declined(Older(), THERMO.rules, Task.ANY) == "does not know the rule thermometer"
+    empty = puzzle("." * 16, Rules.classic(4))
+    assert list(map(tuple, Older().solve(empty, "smallest").grids)) == solutions(empty)[:1]
 
 
 def test_a_rule_needs_a_name_of_its_own():

@@ -42,6 +42,7 @@ def class_named(name: str) -> type[Rule]:
     if name not in classes:
         problem = unknown("rule", name[:40], sorted(classes))
         raise ValueError(f"{problem} If it is your own, import its class with --plugin")
+    rule_classes.require_sound(classes[name])
     return classes[name]
 
 

@@ -3,7 +3,6 @@
 import ast
 import hashlib
 import os
-import re
 import sys
 import sysconfig
 from collections.abc import Iterable, Iterator
@@ -12,7 +11,7 @@ from typing import Any
 
 from harness.records.entrants import Entrant
 from solvers import BatchSolver, Solver
-from solvers.importing import OURS, is_file
+from solvers.importing import OURS, is_file, without_ids
 from solvers.options import option_values
 from solvers.registry import is_built_in
 from solvers.spec import Spec
@@ -21,8 +20,6 @@ CODE_SUFFIXES = frozenset(
     {".py", ".sh", ".js", ".mjs", ".ts", ".rb", ".pl", ".php", ".lua", ".r", ".jl", ".ps1", ".lp"}
     | {".jar", ".class", ".java", ".kts", ".dll", ".so", ".wasm", ".go", ".hs", ".ml", ".mzn"}
 )
-CLASS_TICKET = re.compile(rb"\x8c\x20[0-9a-f]{32}")
-"""The random id that cloudpickle gives each class, which says nothing of its code."""
 
 
 def identify(solver: Solver[Any], spec: Spec, modules_before: set[str]) -> Entrant:
@@ -30,7 +27,7 @@ def identify(solver: Solver[Any], spec: Spec, modules_before: set[str]) -> Entra
     built_in = is_built_in(spec)
     files = [] if built_in else _users_files(solver, spec, modules_before)
     ours = [*OURS.glob("*.py"), *_our_files()] if built_in else []
-    digests = [hashlib.sha256(CLASS_TICKET.sub(b"", spec.payload)).digest()]
+    digests = [hashlib.sha256(without_ids(spec.payload)).digest()]
     for path in {*files, *ours, *_with_siblings(solver.sources())}:
         digests.append(file_digest(path))
     fingerprint = hashlib.sha256(b"".join(sorted(digests))).hexdigest()[:16]

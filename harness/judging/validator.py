@@ -44,9 +44,7 @@ def _first_broken(named: Mapping[str, Rule], rules: Rules, grid: Sequence[int]) 
                 places = f", at {cell_names(cells, rules.size)}" if cells else ""
                 return Fault(f"{name} {fault.reason}{places}", cells)
         except Exception as error:  # A user may have written the rule.
-            raise BrokenRule(
-                f"{name} could not check a grid: {type(error).__name__}: {error}"
-            ) from error
+            raise BrokenRule.of(name, "could not check a grid", error) from error
     return None
 
 

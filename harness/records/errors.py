@@ -25,4 +25,8 @@ class StoreError(HarnessError):
 
 
 class BrokenRule(HarnessError):
-    """A rule whose check raised an exception, so that no grid can be judged."""
+    """A rule whose own code raised an exception."""
+
+    @staticmethod
+    def of(name: str, failed: str, error: Exception) -> "BrokenRule":
+        return BrokenRule(f"{name} {failed}: {type(error).__name__}: {error}")

@@ -20,6 +20,7 @@ from harness.store.stored_block import StoredBlock
 from harness.store.writer import Digest, RunWriter
 
 RESULTS = Path("results")
+OTHER_PUZZLES = "the puzzles are different, or the code of a rule of your own is"
 
 
 @dataclass(frozen=True)
@@ -108,7 +109,7 @@ def _check_resumable(folder: Path, resume: bool, wanted: RunRequest) -> None:
             )
         difference = _difference(run, wanted)
         if not difference and run.digest != _digest(wanted.blocks):
-            difference = "the puzzles are different"
+            difference = OTHER_PUZZLES
     if difference:
         raise StoreError(f"{folder}: cannot be resumed: {difference}")
 
@@ -119,7 +120,7 @@ def _newest_match(wanted: RunRequest, warn: Callable[[str], None]) -> Path:
     for path in RESULTS.glob(f"*/{FILE_NAME}"):
         try:
             with RunReader(path) as run:
-                same_puzzles = None if run.digest == digest else "the puzzles are different"
+                same_puzzles = None if run.digest == digest else OTHER_PUZZLES
                 started = datetime.fromisoformat(run.started)
                 runs.append((started, run.folder, _difference(run, wanted) or same_puzzles))
         except NoLocks:

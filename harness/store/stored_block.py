@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import json
+import sys
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -12,7 +14,10 @@ from harness.formats.sudoku.rules_json import rules_from_json, rules_to_json
 from harness.records.attempts import Array
 from harness.records.blocks import Block
 from harness.store.schema import TooNew
-from solvers import Batch
+from solvers import Batch, Rules
+from solvers.importing import without_ids
+from solvers.sudoku.rule_classes import is_built_in
+from solvers.sudoku.shipping import class_code
 
 SUDOKU = "sudoku"
 
@@ -40,6 +45,8 @@ class StoredBlock:
     solutions: Array | None = None
     counts: Array | None = None
     goal: Literal["minimise", "maximise"] | None = None
+    code: bytes = b""
+    """The code of the user's own rules. It goes into the run's digest, and is never stored."""
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -58,6 +65,7 @@ class StoredBlock:
             block.batch.cells,
             block.solutions,
             block.counts,
+            code=_code_of_users_rules(rules),
         )
 
     def puzzles(self) -> Block:
@@ -69,3 +77,14 @@ class StoredBlock:
         stated, size = json.loads(self.structure), self.parameters["size"]
         batch = Batch(rules_from_json(stated, size, keep_unknown=True), self.givens)
         return Block(batch, self.source, self.lines, self.ids, self.solutions, self.counts)
+
+
+def _code_of_users_rules(rules: Rules) -> bytes:
+    """For each class, its module's file. That of a script or a notebook holds much else."""
+    code = b""
+    for cls in dict.fromkeys(type(rule) for rule in rules.extras):
+        if not is_built_in(cls):
+            file = getattr(sys.modules.get(cls.__module__), "__file__", None)
+            in_file = file and cls.__module__ != "__main__" and Path(file).is_file()
+            code += Path(str(file)).read_bytes() if in_file else without_ids(class_code(cls))
+    return code

@@ -29,7 +29,7 @@ COMMIT_EVERY = 0.4
 
 
 class Digest:
-    """A digest of the puzzles, and of the solutions and counts that their files state.
+    """A digest of the puzzles, of what their files claim, and of the code of users' own rules.
 
     It depends on where the blocks end, which `repack` keeps the same from run to run. Runs are
     resumed by it, so it must never change for puzzles that an earlier version could store.
@@ -40,7 +40,7 @@ class Digest:
         self.puzzles = 0
 
     def add(self, block: StoredBlock) -> None:
-        self._hash.update(block.structure.encode())
+        self._hash.update(block.structure.encode() + block.code)
         for array in (block.givens, block.solutions, block.counts):
             self._hash.update(b"-" if array is None else array.tobytes())
         self.puzzles += len(block)

@@ -81,7 +81,8 @@ class Linear:
             raise ValueError("Linear needs a weight for each variable")
         merged = dict.fromkeys(self.variables, 0)
         for variable, weight in zip(self.variables, self.weights, strict=True):
-            merged[variable] += weight
+            merged[variable] += operator.index(weight)
+        object.__setattr__(self, "total", operator.index(self.total))
         object.__setattr__(self, "variables", tuple(filter(merged.get, merged)))
         object.__setattr__(self, "weights", tuple(filter(None, merged.values())))
 
@@ -135,7 +136,7 @@ class Clause:
 class Table:
     """The variables form one of the rows or, if `allowed` is false, none of them.
 
-    Once it is made, each variable stands in it once. The rows are tuples.
+    Once it is made, each variable stands in it once, and the rows are a sequence of tuples.
     """
 
     variables: Sequence[int]
@@ -145,8 +146,12 @@ class Table:
     def __post_init__(self) -> None:
         if not self.variables:
             raise ValueError("a Table needs at least one variable")
-        if self.rows and (type(self.rows[0]) is not tuple or len(self.rows[0]) != len(self.scope)):
-            raise ValueError("each row of a Table is a tuple with a value for each variable")
+        if not isinstance(self.rows, list | tuple) or (
+            self.rows and type(self.rows[0]) is not tuple
+        ):
+            object.__setattr__(self, "rows", [tuple(row) for row in self.rows])
+        if self.rows and len(self.rows[0]) != len(self.variables):
+            raise ValueError("each row of a Table needs a value for each variable")
         column = {variable: index for index, variable in enumerate(self.variables)}
         if len(column) < len(self.variables):
             twins = [(index, column[variable]) for index, variable in enumerate(self.variables)]

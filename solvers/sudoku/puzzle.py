@@ -82,7 +82,7 @@ class Rules:
         for rule in self.extras:
             if not isinstance(rule, Rule) or type(rule) is Cage:
                 raise ValueError(f"extras are rules other than cages, and {rule!r} is not one")
-            rule_classes.require_own_name(type(rule))
+            rule_classes.require_sound(type(rule))
         for name, rule in self.named_extras.items():
             try:
                 rule.validate(self)

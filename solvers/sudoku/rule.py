@@ -9,7 +9,7 @@ from enum import Flag, auto
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from solvers.model import Constraint, Variables
-from solvers.sudoku import rule_classes
+from solvers.sudoku import rule_classes, shipping
 
 if TYPE_CHECKING:
     from solvers.sudoku.puzzle import Rules
@@ -76,6 +76,12 @@ class Rule(ABC):
 
     def validate(self, rules: Rules) -> None:
         """Raise ValueError if the rule makes no sense on this grid."""
+        if self.symmetry & Symmetry.ANY_MOVE and not self._fields_among(self.cell_fields):
+            listed = [name for name, value in self.arguments.items() if isinstance(value, tuple)]
+            require(
+                set(listed) <= set(self.value_fields),
+                "cell_fields to name the fields that hold its cells, for isomorphs to move",
+            )
         for name, cells in self._fields_among(self.cell_fields).items():
             if not cells or not _are_within(cells, range(rules.area)):
                 raise ValueError(f"needs one or more cells from 0 to {rules.area - 1} as {name!r}")
@@ -116,7 +122,7 @@ class Rule(ABC):
     def __reduce_ex__(self, protocol: Any) -> Any:
         if rule_classes.is_built_in(type(self)):
             return super().__reduce_ex__(protocol)
-        return rule_classes.packed(self)
+        return shipping.packed(self)
 
 
 def _are_within(items: object, allowed: range) -> bool:

@@ -1,14 +1,11 @@
-"""The classes of rules by name, and how a user's own class reaches other processes."""
+"""The classes of rules, by name."""
 
 from __future__ import annotations
 
-import pickle
 import re
-import sys
-import threading
-from functools import cache
+from dataclasses import fields
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from solvers.sudoku.rule import Rule
@@ -17,7 +14,6 @@ RULE_SETS = ("classic", "diagonal", "latin", "jigsaw", "killer")
 """What `Rules.kinds` calls the fields of `Rules`. No rule may have one of these names."""
 
 _classes: dict[str, type[Rule]] = {}
-_packing = threading.Lock()
 
 
 def known() -> dict[str, type[Rule]]:
@@ -42,39 +38,21 @@ def register(cls: type[Rule]) -> None:
     _classes[cls.name] = cls
 
 
-def require_own_name(cls: type[Rule]) -> None:
-    """Rules are stored by name, so the name must lead back to this class and no other."""
+def require_sound(cls: type[Rule]) -> None:
+    """Raise ValueError if the rules of a user's class would be stored or moved wrongly."""
     if is_built_in(cls):
         return
-    if "name" not in vars(cls):
-        raise ValueError(f'the rule class {cls.__name__} needs a name of its own: name = "..."')
-    if _classes.get(cls.name, cls) is not cls:
-        raise ValueError(f"the name {cls.name!r} now belongs to a class that was defined later")
-
-
-def packed(rule: Rule) -> tuple[Any, ...]:
-    """Pickle a user's rule along with its class, which a worker may be unable to import."""
-    return _unpacked, (rule.name, _class_code(type(rule)), rule.arguments)
-
-
-@cache
-def _class_code(cls: type[Rule]) -> bytes:
-    import cloudpickle
-
-    module = sys.modules.get(cls.__module__)
-    with _packing:
-        if module is None or module.__name__ in cloudpickle.list_registry_pickle_by_value():
-            return bytes(cloudpickle.dumps(cls))
-        cloudpickle.register_pickle_by_value(module)
-        try:
-            return bytes(cloudpickle.dumps(cls))
-        finally:
-            cloudpickle.unregister_pickle_by_value(module)
-
-
-def _unpacked(name: str, code: bytes, arguments: dict[str, Any]) -> Rule:
-    """Prefer a class that this process has imported, so that its `isinstance` tests work."""
-    cls = _classes.get(name) or pickle.loads(code)
-    rule: Rule = object.__new__(cls)
-    vars(rule).update(arguments)
-    return rule
+    own, names = vars(cls), {field.name for field in fields(cls)}
+    if "__dataclass_fields__" not in own and ("__init__" in own or own.get("__annotations__")):
+        fault = "must be decorated with @dataclass(frozen=True)"
+    elif settings := names & {"name", "rule", "symmetry", "cell_fields", "value_fields"}:
+        fault = f"cannot have a field called {min(settings)!r}: set it with no annotation"
+    elif "name" not in own:
+        fault = 'needs a name of its own: name = "..."'
+    elif _classes.get(cls.name, cls) is not cls:
+        fault = "has been defined again since this rule was made"
+    elif absent := {*own.get("cell_fields", ()), *cls.value_fields} - names:
+        fault = f"has no field {min(absent)!r}, which its cell_fields or value_fields names"
+    else:
+        return
+    raise ValueError(f"the rule class {cls.__name__} {fault}")

@@ -23,6 +23,7 @@ from harness.running.supervision.options import Supervision
 from harness.running.supervision.retries import RETRIES, retried
 from harness.running.supervision.second_tries import add_second_try
 from harness.running.supervision.warm_up import WarmUp
+from harness.running.user_rules import require_lowerable
 from solvers import Batch, Query, Rules
 from solvers.spec import Spec
 
@@ -67,6 +68,7 @@ class Supervisor:
 
     def prepare(self, rules: Rules, query: Query) -> Entrant:
         """Warm the solver up for such puzzles, and describe it with its start-up time."""
+        require_lowerable(rules)
         self._warm_up.worker(rules, query)
         self._lifecycle.rest()
         return replace(self.entrant, startup_s=self._warm_up.startup_s)
@@ -138,6 +140,7 @@ class Supervisor:
     def _acceptance(self, rules: Rules, query: Query) -> Acceptance:
         offer, allowance = Offer(rules, query.task), Allowance(SETUP_SECONDS, self._setup_memory)
         if offer not in self._acceptances:
+            require_lowerable(rules)
             try:
                 reply = retried(lambda: self._lifecycle.call(offer, allowance, "in declines()"))
             except WorkerLost as lost:
