@@ -110,8 +110,10 @@ class _Interpreter:
     def _rules(self, found: RawPuzzles, held: list[RawPuzzles]) -> Rules:
         size, options = found.size, self._options
         stated = found.rules or shared_rules(size, None, False)
-        if found.states_boxes or options.rules is RuleSet.LATIN:
+        if found.states_boxes:
             box = stated.box
+        elif options.rules is RuleSet.LATIN:  # `validate` sets this, and some rules need their box
+            box = stated.box if options.keep_out_of_range else None
         elif options.box:
             box = options.box
         else:

@@ -7,12 +7,11 @@ equal a neighbour, and in a solution none does.
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from math import isqrt
 from operator import eq
 
 from harness.formats.sudoku.raw import BLANK_MARK, BLANKS, BadPuzzle, RawPuzzles, grid_size
-from harness.formats.sudoku.rules_json import shared_rules
+from harness.formats.sudoku.rules_json import shared_rules, with_rules
 
 Symbols = bytes | Sequence[str]
 """A grid's cells, as codes or as they were written."""
@@ -77,4 +76,4 @@ def with_regions(puzzle: RawPuzzles, symbols: Symbols) -> RawPuzzles:
             raise BadPuzzle(f"the region map's region at {place} has {count} cells, not {size}")
     order = sorted(set(names), key=lambda name: (len(name), name))
     rules = shared_rules(size, None, False, tuple(map(order.index, names)))
-    return replace(puzzle, rules=rules, states_boxes=True)
+    return with_rules(puzzle, rules, states_boxes=True)

@@ -13,7 +13,7 @@ from harness.formats.sudoku.documents.grids import looks_like_grid, read_grid
 from harness.formats.sudoku.documents.keys import RULE_KEYS, check_unused, is_rule_name
 from harness.formats.sudoku.lines.fields import is_grid
 from harness.formats.sudoku.raw import JSON_LINE, BadPuzzle, RawPuzzles
-from harness.formats.sudoku.rules_json import rules_from_json
+from harness.formats.sudoku.rules_json import rules_from_json, with_rules
 from solvers import Rules
 from solvers.sudoku.puzzle import box_shapes
 
@@ -40,7 +40,7 @@ def read_record(record: dict[str, Any], line: int, context: ReadContext) -> RawP
             rules = _rules(fields, found.size, line, context)
         except ValueError as error:
             raise BadPuzzle(str(error)) from None
-        found = replace(found, rules=rules, states_boxes="box" in fields or bool(rules.regions))
+        found = with_rules(found, rules, states_boxes="box" in fields or bool(rules.regions))
     if others := fields.keys() - USED_KEYS - {key, "rules" if _lists_rules(fields) else None}:
         unused = {name: value for name, value in record.items() if plain_name(name) in others}
         _check_other_keys(unused, key, found, context)
