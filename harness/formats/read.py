@@ -20,6 +20,7 @@ from harness.formats.sudoku.context import ReadContext
 from harness.formats.sudoku.detect import read_text
 from harness.formats.sudoku.documents.reader import read_links
 from harness.formats.sudoku.interpret import interpret
+from harness.formats.sudoku.jigsaws import join_region_maps
 from harness.formats.sudoku.raw import RawPuzzles
 from harness.formats.sudoku.signatures import reader_by_signature
 from harness.formats.sudoku.warnings import pair_and_warn
@@ -171,6 +172,7 @@ def _read_text(pieces: Iterator[str], context: ReadContext) -> Iterator[Block]:
 
 def _blocks(found: Iterable[RawPuzzles], context: ReadContext) -> Iterator[Block]:
     count = 0
+    found = join_region_maps(found, context)
     for block in pair_and_warn(repack(interpret(found, context)), context):
         count += len(block)
         yield block

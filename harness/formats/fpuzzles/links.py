@@ -12,6 +12,7 @@ from harness.formats.sudoku.raw import BadPuzzle
 PACKED = r"N4I(?:(?!https?:)[A-Za-z0-9+/%$ -]){20,}"
 """LZString turns the `{"` that opens any JSON object into `N4I`. A `+` may have become a space."""
 WITH_PUZZLE = re.compile(rf"(?:load=|fpuzzles|fpuz|^\s*)({PACKED})")
+WHOLE_LINK = re.compile(r"""(?<![^\s,;"])(?=[^\s,;"]*N4I)[^\s,;"]+""")
 TO_A_SITE = re.compile(r"(?i)\b(f-puzzles\.com|sudokupad\.[a-z.]+|crackingthecryptic\.com)/\S")
 BASE_64 = string.ascii_uppercase + string.ascii_lowercase + string.digits + "+/"
 BITS = {symbol: f"{number:06b}" for number, symbol in enumerate(BASE_64)}
@@ -24,6 +25,11 @@ HOW_TO_EXPORT = (
 
 def holds_puzzle(text: str) -> bool:
     return "N4I" in text and bool(WITH_PUZZLE.search(text))
+
+
+def without_puzzles(text: str) -> str:
+    """Return the text that stands around the links that hold puzzles."""
+    return WHOLE_LINK.sub("", text) if holds_puzzle(text) else text
 
 
 def is_link(text: str) -> bool:

@@ -13,7 +13,6 @@ from harness.formats.sudoku.grids.candidates import is_candidate_grid, read_cand
 from harness.formats.sudoku.grids.drawn import read_grids
 from harness.formats.sudoku.grids.sheets import delimiter_of, read_sheet
 from harness.formats.sudoku.grids.whole_lines import gather_lines
-from harness.formats.sudoku.jigsaws import join_region_maps
 from harness.formats.sudoku.lines.fields import (
     FIELD,
     NUMBERED_PUZZLE,
@@ -55,7 +54,7 @@ def read_text(text: Iterator[str], context: ReadContext) -> Iterator[RawPuzzles]
         return documents.read_json(document(), context)
     if len(head.partition("\n")[0]) >= decoding.LONGEST_LINE // 2 and "\n" not in start:
         raise context.error(1, f"a line longer than {decoding.LONGEST_LINE:,} characters")
-    return join_region_maps(_read_plain_text(text, sample, context), context)
+    return _read_plain_text(text, sample, context)
 
 
 def _read_plain_text(

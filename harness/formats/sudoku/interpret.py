@@ -13,6 +13,7 @@ import numpy as np
 
 from harness.formats.options import RuleSet
 from harness.formats.sudoku.context import ReadContext
+from harness.formats.sudoku.lines.pencilmarks import refuse_marks_read_as_grids
 from harness.formats.sudoku.raw import BLANK_MARK, LETTER_X, OUT_OF_RANGE, RawPuzzles
 from harness.formats.sudoku.rules_json import shared_rules
 from harness.judging.validator import have_clashes
@@ -86,6 +87,8 @@ class _Interpreter:
                     self._context.reject(line, str(error))
                 continue
             if len(block := self._block(run, rules)):
+                if not self._options.keep_out_of_range:
+                    refuse_marks_read_as_grids(block, self._context)
                 yield block
 
     def _alphabet(self, alike: list[RawPuzzles]) -> Alphabet:

@@ -7,7 +7,7 @@ from itertools import chain, islice
 import numpy as np
 
 from harness.formats.sudoku.context import ReadContext
-from harness.formats.sudoku.raw import BLANK_MARK, LETTER_X, BadPuzzle, RawPuzzles
+from harness.formats.sudoku.raw import BLANK_MARK, JSON_LINE, LETTER_X, BadPuzzle, RawPuzzles
 from harness.formats.sudoku.region_maps import equal_neighbours, is_region_map, with_regions
 from harness.formats.sudoku.unsupported import KILLER_ADVICE
 
@@ -24,6 +24,9 @@ def join_region_maps(stream: Iterable[RawPuzzles], context: ReadContext) -> Iter
     stream = iter(stream)
     head = list(islice(stream, 1))
     context.has_puzzles = bool(head)
+    if head and head[0].layout is JSON_LINE:  # it says which of its grids is which
+        yield from chain(head, stream)
+        return
     head += islice(stream, OPENING - 1)
     opening = list(islice(_one_by_one(head), OPENING))
     if {is_region_map(grid.codes) for grid in opening} == {True, False}:

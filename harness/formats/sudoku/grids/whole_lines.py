@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from harness.formats import text as decoding
 from harness.formats.sudoku.context import ReadContext
 from harness.formats.sudoku.raw import Line
+from harness.formats.sudoku.unused import scan_text
 
 PIECE = 1 << 16
 LINE_COST = 8
@@ -38,7 +39,7 @@ def gather_lines(text: Iterable[str], context: ReadContext) -> list[Line]:
                 other_text += len(line) + LINE_COST
         if other_text > OTHER_TEXT + OTHER_TEXT_PER_ROW_TEXT * row_text:
             raise context.error(first, "hardly any line up to here could be a row of a puzzle")
-    context.mentions.scan(whole, 1)
+    scan_text(whole, 1, context)
     return gathered
 
 

@@ -7,6 +7,8 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 
+import numpy as np
+
 from harness.formats.sudoku.columns import Header
 from harness.formats.sudoku.context import ReadContext
 from harness.formats.sudoku.lines.fields import (
@@ -16,14 +18,21 @@ from harness.formats.sudoku.lines.fields import (
     without_comment,
 )
 from harness.formats.sudoku.raw import BadPuzzle, Line, RawPuzzles, is_comment
+from harness.formats.sudoku.region_maps import is_region_map, with_regions
 from harness.formats.sudoku.rules_json import shared_rules
-from harness.formats.sudoku.unused import warn_if_rules
+from harness.formats.sudoku.unused import scan_text, warn_if_rules
+from harness.records.attempts import Array
+from harness.records.blocks import Block
 from solvers import Rule
 from solvers.sudoku.notation import SYMBOLS
 from solvers.sudoku.puzzle import MIN_SIZE
 
 SIZE_OF_LENGTH = {size**3: size for size in range(MIN_SIZE, len(SYMBOLS) + 1)}
 NOT_ALLOWED = ".0"
+MARKS_AS_NUMBERS = (
+    "these look like the pencilmarks or the one-hot cells of a {0}x{0}, which are not read in this "
+    "form. Give a value for each cell, or a pencilmark line"
+)
 
 
 def is_pencilmark_line(field: str) -> bool:
@@ -36,7 +45,11 @@ def is_pencilmark_line(field: str) -> bool:
         return False
     placed = sum(field[at::size].upper().count(SYMBOLS[at]) for at in range(size))
     marks = len(field) - sum(map(field.count, NOT_ALLOWED))
-    return placed > size * size / 2 and placed >= 0.9 * marks
+    return bool(_are_in_their_places(placed, marks, size))
+
+
+def _are_in_their_places(placed: Array | int, marks: Array | int, size: int) -> Array | bool:
+    return (placed > size * size / 2) & (placed >= 0.9 * marks)
 
 
 def find_pencilmarks(text: str) -> str | None:
@@ -48,8 +61,7 @@ def read_pencilmark_lines(lines: Iterable[Line], context: ReadContext) -> Iterat
     """Ids, solutions and counts stand around the pencilmarks as they do around any puzzle."""
     header, is_first = None, True
     for line, text in lines:
-        if is_comment(text):
-            context.mentions.scan(text, line)
+        scan_text(text, line, context)
         if not text.strip() or is_comment(text):
             continue
         if is_first and re.fullmatch(r"\s*[0-9]{1,9}\s*", text):
@@ -58,26 +70,30 @@ def read_pencilmark_lines(lines: Iterable[Line], context: ReadContext) -> Iterat
             pass
         else:
             with context.puzzle_at(line):
-                yield _read_line(without_comment(text), header, line, context)
+                yield read_pencilmark_line(text, header, line, context)
         is_first = False
 
 
-def _read_line(text: str, header: Header | None, line: int, context: ReadContext) -> RawPuzzles:
-    marks = find_pencilmarks(text)
-    found = read_pencilmarks(marks, line) if marks else None
-    if marks and found:  # an empty grid stands in for the pencilmarks, so that the rest is read
-        text = text.replace(marks, "." * found.size**2, 1)
+def read_pencilmark_line(
+    text: str, header: Header | None, line: int, context: ReadContext
+) -> RawPuzzles:
+    text = without_comment(text)
+    marks = find_pencilmarks(text) or ""
+    stand_in = "." * SIZE_OF_LENGTH.get(len(marks), 0) ** 2  # with it, the rest can be read
+    regions = next(filter(is_region_map, FIELD.findall(text)), "") if marks else ""
+    text = text.replace(marks, stand_in, 1).replace(regions, "", 1)
     if not (fields := header.fields(text) if header else split_fields(text, context, False)):
         length = max(map(len, FIELD.findall(text)), default=0)
         raise BadPuzzle(f"{length} characters are not pencilmarks: a 9x9 has 729")
-    if not found and len(fields.puzzle) in SIZE_OF_LENGTH:
+    if not marks and len(fields.puzzle) in SIZE_OF_LENGTH:
         raise BadPuzzle("the symbols are not in the places of pencilmarks, unlike on other lines")
-    plain = parse_fields(fields, line, context)
-    for name, value in header.other_columns(text) if header else ():
-        warn_if_rules(name, value, line, plain.size**2, context)
-    if not found:
-        return plain
-    return replace(found, ids=plain.ids, solutions=plain.solutions, counts=plain.counts)
+    found = parse_fields(fields, line, context)
+    for name, value in header.other_columns(text) if header else [("", fields.unused)]:
+        warn_if_rules(name, marks if value == stand_in else value, line, found.size**2, context)
+    if marks and fields.puzzle == stand_in:
+        marked = read_pencilmarks(marks, line)
+        found = replace(marked, ids=found.ids, solutions=found.solutions, counts=found.counts)
+    return with_regions(found, regions) if regions else found
 
 
 def read_pencilmarks(field: str, line: int) -> RawPuzzles:
@@ -95,6 +111,22 @@ def read_pencilmarks(field: str, line: int) -> RawPuzzles:
     marks = {cell: values for cell, values in enumerate(allowed) if len(values) != 1}
     rules = shared_rules(size, None, False, extras=pencilmark_rules(marks, size))
     return RawPuzzles(size, givens, [line], rules=rules, first_value=1)
+
+
+def refuse_marks_read_as_grids(block: Block, context: ReadContext) -> None:
+    """Refuse numbers that stand for each value of each cell, and only happen to fill some grids."""
+    cells, size = block.batch.cells, block.batch.rules.size
+    smaller = SIZE_OF_LENGTH.get(size * size)
+    if smaller:
+        marks = np.count_nonzero(cells, axis=1)
+        placed = (cells == np.arange(size * size) % smaller + 1).sum(axis=1)
+        is_one_hot = (cells.max(axis=1) == 1) & (marks > size) & (marks < size * size)
+        suspects = is_one_hot | _are_in_their_places(placed, marks, smaller)
+        if suspects.any():
+            line = int(block.lines[suspects.argmax()])
+            raise context.error(line, MARKS_AS_NUMBERS.format(smaller))
+    if len(cells) == size and cells.max() == 1 and size < cells.sum() < cells.size:
+        raise context.error(int(block.lines[0]), MARKS_AS_NUMBERS.format(size))
 
 
 def pencilmark_rules(allowed: Mapping[int, Collection[int]], size: int) -> tuple[Rule, ...]:

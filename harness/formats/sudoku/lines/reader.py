@@ -29,9 +29,10 @@ from harness.formats.sudoku.lines.fields import (
 )
 from harness.formats.sudoku.lines.killer_code import KILLER_CODE, parse_killer_code
 from harness.formats.sudoku.lines.patterns import from_matches, pattern_like
+from harness.formats.sudoku.lines.pencilmarks import find_pencilmarks, read_pencilmark_line
 from harness.formats.sudoku.raw import BLANK_MARK, STRAY, BadPuzzle, RawPuzzles, is_comment
 from harness.formats.sudoku.region_maps import REGIONS, is_region_map, with_regions
-from harness.formats.sudoku.unused import RULES, warn_if_rules
+from harness.formats.sudoku.unused import RULES, scan_text, warn_if_rules
 from harness.formats.text import Chunk
 from solvers.sudoku.puzzle import MIN_SIZE
 
@@ -91,7 +92,7 @@ class LineParser:
         self._patterns_learnt = 0
 
     def read(self, text: str, line: int) -> RawPuzzles | None:
-        self.context.mentions.scan(text, line)
+        scan_text(text, line, self.context)
         if self._header and (self.quoted or re.search(r'(^|[,;\t|])"[^"]*$', text)):
             text, line = self._close_quote(text, line)
         if self._header and text.strip() == '""':
@@ -101,6 +102,8 @@ class LineParser:
         if ":k:" in text and (code := KILLER_CODE.search(text)):
             warn_if_rules("", text.replace(code[0], ""), line, 81, self.context)
             return parse_killer_code(code, line)
+        if find_pencilmarks(text):
+            return read_pencilmark_line(text, self._header, line, self.context)
         regions, text = self._take_region_map(text)
         fields = self._fields(text)
         if fields is None and regions and not self._header:  # a map on a line of its own
