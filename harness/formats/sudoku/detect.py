@@ -6,6 +6,7 @@ from itertools import chain
 from math import isqrt
 
 from harness.formats import text as decoding
+from harness.formats.fpuzzles.links import without_puzzles
 from harness.formats.sudoku import instances
 from harness.formats.sudoku.context import ReadContext
 from harness.formats.sudoku.documents import reader as documents
@@ -111,7 +112,7 @@ def _has_a_puzzle_on_each_line(sample: list[str], context: ReadContext) -> bool:
     for text in sample:
         if not (text := without_comment(text)).strip("-+=*_| "):
             continue  # a border
-        fields = FIELD.findall(text)
+        fields = FIELD.findall(without_puzzles(text))
         if SCIENTIFIC.search(text) or any(looks_like_cells(field, 37) for field in fields):
             return True
         words = separated_cells(text) or separated_cells(re.sub(r"^[^,;\t ]*.", "", text, count=1))

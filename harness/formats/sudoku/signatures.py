@@ -8,6 +8,7 @@ from harness.formats.fpuzzles import links
 from harness.formats.sudoku.context import ReadContext
 from harness.formats.sudoku.documents import reader as documents
 from harness.formats.sudoku.lines import pencilmarks
+from harness.formats.sudoku.lines.fields import holds_cells
 from harness.formats.sudoku.raw import Line, RawPuzzles, is_comment
 
 Reader = Callable[[Iterator[str], ReadContext], Iterator[RawPuzzles]]
@@ -27,16 +28,12 @@ def reader_by_signature(head: str) -> Reader | None:
         return _by_lines(documents.read_json_lines) if "]" in sample[0] else _read_json
     if not sample or re.match(r'\s*([{<]|\[\s*["\[{])', opening):
         return None  # JSON and XML may hold links and pencilmarks among their values
-    if any(map(links.holds_puzzle, sample)) or all(map(_is_only_a_link, sample)):
+    has_links = any(map(links.holds_puzzle, sample)) or all(map(links.TO_A_SITE.search, sample))
+    if has_links and not any(map(holds_cells, sample)):  # beside a grid, a link is only its source
         return _by_lines(documents.read_links)
     if any(map(pencilmarks.find_pencilmarks, sample)):
         return _by_lines(pencilmarks.read_pencilmark_lines)
     return None
-
-
-def _is_only_a_link(line: str) -> bool:
-    """A link beside a grid only says where the puzzle came from."""
-    return bool(links.TO_A_SITE.search(line)) and not re.search(r"[0-9.*_]{16}", line)
 
 
 def _by_lines(read: Callable[[Iterable[Line], ReadContext], Iterator[RawPuzzles]]) -> Reader:

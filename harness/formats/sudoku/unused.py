@@ -51,8 +51,15 @@ def scan_text(text: str, line: int, context: ReadContext) -> None:
 
 def warn_if_rules(name: str, value: str, line: int, area: int, context: ReadContext) -> None:
     """Warn of an unused column, attribute or text that could change a puzzle of `area` cells."""
-    if _may_be_rules(name, value, area):
+    if links.holds_puzzle(value):
+        warn_of_link(line, context)
+    elif _may_be_rules(name, value, area):
         _warn(name, value, line, context)
+
+
+def warn_of_link(line: int | None, context: ReadContext) -> None:
+    message = "the link beside this grid is not read. If it holds rules, give the link by itself"
+    context.warn(line, message)
 
 
 def _warn(name: str, value: str, line: int, context: ReadContext) -> None:

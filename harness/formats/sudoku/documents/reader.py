@@ -28,12 +28,14 @@ from harness.formats.sudoku.documents.records import (
     read_record,
     stated_kinds,
 )
+from harness.formats.sudoku.lines.fields import holds_cells
 from harness.formats.sudoku.raw import (
     BadPuzzle,
     Line,
     RawPuzzles,
     is_comment,
 )
+from harness.formats.sudoku.unused import scan_text
 from harness.formats.text import without_comments
 from solvers.sudoku.puzzle import MAX_SIZE
 
@@ -94,13 +96,16 @@ def read_json(text: str, context: ReadContext) -> Iterator[RawPuzzles]:
 def read_links(lines: Iterable[Line], context: ReadContext) -> Iterator[RawPuzzles]:
     """Read a file of links."""
     for line, text in lines:
+        scan_text(text, line, context)
         if not text.strip() or is_comment(text):
             continue
-        if not links.is_link(text):
-            context.warn(line, "this line is ignored, like any other with no link", kind="no link")
-            continue
         with context.puzzle_at(line):
-            yield from read_link(text, line, context)
+            if holds_cells(text):
+                raise BadPuzzle("a grid in a file of links: put the grids in a file of their own")
+            if links.is_link(text):
+                yield from read_link(text, line, context)
+            else:
+                context.warn(line, "this line is ignored, like any other with no link", "no link")
 
 
 def read_link(text: str, line: int, context: ReadContext) -> Iterator[RawPuzzles]:

@@ -23,6 +23,8 @@ NUMBERED_PUZZLE = re.compile(r"#[A-Za-z]?[0-9]{1,6}[\s:,;.].{0,40}?[0-9.*_]{16}"
 """A line such as `#12 ..3.5...`, which starts like a comment but holds a numbered puzzle."""
 LIBRARY_LINE = re.compile(r"\s*:[0-9]{4}(?:-\w+)?:[^:]*:[^:]*:(?P<struck_out>[^:]*)")
 """HoDoKu's `:technique:digits:puzzle:candidates struck out:`, in which no number is a count."""
+ROW = re.compile(r"[\s|,;]*+([0-9.*_][\s|,;]*+){9}[\s|,;0-9.*_]*|(\s*+[0-9.]\s++){3,7}[0-9.]\s*")
+RUN_OF_CELLS = re.compile(r"[0-9.*_]+|[0-9A-Z.*_]{100,}")
 SMALL_CELL = r"[0-9.*_xX?-]"
 """A cell of a grid up to 9x9."""
 
@@ -54,6 +56,12 @@ def is_grid(field: str, context: ReadContext) -> bool:
     if context.options.alphabet:
         return size == context.options.size
     return size <= 36 if size > 9 else bool(re.fullmatch(f"{SMALL_CELL}+", field))
+
+
+def holds_cells(text: str) -> bool:
+    """Whether a line has a whole grid or pencilmarks among its fields, or is a row of a grid."""
+    long = (field for field in FIELD.findall(text) if len(field) > 80 or grid_size(len(field)))
+    return bool(ROW.fullmatch(text)) or any(map(RUN_OF_CELLS.fullmatch, long))
 
 
 def is_full(field: str, context: ReadContext) -> bool:

@@ -6,8 +6,10 @@ from itertools import takewhile
 from math import isqrt
 from typing import Any
 
+from harness.formats.fpuzzles import links
 from harness.formats.sudoku.columns import Header, split, without_point
 from harness.formats.sudoku.context import MISSING_WORDS, ReadContext
+from harness.formats.sudoku.documents.reader import read_link
 from harness.formats.sudoku.lines.damaged import (
     FOOTER,
     SPREADSHEET_ERROR,
@@ -20,6 +22,7 @@ from harness.formats.sudoku.lines.fields import (
     NUMBERED_PUZZLE,
     Fields,
     diagnose,
+    holds_cells,
     is_full,
     is_grid,
     parse_fields,
@@ -32,7 +35,7 @@ from harness.formats.sudoku.lines.patterns import from_matches, pattern_like
 from harness.formats.sudoku.lines.pencilmarks import find_pencilmarks, read_pencilmark_line
 from harness.formats.sudoku.raw import BLANK_MARK, STRAY, BadPuzzle, RawPuzzles, is_comment
 from harness.formats.sudoku.region_maps import REGIONS, is_region_map, with_regions
-from harness.formats.sudoku.unused import RULES, scan_text, warn_if_rules
+from harness.formats.sudoku.unused import RULES, scan_text, warn_if_rules, warn_of_link
 from harness.formats.text import Chunk
 from solvers.sudoku.puzzle import MIN_SIZE
 
@@ -71,9 +74,20 @@ def _read_with_patterns(first: int, lines: list[str], reader: "LineParser") -> I
             yield from_matches(matches, first + at, reader.context)
         if at < len(lines):  # the line that did not match
             with reader.context.puzzle_at(first + at):
-                if found := reader.read(lines[at], first + at):
-                    yield found
+                yield from _read_line(lines[at], first + at, reader)
         at += 1
+
+
+def _read_line(text: str, line: int, reader: "LineParser") -> Iterator[RawPuzzles]:
+    """A link is the line's puzzle, unless a grid stands beside it."""
+    if links.holds_puzzle(text) and not is_comment(text) and not reader.quoted:
+        if not holds_cells(text):
+            yield from read_link(text, line, reader.context)
+            return
+        warn_of_link(line, reader.context)
+        text = links.without_puzzles(text)
+    if found := reader.read(text, line):
+        yield found
 
 
 class LineParser:
