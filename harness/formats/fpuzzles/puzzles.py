@@ -11,7 +11,8 @@ from typing import Any
 from harness.formats.fpuzzles import unread
 from harness.formats.fpuzzles.clues import CLUES, NEGATIVES, SWITCHES, Clue, whole_number
 from harness.formats.sudoku.context import ReadContext
-from harness.formats.sudoku.documents.records import claimed_solution, note_titles
+from harness.formats.sudoku.documents.keys import note_names
+from harness.formats.sudoku.documents.records import claimed_solution
 from harness.formats.sudoku.lines.pencilmarks import pencilmark_rules
 from harness.formats.sudoku.raw import BadPuzzle, RawPuzzles, plain_layout
 from harness.formats.sudoku.rules_json import shared_rules
@@ -27,17 +28,16 @@ PARITIES = {"Odd": variants.Odd, "Even": variants.Even}
 
 def read_puzzle(saved: dict[str, Any], line: int, context: ReadContext) -> RawPuzzles:
     cells, size = _cells(saved), len(saved["grid"])
-    unread.check_keys(saved, cells, line, context)
     try:
         givens, regions, marks = _read_cells(cells, size)
         stated = [*marks, *_switches(saved), *_clues(saved, size, regions, line, context)]
         rules = _rules(size, regions, stated, line, context)
     except ValueError as error:
         raise BadPuzzle(str(error)) from None
-    if rules.kinds == ("classic",):
-        note_titles(saved, line, context)
-        if not any(givens) and any(cell.get("value") for cell in cells):
-            context.warn(line, 'no value is marked as "given", so the grid is read as empty')
+    unread.check_keys(saved, cells, rules, line, context)
+    note_names(saved.get("title"), line, context, rules.kinds)
+    if rules.kinds == ("classic",) and not any(givens) and any(cell.get("value") for cell in cells):
+        context.warn(line, 'no value is marked as "given", so the grid is read as empty')
     unread.check_drawings(saved, line, context)
     unread.check_prose(saved, rules, line, context)
     found = RawPuzzles(

@@ -70,17 +70,21 @@ USUAL_WORDS = re.compile(
 
 
 def check_keys(
-    saved: dict[str, Any], cells: list[dict[str, Any]], line: int, context: ReadContext
+    saved: dict[str, Any],
+    cells: list[dict[str, Any]],
+    rules: Rules,
+    line: int,
+    context: ReadContext,
 ) -> None:
     """Refuse an unknown key that has the form of a rule, and warn of others."""
     unknown = {key: value for key, value in saved.items() if key not in KNOWN_KEYS}
     for key, value in unknown.items():
-        if (value is True or _objects(value)) and not is_metadata(key, holds_many=True):
+        if (value is True or _objects(value)) and not is_metadata(key, strict=True):
             raise BadPuzzle(f'"{key[:40]}" is an f-puzzles rule that is not known')
     clues = [clue for key in CLUES for clue in _objects(saved.get(key))]
     for objects, known in ((cells, CELL_KEYS), (clues, CLUE_KEYS)):
         unknown |= {k: v for each in objects for k, v in each.items() if v and k not in known}
-    check_unused(unknown, line, context)
+    check_unused(unknown, line, context, rules.kinds)
 
 
 def check_drawings(saved: dict[str, Any], line: int, context: ReadContext) -> None:

@@ -55,6 +55,7 @@ def read_npz(data: bytes, context: ReadContext) -> Iterator[RawPuzzles]:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             members = {name.removesuffix(".npy"): name for name in archive.namelist()}
             chosen = _choose(list(members), context)
+            _check_unused(archive, {n: members[n] for n in members if n not in chosen}, context)
             grids, *solutions = (_member(archive, members[name], context) for name in chosen)
     except (*DAMAGE, *UNSUPPORTED) as error:
         raise context.error(None, f"the npz archive is damaged or cut off: {error}") from None
@@ -79,13 +80,24 @@ def _choose(names: list[str], context: ReadContext) -> list[str]:
         raise context.error(None, f"which of {held} holds the puzzles? Name them, as in {example}")
     chosen = (puzzles or others) + solutions
     if unused := [name for name in names if name not in chosen]:
-        try:
-            check_unused({name: True for name in unused if is_rule_name(name)}, None, context)
-        except BadPuzzle as bad:
-            raise context.error(None, bad.cause) from None
         listed = ", ".join(f'"{name}"' for name in unused[:10]) + ", ..." * (len(unused) > 10)
         context.warn(None, f'the puzzles are in "{chosen[0]}". Not used: {listed}')
     return chosen
+
+
+def _check_unused(archive: zipfile.ZipFile, unused: dict[str, str], context: ReadContext) -> None:
+    """Refuse an array that is a rule. One that holds only False, a number or a word is none."""
+    for name in filter(is_rule_name, unused):
+        try:
+            with archive.open(unused[name]) as stream:
+                array = _load(stream, kinds="iufbU")
+            value = array.item() if array.size == 1 else array.size > 0
+        except BadPuzzle:
+            value = True
+        try:
+            check_unused({name: value}, None, context)
+        except BadPuzzle as bad:
+            raise context.error(None, bad.cause) from None
 
 
 def _member(archive: zipfile.ZipFile, name: str, context: ReadContext) -> Array:
@@ -96,14 +108,14 @@ def _member(archive: zipfile.ZipFile, name: str, context: ReadContext) -> Array:
         raise context.error(None, f"{name}: {bad.cause}") from None
 
 
-def _load(stream: IO[bytes]) -> Array:
+def _load(stream: IO[bytes], kinds: str = "iuf") -> Array:
     """Load an array, once its header has shown that it holds numbers and is not too large."""
     form = np.lib.format
     try:
         is_first_version = form.read_magic(stream) == (1, 0)
         read_header = form.read_array_header_1_0 if is_first_version else form.read_array_header_2_0
         shape, _, dtype = read_header(stream)
-        if dtype.kind not in "iuf":
+        if dtype.kind not in kinds:
             held = "pickled objects, which are never loaded" if dtype.hasobject else str(dtype)
             raise BadPuzzle(f"the array holds {held}: save it as integers or floats")
         if math.prod(shape) * dtype.itemsize > LARGEST_ARRAY:

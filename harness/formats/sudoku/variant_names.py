@@ -2,7 +2,8 @@
 
 import re
 import string
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 NAMES = {
@@ -37,6 +38,24 @@ NAMES = {
 }
 """What each variant is called. An everyday word, such as "arrow", counts only beside "sudoku"."""
 
+KINDS = {
+    "diagonal": "diagonal single-diagonal",
+    "jigsaw": "jigsaw extra-region",
+    "killer": "killer little-killer kenken extra-region",
+    "thermo": "thermometer slow-thermometer",
+    "consecutive": "difference non-consecutive",
+    "disjoint groups": "disjoint-groups extra-region",
+    "futoshiki": "greater-than",
+    "Kropki": "difference ratio negative-ratio",
+    "whispers": "whisper",
+    "odd-even": "odd even pencilmarks",
+    "arrow": "arrow double-arrow",
+    "XV": "xv negative-xv",
+    "miracle": "anti-knight",
+    **dict.fromkeys(["windoku", "asterisk", "centre dot", "girandola", "argyle"], "extra-region"),
+}
+"""The kinds of rule that can state a variant, where they are not called as the variant is."""
+
 ALONE = {"arrow", "arrows", "sandwich", "irregular", "hyper", "consecutive", "palindrome", "xv"}
 """These everyday words also count if they are a whole title or field."""
 
@@ -48,6 +67,10 @@ ONLY_LETTERS = (
     bytes(code for code in range(256) if chr(code) not in string.ascii_letters + "\n"),
 )
 """The arguments with which `bytes.translate` keeps only letters, in lower case, and line ends."""
+
+
+def is_stated(variant: str, kinds: Collection[str]) -> bool:
+    return any(kind in kinds for kind in KINDS.get(variant, variant.lower()).split())
 
 
 class Mention(NamedTuple):
@@ -81,29 +104,36 @@ class Mentions:
 
     def __init__(self) -> None:
         self.first: dict[str, Mention] = {}
-        self._unseen = list(SPELLINGS)
+        self._seen: set[str] = set()
         self._speaks_of_symmetry = False
 
     def may_be_in(self, texts: Iterable[str]) -> bool:
         """A quick test of many short texts. If it fails, `scan` would find nothing new in them."""
         return bool(self._candidates(_letters("\n".join(texts))))
 
-    def scan(self, text: str, first_line: int) -> None:
+    def scan(self, text: str, first_line: int, kinds: Collection[str] = ()) -> None:
+        """Note the variants that a text names, but for those that these kinds of rule state."""
         letters = _letters(text)
         self._speaks_of_symmetry |= b"symmetr" in letters
         for name in self._candidates(letters):
-            found = re.search(name.pattern, text, re.IGNORECASE | re.MULTILINE)
-            if found and name.variant not in self.first:
+            if name.variant in self._seen or is_stated(name.variant, kinds):
+                continue
+            if found := re.search(name.pattern, text, re.IGNORECASE | re.MULTILINE):
                 line = first_line + text.count("\n", 0, found.start())
                 self.first[name.variant] = Mention(line, found[0].strip())
-                self._unseen = [each for each in self._unseen if each.variant != name.variant]
+                self._seen.add(name.variant)
 
     def _candidates(self, letters: bytes) -> list[_Name]:
-        if not letters:
+        if not (spelt := _spelt_in(letters)):
             return []
-        names = [name for name in self._unseen if name.letters in letters]
+        names = [name for name in spelt if name.variant not in self._seen]
         # Generators say that the givens have "diagonal" symmetry, which is no rule.
         return [n for n in names if not (self._speaks_of_symmetry and b"diagonal" in n.letters)]
+
+
+@lru_cache(maxsize=8)
+def _spelt_in(letters: bytes) -> list[_Name]:
+    return [name for name in SPELLINGS if name.letters in letters]
 
 
 def _letters(text: str) -> bytes:

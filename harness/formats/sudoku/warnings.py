@@ -8,6 +8,7 @@ import numpy as np
 
 from harness.formats.options import RuleSet
 from harness.formats.sudoku.context import ReadContext
+from harness.formats.sudoku.variant_names import is_stated
 from harness.records.blocks import Block
 
 SPREADSHEET_DIGITS = 15
@@ -36,7 +37,7 @@ def _warn_of_named_variants(block: Block, last_line: float, context: ReadContext
         return  # these grids are validated under the rules of other puzzles
     for variant in [variant for variant, each in mentions.items() if each.line <= last_line]:
         line, words = mentions.pop(variant)
-        if variant not in (rules := block.batch.rules).kinds:
+        if not is_stated(variant, (rules := block.batch.rules).kinds):
             fix = f"add --rules {variant}" if variant in list(RuleSet) else "give it in JSON Lines"
             message = f"the file says {words!r}, but the puzzle is read as a {rules}"
             context.warn(line, f"{message}. If {variant} rules apply, {fix}")

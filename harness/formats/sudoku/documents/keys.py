@@ -10,10 +10,13 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any
 
+from harness.formats.fpuzzles import links
 from harness.formats.json_values import Large
 from harness.formats.sudoku.columns import plain_name
 from harness.formats.sudoku.context import ReadContext
 from harness.formats.sudoku.raw import BadPuzzle
+from harness.formats.sudoku.unused import NO_RULES, warn_of_link
+from harness.formats.sudoku.variant_names import NAMES, is_stated
 
 RULE_KEYS = ("box", "diagonal", "regions", "cages")
 METADATA = re.compile(
@@ -23,7 +26,7 @@ METADATA = re.compile(
     | difficulty|level|rating|rated|grade|score|star|se|er|tier|technique|strategy|strategies
     | date|day|year|time|timestamp|timing|created|updated|modified|published|made|generated
     | version|seed|generator|comment|note|description|message|status|success|tag|meta|metadata|info
-    | blank|empty|missing|count|unique|minimal|valid|solved|solvable|symmetry|result
+    | blank|empty|missing|count|unique|minimal|valid|solved|solvable|symmetry|symmetric|result
     | solution|answer|guess|guesses|backtrack|step|second|ms|split|dataset|page|schema|column
     | solver|task|reason|unknown|isomorph|repeat|limit|outcome|verdict|detail|stat|host|amortised
     | build|search|cpu|family|fill|objective|basis
@@ -31,6 +34,9 @@ METADATA = re.compile(
     re.VERBOSE,
 )
 """The last two lines are words from our own output."""
+FILLERS = {"is", "has", "was", "of", "at"}
+TITLES = re.compile(r"id$|name|title|label|comment|note|description|tag|info")
+"""The metadata that may say which variant a puzzle is."""
 COUNTS = re.compile(r"(clue|given|hint|total)s?")
 """These are metadata only if they hold a single value."""
 RULE_NAMES = re.compile(
@@ -46,13 +52,19 @@ RULE_NAMES = re.compile(
     )(line|cell|constraint|rule)?s?""",
     re.VERBOSE,
 )
+MEASURES = {"ratio", "difference", "minimum", "maximum"}
+"""These name rules, but not in a key such as `fill_ratio`."""
+CELLS = re.compile(
+    r'(?i)\[[0-9]+(\.0)?[,\]]|r[0-9]+c[0-9]|"[a-i][1-9]"|"row": [0-9]|\[(true|false)'
+)
+"""How cells look in the JSON of a list or an object."""
 KINDS = {"type", "kind", "variant", "variants", "mode", "category", "rules", "ruleset"}
+KINDS |= {"constraints"}
 """Keys whose text says what kind of puzzle this is."""
 PLAIN_KINDS = re.compile(
     r"classic|standard|normal|\bregular|sudoku|puzzle|rules?|apply|easy|medium|hard|expert|daily"
-    r"|[0-9]+x[0-9]+"
+    r"|[0-9]+x[0-9]+|\b(row|col|column|box|boxe|block)s?\b"
 )
-OTHER_NAMES = {"jigsaw": " irregular", "diagonal": " x", "greater-than": " futoshiki"}
 EXAMPLES = {
     "thermo": '"rules": [{"rule": "thermometer", "cells": ["r1c1", "r1c2", "r1c3"]}]',
     "knight": '"rules": [{"rule": "anti-knight"}]',
@@ -73,12 +85,21 @@ def is_rule_name(key: str) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def is_metadata(key: str, holds_many: bool) -> bool:
-    """One known word will do for a single value. A list or an object could hide much more."""
-    words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", key)]
-    if holds_many:
+def is_metadata(key: str, strict: bool) -> bool:
+    """One known word will do, unless `strict`. That is for a switch, a list or an object."""
+    words = {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", key)} - FILLERS
+    if strict:
         return bool(words) and all(map(METADATA.fullmatch, words))
+    if any(is_rule_name(word) or word in ("knight", "king") for word in words - MEASURES):
+        return False
     return any(METADATA.fullmatch(word) or COUNTS.fullmatch(word) for word in words)
+
+
+def note_names(value: Any, line: int, context: ReadContext, kinds: Collection[str]) -> None:
+    """Note the variants that a title or a list of tags names, and that `kinds` do not state."""
+    for text in value if isinstance(value, list) else [value]:
+        if isinstance(text, str):
+            context.mentions.scan(text.replace("\n", " "), line, kinds)
 
 
 def check_unused(
@@ -91,15 +112,33 @@ def check_unused(
     for key, value in unused.items():
         if value is None or value is False or value in ("", [], {}):
             continue
-        if is_rule_name(key) and (type(value) not in (int, float) or value == 1):  # not a measure
-            raise BadPuzzle(f'"{key}" is a rule that is not read in this form. {_advice(key)}')
-        if plain_name(key) in KINDS:
+        name, holds_many = plain_name(key), isinstance(value, list | dict | Large)
+        if is_rule_name(key):
+            if value is True or (holds_many and CELLS.search(_as_text(value))):
+                raise BadPuzzle(f'"{key}" is a rule that is not read in this form. {_advice(key)}')
+            if not holds_many and NO_RULES.fullmatch(plain_name(str(value))):
+                continue
+        if name in KINDS:
             _check_kind(key, value, kinds, line, context)
-        elif not is_metadata(key, isinstance(value, list | dict | Large)):
+        elif isinstance(value, str) and links.holds_puzzle(value):
+            warn_of_link(line, context)
+        elif not is_metadata(key, strict=holds_many or value is True):
             context.warn(line, _ignored(key))
+        elif TITLES.search(name):
+            note_names(value, line or 1, context, kinds)
         if isinstance(value, dict):
-            inner = {k: v for k, v in value.items() if is_rule_name(k) or k in KINDS}
+            inner = {k: v for k, v in value.items() if _may_state_rules(k)}
             check_unused(inner, line, context, kinds)
+
+
+def _may_state_rules(key: str) -> bool:
+    """Whether a key is looked at even inside an object that is not read."""
+    return is_rule_name(key) or key in KINDS or key in ("title", "name", "description", "tags")
+
+
+def _as_text(value: Any) -> str:
+    """Return a value as JSON. A part that is too large to decode is taken to hold cells."""
+    return value if isinstance(value, str) else json.dumps(value, default=lambda _: [0])
 
 
 def _check_kind(
@@ -107,10 +146,8 @@ def _check_kind(
 ) -> None:
     if key == "rules" and isinstance(value, list) and isinstance(value[0], dict):
         raise BadPuzzle('"rules" must be in the same object as the grid of each puzzle')
-    said = value if isinstance(value, str) else json.dumps(value, default=lambda _: "...")
-    stated = [
-        plain_name(kind) + OTHER_NAMES.get(kind, "") for kind in (*kinds, context.options.rules)
-    ]
+    said, kinds = _as_text(value), (*kinds, context.options.rules)
+    stated = [*map(plain_name, kinds), *(NAMES[each] for each in NAMES if is_stated(each, kinds))]
     words = re.findall(r"[^\W\d_]+", PLAIN_KINDS.sub("", said.lower()))
     if not all(any(word in names for names in stated) for word in words):
         context.warn(

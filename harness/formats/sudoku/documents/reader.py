@@ -20,7 +20,7 @@ from harness.formats.sudoku.documents.grids import (
     looks_like_grid,
     read_grid,
 )
-from harness.formats.sudoku.documents.keys import check_unused, is_rule_name
+from harness.formats.sudoku.documents.keys import check_unused, is_rule_name, note_names
 from harness.formats.sudoku.documents.records import (
     PUZZLE_KEYS,
     SOLUTION_KEYS,
@@ -226,6 +226,8 @@ class _Search:
                     )
                     context.warn(line, message)
                 yield found
+            if found and not is_rule_name(key):
+                note_names(key, line, context, kinds)
             if not found and not key.isdecimal() and (len(unused) < MOST_KEYS or is_rule_name(key)):
                 unused[key] = item
         if has_puzzles:

@@ -10,7 +10,7 @@ from harness.formats.sudoku.context import ReadContext
 from harness.formats.sudoku.documents import cages as json_cages
 from harness.formats.sudoku.documents.cells import CellReader, is_whole
 from harness.formats.sudoku.documents.grids import looks_like_grid, read_grid
-from harness.formats.sudoku.documents.keys import RULE_KEYS, check_unused, is_rule_name
+from harness.formats.sudoku.documents.keys import RULE_KEYS, check_unused, is_rule_name, note_names
 from harness.formats.sudoku.lines.fields import is_grid
 from harness.formats.sudoku.raw import JSON_LINE, BadPuzzle, RawPuzzles
 from harness.formats.sudoku.rules_json import rules_from_json, with_rules
@@ -48,8 +48,9 @@ def read_record(record: dict[str, Any], line: int, context: ReadContext) -> RawP
         if type(stated := fields.get(name)) is int and found.size not in (stated, stated**2):
             context.warn(line, f'"{name}" is {stated}, but the grid\'s size is {found.size}')
     title = next((fields[name] for name in ID_KEYS if fields.get(name) is not None), None)
-    if not found.rules:
-        note_titles(fields, line, context)
+    for name in ("id", "name", "title"):
+        if name in fields:
+            note_names(fields[name], line, context, found.rules.kinds if found.rules else ())
     count = fields.get("count")
     if count is not None and (
         type(count) not in (int, float) or not 0 <= count < 2**62 or count % 1
@@ -116,13 +117,6 @@ def _check_other_keys(
             context.warn(line, f'the grid under "{key}" is not read: "{puzzle_key}" is the puzzle')
             del unused[key]
     check_unused(unused, line, context, stated_kinds(found))
-
-
-def note_titles(fields: dict[str, Any], line: int, context: ReadContext) -> None:
-    """A puzzle that states no rules may still name some, as the title "Sudoku X" does."""
-    for key in ("title", "name", "description"):
-        if isinstance(text := fields.get(key), str):
-            context.mentions.scan(text.replace("\n", " "), line)
 
 
 def stated_kinds(found: RawPuzzles) -> set[str]:
