@@ -194,6 +194,14 @@ CLUES: dict[str, Callable[[Clue], Iterator[Rule]]] = {
     "clone": _clone,
 }
 """The keys that hold a list of clues."""
+VALUE_KEYS = {
+    "value": {
+        *("killercage", "extraregion", "littlekillersum", "sandwichsum", "xsum", "skyscraper"),
+        *("whispers", "difference", "ratio", "xv"),
+    },
+    "values": {"quadruple"},
+}
+"""The clues that use each of these fields."""
 SWITCHES: dict[str, Rule] = {
     "diagonal-": variants.SingleDiagonal(rising=False),
     "diagonal+": variants.SingleDiagonal(rising=True),

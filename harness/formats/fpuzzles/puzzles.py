@@ -9,7 +9,14 @@ from dataclasses import replace
 from typing import Any
 
 from harness.formats.fpuzzles import unread
-from harness.formats.fpuzzles.clues import CLUES, NEGATIVES, SWITCHES, Clue, whole_number
+from harness.formats.fpuzzles.clues import (
+    CLUES,
+    NEGATIVES,
+    SWITCHES,
+    VALUE_KEYS,
+    Clue,
+    whole_number,
+)
 from harness.formats.sudoku.context import ReadContext
 from harness.formats.sudoku.documents.keys import note_names
 from harness.formats.sudoku.documents.records import claimed_solution
@@ -121,6 +128,9 @@ def _clues(
             def warn(message: str, key: str = key, number: int = number) -> None:
                 context.warn(line, f'"{key}" {number} {message}', f"{line} {key} {message[:12]}")
 
+            for field, users in VALUE_KEYS.items():
+                if key not in users and fields.get(field) not in (None, "", []):
+                    warn(f'has a "{field}", which is ignored. It may change the rule')
             try:
                 yield from rules_of(Clue(fields, size, regions, warn))
             except ValueError as error:

@@ -93,13 +93,18 @@ def check_drawings(saved: dict[str, Any], line: int, context: ReadContext) -> No
     lines = {str(clue.get("lines")) for key in stated for clue in _objects(saved[key])} - {"None"}
 
     def is_picture(drawing: dict[str, Any]) -> bool:
-        named = plain_name(str(drawing.get("fromConstraint", "")))
-        return any(key[:4] in named for key in stated) or str(drawing.get("lines")) in lines
+        named = _stem(str(drawing.get("fromConstraint", "")))
+        return named in map(_stem, stated) or str(drawing.get("lines")) in lines
 
     if drawn := [key for key in DRAWINGS if not all(map(is_picture, _objects(saved.get(key))))]:
         keys = ", ".join(f'"{key}"' for key in drawn)
         message = f"the drawings under {keys} are ignored, but they may stand for a rule"
         context.warn(line, message, kind=f"{line} {message}")
+
+
+def _stem(name: str) -> str:
+    """Reduce a rule's name, so that "German Whispers" and "Renban Line" equal their keys."""
+    return re.sub(r"^german|(line|sum)?s?$", "", plain_name(name))
 
 
 def check_prose(saved: dict[str, Any], rules: Rules, line: int, context: ReadContext) -> None:

@@ -20,6 +20,7 @@ from harness.formats.sudoku.lines.fields import (
     parse_fields,
     separated_cells,
 )
+from harness.formats.sudoku.lines.killer_code import KILLER_CODE, parse_killer_code
 from harness.formats.sudoku.lines.pencilmarks import is_pencilmark_line, read_pencilmarks
 from harness.formats.sudoku.raw import (
     BadPuzzle,
@@ -35,6 +36,8 @@ CELL = re.compile(r"-?[0-9]{0,3}(\.0)?|[.*_xX?]|nan|NaN")
 def looks_like_grid(value: Any, context: ReadContext) -> bool:
     if isinstance(value, str):
         if is_grid(value, context) or looks_like_cells(re.sub(r"\s", "", value), 40):
+            return True
+        if KILLER_CODE.fullmatch(value.strip()):
             return True
         return (parts := _separated(value)) is not None and looks_like_grid(parts, context)
     if not isinstance(value, list) or len(value) < 4:
@@ -133,6 +136,8 @@ def read_grid(value: Any, line: int, context: ReadContext) -> RawPuzzles:
             return read_pencilmarks(value.strip(), line)
         if is_grid(value, context):
             return RawPuzzles(isqrt(len(value)), context.characters(value), [line])
+        if code := KILLER_CODE.fullmatch(value.strip()):
+            return parse_killer_code(code, line)
         value = _separated(value) or value
     if found := _read_integers(value, line, context):
         return found

@@ -300,7 +300,9 @@ def _puzzle(value: Any, line: int, context: ReadContext) -> RawPuzzles | None:
 
         return read_puzzle(value, line, context)
     if isinstance(value, dict):
-        return read_record(value, line, context)
+        if not (found := read_record(value, line, context)) and _lacks_only_a_size(value):
+            raise BadPuzzle('this looks like an f-puzzles object, but "size" is missing')
+        return found
     if looks_like_grid(value, context):
         return read_grid(value, line, context)
     if size_covered(value):
@@ -316,6 +318,12 @@ def _is_from_fpuzzles(value: Any) -> bool:
         case {"size": _, "grid": [[dict(), *_], *_]}:
             return True
     return False
+
+
+def _lacks_only_a_size(value: dict[str, Any]) -> bool:
+    if not _is_from_fpuzzles(value | {"size": None}):
+        return False
+    return any(cell == {} or "given" in cell for cell in value["grid"][0] if isinstance(cell, dict))
 
 
 def _named(found: RawPuzzles, path: str, context: ReadContext) -> RawPuzzles:
