@@ -120,7 +120,7 @@ def test_bad_cages(cage, cause):
 
 @pytest.mark.parametrize(
     ("key", "value"),
-    [("thermos", [[0, 1]]), ("antiKnight", True), ("anti_king", 1), ("Arrows", {"r1c1": []})],
+    [("thermos", [[0, 1]]), ("antiKnight", True), ("anti_king", True), ("Arrows", {"r1c1": []})],
 )
 def test_a_key_that_is_a_rule_is_refused_wherever_it_stands(key, value):
     for document in (

@@ -55,9 +55,10 @@ RULE_NAMES = re.compile(
 MEASURES = {"ratio", "difference", "minimum", "maximum"}
 """These name rules, but not in a key such as `fill_ratio`."""
 CELLS = re.compile(
-    r'(?i)\[[0-9]+(\.0)?[,\]]|r[0-9]+c[0-9]|"[a-i][1-9]"|"row": [0-9]|\[(true|false)'
+    r'(?i)\[[0-9]+(\.0)?[,\]]|r[0-9]+c[0-9]|"[a-i][1-9]"|"row": [0-9]|[\[ ]true[,\]}]'
+    r"|(?<![.0-9])[0-9]{16}|[a-z]{36}"
 )
-"""How cells look in the JSON of a list or an object."""
+"""How cells, switches and maps look in JSON."""
 KINDS = {"type", "kind", "variant", "variants", "mode", "category", "rules", "ruleset"}
 KINDS |= {"constraints"}
 """Keys whose text says what kind of puzzle this is."""
@@ -114,7 +115,7 @@ def check_unused(
             continue
         name, holds_many = plain_name(key), isinstance(value, list | dict | Large)
         if is_rule_name(key):
-            if value is True or (holds_many and CELLS.search(_as_text(value))):
+            if value is True or CELLS.search(_as_text(value)):
                 raise BadPuzzle(f'"{key}" is a rule that is not read in this form. {_advice(key)}')
             if not holds_many and NO_RULES.fullmatch(plain_name(str(value))):
                 continue
@@ -127,12 +128,14 @@ def check_unused(
         elif TITLES.search(name):
             note_names(value, line or 1, context, kinds)
         if isinstance(value, dict):
-            inner = {k: v for k, v in value.items() if _may_state_rules(k)}
+            inner = {k: v for k, v in value.items() if _may_state_rules(k, v)}
             check_unused(inner, line, context, kinds)
 
 
-def _may_state_rules(key: str) -> bool:
+def _may_state_rules(key: str, value: Any) -> bool:
     """Whether a key is looked at even inside an object that is not read."""
+    if key in MEASURES and type(value) in (int, float):
+        return False
     return is_rule_name(key) or key in KINDS or key in ("title", "name", "description", "tags")
 
 
@@ -161,7 +164,11 @@ def _check_kind(
 @lru_cache(maxsize=1024)
 def _ignored(key: str) -> str:
     close = get_close_matches(plain_name(key), RULE_KEYS, n=1, cutoff=0.8)
-    hint = f'Did you mean "{close[0]}"?' if close else 'If it is a rule, write it under "rules"'
+    hint = (
+        f'Did you mean "{close[0]}"?'
+        if close and close[0] != key
+        else 'If it is a rule, write it under "rules"'
+    )
     return f'the key "{key[:40]}" is ignored. {hint}'
 
 

@@ -77,11 +77,10 @@ def read_pencilmark_lines(lines: Iterable[Line], context: ReadContext) -> Iterat
 def read_pencilmark_line(
     text: str, header: Header | None, line: int, context: ReadContext
 ) -> RawPuzzles:
-    text = without_comment(text)
-    marks = find_pencilmarks(text) or ""
+    marks = find_pencilmarks(without_comment(text)) or ""
     stand_in = "." * SIZE_OF_LENGTH.get(len(marks), 0) ** 2  # with it, the rest can be read
     regions = next(filter(is_region_map, FIELD.findall(text)), "") if marks else ""
-    text = text.replace(marks, stand_in, 1).replace(regions, "", 1)
+    text = without_comment(text).replace(marks, stand_in, 1).replace(regions, "", 1)
     if not (fields := header.fields(text) if header else split_fields(text, context, False)):
         length = max(map(len, FIELD.findall(text)), default=0)
         raise BadPuzzle(f"{length} characters are not pencilmarks: a 9x9 has 729")
