@@ -10,8 +10,9 @@ from collections.abc import Sequence
 from math import isqrt
 from operator import eq
 
+from harness.formats.sudoku.added_rules import with_rules
 from harness.formats.sudoku.raw import BLANK_MARK, BLANKS, BadPuzzle, RawPuzzles, grid_size
-from harness.formats.sudoku.rules_json import shared_rules, with_rules
+from harness.formats.sudoku.rules_json import shared_rules
 
 Symbols = bytes | Sequence[str]
 """A grid's cells, as codes or as they were written."""

@@ -1,13 +1,11 @@
 """Rules as they are written in our JSON Lines format, and in a stored run."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 from harness.formats.sudoku.documents.cells import is_whole
 from harness.formats.sudoku.extras_json import rule_from_json, rule_to_json
-from harness.formats.sudoku.raw import BadPuzzle, RawPuzzles
 from solvers import Cage, Puzzle, Rule, Rules
 from solvers.sudoku.puzzle import Box
 
@@ -68,21 +66,6 @@ def shared_rules(
 ) -> Rules:
     """Return one object for equal rules, so that their tables are computed only once."""
     return Rules(size, box=box, diagonal=diagonal, regions=regions, cages=cages, extras=extras)
-
-
-def with_rules(puzzle: RawPuzzles, added: Rules, states_boxes: bool) -> RawPuzzles:
-    """Add rules to those that a puzzle has. Only its boxes give way, to others that are stated."""
-    if own := puzzle.rules:
-        houses = own if puzzle.states_boxes and not states_boxes else added
-        if own.regions and own.regions != houses.regions:
-            raise BadPuzzle("the puzzle has two region maps, which differ")
-        diagonal = own.diagonal or added.diagonal
-        cages, extras = own.cages + added.cages, own.extras + added.extras
-        try:
-            added = shared_rules(own.size, houses.box, diagonal, houses.regions, cages, extras)
-        except ValueError as error:
-            raise BadPuzzle(str(error)) from None
-    return replace(puzzle, rules=added, states_boxes=states_boxes or puzzle.states_boxes)
 
 
 def _integers(value: object, name: str) -> tuple[int, ...]:

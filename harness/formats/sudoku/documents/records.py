@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from harness.formats.plugins import class_named
+from harness.formats.sudoku.added_rules import with_rules
 from harness.formats.sudoku.columns import NAMES, plain_name
 from harness.formats.sudoku.context import ReadContext
 from harness.formats.sudoku.documents import cages as json_cages
@@ -13,7 +14,7 @@ from harness.formats.sudoku.documents.grids import looks_like_grid, read_grid
 from harness.formats.sudoku.documents.keys import RULE_KEYS, check_unused, is_rule_name, note_names
 from harness.formats.sudoku.lines.fields import is_grid
 from harness.formats.sudoku.raw import JSON_LINE, BadPuzzle, RawPuzzles
-from harness.formats.sudoku.rules_json import rules_from_json, with_rules
+from harness.formats.sudoku.rules_json import rules_from_json
 from solvers import Rules
 from solvers.sudoku.puzzle import box_shapes
 
