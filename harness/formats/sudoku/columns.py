@@ -3,6 +3,7 @@
 import csv
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import zip_longest
 
 from harness.formats.sudoku.lines.fields import Fields
@@ -18,6 +19,7 @@ QUOTES = " \t\"'="
 """What may stand around a value: spreadsheets keep digits as text by writing `="007"` or `'007`."""
 
 
+@lru_cache(maxsize=256)
 def plain_name(name: str) -> str:
     """Reduce a name to lower-case letters and digits, so that `Solution_Count` is found."""
     return re.sub(r"[\W_]", "", name.lower())
