@@ -23,6 +23,10 @@ MOST_MISPLACED = 2
 
 
 def is_region_map(symbols: Symbols) -> bool:
+    if isinstance(symbols, bytes) and (
+        BLANK_MARK in symbols or symbols.count(0) ** 2 > 4 * len(symbols)
+    ):
+        return False  # the quick way out for a puzzle, which has blanks
     size = grid_size(len(symbols))
     if not size or not _has_a_corner_like_its_neighbour(symbols, size):
         return False
