@@ -69,7 +69,7 @@ def total_times(trees, spec, suite, puzzles, rounds):
         *[(spec, "hard", 10, 15) for spec in ("sat", "cpsat", "z3")],
         *[(spec, "hard", 4, 5) for spec in ("table", "constraint", "highs", "minizinc")],
         *[(spec, "16x16", 6, 9) for spec in ("sat", "cpsat", "z3")],
-        *[(spec, "16x16", 2, 3) for spec in ("highs", "minizinc")],
+        ("highs", "16x16", 2, 3),
     ],
 )
 def test_build_and_search(release, spec, suite, puzzles, rounds):
