@@ -12,6 +12,7 @@ from support import ROGUES, puzzle, rows, solutions
 
 import harness
 from harness.check.lowering import mismatch
+from harness.testing import assert_correct
 from solvers import Answer, Fault, Rule, Rules, Solver, SpecError, Symmetry, Task, load
 from solvers.interface import why_declined
 from solvers.model import Linear
@@ -303,3 +304,9 @@ def test_a_users_rule_reaches_a_process_that_cannot_import_it():
     sent = pickle.dumps(below([0, 1], 2))
     done = subprocess.run([sys.executable, "-c", script], input=sent, capture_output=True)
     assert done.stdout == b"-2\n", done.stderr
+
+
+def test_check_says_which_declared_rule_it_had_no_puzzles_for():
+    Path("f.py").write_text("def solve(rows, rules): pass")
+    with pytest.raises(AssertionError, match="the rule below was not checked"):
+        assert_correct("f.py:solve:rules=classic+below", budget=0, sizes=4)

@@ -12,6 +12,7 @@ from harness.records.errors import BrokenRule
 from harness.records.outcomes import Outcome
 from solvers import Grid, Puzzle, Query, Rules, Task
 from solvers.sudoku.notation import line_form
+from solvers.sudoku.unloaded import UnloadedRule
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,8 @@ class Failure:
             words += ["--limit", str(self.query.limit)]
         if self.query.timeout and self.query.timeout > 10:
             words += ["--timeout", f"{self.query.timeout:g}"]
+        if any(isinstance(rule, UnloadedRule) for rule in self.puzzle.rules.extras):
+            words += ["--plugin", "FILE_OF_YOUR_RULES.py"]
         feed = ["printf", r"%s\n", *map(_one_line, self.before)] if self.before else ["echo"]
         return f"{shlex.join([*feed, self.text])} | {shlex.join(words)}"
 

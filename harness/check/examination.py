@@ -53,6 +53,8 @@ class Result:
     rules: list[str] = field(default_factory=list)
     unreached: list[str] = field(default_factory=list)
     """The variant rules that it takes, but that the budget ran out before."""
+    unchecked: list[str] = field(default_factory=list)
+    """The user's own rules that its spec declares, but that none of the given puzzles has."""
     tasks: list[Task] = field(default_factory=list)
     declined: str | None = None
     solved_any: bool = False
@@ -102,8 +104,11 @@ class Examination:
             asked = queries if thorough or len(queries) < len(Task) else queries[1::2]
             fixed = partial(cases.conformance, supply, thorough)
             self._conformance(supply.rules, fixed, asked, thorough)
+        given = set[str]()
         for block in files:
+            given.update(block.batch.rules.kinds)
             self._given_puzzles(block, self._options.timeout)
+        result.unchecked = [name for name in self._scope.own_rules if name not in given]
         for block in filter(self._in_scope, saved):
             self._given_puzzles(block, self._time_limit(self._options.budget / 4))
         deadline = time.monotonic() + self._options.budget

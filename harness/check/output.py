@@ -47,6 +47,8 @@ def show(out: Console, checked: Checked) -> None:
             result.rules[0] if len(result.rules) == 1 else counted(len(result.rules), "rule set")
         )
         terminal.say(out, f"  on {rules}, under {', '.join(result.tasks)}", "dim")
+    for name in result.unchecked:
+        terminal.say(out, f"  the rule {name} was not checked: give some puzzles with it", "yellow")
     if result.unreached:
         left = counted(len(result.unreached), "more rule set")
         advice = "raise --budget, or pick some with --rules"

@@ -37,6 +37,8 @@ class Scope:
     """The rules to check if the user picked none. `of` fills these in."""
     is_declared: bool = False
     """Whether the rules on offer are those that the solver's spec declares."""
+    own_rules: tuple[str, ...] = ()
+    """The user's own rules among those declared, for which no puzzles can be made."""
 
     def of(self, entrant: Entrant) -> "Scope":
         """Fill in what the flags left open.
@@ -59,6 +61,9 @@ class Scope:
             self.picked,
             _mixes_of(declared("rules", "classic")),
             is_declared=True,
+            own_rules=tuple(
+                n for n in declared("rules", "classic") if n not in {*Variant, *DRAWINGS}
+            ),
         )
 
     @property
