@@ -29,6 +29,7 @@ def check(spec, referee="auto", **terms):
 
 
 @pytest.mark.parametrize("bug", BUGS)
+@pytest.mark.slow
 def test_every_planted_bug_is_caught_within_the_default_budget(bug):
     checked = check(f"{PLANTED}:Planted:bug={bug}", scope=Scope(tasks=(Task(BUGS[bug]),)))
     assert checked.status == 1
