@@ -13,7 +13,7 @@ from support import ROGUES, puzzle, rows, solutions
 import harness
 from harness.check.lowering import mismatch
 from harness.testing import assert_correct
-from solvers import Answer, Fault, Rule, Rules, Solver, SpecError, Symmetry, Task, load
+from solvers import Answer, BatchSolver, Fault, Rule, Rules, Solver, SpecError, Symmetry, Task, load
 from solvers.interface import why_declined
 from solvers.model import Linear
 from solvers.sudoku import variants as v
@@ -310,3 +310,16 @@ def test_check_says_which_declared_rule_it_had_no_puzzles_for():
     Path("f.py").write_text("def solve(rows, rules): pass")
     with pytest.raises(AssertionError, match="the rule below was not checked"):
         assert_correct("f.py:solve:rules=classic+below", budget=0, sizes=4)
+
+
+def test_the_rules_are_lowered_before_the_clock_starts_for_every_kind_of_solver():
+    class OneByOne(Solver):
+        def search(self, model, limit):
+            return Answer(0, stats={"lowered": "problem" in vars(model.rules)})
+
+    class InBatches(BatchSolver):
+        def search_batch(self, batch, query):
+            return [Answer(0, stats={"lowered": "problem" in vars(batch.rules)})] * len(batch)
+
+    found = rows([OneByOne, InBatches], [puzzle("11" + "." * 79)], referee="none")
+    assert [row["stats"] for row in found] == [{"lowered": 1}] * 2
