@@ -42,6 +42,9 @@ def read_text(text: Iterator[str], context: ReadContext) -> Iterator[RawPuzzles]
     def document() -> str:
         return decoding.join_whole(text, "", source)
 
+    def lines() -> list[Line]:
+        return gather_lines(text, context)
+
     if re.match(r"<[?!a-zA-Z]", opening) and re.search(
         r"(?i)<\?xml|<[\w:]*(opensudoku|game)", start
     ):
@@ -51,23 +54,12 @@ def read_text(text: Iterator[str], context: ReadContext) -> Iterator[RawPuzzles]
     if _is_json(sample):
         records = [text for text in sample[1:3] if text[0] == opening[0] == "{" and opening[9:]]
         if len(sample) > 1 and any(map(documents.is_complete_value, [opening, *records])):
-            return documents.read_json_lines(_numbered(decoding.line_chunks(text, source)), context)
+            return documents.read_json_lines(decoding.numbered_lines(text, source), context)
         return documents.read_json(document(), context)
     if len(head.partition("\n")[0]) >= decoding.LONGEST_LINE // 2 and "\n" not in start:
         raise context.error(1, f"a line longer than {decoding.LONGEST_LINE:,} characters")
-    return _read_plain_text(text, sample, context)
-
-
-def _read_plain_text(
-    text: Iterator[str], sample: list[str], context: ReadContext
-) -> Iterator[RawPuzzles]:
-    source = context.source
-
-    def lines() -> list[Line]:
-        return gather_lines(text, context)
-
     if instances.ARRAY.search("\n".join(sample)):
-        return instances.read_dzn(decoding.join_whole(text, "", source), context)
+        return instances.read_dzn(document(), context)
     refuse_unsupported(sample, context)
     if is_candidate_grid(sample):
         return read_candidate_grids(lines(), context)
@@ -80,10 +72,6 @@ def _read_plain_text(
     if delimiter := delimiter_of(sample):
         return read_sheet(lines(), delimiter, context)
     return read_grids(lines(), context)
-
-
-def _numbered(chunks: Iterator[decoding.Chunk]) -> Iterator[Line]:
-    return (line for first, lines in chunks for line in enumerate(lines, first))
 
 
 def _is_json(sample: list[str]) -> bool:

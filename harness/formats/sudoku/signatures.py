@@ -38,8 +38,7 @@ def reader_by_signature(head: str) -> Reader | None:
 
 def _by_lines(read: Callable[[Iterable[Line], ReadContext], Iterator[RawPuzzles]]) -> Reader:
     def reader(text: Iterator[str], context: ReadContext) -> Iterator[RawPuzzles]:
-        chunks = decoding.line_chunks(text, context.source)
-        return read((line for first, lines in chunks for line in enumerate(lines, first)), context)
+        return read(decoding.numbered_lines(text, context.source), context)
 
     return reader
 
