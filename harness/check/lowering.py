@@ -7,6 +7,7 @@ from random import Random
 
 import numpy as np
 
+from harness.families.sudoku.filling import relabelled
 from harness.families.sudoku.isomorphs import count_isomorphs, disguise
 from harness.judging.validator import are_solutions
 from solvers import Batch, Puzzle, Rules
@@ -69,5 +70,4 @@ def _grids(houses: Rules) -> Iterator[tuple[int, ...]]:
             givens[cell] = value
         for grid in solver.solve(Puzzle(houses, tuple(givens))).grids:
             for _ in range(RELABELLINGS):
-                labels = random.sample(houses.values, houses.size)
-                yield tuple(labels[value - 1] for value in grid)
+                yield tuple(relabelled(grid, houses.size, random))

@@ -138,7 +138,5 @@ def _blaming_the_rules(rules: Rules) -> Iterator[None]:
     try:
         yield
     except Exception as error:  # A user may have written one of the rules.
-        raise BrokenRule(
-            f"the rules of a {rules} puzzle could not make an isomorph: "
-            f"{type(error).__name__}: {error}"
-        ) from error
+        name = f"the rules of a {rules} puzzle"
+        raise BrokenRule.of(name, "could not make an isomorph", error) from error

@@ -190,8 +190,5 @@ def _codes(numbers: Array) -> Array:
 
 def _with_layouts(found: RawPuzzles) -> Iterator[RawPuzzles]:
     """Numbers of two digits need spaces between them in an answer. A layout is one puzzle's."""
-    area, layout = found.size**2, plain_layout(found.size)
-    for index, line in enumerate(found.lines):
-        part = slice(index * area, (index + 1) * area)
-        claim = found.solutions and found.solutions[part]
-        yield replace(found, codes=found.codes[part], lines=[line], solutions=claim, layout=layout)
+    layout = plain_layout(found.size)
+    return (replace(found.single(index), layout=layout) for index in range(len(found.lines)))
