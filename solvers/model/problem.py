@@ -79,9 +79,3 @@ class Problem:
     def span(self, linear: Linear) -> int:
         """The greatest value that a sum can have, less the least."""
         return sum(abs(w) * (self.domains[v][-1] - self.domains[v][0]) for v, w in linear.terms)
-
-    def holds(self, values: Sequence[int]) -> bool:
-        """Whether a value for each variable, hidden ones too, meets every domain and constraint."""
-        return all(
-            value in domain for value, domain in zip(values, self.domains, strict=True)
-        ) and all(constraint.holds(values) for constraint in self.constraints)
