@@ -10,10 +10,11 @@ from solvers.errors import BadAnswer, SpecError, Unavailable
 from solvers.interface import Answer, Answers, Batch, BatchSolver, Query, Solver, Task
 from solvers.problem_solver import ProblemSolver
 from solvers.registry import load
+from solvers.stating import Fault
 from solvers.sudoku import puzzle
 from solvers.sudoku.groups import Cage
 from solvers.sudoku.puzzle import Grid, Puzzle, Rules
-from solvers.sudoku.rule import Fault, Rule, Symmetry
+from solvers.sudoku.rule import Rule, Symmetry
 
 __all__ = [
     "Answer",

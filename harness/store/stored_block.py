@@ -16,8 +16,8 @@ from harness.records.blocks import Block
 from harness.store.schema import TooNew
 from solvers import Batch, Rules
 from solvers.importing import without_ids
+from solvers.shipping import class_code
 from solvers.sudoku.rule_classes import is_built_in
-from solvers.sudoku.shipping import class_code
 
 SUDOKU = "sudoku"
 

@@ -20,7 +20,7 @@ from solvers.model import (
     Table,
     TooLarge,
 )
-from solvers.sudoku.rule import LARGEST_NUMBER
+from solvers.stating import LARGEST_NUMBER
 
 MOST_LISTED = 10_000_000
 MOST_ROWS_TO_INVERT = 1000

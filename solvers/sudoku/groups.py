@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from solvers.model import AllDifferent, Constraint, Linear, Variables
-from solvers.sudoku.rule import Cells, Fault, Rule
+from solvers.stating import Fault
+from solvers.sudoku.rule import Cells, Rule
 
 if TYPE_CHECKING:
     from solvers.sudoku.puzzle import Rules

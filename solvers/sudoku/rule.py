@@ -8,23 +8,15 @@ from dataclasses import dataclass, fields, replace
 from enum import Flag, auto
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
+from solvers import shipping
 from solvers.model import Constraint, Variables
-from solvers.sudoku import rule_classes, shipping
+from solvers.stating import LARGEST_NUMBER, Fault, plain
+from solvers.sudoku import rule_classes
 
 if TYPE_CHECKING:
     from solvers.sudoku.puzzle import Rules
 
 Cells = tuple[int, ...]
-LARGEST_NUMBER = 2**31 - 2
-"""The greatest integer that every engine can hold."""
-
-
-@dataclass(frozen=True)
-class Fault:
-    """Why a grid is not a solution, and the cells that show it."""
-
-    reason: str
-    cells: Cells = ()
 
 
 class Symmetry(Flag):
@@ -113,7 +105,7 @@ class Rule(ABC):
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
             if type(value) is not int:
-                object.__setattr__(self, name, _plain(value, name))
+                object.__setattr__(self, name, plain(value, name))
 
     def __init_subclass__(cls) -> None:
         if "name" in vars(cls):
@@ -122,24 +114,11 @@ class Rule(ABC):
     def __reduce_ex__(self, protocol: Any) -> Any:
         if rule_classes.is_built_in(type(self)):
             return super().__reduce_ex__(protocol)
-        return shipping.packed(self)
+        return shipping.packed(self, self.name, rule_classes.known, vars(self))
 
 
 def _are_within(items: object, allowed: range) -> bool:
     return isinstance(items, tuple) and all(type(item) is int and item in allowed for item in items)
-
-
-def _plain(value: Any, field: str) -> object:
-    """The value with tuples for lists and arrays, so that it can be hashed and stored."""
-    if type(value) is tuple and {int}.issuperset(map(type, value)):
-        return value
-    if hasattr(value, "tolist"):
-        value = value.tolist()
-    if isinstance(value, list | tuple | range | set | frozenset):
-        return tuple(_plain(item, field) for item in value)
-    if not isinstance(value, int | float | str | None):
-        raise TypeError(f"{field!r} must hold numbers, text or tuples of those, not {value!r}")
-    return value
 
 
 def require(condition: object, needed: str) -> None:

@@ -14,17 +14,10 @@ from solvers.model import (
     Table,
     Variables,
 )
+from solvers.stating import Fault
 from solvers.sudoku.groups import repeats
 from solvers.sudoku.puzzle import Rules
-from solvers.sudoku.rule import (
-    Cells,
-    Fault,
-    Rule,
-    Symmetry,
-    require,
-    require_distinct,
-    require_number,
-)
+from solvers.sudoku.rule import Cells, Rule, Symmetry, require, require_distinct, require_number
 from solvers.sudoku.variants.helpers import pair_tables
 
 

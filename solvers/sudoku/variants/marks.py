@@ -15,15 +15,9 @@ from solvers.model import (
     Table,
     Variables,
 )
+from solvers.stating import Fault
 from solvers.sudoku.puzzle import Rules
-from solvers.sudoku.rule import (
-    Cells,
-    Fault,
-    Rule,
-    Symmetry,
-    require,
-    require_distinct,
-)
+from solvers.sudoku.rule import Cells, Rule, Symmetry, require, require_distinct
 from solvers.sudoku.variants.helpers import neighbours
 
 

@@ -9,16 +9,10 @@ from solvers.model import (
     Constraint,
     Variables,
 )
+from solvers.stating import Fault
 from solvers.sudoku.groups import repeats
 from solvers.sudoku.puzzle import Rules
-from solvers.sudoku.rule import (
-    Cells,
-    Fault,
-    Rule,
-    Symmetry,
-    require,
-    require_distinct,
-)
+from solvers.sudoku.rule import Cells, Rule, Symmetry, require, require_distinct
 from solvers.sudoku.variants.helpers import pairs_apart
 
 KNIGHTS_MOVES = ((1, -2), (1, 2), (2, -1), (2, 1))

@@ -12,16 +12,10 @@ from solvers.model import (
     Table,
     Variables,
 )
+from solvers.stating import Fault
 from solvers.sudoku.groups import wrong_sum
 from solvers.sudoku.puzzle import Rules
-from solvers.sudoku.rule import (
-    Cells,
-    Fault,
-    Rule,
-    Symmetry,
-    require,
-    require_number,
-)
+from solvers.sudoku.rule import Cells, Rule, Symmetry, require, require_number
 
 
 @dataclass(frozen=True)

@@ -8,16 +8,10 @@ from solvers.model import (
     Linear,
     Variables,
 )
+from solvers.stating import Fault
 from solvers.sudoku.groups import wrong_sum
 from solvers.sudoku.puzzle import Rules
-from solvers.sudoku.rule import (
-    Cells,
-    Fault,
-    Rule,
-    Symmetry,
-    require,
-    require_number,
-)
+from solvers.sudoku.rule import Cells, Rule, Symmetry, require, require_number
 from solvers.sudoku.variants.helpers import SIDE_BY_SIDE, pair_tables, pairs_apart
 
 

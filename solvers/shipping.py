@@ -1,28 +1,25 @@
-"""Sending a user's own rule to a worker, which may be unable to import its class."""
-
-from __future__ import annotations
+"""Sending a user's own rule or instance to a worker, which may be unable to import its class."""
 
 import pickle
 import sys
 import threading
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from solvers.sudoku import rule_classes
-
-if TYPE_CHECKING:
-    from solvers.sudoku.rule import Rule
+Known = Callable[[], Mapping[str, type]]
+"""Returns the classes that the process has imported, by name."""
 
 _registering = threading.Lock()
 
 
-def packed(rule: Rule) -> tuple[Any, ...]:
-    """What `pickle` needs to send a rule along with its class."""
-    return _unpacked, (rule.name, _parcel(type(rule)), vars(rule))
+def packed(thing: object, name: str, known: Known, attributes: dict[str, Any]) -> tuple[Any, ...]:
+    """What `pickle` needs to send something along with its class, which has this name."""
+    return _unpacked, (name, known, _parcel(type(thing)), attributes)
 
 
-def class_code(cls: type[Rule]) -> bytes:
+def class_code(cls: type) -> bytes:
     """The class, with the functions and values of its module that it uses, as they are now."""
     import cloudpickle
 
@@ -44,7 +41,7 @@ class _Parcel:
     The code cannot be kept for longer: in a notebook, a function that the class calls may change.
     """
 
-    cls: type[Rule]
+    cls: type
 
     def __reduce__(self) -> tuple[Any, ...]:
         return bytes, (class_code(self.cls),)
@@ -53,12 +50,12 @@ class _Parcel:
 _parcel = cache(_Parcel)
 
 
-def _unpacked(name: str, code: bytes | _Parcel, attributes: dict[str, Any]) -> Rule:
+def _unpacked(name: str, known: Known, code: bytes | _Parcel, attributes: dict[str, Any]) -> object:
     """Prefer a class that this process has imported, so that its `isinstance` tests work."""
     if isinstance(code, _Parcel):  # `copy.copy` pickles nothing.
         cls = code.cls
     else:
-        cls = rule_classes.known().get(name) or pickle.loads(code)
-    rule: Rule = object.__new__(cls)
-    vars(rule).update(attributes)
-    return rule
+        cls = known().get(name) or pickle.loads(code)
+    thing: object = object.__new__(cls)
+    vars(thing).update(attributes)
+    return thing
