@@ -52,6 +52,6 @@ $(CONDA_PYTHON):
 
 $(READY): pyproject.toml setup.py $(KERNEL)
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --editable ".[dev,z3,highs,cluster]"
+	$(BIN)/python -m pip install --quiet --editable ".[dev,z3,highs,cpmpy,xcsp3,cluster]"
 	$(BIN)/python -m compileall -q harness solvers
 	touch $@

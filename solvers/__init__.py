@@ -1,12 +1,13 @@
 """What a puzzle is and what solves it.
 
 The public interface is `solvers.search.native.solve`, and the names exported here, by
-`solvers.model` and by `solvers.sudoku.variants`.
+`solvers.model`, by `solvers.families` and by `solvers.sudoku.variants`.
 """
 
 import sys
 
-from solvers.errors import BadAnswer, SpecError, Unavailable
+from solvers.errors import BadAnswer, GaveUp, SpecError, Unavailable
+from solvers.instance import Instance
 from solvers.interface import Answer, Answers, Batch, BatchSolver, Query, Solver, Task
 from solvers.problem_solver import ProblemSolver
 from solvers.registry import load
@@ -24,7 +25,9 @@ __all__ = [
     "BatchSolver",
     "Cage",
     "Fault",
+    "GaveUp",
     "Grid",
+    "Instance",
     "ProblemSolver",
     "Puzzle",
     "Query",

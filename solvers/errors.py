@@ -28,3 +28,10 @@ def unknown(what: str, name: str, valid: Iterable[str]) -> str:
     hint = f" Did you mean {guess[0]!r}?" if guess else ""
     choices = f"Choose from: {', '.join(names)}." if names else "There are none to choose from."
     return f"unknown {what} {name!r}.{hint} {choices}"
+
+
+class GaveUp(Exception):
+    """The solver stopped without an answer, or without knowing that its best solution is optimal.
+
+    It counts as a time-out, and keeps the solutions that it has reported.
+    """

@@ -2,11 +2,14 @@
 
 from functools import cache
 
-from solvers import Rules, Solver, Unavailable, load
+from solvers import Instance, Rules, Solver, Unavailable, load
+from solvers.interface import Structure
 
 
-def fastest_first(rules: Rules) -> list[str]:
+def fastest_first(rules: Structure) -> list[str]:
     """The backends to try for these rules, in case the fastest is not available."""
+    if isinstance(rules, Instance):
+        return ["sat", "cpsat"] if rules.family == "sat" else ["cpsat", "sat", "table"]
     if rules == Rules.classic(9):
         return ["native", "propagate", "sat", "cpsat"]
     if rules.size <= 9 and not rules.cages and not rules.extras:
@@ -14,11 +17,11 @@ def fastest_first(rules: Rules) -> list[str]:
     return ["sat", "cpsat", "table" if rules.extras else "propagate"]
 
 
-def fastest_name(rules: Rules) -> str:
+def fastest_name(rules: Structure) -> str:
     return next(name for name in fastest_first(rules) if _loaded(name))
 
 
-def fastest_solver(rules: Rules) -> Solver[object]:
+def fastest_solver(rules: Structure) -> Solver[object]:
     """The first that is available, loaded in this process."""
     return next(filter(None, map(_loaded, fastest_first(rules))))
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
 from enum import StrEnum
 from itertools import islice
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, cast
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeAlias, TypeVar, cast
 
 from solvers.errors import BadAnswer
+from solvers.instance import Instance
 from solvers.sudoku.puzzle import Puzzle, Rules
 from solvers.sudoku.rule import Rule
 
@@ -19,6 +20,10 @@ if TYPE_CHECKING:  # NumPy stays out of the workers that can do without it: they
     from numpy.typing import NDArray
 
 Model = TypeVar("Model")
+Structure: TypeAlias = Rules | Instance
+"""What the problems of a batch share: the rules of some puzzles, or the whole of one instance."""
+Improved: TypeAlias = Callable[[Sequence[int]], None]
+"""What a solver calls with each better solution, as soon as it has found it."""
 
 DERIVED_SMALLEST = "derived smallest"
 """The lineage of every backend that leaves the task `smallest` to `Solver.smallest`."""
@@ -31,6 +36,11 @@ class Task(StrEnum):
     SMALLEST = "smallest"
     UNIQUE = "unique"
     COUNT = "count"
+    OPTIMAL = "optimal"
+
+    def on(self, structure: Structure) -> Task:
+        """Without an objective, `optimal` is `any`."""
+        return Task.ANY if self is Task.OPTIMAL and not structure.goal else self
 
     def limit(self, count_limit: int) -> int:
         """How many solutions the search stops at."""
@@ -45,10 +55,18 @@ class Query:
     limit: int
     timeout: float | None = None
 
+    def on(self, structure: Structure) -> Query:
+        """The same query, with the task that it comes to on such problems."""
+        return replace(self, task=self.task.on(structure))
+
 
 @dataclass(frozen=True)
 class Answer:
-    """A claim: `count` solutions, of which the first two are shown, flat or as rows."""
+    """A claim: `count` solutions, of which the first two are shown, flat or as rows.
+
+    A solution of an instance is a flat list with a value for each of its variables. If there is an
+    objective, one more value may follow: the objective that the solver claims for the solution.
+    """
 
     count: int
     grids: Sequence[Sequence[Any]] = ()
@@ -94,7 +112,7 @@ class Solver(ABC, Generic[Model]):
         """The name of the search engine behind it, if other backends may use that engine too."""
         return None
 
-    def lineages(self, rules: Rules, task: Task) -> frozenset[str]:
+    def lineages(self, rules: Structure, task: Task) -> frozenset[str]:
         """Names for the code that decides its answers: its engine, and any shared encoder.
 
         Two backends confirm each other's claims only if they have no lineage in common.
@@ -119,6 +137,10 @@ class Solver(ABC, Generic[Model]):
     def declines(self, rules: Rules, task: Task) -> str | None:
         """The reason why it does not take such puzzles, if there is one."""
         return None
+
+    def declines_instance(self, instance: Instance, task: Task) -> str | None:
+        """The same for a problem of another family. Return None, and `build` is given it."""
+        return "takes only Sudoku"
 
     def build(self, puzzle: Puzzle) -> Model:
         """Make what `search` works on: by default, the puzzle itself."""
@@ -154,19 +176,54 @@ class Solver(ABC, Generic[Model]):
                 cells[cell] = best[cell]
         return Answer(min(answer.count, 1), answer.grids[:1])
 
-    def solve(self, puzzle: Puzzle, task: Task | str = Task.ANY, limit: int = 1000) -> Answer:
+    def optimise(self, model: Model, puzzle: Any, improved: Improved) -> Answer:
+        """Pass each better solution to `improved`, and return the last once it is known to be best.
+
+        A solver that stops without knowing that raises `GaveUp`.
+        """
+        raise NotImplementedError
+
+    def solve(
+        self, puzzle: Puzzle | Instance, task: Task | str = Task.ANY, limit: int = 1000
+    ) -> Answer:
         """Build and search in this process, with no validation. `limit` applies to `count`."""
-        if isinstance(puzzle, Puzzle) and (reason := _unknown_rules(self, puzzle.rules)):
+        if isinstance(puzzle, Instance):
+            task = Task(task).on(puzzle)
+            reason = why_declined(self, puzzle, task)
+        elif isinstance(puzzle, Puzzle):
+            task, reason = Task(task).on(puzzle.rules), _unknown_rules(self, puzzle.rules)
+        else:
+            task, reason = Task(task), None
+        if reason:
             raise ValueError(f"{type(self).__name__} {reason}")
-        task, model = Task(task), self.build(puzzle)
-        if task is Task.SMALLEST:
-            return self.smallest(model, puzzle)
-        return self.search(model, task.limit(limit))
+        return answer_query(
+            self, self.build(cast("Puzzle", puzzle)), puzzle, Query(task, task.limit(limit))
+        )
 
 
-def why_declined(solver: Solver[Any], rules: Rules, task: Task) -> str | None:
-    """The reason why a solver must not be given such puzzles, if there is one."""
-    return _unknown_rules(solver, rules) or solver.declines(rules, task)
+def answer_query(
+    solver: Solver[Model],
+    model: Model,
+    puzzle: Any,
+    query: Query,
+    improved: Improved = lambda solution: None,
+) -> Answer:
+    """Call the method that does the query's task."""
+    if query.task is Task.SMALLEST:
+        return solver.smallest(model, puzzle)
+    if query.task is Task.OPTIMAL:
+        return solver.optimise(model, puzzle, improved)
+    return solver.search(model, query.limit)
+
+
+def why_declined(solver: Solver[Any], rules: Structure, task: Task) -> str | None:
+    """The reason why a solver must not be given such problems, if there is one."""
+    if isinstance(rules, Rules):
+        return _unknown_rules(solver, rules) or solver.declines(rules, task)
+    method = {Task.SMALLEST: "smallest", Task.OPTIMAL: "optimise"}.get(task)
+    lacks_it = method and getattr(type(solver), method) is getattr(Solver, method)
+    no_method = f"has no method {method}, which the task {task} needs" if lacks_it else None
+    return solver.declines_instance(rules, task) or no_method
 
 
 def _unknown_rules(solver: Solver[Any], rules: Rules) -> str | None:

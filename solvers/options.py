@@ -13,26 +13,43 @@ _TRUTH = dict.fromkeys(("true", "yes", "on", "1"), True)
 _TRUTH |= dict.fromkeys(("false", "no", "off", "0"), False)
 NOT_AN_OPTION = {"option": False}
 """Field metadata for what the loader supplies, such as the function that an adapter wraps."""
+ENGINE_PARAMETERS = {"option": False, "takes the others": True}
+"""Field metadata for a mapping that gets, as text, every option that has no field of its own.
+
+The backend must check those names against its engine's own list.
+"""
 
 
 def configure(cls: type[T], options: Mapping[str, str], *arguments: object) -> T:
     """Make a `cls` with the options that a spec gave."""
-    names = _names(cls)
-    for name in options:
-        if name not in names:
-            raise SpecError(unknown("option", name, names))
+    names, for_engine = option_names(cls), _engine_parameters(cls)
+    others = {name: text for name, text in options.items() if name not in names}
+    if others and not for_engine:
+        raise SpecError(unknown("option", next(iter(others)), names))
     types = get_type_hints(cls) if options else {}
-    return cls(*arguments, **{name: _parse(name, options[name], types[name]) for name in options})
+    parsed = {name: _parse(name, options[name], types[name]) for name in options if name in names}
+    return cls(*arguments, **parsed, **({for_engine: others} if for_engine else {}))
 
 
 def option_values(solver: object) -> dict[str, str]:
     """Every option of a solver, defaults too, as a spec would spell it."""
-    return {name: _spell(getattr(solver, name)) for name in _names(type(solver))}
+    values = {name: getattr(solver, name) for name in option_names(type(solver))}
+    if for_engine := _engine_parameters(type(solver)):
+        values |= getattr(solver, for_engine)
+    return {name: _spell(value) for name, value in values.items()}
 
 
-def _names(cls: type) -> list[str]:
-    fields = dataclasses.fields(cls) if dataclasses.is_dataclass(cls) else ()
-    return [field.name for field in fields if field.init and field.metadata.get("option", True)]
+def option_names(cls: type) -> list[str]:
+    return [each.name for each in _fields(cls) if each.init and each.metadata.get("option", True)]
+
+
+def _engine_parameters(cls: type) -> str | None:
+    """The name of the field that takes the other options, if there is one."""
+    return next((each.name for each in _fields(cls) if each.metadata == ENGINE_PARAMETERS), None)
+
+
+def _fields(cls: type) -> tuple[dataclasses.Field[Any], ...]:
+    return dataclasses.fields(cls) if dataclasses.is_dataclass(cls) else ()
 
 
 def _parse(name: str, text: str, kind: Any) -> object:

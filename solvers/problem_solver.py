@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Collection
-from typing import cast
+from functools import partial
+from typing import Any, cast
 
-from solvers.interface import DERIVED_SMALLEST, Answer, Model, Solver, Task
-from solvers.model import Problem, TooLarge
+from solvers.instance import Instance
+from solvers.interface import DERIVED_SMALLEST, Answer, Improved, Model, Solver, Structure, Task
+from solvers.model import Domain, Problem, TooLarge
 from solvers.model.rewrites import rewrite
+from solvers.optimising import SHARED_LOOP, tighten
 from solvers.sudoku.puzzle import Puzzle, Rules
 from solvers.sudoku.rule import Rule
 
@@ -16,8 +19,8 @@ from solvers.sudoku.rule import Rule
 class ProblemSolver(Solver[Model]):
     """A backend that knows nothing of Sudoku. It needs `primitives`, `translate` and `search`.
 
-    Its solutions are flat lists of the values of the shown variables. Wherever a `Solver` takes a
-    puzzle, it takes a problem too.
+    Its solutions are flat lists of the values of `problem.reported`, and no two that it counts
+    are alike in the shown variables. Wherever a `Solver` takes a puzzle, it takes a problem too.
     """
 
     @abstractmethod
@@ -35,16 +38,19 @@ class ProblemSolver(Solver[Model]):
         return self._models_problems()
 
     def declines(self, rules: Rules, task: Task) -> str | None:
-        try:
-            self.check_size(self._rewrite(rules.problem)[0])
-        except TooLarge as error:
-            return str(error)
-        return None
+        return self._too_large(rules.problem)
 
-    def lineages(self, rules: Rules, task: Task) -> frozenset[str]:
-        names = {f"rewrite of {kind.__name__}" for kind in self._rewrite(rules.problem)[1]}
+    def declines_instance(self, instance: Instance, task: Task) -> str | None:
+        if not self._models_problems():
+            return super().declines_instance(instance, task)
+        return self._too_large(lowered(instance, task))
+
+    def lineages(self, rules: Structure, task: Task) -> frozenset[str]:
+        names = {f"rewrite of {kind.__name__}" for kind in self._rewrite(lowered(rules, task))[1]}
         if task is Task.SMALLEST and type(self).smallest is ProblemSolver.smallest:
             names.add(DERIVED_SMALLEST)
+        if task is Task.OPTIMAL and type(self).optimise is ProblemSolver.optimise:
+            names.add(SHARED_LOOP)
         return super().lineages(rules, task) | names
 
     def build(self, puzzle: Puzzle | Problem) -> Model:
@@ -68,10 +74,38 @@ class ProblemSolver(Solver[Model]):
             domains[variable] = (best[variable],)
         return Answer(1, [tuple(best)])
 
+    def optimise(self, model: Model, puzzle: Problem, improved: Improved) -> Answer:
+        """Override this only if the engine can optimise by itself."""
+        assert puzzle.objective
+        objectives, goal = puzzle.domains[puzzle.objective.variable], puzzle.objective.goal
+        return tighten(partial(self.search_within, model, puzzle), objectives, goal, improved)
+
+    def search_within(self, model: Model, problem: Problem, objectives: Domain) -> Answer:
+        """Find a solution with one of these objectives, which are a slice of their domain.
+
+        Only the first call has the whole domain, and the others build the problem again. Override
+        this if the engine can keep its model, and what it has learnt, from call to call.
+        """
+        assert problem.objective
+        if len(objectives) < len(problem.domains[problem.objective.variable]):
+            model = self.build(problem.where(problem.objective.variable, objectives))
+        return self.search(model, 1)
+
     def solve(
-        self, puzzle: Puzzle | Problem, task: Task | str = Task.ANY, limit: int = 1000
+        self, puzzle: Puzzle | Instance | Problem, task: Task | str = Task.ANY, limit: int = 1000
     ) -> Answer:
+        if isinstance(puzzle, Instance):
+            puzzle = lowered(puzzle, Task(task))
+        if isinstance(puzzle, Problem) and task == Task.OPTIMAL and not puzzle.objective:
+            task = Task.ANY
         return super().solve(cast("Puzzle", puzzle), task, limit)
+
+    def _too_large(self, problem: Problem) -> str | None:
+        try:
+            self.check_size(self._rewrite(problem)[0])
+        except TooLarge as error:
+            return str(error)
+        return None
 
     def _models_problems(self) -> bool:
         """A user's subclass of a built-in backend may be older than problems, and read puzzles."""
@@ -84,3 +118,15 @@ class ProblemSolver(Solver[Model]):
 
 def as_problem(puzzle: Puzzle | Problem) -> Problem:
     return puzzle if isinstance(puzzle, Problem) else puzzle.problem()
+
+
+def lowered(structure: Structure, task: Task) -> Problem:
+    """The problem that engines are given: without the solutions that the task can spare."""
+    if isinstance(structure, Instance) and task in (Task.ANY, Task.OPTIMAL):
+        return structure.reduced_problem
+    return structure.problem
+
+
+def posed(solver: Solver[Any], instance: Instance, task: Task) -> Problem | Instance:
+    """What a solver's `build` is given in place of a puzzle."""
+    return lowered(instance, task) if isinstance(solver, ProblemSolver) else instance

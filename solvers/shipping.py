@@ -14,7 +14,7 @@ Known = Callable[[], Mapping[str, type]]
 _registering = threading.Lock()
 
 
-def packed(thing: object, name: str, known: Known, attributes: dict[str, Any]) -> tuple[Any, ...]:
+def packed(thing: Any, name: str, known: Known, attributes: dict[str, Any]) -> tuple[Any, ...]:
     """What `pickle` needs to send something along with its class, which has this name."""
     return _unpacked, (name, known, _parcel(type(thing)), attributes)
 
@@ -52,10 +52,8 @@ _parcel = cache(_Parcel)
 
 def _unpacked(name: str, known: Known, code: bytes | _Parcel, attributes: dict[str, Any]) -> object:
     """Prefer a class that this process has imported, so that its `isinstance` tests work."""
-    if isinstance(code, _Parcel):  # `copy.copy` pickles nothing.
-        cls = code.cls
-    else:
-        cls = known().get(name) or pickle.loads(code)
+    # `copy.copy` pickles nothing, and so leaves the parcel as it is.
+    cls = code.cls if isinstance(code, _Parcel) else known().get(name) or pickle.loads(code)
     thing: object = object.__new__(cls)
     vars(thing).update(attributes)
     return thing

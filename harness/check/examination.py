@@ -12,7 +12,7 @@ import numpy as np
 from harness.analysis.failures import Failure
 from harness.check import cases
 from harness.check.metamorphic import relatives
-from harness.check.scope import Scope, is_function_or_program
+from harness.check.scope import SUDOKU_TASKS, Scope, is_function_or_program
 from harness.check.shrinking import shrink
 from harness.check.subject import SolverUnderTest, Trial
 from harness.check.variants import VariantPlan, VariantSupply
@@ -101,7 +101,7 @@ class Examination:
         for number, (supply, queries) in enumerate(workload):
             thorough = not number
             # `smallest` and `count` between them run all the code that the other two tasks do.
-            asked = queries if thorough or len(queries) < len(Task) else queries[1::2]
+            asked = queries if thorough or len(queries) < len(SUDOKU_TASKS) else queries[1::2]
             fixed = partial(cases.conformance, supply, thorough)
             self._conformance(supply.rules, fixed, asked, thorough)
         given = set[str]()

@@ -20,6 +20,7 @@ USUAL_SIZES = {
     Variant.JIGSAW: (6,),
     Variant.KILLER: (6, 9),
 }
+SUDOKU_TASKS = tuple(task for task in Task if task is not Task.OPTIMAL)
 SIZES_WITH_EXTRAS = (6, 9)
 LARGEST_WITH_EXTRAS = 16
 """Larger grids take long even to offer, so they get only the extras that the user named."""
@@ -48,7 +49,7 @@ class Scope:
         """
         if not is_function_or_program(entrant):
             everything = _mixes_of([*Variant, *rule_classes.known()])
-            return Scope(self.tasks or tuple(Task), self.sizes, self.picked, everything)
+            return Scope(self.tasks or SUDOKU_TASKS, self.sizes, self.picked, everything)
 
         def declared(option: str, least: str) -> list[str]:
             return (least if entrant.options[option] == "none" else entrant.options[option]).split(

@@ -48,7 +48,7 @@ def _takes(supervisor: Supervisor) -> str:
         (name, task)
         for name, rules in PROBES.items()
         for task in Task
-        if not supervisor.declines(rules, Query(task, 1))
+        if task.on(rules) is task and not supervisor.declines(rules, Query(task, 1))
     ]
     rules, tasks = (list(dict.fromkeys(pair[part] for pair in taken)) for part in (0, 1))
     said = "any size and rule set" if len(rules) == len(PROBES) else ", ".join(rules)
@@ -56,4 +56,4 @@ def _takes(supervisor: Supervisor) -> str:
 
 
 def _takes_any(supervisor: Supervisor, rules: Rules) -> bool:
-    return any(not supervisor.declines(rules, Query(task, 1)) for task in Task)
+    return any(not supervisor.declines(rules, Query(task, 1).on(rules)) for task in Task)

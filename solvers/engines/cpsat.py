@@ -7,11 +7,11 @@ from typing import Any, Literal
 from solvers.encodings.booleans import BOOLEAN_LINEAGE, ENCODED, check_domains
 from solvers.engines.cpsat_models import Model, on_booleans, on_integers
 from solvers.engines.packages import installed_version
-from solvers.interface import Answer, Task
+from solvers.interface import Answer, Structure, Task
 from solvers.model import AllDifferent, Clause, Linear, Problem, Table
 from solvers.model.primitives import PRIMITIVES
 from solvers.problem_solver import ProblemSolver
-from solvers.sudoku.puzzle import Puzzle, Rules
+from solvers.sudoku.puzzle import Puzzle
 
 WIDEST_BOOLEAN_DOMAIN = 100
 Solution = tuple[int, ...]
@@ -32,7 +32,7 @@ class CpSat(ProblemSolver[Model | None]):
     def engine(self) -> str:
         return "cpsat"
 
-    def lineages(self, rules: Rules, task: Task) -> frozenset[str]:
+    def lineages(self, rules: Structure, task: Task) -> frozenset[str]:
         own = super().lineages(rules, task)
         return own | {BOOLEAN_LINEAGE} if self._uses_booleans(rules.problem) else own
 

@@ -16,10 +16,9 @@ from solvers.encodings.booleans import (
     encode,
 )
 from solvers.engines.packages import installed_version
-from solvers.interface import Answer, Task
+from solvers.interface import Answer, Structure, Task
 from solvers.model import Linear, Problem, TooLarge
 from solvers.problem_solver import ProblemSolver
-from solvers.sudoku.puzzle import Rules
 
 Row = tuple[float, float, list[int], list[int]]
 """Lower and upper bound, Booleans, and their coefficients."""
@@ -45,7 +44,7 @@ class Highs(ProblemSolver[Model | None]):
     def engine(self) -> str:
         return "highs"
 
-    def lineages(self, rules: Rules, task: Task) -> frozenset[str]:
+    def lineages(self, rules: Structure, task: Task) -> frozenset[str]:
         return super().lineages(rules, task) | {BOOLEAN_LINEAGE}
 
     def version(self) -> str:

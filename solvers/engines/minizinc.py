@@ -11,11 +11,11 @@ from typing import Any, ClassVar
 
 from solvers.engines.minizinc_model import ModelWriter, check_size
 from solvers.errors import Crashed, Unavailable, unknown
-from solvers.interface import DERIVED_SMALLEST, Answer, Task
+from solvers.interface import DERIVED_SMALLEST, Answer, Structure, Task
 from solvers.model import Problem
 from solvers.model.primitives import PRIMITIVES
 from solvers.problem_solver import ProblemSolver
-from solvers.sudoku.puzzle import Puzzle, Rules
+from solvers.sudoku.puzzle import Puzzle
 
 MINIZINC_LINEAGE = "minizinc"
 """Every solver is given the same model, through the same flattener."""
@@ -107,7 +107,7 @@ class MiniZinc(ProblemSolver[str]):
     def engine(self) -> str:
         return self._configuration.engine
 
-    def lineages(self, rules: Rules, task: Task) -> frozenset[str]:
+    def lineages(self, rules: Structure, task: Task) -> frozenset[str]:
         names = {MINIZINC_LINEAGE, self.engine}
         if task is Task.SMALLEST and not self._follows_search_order:
             names.add(DERIVED_SMALLEST)

@@ -9,10 +9,10 @@ from solvers.encodings.booleans import BOOLEAN_LINEAGE, ENCODED, Encoding, check
 from solvers.encodings.clauses import at_most_one
 from solvers.encodings.sums import check_sums, sum_clauses
 from solvers.engines.packages import installed_version
-from solvers.interface import Answer, Task
+from solvers.interface import Answer, Structure, Task
 from solvers.model import Problem
 from solvers.problem_solver import ProblemSolver
-from solvers.sudoku.puzzle import Puzzle, Rules
+from solvers.sudoku.puzzle import Puzzle
 
 # Kissat is left out: it ignores assumptions, and crashes if a clause is added after a solve.
 Engine = Literal[
@@ -45,7 +45,7 @@ class Sat(ProblemSolver[Model | None]):
     engine: Engine = "gluecard4"
     prune: bool = True
 
-    def lineages(self, rules: Rules, task: Task) -> frozenset[str]:
+    def lineages(self, rules: Structure, task: Task) -> frozenset[str]:
         """Versions of one engine share a lineage, and all but CaDiCaL descend from MiniSat."""
         ancestor = "cadical" if self.engine.startswith("cadical") else "minisat"
         return super().lineages(rules, task) | {BOOLEAN_LINEAGE, ancestor}

@@ -16,10 +16,9 @@ from solvers.encodings.booleans import (
 )
 from solvers.encodings.sums import check_sums, sum_clauses
 from solvers.engines.packages import installed_version
-from solvers.interface import Answer, Task
+from solvers.interface import Answer, Structure, Task
 from solvers.model import AllDifferent, Clause, Constraint, Linear, Problem
 from solvers.problem_solver import ProblemSolver
-from solvers.sudoku.puzzle import Rules
 
 RELATIONS = {"==": "=", "<=": "<=", "!=": "distinct"}
 
@@ -47,7 +46,7 @@ class Z3(ProblemSolver[Model | None]):
     def engine(self) -> str:
         return "z3"
 
-    def lineages(self, rules: Rules, task: Task) -> frozenset[str]:
+    def lineages(self, rules: Structure, task: Task) -> frozenset[str]:
         own = super().lineages(rules, task)
         return own | {BOOLEAN_LINEAGE} if self.model == "bool" else own
 

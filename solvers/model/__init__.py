@@ -11,17 +11,30 @@ from solvers.model.primitives import (
     Product,
     Table,
 )
-from solvers.model.problem import Domain, Problem, TooLarge, Variables
+from solvers.model.problem import (
+    Branching,
+    Domain,
+    Goal,
+    Objective,
+    Part,
+    Problem,
+    TooLarge,
+    Variables,
+)
 
 __all__ = [
     "AllDifferent",
+    "Branching",
     "Clause",
     "Constraint",
     "Domain",
     "Element",
+    "Goal",
     "Linear",
     "Literal",
     "Max",
+    "Objective",
+    "Part",
     "Problem",
     "Product",
     "Table",

@@ -8,6 +8,7 @@ A variable that a rewrite adds has its value decided by the others, so it adds n
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import replace
 from itertools import combinations
 from math import comb
 from typing import Any
@@ -49,7 +50,7 @@ def rewrite(problem: Problem, primitives: Collection[type]) -> tuple[Problem, se
                 yield from in_primitives(REWRITES[kind](constraint, variables))
 
     constraints = tuple(in_primitives(problem.constraints))
-    return Problem(variables.domains, constraints, problem.shown), rewritten
+    return replace(problem, domains=variables.domains, constraints=constraints), rewritten
 
 
 def _all_different(constraint: AllDifferent, _: Variables) -> Iterator[Constraint]:

@@ -12,8 +12,9 @@ import hashlib
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, fields
 from functools import cached_property, lru_cache
+from typing import ClassVar
 
 from solvers.model import Problem, Variables
 from solvers.sudoku import rule_classes
@@ -45,6 +46,10 @@ class Rules:
     cages: tuple[Cage, ...] = ()
     extras: tuple[Rule, ...] = ()
     """Only a solver that `understands` each of these is given the puzzle."""
+
+    family: ClassVar[str] = "sudoku"
+    goal: ClassVar[None] = None
+    value_type: ClassVar[str] = "B"
 
     @staticmethod
     @lru_cache
@@ -91,7 +96,7 @@ class Rules:
 
     def __getstate__(self) -> dict[str, object]:
         """Leave the cached tables behind when rules travel to another process."""
-        return {name: getattr(self, name) for name in self.__dataclass_fields__}
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
     def __str__(self) -> str:
         usual = self.box is None or self.box in box_shapes(self.size)[:1]
@@ -102,6 +107,11 @@ class Rules:
     def area(self) -> int:
         """The number of cells."""
         return self.size * self.size
+
+    @property
+    def width(self) -> int:
+        """How many values a solution has. This and the class variables are as in an `Instance`."""
+        return self.area
 
     @property
     def values(self) -> range:

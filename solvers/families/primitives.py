@@ -1,0 +1,122 @@
+"""A problem that a user built straight from the primitives, as an instance."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any
+
+from solvers import Fault, Instance
+from solvers.model import (
+    Branching,
+    Clause,
+    Constraint,
+    Domain,
+    Goal,
+    Linear,
+    Literal,
+    Objective,
+    Part,
+    Problem,
+    Table,
+    Variables,
+)
+from solvers.model.primitives import PRIMITIVES
+
+KINDS = {kind.__name__: kind for kind in (*PRIMITIVES, Objective, Branching)}
+Stored = tuple[Any, ...]
+
+
+@dataclass(frozen=True)
+class Primitives(Instance):
+    """Each constraint is checked by its own `holds`, so a solution has every variable's value."""
+
+    family = "primitives"
+
+    ranges: tuple[tuple[tuple[int, int], ...], ...]
+    """For each variable, the first and last value of each run of values in its domain."""
+    parts: tuple[Stored, ...]
+    """For each constraint, objective and branching, the name of its class and then its fields."""
+    size: int
+    """How many variables are shown."""
+
+    @staticmethod
+    def of(problem: Problem) -> "Primitives":
+        parts = (*problem.constraints, *problem.branching, *filter(None, [problem.objective]))
+        stored = [(type(p).__name__, *(getattr(p, f.name) for f in fields(p))) for p in parts]
+        return Primitives(tuple(map(as_runs, problem.domains)), tuple(stored), problem.shown)
+
+    def validate(self) -> None:
+        try:
+            _ = self.problem
+        except (TypeError, KeyError, IndexError) as error:
+            raise ValueError(f"its parts are not those of solvers.model: {error}") from None
+
+    @property
+    def shown(self) -> int:
+        return self.size
+
+    @cached_property
+    def _parts(self) -> list[Part]:
+        return [_restored(*part) for part in self.parts]
+
+    @cached_property
+    def _objective(self) -> Objective | None:
+        return next((part for part in self._parts if isinstance(part, Objective)), None)
+
+    @property
+    def goal(self) -> Goal | None:
+        return self._objective.goal if self._objective else None
+
+    def objective(self, values: Sequence[int]) -> int:
+        assert self._objective
+        return values[self._objective.variable]
+
+    def variables(self) -> dict[str, Domain]:
+        return {f"x{number}": from_runs(runs) for number, runs in enumerate(self.ranges)}
+
+    def check(self, values: Sequence[int]) -> Iterator[Fault]:
+        for number, part in enumerate(self._parts, 1):
+            if isinstance(part, Constraint) and not part.holds(values):
+                scope = tuple(dict.fromkeys(part.scope))
+                given = ", ".join(f"x{v} = {values[v]}" for v in scope[:12])
+                where = f" by {given}{', ...' * (len(scope) > 12)}" if scope else ""
+                yield Fault(f"constraint {number} ({type(part).__name__}) is broken{where}", scope)
+
+    def lower(self, variables: Variables) -> list[Part]:
+        return self._parts
+
+    def warm_up(self) -> "Primitives":
+        return trivial_problem(self.goal)
+
+
+def trivial_problem(goal: Goal | None) -> Primitives:
+    """A problem that any engine finishes at once."""
+    parts: list[Part] = [
+        Linear.sum([0, 1, 2], 4),
+        Table([0, 1], [(0, 1), (1, 2), (2, 1)]),
+        Clause([Literal(0, 1), ~Literal(2, 3)]),
+        *([Objective(2, goal)] if goal else []),
+    ]
+    return Primitives.of(Problem.of(Variables([range(4)] * 3), parts))
+
+
+def as_runs(domain: Domain) -> tuple[tuple[int, int], ...]:
+    """The first and last value of each run of consecutive values."""
+    if domain and len(domain) > domain[-1] - domain[0]:
+        return ((domain[0], domain[-1]),)
+    runs: list[tuple[int, int]] = []
+    for value in domain:
+        runs.append((runs.pop()[0] if runs and runs[-1][1] == value - 1 else value, value))
+    return tuple(runs)
+
+
+def from_runs(runs: Sequence[tuple[int, int]]) -> Domain:
+    ranges = [range(first, last + 1) for first, last in runs]
+    return ranges[0] if len(ranges) == 1 else tuple(value for each in ranges for value in each)
+
+
+def _restored(name: str, *arguments: Any) -> Part:
+    if name in ("Clause", "Linear"):  # The last field of each holds literals.
+        arguments = (*arguments[:-1], [Literal(*literal) for literal in arguments[-1]])
+    part: Part = KINDS[name](*arguments)
+    return part

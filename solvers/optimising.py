@@ -1,0 +1,35 @@
+"""The one loop that finds an optimum with an engine that can only find a solution."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from solvers.interface import Answer, Improved
+from solvers.model import Domain, Goal
+
+SHARED_LOOP = "shared optimisation loop"
+"""The lineage of every backend that uses it."""
+
+
+def tighten(
+    search: Callable[[Domain], Answer], objectives: Domain, goal: Goal, improved: Improved
+) -> Answer:
+    """Ask for a better solution until there is none.
+
+    `search` looks for a solution whose objective, its last value, is among those that it is given.
+    While it keeps finding one, the demand grows twice as fast each time, since a wide objective
+    would otherwise take thousands of steps. It never skips more than half of what is still open.
+    """
+    still_open, skipped = objectives[:: goal.sign], 0  # The best value comes first.
+    best, effort = [], Counter[str]()
+    while still_open:
+        asked = still_open[: len(still_open) - min(skipped, len(still_open) // 2)]
+        answer = search(asked[:: goal.sign])
+        effort.update(answer.stats)
+        if answer.count:
+            best = [tuple(answer.grids[0])]
+            improved(best[0])
+            still_open = asked[: asked.index(best[0][-1])]
+            skipped = 2 * skipped + 1
+        else:
+            still_open, skipped = still_open[len(asked) :], 0
+    return Answer(len(best), best, dict(effort))
