@@ -4,28 +4,28 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from harness.analysis.summary import Summary, summarise
 from harness.families import suites
-from harness.families.sudoku.family import SUDOKU
+from harness.families.every_family import EVERY_FAMILY
 from harness.formats import python_values
 from harness.formats.options import ReadOptions, RuleSet
 from harness.formats.python_values import Puzzles
 from harness.judging import filled_grids
-from harness.records.blocks import Block
+from harness.records.blocks import AnyBlock, sudoku_only
 from harness.records.errors import HarnessError
 from harness.records.settings import Limits, Settings
 from harness.report import rows, tables, words
 from harness.running.race import RunOptions, race
-from harness.running.solving import solve_blocks
+from harness.running.solving import Solved, solve_blocks
 from harness.running.specs import SolverLike, Solvers, spec_of, specs_of
 from harness.store.reader import RunReader
 from harness.store.stored_puzzles import puzzles_of_run
-from solvers import Puzzle, Task
+from solvers import Instance, Puzzle, Task
 from solvers.errors import unknown
 
 if TYPE_CHECKING:
@@ -43,15 +43,19 @@ class Reading(TypedDict, total=False):
 
 @dataclass(frozen=True)
 class Solution:
-    """The result of solving one puzzle. Its grid has been validated."""
+    """The result of solving one problem. Its solution has been validated."""
 
-    puzzle: Puzzle
+    puzzle: Puzzle | Instance
     outcome: str
     """`finished`, `timeout`, `memout`, `crash`, `error`, `skipped`, or `wrong` for a bad grid."""
     count: int | None
     """The solutions found, up to the task's limit; None unless it finished."""
     grid: list[list[int]] | None
+    """The solution of a Sudoku."""
     detail: str = ""
+    values: dict[str, int] | None = None
+    """The solution of any other problem. After a time-out, it is the best that was found."""
+    objective: int | None = None
 
 
 @dataclass(frozen=True)
@@ -103,7 +107,9 @@ class Run:
         """The same rows as a pandas DataFrame."""
         import pandas
 
-        return pandas.DataFrame(self.rows(), columns=list(rows.FIELDS)).astype({"count": "Int64"})
+        return pandas.DataFrame(self.rows(), columns=list(rows.FIELDS)).astype(
+            dict.fromkeys(("count", "seed", "objective"), "Int64")
+        )
 
     def report(self) -> Path:
         """Write `report.html`, and return its path."""
@@ -118,8 +124,8 @@ def open_run(folder: str | os.PathLike[str]) -> Run:
     return Run(folder)
 
 
-def read(source: Puzzles, **reading: Unpack[Reading]) -> list[Puzzle]:
-    """The puzzles in a file, folder, stored run, built-in suite, text, list or array."""
+def read(source: Puzzles, **reading: Unpack[Reading]) -> list[Any]:
+    """Each `Puzzle` or `Instance` in a file, folder, run, suite, text, list or array."""
     return [p for block in _blocks(source, _options(reading)) for p in block.batch]
 
 
@@ -127,7 +133,7 @@ def compare(
     puzzles: Puzzles = "starter",
     solvers: Solvers | None = None,
     *,
-    task: Task | str = "any",
+    task: Task | str = "optimal",
     limit: int = 1000,
     timeout: float = 10.0,
     memory: float | None = None,
@@ -156,7 +162,7 @@ def compare(
     run = Run(
         race(
             blocks,
-            SUDOKU,
+            EVERY_FAMILY,
             specs,
             settings,
             run_options,
@@ -173,7 +179,7 @@ def solve_all(
     puzzles: Puzzles,
     solver: SolverLike | None = None,
     *,
-    task: Task | str = "any",
+    task: Task | str = "optimal",
     limit: int = 1000,
     timeout: float | None = None,
     memory: float | None = None,
@@ -182,26 +188,30 @@ def solve_all(
     """Solve each puzzle, by default with the fastest solver that takes it."""
     query, limits = Settings(_task(task), limit).query, Limits(timeout, memory)
     spec = None if solver is None else spec_of(solver)
-    found = []
     blocks = _blocks(puzzles, _options(reading))
-    for solved in solve_blocks(blocks, spec, query, limits, python_values.warn):
-        for at, (puzzle, count) in enumerate(
-            zip(solved.block.batch, solved.counts.tolist(), strict=True)
-        ):
-            if count < 0:
-                outcome, detail = solved.trouble(at)
-                found.append(Solution(puzzle, outcome, None, None, detail))
-            else:
-                grid = solved.attempts.grids[at, 0].reshape(puzzle.rules.size, -1).tolist()
-                found.append(Solution(puzzle, "finished", count, grid if count else None))
-    return found
+    solved = solve_blocks(blocks, spec, query, limits, python_values.warn)
+    return [solution for each in solved for solution in _solutions(each)]
+
+
+def _solutions(solved: Solved) -> Iterator[Solution]:
+    for at, count in enumerate(solved.counts.tolist()):
+        puzzle = solved.block.batch.puzzle(at)
+        outcome, detail = solved.trouble(at) if count < 0 else ("finished", "")
+        solution = Solution(puzzle, outcome, None if count < 0 else count, None, detail)
+        if isinstance(puzzle, Instance):
+            answer = solved.instance_answer()
+            solution = replace(solution, values=answer.named, objective=answer.objective)
+        elif count > 0:
+            grid = solved.attempts.grids[at, 0].reshape(puzzle.rules.size, -1).tolist()
+            solution = replace(solution, grid=grid)
+        yield solution
 
 
 def solve(
     puzzle: Puzzles,
     solver: SolverLike | None = None,
     *,
-    task: Task | str = "any",
+    task: Task | str = "optimal",
     limit: int = 1000,
     timeout: float | None = None,
     memory: float | None = None,
@@ -219,17 +229,17 @@ def validate(
 ) -> Validation:
     """Whether one filled grid is valid and, given a `puzzle`, keeps its rules and givens."""
     options = _options(reading)
-    grids = _blocks(grid, options.for_filled_grids(puzzle is not None))
+    grids = sudoku_only(_blocks(grid, options.for_filled_grids(puzzle is not None)))
     if puzzle is None:
         faults = list(filled_grids.faults(grids))
     else:
-        faults = list(filled_grids.faults_against(grids, _blocks(puzzle, options)))
+        faults = list(filled_grids.faults_against(grids, sudoku_only(_blocks(puzzle, options))))
     if len(faults) != 1:
         raise HarnessError(f"validate takes one grid, not {len(faults)}")
     return Validation(faults[0].reason, faults[0].cells) if faults[0] else Validation()
 
 
-def _blocks(puzzles: Puzzles, options: ReadOptions) -> Iterator[Block]:
+def _blocks(puzzles: Puzzles, options: ReadOptions) -> Iterator[AnyBlock]:
     return python_values.blocks_of(puzzles, options, suites.FILES, puzzles_of_run)
 
 

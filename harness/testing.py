@@ -12,6 +12,7 @@ from harness.families import suites
 from harness.families.sudoku.mixes import Mix
 from harness.formats import python_values
 from harness.formats.options import ReadOptions
+from harness.records.blocks import sudoku_only
 from harness.running.specs import SolverLike, spec_of
 from harness.store.stored_puzzles import puzzles_of_run
 from solvers import Rules, Task
@@ -36,7 +37,9 @@ def assert_correct(
     scope = Scope(
         tuple(map(Task, _listed(tasks))), _listed(sizes), tuple(map(Mix.parse, _listed(rules)))
     )
-    files = list(python_values.blocks_of(puzzles, ReadOptions(), suites.FILES, puzzles_of_run))
+    files = list(
+        sudoku_only(python_values.blocks_of(puzzles, ReadOptions(), suites.FILES, puzzles_of_run))
+    )
     options = CheckOptions(scope, budget, timeout, seed=seed)
     (checked,) = checking.check(
         [spec_of(solver)], files, options, folder=Path(out), warn=python_values.warn

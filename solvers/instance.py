@@ -167,7 +167,7 @@ class Instance(ABC):
         self.validate()
 
     def __init_subclass__(cls) -> None:
-        if "family" in vars(cls):
+        if "family" in vars(cls) and not isinstance(vars(cls)["family"], property):
             family_classes.register(cls)
 
     def __getstate__(self) -> dict[str, Any]:

@@ -14,9 +14,10 @@ Known = Callable[[], Mapping[str, type]]
 _registering = threading.Lock()
 
 
-def packed(thing: Any, name: str, known: Known, attributes: dict[str, Any]) -> tuple[Any, ...]:
+def packed(thing: object, name: str, known: Known, attributes: dict[str, Any]) -> tuple[Any, ...]:
     """What `pickle` needs to send something along with its class, which has this name."""
-    return _unpacked, (name, known, _parcel(type(thing)), attributes)
+    cls: type = type(thing)
+    return _unpacked, (name, known, _parcel(cls), attributes)
 
 
 def class_code(cls: type) -> bytes:

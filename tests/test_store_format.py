@@ -13,7 +13,7 @@ from scripted import entrant
 from support import FIXTURES, starter
 
 import harness
-from harness.families.sudoku.family import SUDOKU
+from harness.families.every_family import EVERY_FAMILY
 from harness.records.attempts import Attempts
 from harness.records.commit import Commit
 from harness.records.judgement import Judgement
@@ -233,7 +233,10 @@ def resume():
     """Open RUN as `--resume` does, for the puzzles, settings and solvers that it holds."""
     with RunReader(RUN) as run:
         blocks = [run.puzzles(entry.id) for entry in run.blocks if entry.isomorph == 0]
-    warnings, request = [], RunRequest(blocks, SUDOKU, run.settings, run.entrants, "command", 1)
+    warnings, request = (
+        [],
+        RunRequest(blocks, EVERY_FAMILY, run.settings, run.entrants, "command", 1),
+    )
     with open_folder(RUN, True, request, warnings.append):
         return warnings
 

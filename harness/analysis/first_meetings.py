@@ -11,14 +11,16 @@ import numpy as np
 
 from harness.analysis.result_arrays import TIMING, ResultArray, result_arrays
 from harness.records.attempts import Array
+from harness.records.batches import AnyBatch
 from harness.records.hashing import digests, mix
 from harness.store.reader import RunReader
 from solvers import Batch
 
 
-def puzzle_keys(batch: Batch) -> Array:
+def puzzle_keys(batch: AnyBatch) -> Array:
     """A 64-bit number for each puzzle, which depends only on its givens and rules."""
-    return mix(digests(batch.cells), batch.rules.digest)
+    givens = digests(batch.cells) if isinstance(batch, Batch) else np.zeros(len(batch))
+    return mix(givens, batch.rules.digest)
 
 
 @dataclass(frozen=True)

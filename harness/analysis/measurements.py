@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from harness.analysis.failures import Failure
+from harness.analysis.failures import AnyFailure, Failure
 from harness.analysis.result_arrays import ResultArray, per_puzzle
 from harness.analysis.results import results_of
 from harness.records.attempts import Array
@@ -26,7 +26,7 @@ class Measurements:
     amortised: list[bool]
     reasons_to_decline: list[str | None]
     """For each solver, the first reason that it gave for declining."""
-    failures: list[Failure] = field(default_factory=list)
+    failures: list[AnyFailure] = field(default_factory=list)
     file_faults: list[str] = field(default_factory=list)
     file_fault_count: int = 0
 
@@ -79,7 +79,7 @@ def _keep_failures(run: RunReader, results: ResultArray, measured: Measurements)
                 repeat = int(failed[:, at].argmax())
                 series = with_grids.all_series[solver * run.settings.repeat + repeat]
                 name = block.id(at) + (f" (isomorph {isomorph})" if isomorph else "")
-                puzzle, query = block.batch.puzzle(at), run.settings.query
+                puzzle, query = block.batch.puzzle(at), run.settings.query.on(block.batch.rules)
                 failure = Failure.of(
                     entrant.label, entrant.spec, name, puzzle, query, series[at : at + 1]
                 )

@@ -17,10 +17,12 @@ def results_of(run: RunReader, block: int, grids: bool = True) -> BlockResults:
     """
     results = run.results(block, grids)
     waiting = np.flatnonzero(~results.judged)
-    if any(attempts.answered[waiting].any() for attempts in results.all_series):
+    said = (each.answered | (each.rows["witnesses"] > 0) for each in results.all_series)
+    if len(waiting) and any(mask[waiting].any() for mask in said):
         entrants = [(Claimant(), attempts[waiting]) for attempts in run.attempts(block).all_series]
         try:
-            judgement = judge(run.puzzles(block)[waiting], run.settings.query, entrants)
+            puzzles = run.puzzles(block)[waiting]
+            judgement = judge(puzzles, run.settings.query.on(puzzles.batch.rules), entrants)
         except BrokenRule:
             finished = [attempts.with_outcome(Outcome.FINISHED) for _, attempts in entrants]
             results.verdicts[:, waiting] = np.where(finished, Verdict.UNCONFIRMED, Verdict.NONE)

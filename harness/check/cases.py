@@ -11,6 +11,7 @@ from harness.families.sudoku.generate import Recipe, solved_grid
 from harness.families.sudoku.isomorphs import disguise
 from harness.formats.read import read_suite
 from harness.records.attempts import Array
+from harness.records.blocks import sudoku_only
 from solvers import Batch, Rules
 
 DISTINCT_GRIDS = 6
@@ -97,7 +98,7 @@ def _from_suite(name: str, supply: GridSupply, count: int) -> Batch:
 
 @cache
 def _suite(name: str) -> Batch:
-    return next(read_suite(name, suites.FILES)).batch
+    return next(sudoku_only(read_suite(name, suites.FILES))).batch
 
 
 CATEGORIES: dict[str, Callable[[GridSupply, int], Batch]] = {

@@ -9,7 +9,7 @@ from harness.analysis.failures import Failure
 from harness.formats.options import ReadOptions
 from harness.formats.read import read_all
 from harness.formats.sudoku.rules_json import puzzle_to_json
-from harness.records.blocks import Block
+from harness.records.blocks import Block, sudoku_only
 from harness.records.errors import InputError, StoreError
 
 FOLDER = Path("results", "failures")
@@ -35,6 +35,6 @@ def load(folder: Path, warn: Callable[[str], None]) -> Iterator[Block]:
     """A file that cannot be read is passed over: it may have a rule whose class is not loaded."""
     for path in sorted(folder.glob("[!.]*.jsonl")):
         try:
-            yield from list(read_all([str(path)], ReadOptions(), warn, suites={}))
+            yield from list(sudoku_only(read_all([str(path)], ReadOptions(), warn, suites={})))
         except InputError as error:
             warn(f"a saved failure is not run again: {error}")

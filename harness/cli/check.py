@@ -52,6 +52,7 @@ def check(
     from harness.check.scope import Scope
     from harness.cli.progress import Activity
     from harness.families.sudoku.mixes import Mix
+    from harness.records.blocks import sudoku_only
     from harness.report import terminal
     from harness.running.specs import specs_of
 
@@ -61,7 +62,7 @@ def check(
     scope = Scope(tuple(task or ()), tuple(size or ()), picked)
     results, console = [], terminal.console()
     with Activity() as activity:
-        blocks = list(flags.read_puzzles(files, options)) if files else []
+        blocks = list(sudoku_only(flags.read_puzzles(files, options))) if files else []
         for checked in checking.check(
             specs_of(solver),
             blocks,

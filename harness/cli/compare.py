@@ -24,7 +24,7 @@ def compare(
         list[str] | None, Argument(metavar="[PUZZLES]...", help=PUZZLES_HELP)
     ] = None,
     solver: flags.Solvers = None,
-    task: flags.TaskFlag = Task.ANY,
+    task: flags.TaskFlag = Task.OPTIMAL,
     limit: flags.Limit = 1000,
     timeout: flags.Timeout = 10.0,
     memory: flags.Memory = None,
@@ -57,7 +57,7 @@ def compare(
 ) -> int:
     """Run solvers on puzzles; judge, store and summarise."""
     from harness.cli.progress import Progress
-    from harness.families.sudoku.family import SUDOKU
+    from harness.families.every_family import EVERY_FAMILY
     from harness.formats.invocation import bare_program
     from harness.records.settings import Settings
     from harness.running.race import RunOptions, race
@@ -74,7 +74,7 @@ def compare(
             blocks = flags.find_puzzles(puzzles or [suites.DEFAULT], options, progress.warn)
             folder = race(
                 blocks,
-                SUDOKU,
+                EVERY_FAMILY,
                 specs,
                 settings,
                 RunOptions(out, resume, jobs, cluster),

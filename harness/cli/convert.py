@@ -24,8 +24,9 @@ def convert(
 ) -> int:
     """Write puzzles again in another form."""
     from harness.formats.sudoku.write import write
+    from harness.records.blocks import sudoku_only
 
     options = flags.read_options(rules, box, symbols, skip_bad)
-    for block in flags.read_puzzles(files, options, first, sample, seed):
+    for block in sudoku_only(flags.read_puzzles(files, options, first, sample, seed)):
         sys.stdout.writelines(write(block, format))
     return 0

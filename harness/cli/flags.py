@@ -13,7 +13,7 @@ from harness.formats.options import ReadOptions, RuleSet, parse_box
 from solvers import Task
 
 if TYPE_CHECKING:
-    from harness.records.blocks import Block
+    from harness.records.blocks import AnyBlock
 
 SPEC_HELP = "A name (cpsat:model=bool), FILE.py:NAME, exec:COMMAND or batch:COMMAND."
 
@@ -30,7 +30,10 @@ Solvers = Annotated[
     list[str] | None,
     Option("-s", "--solver", metavar="SPEC", help=f"{SPEC_HELP} Repeat it, or write a,b,c."),
 ]
-TaskFlag = Annotated[Task, Option("--task", help="What to ask about each puzzle.")]
+TaskFlag = Annotated[
+    Task,
+    Option("--task", help="What to ask about each problem. Without an objective, optimal is any."),
+]
 Limit = Annotated[int, Option(metavar="N", help="Stop counting solutions at N.")]
 Timeout = Annotated[float, Option(metavar="SECONDS", help="The time limit for each attempt.")]
 Memory = Annotated[
@@ -73,7 +76,7 @@ def read_puzzles(
     first: int | None = None,
     sample: int | None = None,
     seed: int = 0,
-) -> Iterator["Block"]:
+) -> Iterator["AnyBlock"]:
     """Read the named files, or stdin if there are none, and apply `--first` and `--sample`."""
     from harness.formats.selection import select
 
@@ -84,7 +87,7 @@ def read_puzzles(
 
 def find_puzzles(
     names: list[str], options: ReadOptions, warn: Callable[[str], None]
-) -> Iterator["Block"]:
+) -> Iterator["AnyBlock"]:
     """Look the names up among files, links, stored runs and the built-in suites."""
     from harness.formats.read import read_all
     from harness.store.stored_puzzles import puzzles_of_run

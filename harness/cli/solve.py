@@ -19,7 +19,7 @@ def solve(
             "-s", "--solver", metavar="SPEC", help=f"{flags.SPEC_HELP} By default, the fastest."
         ),
     ] = None,
-    task: flags.TaskFlag = Task.ANY,
+    task: flags.TaskFlag = Task.OPTIMAL,
     limit: flags.Limit = 1000,
     format: Annotated[Form | None, Option(help="By default, the layout of the input.")] = None,
     timeout: Annotated[
@@ -36,6 +36,7 @@ def solve(
 ) -> int:
     """Print each puzzle's solution, or its number of solutions."""
     from harness.formats.sudoku.layouts import answer_texts
+    from harness.records.blocks import is_sudoku
     from harness.records.settings import Limits, Settings
     from harness.running.solving import solve_blocks
     from harness.running.specs import spec_of
@@ -50,8 +51,13 @@ def solve(
             trouble, detail = solved.trouble(index)
             tell(": ".join(filter(None, [solved.block.id(index), trouble, detail])))
             failures.add(trouble)
-        grids = solved.attempts.grids[:, 0]
-        for text, drawn in answer_texts(solved.block, solved.counts, grids, counting, format):
+        if is_sudoku(block := solved.block):
+            texts = answer_texts(
+                block, solved.counts, solved.attempts.grids[:, 0], counting, format
+            )
+        else:
+            texts = iter([solved.instance_answer().as_text(block.id(0), counting, format)])
+        for text, drawn in texts:
             sys.stdout.write(f"{gap}{text}\n")
             gap = "\n" if drawn else ""
         sys.stdout.flush()

@@ -23,13 +23,16 @@ def validate(
 ) -> int:
     """Print "#1 1" for a valid filled grid, "#2 0" for an invalid one, and so on."""
     from harness.judging import filled_grids
+    from harness.records.blocks import sudoku_only
 
     options = flags.read_options(rules, box, symbols, skip_bad)
-    grids = flags.read_puzzles(files, options.for_filled_grids(puzzles is not None))
+    grids = sudoku_only(flags.read_puzzles(files, options.for_filled_grids(puzzles is not None)))
     if puzzles is None:
         faults = filled_grids.faults(grids)
     else:
-        faults = filled_grids.faults_against(grids, flags.read_puzzles([puzzles], options))
+        faults = filled_grids.faults_against(
+            grids, sudoku_only(flags.read_puzzles([puzzles], options))
+        )
     failed = False
     for number, fault in enumerate(faults, 1):
         why = f" {fault.reason}" if fault and explain else ""

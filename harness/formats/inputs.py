@@ -4,25 +4,25 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from harness.records.blocks import Block
+from harness.records.blocks import AnyBlock
 
 MOST_NAMED = 10
 
 
 class Input(NamedTuple):
     name: str
-    blocks: Iterator[Block]
+    blocks: Iterator[AnyBlock]
     """Nothing is read until these are asked for."""
 
 
-class Inputs(Iterator[Block]):
+class Inputs(Iterator[AnyBlock]):
     """The blocks of each input in turn. It knows which inputs have not been opened yet."""
 
     def __init__(self, inputs: Iterable[Input], warn: Callable[[str], None]) -> None:
         self._unopened, self._warn = deque(inputs), warn
-        self._current: Iterator[Block] = iter(())
+        self._current: Iterator[AnyBlock] = iter(())
 
-    def __next__(self) -> Block:
+    def __next__(self) -> AnyBlock:
         while (block := next(self._current, None)) is None:
             if not self._unopened:
                 raise StopIteration

@@ -15,12 +15,14 @@ from harness.formats.inputs import Input, Inputs
 from harness.formats.options import ReadOptions
 from harness.formats.printable import printable
 from harness.formats.read import ReadRun, Suites, find_input, read_stream
-from harness.records.blocks import Block
+from harness.records.blocks import AnyBlock, Block
 from harness.records.errors import HarnessError
-from solvers import Batch, Puzzle, Rules
+from solvers import Batch, Instance, Puzzle, Rules
+from solvers.families.primitives import Primitives
+from solvers.model import Problem
 
-Puzzles: TypeAlias = str | os.PathLike[str] | Puzzle | Iterable[Any]
-"""A path, a suite's name, puzzles as text, a `Puzzle`, rows or an array; or a list of any."""
+Puzzles: TypeAlias = str | os.PathLike[str] | Puzzle | Instance | Problem | Iterable[Any]
+"""A path, a suite's name, text, a puzzle or a problem, rows or an array; or a list of any."""
 
 
 def warn(message: str) -> None:
@@ -44,9 +46,9 @@ def _inputs(
             yield find_input(os.fspath(puzzles), options, warn, suites, read_run)
     elif isinstance(puzzles, np.ndarray) and _is_nine_by_nine_batch(puzzles, options):
         batch = Batch(Rules.classic(9), puzzles.astype(np.uint8))
-        yield Input("the array", iter([Block(batch, "input", np.arange(1, len(batch) + 1))]))
+        yield Input("the array", iter([AnyBlock(batch, "input", np.arange(1, len(batch) + 1))]))
     else:
-        items = [puzzles] if isinstance(puzzles, Puzzle) else list(puzzles)
+        items = [puzzles] if isinstance(puzzles, Puzzle | Instance | Problem) else list(puzzles)
         for kind, run in groupby(items, _kind):
             yield from _from_items(kind, list(run), options, suites, read_run)
 
@@ -67,7 +69,9 @@ def _is_nine_by_nine_batch(array: np.ndarray, options: ReadOptions) -> bool:
 
 
 def _kind(item: object) -> str:
-    """Classify an item: "puzzle" for a `Puzzle`, "name" for a path or whole text, or "data"."""
+    """Classify an item: "puzzle", "problem", "name" for a path or whole text, or "data"."""
+    if isinstance(item, Instance | Problem):
+        return "problem"
     if isinstance(item, Puzzle):
         return "puzzle"
     is_row = isinstance(item, str) and re.fullmatch(r"[0-9.]{1,15}|", item)
@@ -80,6 +84,10 @@ def _from_items(
 ) -> Iterator[Input]:
     if kind == "puzzle":
         yield Input("the Puzzle objects", Block.of(items, "input"))
+    elif kind == "problem":
+        instances = (Primitives.of(each) if isinstance(each, Problem) else each for each in items)
+        blocks = (Block.of_instance(each, "input", n) for n, each in enumerate(instances, 1))
+        yield Input("the problems", blocks)
     elif kind == "name":
         yield from (each for item in items for each in _inputs(item, options, suites, read_run))
     else:  # go through JSON, so that lists are read by the same rules as files
@@ -90,5 +98,5 @@ def _from_items(
         yield Input("the puzzles given as values", _from_text(text, options))
 
 
-def _from_text(text: str, options: ReadOptions) -> Iterator[Block]:
+def _from_text(text: str, options: ReadOptions) -> Iterator[AnyBlock]:
     return read_stream(io.BytesIO(text.encode(errors="replace")), "input", options, warn)

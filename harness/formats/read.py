@@ -24,14 +24,14 @@ from harness.formats.sudoku.jigsaws import join_region_maps
 from harness.formats.sudoku.raw import RawPuzzles
 from harness.formats.sudoku.signatures import reader_by_signature
 from harness.formats.sudoku.warnings import pair_and_warn
-from harness.records.blocks import Block, repack
+from harness.records.blocks import AnyBlock, Block, repack
 from harness.records.errors import InputError, NoPuzzles
 from solvers.errors import unknown
 
 Warn = Callable[[str], None]
 Suites = Mapping[str, Path]
 """The file of each built-in suite, by the suite's name."""
-ReadRun = Callable[[Path], Iterator[Block]]
+ReadRun = Callable[[Path], Iterator[AnyBlock]]
 """Yields the puzzles of a stored run. It is handed in, since only the store can read one."""
 RUN_FILE = "run.sqlite"
 NOT_PUZZLES = re.compile(
@@ -86,7 +86,7 @@ def _as_input_error(name: str) -> Iterator[None]:
         raise InputError(error.filename or name, None, error.strerror or str(error)) from None
 
 
-def _read_path(name: str, options: ReadOptions, warn: Warn) -> Iterator[Block]:
+def _read_path(name: str, options: ReadOptions, warn: Warn) -> Iterator[AnyBlock]:
     path = Path(name)
     with _as_input_error(name):
         if path.is_dir():
@@ -96,12 +96,12 @@ def _read_path(name: str, options: ReadOptions, warn: Warn) -> Iterator[Block]:
                 yield from read_stream(stream, name, options, warn)
 
 
-def read_suite(name: str, suites: Suites) -> Iterator[Block]:
+def read_suite(name: str, suites: Suites) -> Iterator[AnyBlock]:
     with suites[name].open("rb") as stream:
         yield from read_stream(stream, name, ReadOptions(), warnings.warn)
 
 
-def _read_folder(folder: Path, options: ReadOptions, warn: Warn) -> Iterator[Block]:
+def _read_folder(folder: Path, options: ReadOptions, warn: Warn) -> Iterator[AnyBlock]:
     found = False
     paths = sorted(folder.rglob("*"), key=_natural_order)
     runs = {path.parent for path in paths if path.name == RUN_FILE}
@@ -132,7 +132,7 @@ def _natural_order(path: Path) -> list[str]:
 
 def read_stream(
     stream: IO[bytes], source: str, options: ReadOptions, warn: Warn
-) -> Iterator[Block]:
+) -> Iterator[AnyBlock]:
     data = text.read_pieces(stream, source)
     head = next(data, b"")
     data = chain([head], data)
@@ -147,7 +147,9 @@ def read_stream(
         yield from _read_workbook(text.join_whole(data, b"", source), options, warn, source)
 
 
-def _read_workbook(data: bytes, options: ReadOptions, warn: Warn, source: str) -> Iterator[Block]:
+def _read_workbook(
+    data: bytes, options: ReadOptions, warn: Warn, source: str
+) -> Iterator[AnyBlock]:
     from harness.formats.sudoku.workbook import sheets_of
 
     sheets = sheets_of(data, ReadContext(source, options, warn))
@@ -164,7 +166,7 @@ def _read_workbook(data: bytes, options: ReadOptions, warn: Warn, source: str) -
         warn(f"{nothing}; it is ignored")
 
 
-def _read_text(pieces: Iterator[str], context: ReadContext) -> Iterator[Block]:
+def _read_text(pieces: Iterator[str], context: ReadContext) -> Iterator[AnyBlock]:
     head = next(pieces, "")
     reader = reader_by_signature(head) or read_text
     return _blocks(reader(chain([head], pieces), context), context)

@@ -3,13 +3,16 @@
 import operator
 import reprlib
 import sys
+from array import array
 from collections.abc import Mapping
 from contextlib import suppress
 from itertools import chain
 from numbers import Integral, Real
 from typing import Any, NamedTuple
 
-from solvers import Answer, BadAnswer, Rules
+from harness.records.outcomes import NO_OBJECTIVE
+from solvers import Answer, BadAnswer, Instance, Rules
+from solvers.interface import Structure
 from solvers.sudoku.notation import cell_name
 
 MOST_STATS = 32
@@ -21,6 +24,8 @@ class FlatAnswer(NamedTuple):
     grids: bytes
     """The first two grids, end to end."""
     stats: dict[str, float] | None
+    claimed_objective: int = NO_OBJECTIVE
+    """That of the first grid."""
 
 
 def is_plain(answer: object) -> bool:
@@ -47,7 +52,7 @@ def _is_plain_data(value: Any, depth: int = 0) -> bool:
     return bool(numpy and kind in numpy.sctypeDict.values())
 
 
-def flatten(answer: object, rules: Rules) -> FlatAnswer:
+def flatten(answer: object, rules: Structure) -> FlatAnswer:
     """Raises `BadAnswer` if it is not an answer."""
     if isinstance(answer, BadAnswer):
         raise answer
@@ -57,9 +62,39 @@ def flatten(answer: object, rules: Rules) -> FlatAnswer:
     if not (type(count) is int or isinstance(count, Integral)) or not 0 <= count < 2**63:
         raise BadAnswer(f"its count is {reprlib.repr(count)}")
     grids = _as_sequence(answer.grids, "a list of grids")
-    data = b"".join([grid_bytes(grid, rules) for grid in grids[:2]])
     stats = _numbers(answer.stats) if answer.stats else None
-    return FlatAnswer(operator.index(count), data, stats)
+    if isinstance(rules, Rules):
+        data = b"".join([grid_bytes(grid, rules) for grid in grids[:2]])
+        return FlatAnswer(operator.index(count), data, stats)
+    solutions = [solution_bytes(solution, rules) for solution in grids[:2]]
+    claimed = solutions[0][1] if solutions else NO_OBJECTIVE
+    return FlatAnswer(operator.index(count), b"".join(s for s, _ in solutions), stats, claimed)
+
+
+def solution_bytes(solution: object, instance: Instance) -> tuple[bytes, int]:
+    """The values of a solution, as a list or by name, and the objective that it claims, if any."""
+    if isinstance(solution, Mapping):
+        if missing := next((name for name in instance.domains if name not in solution), None):
+            raise BadAnswer(f"its solution has no value for {missing}")
+        solution = [solution[name] for name in instance.domains]
+    values, width = list(_as_sequence(solution, "a solution")), instance.width
+    claimed = values.pop() if instance.goal and len(values) == width + 1 else NO_OBJECTIVE
+    if len(values) != width:
+        raise BadAnswer(f"its solution has {len(values)} values, not {width}")
+    if not isinstance(claimed, Integral) or not NO_OBJECTIVE <= int(claimed) < 2**63:
+        raise BadAnswer(f"it gave {_shown(claimed)} as the objective")
+    with suppress(TypeError, OverflowError):
+        return array(instance.value_type, values).tobytes(), int(claimed)
+    for (name, domain), value in zip(instance.domains.items(), values, strict=True):
+        if not isinstance(value, Integral):
+            raise BadAnswer(f"{name} is {_shown(value)}, which is not an int")
+        if int(value) not in domain:
+            raise BadAnswer(f"{name} is {_shown(value)}, which is outside its domain")
+    return array(instance.value_type, map(int, values)).tobytes(), int(claimed)
+
+
+def _shown(value: object) -> str:
+    return "a huge number" if isinstance(value, int) and abs(value) > 2**64 else reprlib.repr(value)
 
 
 def grid_bytes(grid: object, rules: Rules) -> bytes:

@@ -1,7 +1,8 @@
 """Memory that a worker shares with the harness.
 
 The worker notes there which attempt it is on, and appends each result, without any system call.
-Whatever it wrote is still there after it has crashed or been killed.
+Whatever it wrote is still there after it has crashed or been killed. So are the *reports*: the
+solutions that a solver passes on while it is still optimising.
 """
 
 import marshal
@@ -10,10 +11,15 @@ import sys
 import time
 from typing import Any, NamedTuple
 
-SIZE = 8 << 20
-LARGEST_RECORD = 1 << 16
-BEGUN, RUNNING, SINCE, END, HEADER = 0, 1, 2, 3, 32
-"""The header's four numbers, by index, and its size in bytes."""
+MB = 1 << 20
+FULL, RECORDS_END, SIZE = 8 * MB, 32 * MB, 64 * MB
+"""The records come first. Past FULL there is still room for one of any size. Reports follow.
+
+Only the pages that are written take up memory.
+"""
+BEGUN, RUNNING, SINCE, END, REPORTS, HEADER = 0, 1, 2, 3, 4, 40
+"""The header's five numbers, by index, and its size in bytes."""
+MOST_REPORTS = 2000
 
 
 class Progress(NamedTuple):
@@ -55,12 +61,19 @@ class Journal:
         end = start + 4 + len(data)
         self._memory[start:end] = len(data).to_bytes(4) + data
         self._header[END] = end
-        return end + LARGEST_RECORD < SIZE
+        return end < FULL
+
+    def report(self, data: bytes) -> None:
+        """All the reports of one request must have the same length."""
+        number = int(self._header[REPORTS])
+        start = _place_of_report(number, len(data))
+        self._memory[start : start + len(data)] = data
+        self._header[REPORTS] = number + 1
 
     # The harness's side.
 
     def reset(self) -> None:
-        self._header[BEGUN] = 0
+        self._header[BEGUN] = self._header[REPORTS] = 0
         self.end()
         self._header[END] = self._position = HEADER
 
@@ -78,3 +91,21 @@ class Journal:
             records.append(marshal.loads(data[start + 4 : end]))
             start = end
         return records
+
+    def read_reports(self, length: int) -> list[bytes]:
+        """The reports in order. If there was no room for all, those in the middle are missing."""
+        count, half = int(self._header[REPORTS]), _half_the_room(length)
+        # The place that comes next is left out, since a killed worker may have half filled it.
+        numbers = [*range(min(count, half)), *range(max(half, count - half + 1), count)]
+        places = (_place_of_report(number, length) for number in numbers)
+        return [self._memory[start : start + length] for start in places]
+
+
+def _half_the_room(length: int) -> int:
+    return min(MOST_REPORTS, (SIZE - RECORDS_END) // length) // 2
+
+
+def _place_of_report(number: int, length: int) -> int:
+    """The first half of the room keeps the first reports. The second is a ring of the latest."""
+    half = _half_the_room(length)
+    return RECORDS_END + length * (number if number < half else half + number % half)

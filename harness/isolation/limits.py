@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from harness.isolation import reports
 from harness.isolation.journal import Progress
 from harness.isolation.machine import MB
 from harness.isolation.messages import Ran, Reply, Request, RunBatch, RunEach
@@ -17,6 +18,8 @@ from harness.isolation.process import Died, WorkerProcess
 from harness.isolation.timed_call import Record, collect
 from harness.records.attempts import Attempts
 from harness.records.outcomes import Outcome
+from harness.records.reports import Report
+from solvers import Instance
 
 POLL = 0.02
 HAND_OVER = 0.25
@@ -104,7 +107,7 @@ class LimitEnforcer:
                 except WorkerLost as error:
                     lost = error
                 if records := self._process.journal.read_new():
-                    attempts = collect(records, request.rules.area)
+                    attempts = collect(records, request.rules.width, request.rules.value_type)
                     self._pauses.tick()
                     attempts.rows["mistimed"] = self._pauses.may_be_in(attempts.rows["total_s"])
                     yield attempts
@@ -113,6 +116,11 @@ class LimitEnforcer:
                 self.close()
         if lost:
             raise lost
+
+    def reports(self, instance: Instance) -> list[Report]:
+        """What the solver reported during the latest request, even if it has since been lost."""
+        found = self._process.journal.read_reports(reports.length_for(instance))
+        return [reports.unpacked(data, instance) for data in found]
 
     def _send(self, request: Request[Any]) -> None:
         self._pauses = Pauses()

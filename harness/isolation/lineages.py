@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from harness.records.entrants import Entrant
-from solvers import Rules, Solver, Task, Unavailable, load
+from solvers import Solver, Task, Unavailable, load
+from solvers.interface import Structure
+from solvers.model import TooLarge
 from solvers.registry import BUILT_IN
 
 
@@ -22,16 +24,18 @@ class Lineages:
             contents = filter(bytes.strip, (Path(file).read_bytes() for file in entrant.files))
             self._code = {entrant.fingerprint, *(hashlib.sha256(c).hexdigest() for c in contents)}
 
-    def on(self, rules: Rules, task: Task) -> frozenset[str]:
+    def on(self, rules: Structure, task: Task) -> frozenset[str]:
         declared = map(str, self._solver.lineages(rules, task))
         return self.imported(rules, task).union(declared, self._code)
 
-    def imported(self, rules: Rules, task: Task) -> frozenset[str]:
+    def imported(self, rules: Structure, task: Task) -> frozenset[str]:
         """The lineages of the built-in backends that a user's solver has imported so far."""
         self.find_new_imports()
         names = set[str]()
         for backend in self._backends.values():
-            with suppress(Unavailable):  # The solver cannot be using a backend that cannot run.
+            with suppress(
+                Unavailable, TooLarge
+            ):  # The solver cannot be using a backend that cannot run.
                 names |= backend.lineages(rules, task)
         return frozenset(names)
 

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 
 from harness.isolation.timed_call import Record
 from harness.records.entrants import Entrant
-from solvers import Batch, Puzzle, Query, Rules, Task
+from solvers import Batch, Instance, Puzzle, Query, Task
+from solvers.interface import Structure
 from solvers.spec import Spec
 
 if TYPE_CHECKING:
@@ -55,7 +56,7 @@ class Acceptance:
 class Offer(Request[Acceptance]):
     """Ask whether the solver takes such puzzles, and how."""
 
-    rules: Rules
+    rules: Structure
     task: Task
 
 
@@ -69,7 +70,7 @@ class WarmedUp:
 class WarmUp(Request[WarmedUp]):
     """Solve a trivial puzzle a few times, so that one-off work is done before any attempt."""
 
-    puzzle: Puzzle
+    puzzle: Puzzle | Instance
     query: Query
     in_batches: bool
     calls: int
@@ -100,8 +101,9 @@ class RunEach(Request[Ran]):
     That is when one fails, leaves something running or imports a backend, or the journal is full.
     """
 
-    rules: Rules
+    rules: Structure
     cells: bytes
+    """The givens of each puzzle in turn. An instance has none."""
     query: Query
     memory: int
 

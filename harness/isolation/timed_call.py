@@ -6,13 +6,28 @@ import math
 import sys
 import time
 import traceback
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
-from harness.isolation.answers import FlatAnswer, flatten, is_plain
-from harness.records.outcomes import NO_COUNT, Outcome
-from solvers import Answers, BadAnswer, Batch, BatchSolver, Puzzle, Query, Rules, Solver, Task
+from harness.isolation import reports
+from harness.isolation.answers import FlatAnswer, flatten, is_plain, solution_bytes
+from harness.records.outcomes import NO_COUNT, NO_OBJECTIVE, Outcome
+from solvers import (
+    Answers,
+    BadAnswer,
+    Batch,
+    BatchSolver,
+    GaveUp,
+    Instance,
+    Puzzle,
+    Query,
+    Rules,
+    Solver,
+)
 from solvers.errors import Crashed
+from solvers.interface import Structure, answer_query
+from solvers.model import TooLarge
+from solvers.problem_solver import posed
 
 if TYPE_CHECKING:
     from harness.records.attempts import Attempts
@@ -32,6 +47,7 @@ class Record(NamedTuple):
     cpu_s: float = math.nan
     stats: dict[str, float] | None = None
     detail: str | None = None
+    claimed_objective: int = NO_OBJECTIVE
 
 
 if sys.platform == "win32":
@@ -58,20 +74,33 @@ class Stopwatch:
         self.cpu_s += cpu_seconds()
 
 
-def attempt(solver: Solver[Any], puzzle: Puzzle, query: Query) -> Record:
-    stopwatch, smallest = Stopwatch(), query.task is Task.SMALLEST
+def attempt(
+    solver: Solver[Any],
+    puzzle: Puzzle | Instance,
+    query: Query,
+    report: Callable[[bytes], None] = lambda data: None,
+) -> Record:
+    """`report` is given each solution that the solver passes on while it optimises."""
+    stopwatch, given = Stopwatch(), cast("Any", puzzle)
+
+    def improved(solution: Sequence[int]) -> None:
+        values, claimed = solution_bytes(solution, cast("Instance", puzzle))
+        report(reports.packed(time.perf_counter() - stopwatch.started, values, claimed))
+
     try:
+        rules = puzzle.rules if isinstance(puzzle, Puzzle) else puzzle
+        if not isinstance(puzzle, Puzzle):
+            given = posed(solver, puzzle, query.task)
         with stopwatch:
-            model = solver.build(puzzle)
+            model = solver.build(given)
             build_s = time.perf_counter() - stopwatch.started
-            answer = (
-                solver.smallest(model, puzzle) if smallest else solver.search(model, query.limit)
-            )
-        count, grids, stats = _read(answer, puzzle.rules, stopwatch)
+            answer = answer_query(solver, model, given, query, improved)
+        count, grids, stats, claimed = _read(answer, rules, stopwatch)
     except Exception as error:
         record = failure(error, stopwatch.wall_s)
     else:
-        record = Record(FINISHED, count, grids, build_s, stopwatch.wall_s, stopwatch.cpu_s, stats)
+        wall_s, cpu_s = stopwatch.wall_s, stopwatch.cpu_s
+        record = Record(FINISHED, count, grids, build_s, wall_s, cpu_s, stats, None, claimed)
     if query.timeout is not None and record.total_s > query.timeout:
         return Record(int(Outcome.TIMEOUT), total_s=record.total_s)
     return record
@@ -103,7 +132,7 @@ def attempt_batch(solver: BatchSolver, batch: Batch, query: Query) -> Attempts:
     return attempts
 
 
-def _read(answer: object, rules: Rules, stopwatch: Stopwatch) -> FlatAnswer:
+def _read(answer: object, rules: Structure, stopwatch: Stopwatch) -> FlatAnswer:
     if is_plain(answer):
         return flatten(answer, rules)
     with stopwatch:
@@ -127,6 +156,11 @@ def failure(error: BaseException, seconds: float) -> Record:
         return Record(FINISHED, build_s=0.0, total_s=seconds, detail=str(error)[:LONGEST_DETAIL])
     if isinstance(error, MemoryError):
         return Record(int(Outcome.MEMOUT), total_s=seconds, detail="MemoryError")
+    if isinstance(error, GaveUp):
+        detail = ": ".join(filter(None, ["it gave up", str(error)[:LONGEST_DETAIL]]))
+        return Record(int(Outcome.TIMEOUT), total_s=seconds, detail=detail)
+    if isinstance(error, TooLarge):
+        return Record(int(Outcome.SKIPPED), detail=str(error)[:LONGEST_DETAIL])
     if isinstance(error, Crashed):
         return Record(int(Outcome.CRASH), total_s=seconds, detail=str(error)[:LONGEST_DETAIL])
     return Record(int(Outcome.ERROR), total_s=seconds, detail=describe_error(error))
@@ -142,7 +176,7 @@ def describe_error(error: BaseException) -> str:
     return f"{said} ({name}, line {line})"
 
 
-def collect(records: Iterable[tuple[Any, ...]], area: int) -> Attempts:
+def collect(records: Iterable[tuple[Any, ...]], area: int, value_type: str = "B") -> Attempts:
     """Turn records into `Attempts`. A record from the journal has its calibration appended."""
     import numpy as np
 
@@ -152,13 +186,16 @@ def collect(records: Iterable[tuple[Any, ...]], area: int) -> Attempts:
         zip((*Record._fields, "calibration_s"), zip(*records, strict=True), strict=False)
     )
     grids, stats = columns.pop("grids"), columns.pop("stats")
-    attempts = Attempts.pending(len(grids), area)
+    attempts = Attempts.pending(len(grids), area, value_type)
     attempts.details[:] = columns.pop("detail")
     for name, values in columns.items():
         attempts.rows[name] = values
-    attempts.rows["witnesses"] = [len(data) // area for data in grids]
-    padded = b"".join([data.ljust(2 * area, b"\0") for data in grids])
-    attempts.grids[:] = np.frombuffer(padded, np.uint8).reshape(attempts.grids.shape)
+    if length := area * attempts.grids.itemsize:
+        attempts.rows["witnesses"] = [len(data) // length for data in grids]
+    else:  # A problem with no variables may have one solution, which has no values.
+        attempts.rows["witnesses"] = attempts.rows["count"].clip(0, 2)
+    padded = b"".join([data.ljust(2 * length, b"\0") for data in grids])
+    attempts.grids[:] = np.frombuffer(padded, value_type).reshape(attempts.grids.shape)
     for name in dict.fromkeys(name for each in stats if each for name in each):
         attempts.stats[name] = np.array([(each or {}).get(name, np.nan) for each in stats])
     return attempts
@@ -166,7 +203,7 @@ def collect(records: Iterable[tuple[Any, ...]], area: int) -> Attempts:
 
 def _from_answer(answer: object, rules: Rules, stopwatch: Stopwatch) -> Record:
     try:
-        count, grids, stats = _read(answer, rules, stopwatch)
+        count, grids, stats, _ = _read(answer, rules, stopwatch)
     except BadAnswer as error:
         return failure(error, math.nan)
     return Record(FINISHED, count, grids, stats=stats)

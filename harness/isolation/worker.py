@@ -5,6 +5,7 @@ import pickle
 import sys
 import threading
 import time
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -26,8 +27,20 @@ from harness.isolation.timed_call import (
     failure,
 )
 from harness.records.outcomes import Outcome
-from solvers import Batch, BatchSolver, Puzzle, Rules, Solver, SpecError, Task, Unavailable, load
-from solvers.interface import why_declined
+from solvers import (
+    Batch,
+    BatchSolver,
+    Instance,
+    Puzzle,
+    Rules,
+    Solver,
+    SpecError,
+    Task,
+    Unavailable,
+    load,
+)
+from solvers.interface import Structure, why_declined
+from solvers.problem_solver import posed
 
 BRIEF_ATTEMPT = 1e-4
 """Seconds in which little memory can be filled, and no process started.
@@ -89,13 +102,18 @@ class Worker:
         self._journal.begin(0)
         solver = self.solver
         try:
-            if reason := why_declined(solver, offer.rules, offer.task):
+            rules = _kept(offer.rules) if isinstance(offer.rules, Instance) else offer.rules
+            if reason := why_declined(solver, rules, offer.task):
                 return messages.Acceptance(Record(int(Outcome.SKIPPED), detail=str(reason)))
-            lineages = self._lineages.on(_prepared(offer.rules), offer.task)
+            lineages = self._lineages.on(
+                _prepared(rules) if isinstance(rules, Rules) else rules, offer.task
+            )
         except Exception as error:
             return messages.Acceptance(failure(error, 0.0))
-        in_batches = isinstance(solver, BatchSolver) and (
-            solver.finds_smallest or offer.task is not Task.SMALLEST
+        in_batches = (
+            isinstance(rules, Rules)
+            and isinstance(solver, BatchSolver)
+            and (solver.finds_smallest or offer.task is not Task.SMALLEST)
         )
         return messages.Acceptance(None, in_batches, lineages)
 
@@ -113,7 +131,7 @@ class Worker:
     def _warm_up_once(self, request: messages.WarmUp) -> Record:
         if not request.in_batches:  # The limit is left to the harness, which knows of pauses.
             return attempt(self.solver, request.puzzle, replace(request.query, timeout=None))
-        assert isinstance(self.solver, BatchSolver)
+        assert isinstance(self.solver, BatchSolver) and isinstance(request.puzzle, Puzzle)
         batch = Batch.of(request.puzzle)
         start = time.perf_counter()
         try:
@@ -123,13 +141,11 @@ class Worker:
         return Record(int(row["outcome"]), total_s=float(row["total_s"]))
 
     def _run_each(self, request: messages.RunEach) -> messages.Ran:
-        journal, rules, cells = self._journal, _prepared(request.rules), request.cells
+        journal, (rules, last, puzzles) = self._journal, self._puzzles_of(request)
         self._calibration.start()
-        area, last = rules.area, len(cells) // rules.area - 1
-        for index in range(last + 1):
-            puzzle = Puzzle(rules, tuple(cells[index * area : (index + 1) * area]))
+        for index, puzzle in enumerate(puzzles):
             journal.begin(index)
-            record = attempt(self.solver, puzzle, request.query)
+            record = attempt(self.solver, puzzle, request.query, journal.report)
             journal.end()
             inspect = index == last or record.total_s > BRIEF_ATTEMPT
             if inspect and self._peak.exceeds(request.memory):
@@ -143,6 +159,17 @@ class Worker:
             if failed or left or not room or self._lineages.find_new_imports():
                 break
         return messages.Ran(failed, left, self._lineages.imported(rules, request.query.task))
+
+    def _puzzles_of(
+        self, request: messages.RunEach
+    ) -> tuple[Structure, int, Iterable[Puzzle | Instance]]:
+        """Return what they share, lowered off the clock, the last index, and the puzzles."""
+        if isinstance(request.rules, Instance):
+            posed(self.solver, instance := _kept(request.rules), request.query.task)
+            return instance, 0, [instance]
+        rules, cells, area = _prepared(request.rules), request.cells, request.rules.area
+        starts = range(0, len(cells), area)
+        return rules, len(starts) - 1, (Puzzle(rules, tuple(cells[s : s + area])) for s in starts)
 
     def _run_batch(self, request: messages.RunBatch) -> messages.RanBatch:
         assert isinstance(self.solver, BatchSolver)
@@ -178,6 +205,12 @@ def _prepared(rules: Rules) -> Rules:
     """The same rules, with their tables and their lowering built, once and off the clock."""
     _ = rules.groups_of, rules.problem
     return rules
+
+
+@lru_cache(maxsize=2)  # one, and its warm-up
+def _kept(instance: Instance) -> Instance:
+    """An equal instance that came before, if there is one, since that one is lowered already."""
+    return instance
 
 
 def _why_loading_failed(error: BaseException) -> str:

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from harness.judging.keys import as_keys
 from harness.judging.validator import are_solutions, find_fault
 from harness.records.attempts import Array, Attempts
-from harness.records.blocks import Block
+from harness.records.batches import AnyBatch
+from harness.records.blocks import AnyBlock
 from harness.records.entrants import Claimant
-from harness.records.outcomes import NO_COUNT
-from solvers import Batch, Query, Task
+from harness.records.outcomes import NO_COUNT, NO_OBJECTIVE, Outcome
+from solvers import Query, Task
+
+NO_COST = int(np.iinfo(np.int64).max)
 
 
 @dataclass(frozen=True)
@@ -29,41 +33,63 @@ class Claims:
     """Why each answer that is wrong on its face is wrong, by the puzzle's index."""
     smallest: bool = False
     """Whether it says that its grids are the smallest solutions."""
+    optimal: bool = False
+    """Whether it says that no solution is better than its first."""
+    costs: Array | int = NO_COST
+    """The *cost* of its first solution: the objective, negated if higher is better."""
+    lowest_costs: Array | int = NO_COST
+    """The lowest cost among all the valid solutions that it reported on the way."""
 
 
-def as_keys(grids: Array, valid: Array) -> Array:
-    """Grids as byte strings, which NumPy compares in row-major order. An invalid one is empty."""
-    keys: Array = (grids * valid[:, None]).view(f"S{grids.shape[1]}")[:, 0]
-    return keys
+def examine(batch: AnyBatch, query: Query, attempts: Attempts, claimant: Claimant) -> Claims:
+    """Check that each count is within the limit and comes with min(count, 2) distinct solutions.
 
-
-def examine(batch: Batch, query: Query, attempts: Attempts, claimant: Claimant) -> Claims:
-    """Check that each count is within the limit and comes with min(count, 2) distinct solutions."""
+    A solution must be valid even if it comes with no answer, as after a time-out.
+    """
     counts, shown = attempts.rows["count"], attempts.rows["witnesses"]
-    sound = (counts >= 0) & (counts <= query.limit) & (shown == np.minimum(counts, 2))
-    solutions = []
+    has_bad_solution, solutions = np.zeros(len(attempts), bool), []
     for slot in range(int(shown.max(initial=0))):
         valid = are_solutions(batch.rules, attempts.grids[:, slot], batch.cells) & (shown > slot)
-        sound &= valid | (shown <= slot)
-        solutions.append(as_keys(attempts.grids[:, slot], valid))
+        has_bad_solution |= ~valid & (shown > slot)
+        solutions.append(as_keys(batch.rules, attempts.grids[:, slot], valid))
+    if batch.rules.goal:
+        claimed = attempts.rows["claimed_objective"]
+        has_bad_solution |= (claimed != NO_OBJECTIVE) & (claimed != attempts.rows["objective"])
+    sound = (counts >= 0) & (counts <= query.limit) & (shown == np.minimum(counts, 2))
+    sound &= ~has_bad_solution
     if len(solutions) == 2:
         sound &= (shown < 2) | (solutions[0] != solutions[1])
     faults = {
         index: _why_unsound(batch, query, attempts, index)
-        for index in np.flatnonzero(attempts.answered & ~sound).tolist()
+        for index in np.flatnonzero((attempts.answered & ~sound) | has_bad_solution).tolist()
     }
     counts = np.where(sound, counts, NO_COUNT)
     exhausted = sound & (counts < query.limit)
-    return Claims(claimant, counts, exhausted, solutions, faults, query.task is Task.SMALLEST)
+    claims = Claims(claimant, counts, exhausted, solutions, faults, query.task is Task.SMALLEST)
+    if query.task is Task.OPTIMAL and batch.rules.goal:
+        return _with_costs(claims, attempts, batch.rules.goal.sign)
+    return claims
 
 
-def _why_unsound(batch: Batch, query: Query, attempts: Attempts, index: int) -> str:
-    count, shown = int(attempts.rows["count"][index]), int(attempts.rows["witnesses"][index])
-    if count < 0:
+def _with_costs(claims: Claims, attempts: Attempts, sign: int) -> Claims:
+    objectives = attempts.rows["objective"]
+    costs = np.where(objectives == NO_OBJECTIVE, NO_COST, sign * objectives)
+    reported = [sign * each[-1][1] if each else NO_COST for each in attempts.improvements]
+    return replace(claims, optimal=True, costs=costs, lowest_costs=np.minimum(costs, reported))
+
+
+def _why_unsound(batch: AnyBatch, query: Query, attempts: Attempts, index: int) -> str:
+    row = attempts.rows[index]
+    count, shown = int(row["count"]), int(row["witnesses"])
+    if count < 0 and row["outcome"] == Outcome.FINISHED:
         return attempts.details[index] or "it gave a negative count"
     for slot, grid in enumerate(attempts.grids[index, :shown].tolist()):
         if fault := find_fault(batch.rules, grid, batch.cells[index].tolist()):
             return ("in its second grid, " if slot else "") + fault.reason
+    if (claimed := row["claimed_objective"]) not in (NO_OBJECTIVE, row["objective"]):
+        return f"it gave {claimed} as its solution's objective, which is really {row['objective']}"
+    if count == 0 and query.task is Task.OPTIMAL:
+        return "it says there is no solution, though it reported one"
     if count > query.limit:
         return f"it counted {count} solutions, past the limit of {query.limit}"
     if shown != min(count, 2):
@@ -71,7 +97,7 @@ def _why_unsound(batch: Batch, query: Query, attempts: Attempts, index: int) -> 
     return "it showed the same grid twice"
 
 
-def claims_in_file(block: Block, query: Query) -> Claims | None:
+def claims_in_file(block: AnyBlock, query: Query) -> Claims | None:
     """A solution in a puzzle file claims only to be valid. A count is a claim like any other."""
     if block.solutions is None and block.counts is None:
         return None
@@ -81,7 +107,7 @@ def claims_in_file(block: Block, query: Query) -> Claims | None:
     if block.solutions is not None:
         rules, givens = block.batch.rules, block.batch.cells
         valid = are_solutions(rules, block.solutions, givens)
-        solutions.append(as_keys(block.solutions, valid))
+        solutions.append(as_keys(rules, block.solutions, valid))
         for index in np.flatnonzero(block.solutions.any(axis=1) & ~valid).tolist():
             if fault := find_fault(rules, block.solutions[index].tolist(), givens[index].tolist()):
                 faults[index] = f"its solution is not valid: {fault.reason}"

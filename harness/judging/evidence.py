@@ -4,12 +4,13 @@ from collections import defaultdict
 
 import numpy as np
 
-from harness.judging.claims import Claims
+from harness.judging.claims import NO_COST, Claims
 from harness.judging.known_solutions import KnownSolutions
 from harness.records.attempts import Array
+from harness.records.batches import AnyBatch
 from harness.records.entrants import Claimant
 from harness.records.outcomes import NO_COUNT
-from solvers import Batch, Query
+from solvers import Query, Task
 
 UNBOUNDED = np.iinfo(np.int64).max
 
@@ -17,10 +18,12 @@ UNBOUNDED = np.iinfo(np.int64).max
 class Evidence:
     """The facts alone. `trust` says what follows from them."""
 
-    def __init__(self, batch: Batch, query: Query) -> None:
+    def __init__(self, batch: AnyBatch, query: Query) -> None:
         self.batch, self.query = batch, query
         self.claims: list[Claims] = []
         self.solutions = KnownSolutions(len(batch))
+        self.lowest_costs = np.full(len(batch) if query.task is Task.OPTIMAL else 1, NO_COST)
+        """The cost of the best valid solution that anyone has shown or reported."""
         self.refereed = defaultdict[Claimant, Array](lambda: np.zeros(len(batch), bool))
         """For each referee, the puzzles on which it gave a count or was asked to defend one."""
         self.could_list = defaultdict[Claimant, Array](lambda: np.full(len(batch), UNBOUNDED))
@@ -30,12 +33,15 @@ class Evidence:
         self.claims.append(claims)
         for keys in claims.solutions:
             self.solutions.add(keys)
+        self.lowest_costs = np.minimum(self.lowest_costs, claims.lowest_costs)
 
     def unrefuted_counts(self, claims: Claims) -> Array:
         """The claimed counts, with NO_COUNT wherever a known solution shows the claim is false."""
         refuted = claims.exhausted & (claims.counts < self.solutions.count)
         if claims.smallest and claims.solutions:
             refuted |= (claims.counts == 1) & (claims.solutions[0] != self.solutions.smallest)
+        if claims.optimal:
+            refuted |= claims.costs > self.lowest_costs
         return np.where(refuted, NO_COUNT, claims.counts)
 
     def highest_count_of(self, claimant: Claimant) -> Array:

@@ -10,7 +10,7 @@ from harness.judging.evidence import Evidence
 from harness.judging.refereeing import Referee, consult
 from harness.judging.trust import Rulings
 from harness.records.attempts import Array, Attempts
-from harness.records.blocks import Block
+from harness.records.blocks import AnyBlock
 from harness.records.entrants import Claimant
 from harness.records.judgement import Judgement
 from harness.records.outcomes import Basis, Outcome, Verdict
@@ -18,7 +18,7 @@ from solvers import Query
 
 
 def judge(
-    block: Block,
+    block: AnyBlock,
     query: Query,
     entrants: Sequence[tuple[Claimant, Attempts]],
     referees: Iterable[Referee] = (),

@@ -8,7 +8,7 @@ from harness.records.attempts import Array
 
 
 class KnownSolutions:
-    """Grids come as the keys that `claims.as_keys` makes.
+    """Grids come as the keys that `keys.as_keys` makes.
 
     Most puzzles never get more than two, so those are kept in arrays and the rest in sets.
     """

@@ -7,10 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from harness.judging.claims import examine
-from harness.records.attempts import Attempts
+from harness.judging.narrowed import Narrowed
+from harness.records.attempts import Array, Attempts
+from harness.records.batches import AnyBatch, Single
 from harness.records.entrants import Claimant
 from harness.records.outcomes import NO_COUNT
 from solvers import Batch, Query, Task
+from solvers.model import Literal
 
 SUBPUZZLES_AT_ONCE = 256
 TWO_SOLUTIONS = Query(Task.UNIQUE, 2)
@@ -25,25 +28,34 @@ class Listing:
 
 
 def list_solutions(
-    ask: Callable[[Batch, Query], Attempts], puzzle: Batch, enough: int, seconds: float
+    ask: Callable[[AnyBatch, Query], Attempts], puzzle: AnyBatch, enough: int, seconds: float
 ) -> Listing:
     """Collect solutions until there are enough, from a solver that shows two at a time.
 
-    Two solutions differ in some cell. Fixing that cell to each value in turn splits all the
-    solutions among smaller puzzles.
+    Two solutions differ in some place, and the value there splits all the solutions among smaller
+    problems.
     """
-    size, deadline = puzzle.rules.size, time.monotonic() + seconds
-    found, unsearched, all_answered = set[bytes](), list(puzzle.cells), True
+    deadline = time.monotonic() + seconds
+    found, unsearched, all_answered = set[bytes](), [puzzle], True
     while unsearched and len(found) < enough and time.monotonic() < deadline:
-        parts = Batch(puzzle.rules, np.array(unsearched[-SUBPUZZLES_AT_ONCE:]))
-        del unsearched[-SUBPUZZLES_AT_ONCE:]
+        parts = unsearched.pop()
         attempts = ask(parts, TWO_SOLUTIONS)
         claims = examine(parts, TWO_SOLUTIONS, attempts, Claimant())
         all_answered &= NO_COUNT not in claims.counts
         found.update(key for keys in claims.solutions for key in keys.tolist() if key)
-        for index in np.flatnonzero(claims.counts == 2):
-            first, second = attempts.grids[index]
-            smaller = np.tile(parts.cells[index], (size, 1))
-            smaller[:, np.argmax(first != second)] = np.arange(1, size + 1)
-            unsearched += list(smaller)
+        if (several := claims.counts == 2).any():
+            unsearched += _split(parts[several], attempts.grids[several])
     return Listing(found, ran_out=all_answered and not unsearched)
+
+
+def _split(parts: AnyBatch, pairs: Array) -> list[AnyBatch]:
+    """Split each problem at the first place where its two solutions differ."""
+    places = (pairs[:, 0] != pairs[:, 1]).argmax(axis=1)
+    if isinstance(parts, Single):
+        has_value = Literal(int(places[0]), int(pairs[0, 0, places[0]]))
+        return [Single(Narrowed.of(parts.rules, each)) for each in (has_value, ~has_value)]
+    size = parts.rules.size
+    cells = parts.cells.repeat(size, axis=0)
+    cells[np.arange(len(cells)), places.repeat(size)] = np.tile(parts.rules.values, len(parts))
+    starts = range(0, len(cells), SUBPUZZLES_AT_ONCE)
+    return [Batch(parts.rules, cells[start : start + SUBPUZZLES_AT_ONCE]) for start in starts]

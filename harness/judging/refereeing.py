@@ -19,9 +19,10 @@ from harness.judging.evidence import Evidence
 from harness.judging.listing import list_solutions
 from harness.judging.trust import Rulings
 from harness.records.attempts import Array, Attempts
+from harness.records.batches import AnyBatch
 from harness.records.entrants import Claimant
-from harness.records.outcomes import NO_COUNT, Verdict
-from solvers import Batch, Query
+from harness.records.outcomes import NO_COUNT, Outcome, Verdict
+from solvers import Query
 
 FAILURES_ALLOWED = 2
 """A puzzle that this many referees failed to answer is not offered to another."""
@@ -35,7 +36,7 @@ class Referee(Protocol):
     def timeout(self) -> float:
         """The seconds that it may spend on listing the solutions of one puzzle."""
 
-    def ask(self, batch: Batch, query: Query) -> Attempts: ...
+    def ask(self, batch: AnyBatch, query: Query) -> Attempts: ...
 
 
 def consult(
@@ -88,12 +89,12 @@ def _ask(referee: Referee, evidence: Evidence, wanted: Array) -> Array:
     if not wanted.any():
         return wanted
     batch, query = evidence.batch, evidence.query
-    attempts = Attempts.pending(len(batch), batch.rules.area)
+    attempts = Attempts.pending_on(batch)
     attempts[wanted] = referee.ask(batch[wanted], query)
     claims = examine(batch, query, attempts, referee.claimant)
     evidence.add(claims)
     evidence.refereed[referee.claimant] |= claims.counts != NO_COUNT
-    failed: Array = wanted & (claims.counts == NO_COUNT)
+    failed: Array = wanted & (claims.counts == NO_COUNT) & ~attempts.with_outcome(Outcome.SKIPPED)
     return failed
 
 

@@ -1,6 +1,7 @@
 """The rules that turn evidence into verdicts.
 
-1. A claim is wrong if the known solutions contradict it, whoever found them.
+1. A claim is wrong if the known solutions contradict it, whoever found them. So "optimal" is
+   wrong once anyone has reported a better solution.
 2. A claim is correct if the known solutions prove it.
 3. A count is wrong if it is above the *ceiling*: a count at which two independent trusted engines
    both ran out of solutions.
@@ -23,10 +24,10 @@ import numpy as np
 
 from harness.judging.claims import Claims
 from harness.judging.evidence import UNBOUNDED, Evidence
+from harness.judging.keys import key_in_words
 from harness.records.attempts import Array
 from harness.records.entrants import Claimant
 from harness.records.outcomes import NO_COUNT, Basis, Verdict
-from solvers.sudoku.notation import line_form
 
 Counts = dict[Claimant, Array]
 
@@ -75,24 +76,39 @@ class Rulings:
                 yield name, backed
 
     def why_wrong(self, claims: Claims, indices: Array) -> Iterator[str]:
-        solutions, size = self._evidence.solutions, self._evidence.batch.rules.size
+        if claims.optimal:
+            yield from (self._why_not_optimal(claims, index) for index in indices.tolist())
+            return
+        solutions, rules = self._evidence.solutions, self._evidence.batch.rules
         facts = claims.counts, claims.exhausted, self.ceiling, solutions.count, solutions.smallest
         as_lists = (each[indices].tolist() for each in facts)  # NumPy is slow item by item.
         for count, exhausted, ceiling, known, grid in zip(*as_lists, strict=True):
             if count > ceiling:
                 yield f"it counted {count}, but two independent engines find {ceiling}"
             elif count == 0:
-                yield f"it says there is no solution, but this is one: {line_form(grid, size)}"
+                yield f"it says there is no solution, but this is one: {key_in_words(rules, grid)}"
             elif exhausted:
                 said = "says the solution is unique" if count == 1 else f"counted {count}"
                 yield f"it {said}, but at least {known} distinct valid grids are known"
             else:
-                yield f"its solution is not the smallest: {line_form(grid, size)} is smaller"
+                yield f"its solution is not the smallest: {key_in_words(rules, grid)} is smaller"
+
+    def _why_not_optimal(self, claims: Claims, index: int) -> str:
+        goal, lowest = self._evidence.batch.rules.goal, self._evidence.lowest_costs
+        assert goal
+        holder = next(c for c in self._evidence.claims if np.equal(c.lowest_costs, lowest)[index])
+        said = "there is no solution"
+        if claims.counts[index]:
+            said = f"that {goal.sign * np.asarray(claims.costs)[index]} is optimal"
+        return (
+            f"it says {said}, but {str(holder.claimant) or 'a solver'} found a valid solution "
+            f"with the objective {goal.sign * lowest[index]}"
+        )
 
     def _is_shown(self, claims: Claims) -> Array:
         """Where a claim says no more than that some solutions exist, and that many are known."""
-        known = self._evidence.solutions.count
-        shown: Array = ~claims.exhausted & (claims.counts <= known) & (not claims.smallest)
+        known, says_more = self._evidence.solutions.count, claims.smallest or claims.optimal
+        shown: Array = ~claims.exhausted & (claims.counts <= known) & (not says_more)
         return shown
 
     @cached_property

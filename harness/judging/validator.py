@@ -4,9 +4,11 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from harness.judging import instances
 from harness.records.attempts import Array
 from harness.records.errors import BrokenRule
-from solvers import Fault, Rule
+from solvers import Fault, Instance, Rule
+from solvers.interface import Structure
 from solvers.sudoku.notation import cell_name, cell_names
 from solvers.sudoku.puzzle import Rules
 
@@ -17,9 +19,11 @@ AT_ONCE = 1 << 18
 
 
 def find_fault(
-    rules: Rules, grid: Sequence[int], givens: Sequence[int] | None = None
+    rules: Structure, grid: Sequence[int], givens: Sequence[int] | None = None
 ) -> Fault | None:
     """The first thing wrong with one flat grid, or None if it is a solution."""
+    if isinstance(rules, Instance):
+        return instances.find_fault(rules, grid)
     size = rules.size
     if len(grid) != rules.area:
         return Fault(f"the grid has {len(grid)} cells, not {rules.area}")
@@ -48,8 +52,10 @@ def _first_broken(named: Mapping[str, Rule], rules: Rules, grid: Sequence[int]) 
     return None
 
 
-def are_solutions(rules: Rules, grids: Array, givens: Array | None = None) -> Array:
-    """For each row of `grids` (uint8), whether it solves the same row of `givens`."""
+def are_solutions(rules: Structure, grids: Array, givens: Array | None = None) -> Array:
+    """For each row of `grids`, whether it solves the same row of `givens`."""
+    if isinstance(rules, Instance):
+        return np.array([not instances.find_fault(rules, grid) for grid in grids.tolist()], bool)
     valid = np.empty(len(grids), bool)
     step = max(1, AT_ONCE // rules.area)
     for start in range(0, len(grids), step):

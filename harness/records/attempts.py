@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from harness.records.batches import AnyBatch
 from harness.records.outcomes import NO_COUNT, NO_OBJECTIVE, NO_SEED, Outcome
 
 Array = NDArray[Any]
@@ -22,7 +23,8 @@ ROW = np.dtype(
         ("batch_mates", "<u4"),  # for a failure that shows only in a batch, the puzzles before it
         ("mistimed", "?"),  # whether its time is spoilt, so that it should be run again
         ("count", "<i8"),
-        ("objective", "<i8"),  # of its best solution
+        ("objective", "<i8"),  # of its first solution, as we work it out
+        ("claimed_objective", "<i8"),  # of the same solution, by the solver's own account
         ("seed", "<i8"),  # the one that its engine was given
         ("build_s", "<f8"),
         ("total_s", "<f8"),  # for an attempt that was stopped, how long it had run
@@ -34,7 +36,8 @@ ROW = np.dtype(
 """The fixed-size part of an attempt."""
 
 PENDING_ROW = np.zeros(1, ROW)
-PENDING_ROW[["count", "objective", "seed"]] = NO_COUNT, NO_OBJECTIVE, NO_SEED
+PENDING_ROW[["count", "seed"]] = NO_COUNT, NO_SEED
+PENDING_ROW[["objective", "claimed_objective"]] = NO_OBJECTIVE
 PENDING_ROW[["build_s", "total_s", "cpu_s", "reported_s", "calibration_s"]] = np.nan
 
 
@@ -57,9 +60,20 @@ class Attempts:
         return Attempts(PENDING_ROW.repeat(size), grids, details, improvements, {})
 
     @staticmethod
-    def ended(size: int, area: int, outcome: Outcome, detail: str, seconds: float) -> Attempts:
+    def pending_on(batch: AnyBatch) -> Attempts:
+        return Attempts.pending(len(batch), batch.rules.width, batch.rules.value_type)
+
+    @staticmethod
+    def ended(
+        size: int,
+        area: int,
+        outcome: Outcome,
+        detail: str,
+        seconds: float,
+        value_type: DTypeLike = np.uint8,
+    ) -> Attempts:
         """Attempts that gave no answer."""
-        attempts = Attempts.pending(size, area)
+        attempts = Attempts.pending(size, area, value_type)
         attempts.rows["outcome"], attempts.rows["total_s"] = outcome, seconds
         attempts.details[:] = detail or None
         return attempts
@@ -118,9 +132,15 @@ class Attempts:
         return self.with_outcome(Outcome.CRASH, Outcome.ERROR)
 
     def mark_wrong(self, indices: Array | list[int], reasons: Iterable[str]) -> None:
-        """Note why these answers are wrong. That outweighs any other failure of their attempts."""
+        """Note why these attempts are wrong.
+
+        A wrong answer outweighs any other failure of its attempt. An attempt that gave no answer,
+        but reported a wrong solution on the way, keeps its outcome.
+        """
+        indices = np.asarray(indices, int)
         self.details[indices] = list(reasons)
-        self.rows["outcome"][indices] = Outcome.FINISHED
+        is_unanswered = (self.rows["count"][indices] < 0) & (self.rows["witnesses"][indices] > 0)
+        self.rows["outcome"][indices[~is_unanswered]] = Outcome.FINISHED
 
     def with_outcome(self, *outcomes: Outcome) -> Array:
         """A mask of the attempts that ended in one of these ways."""

@@ -5,24 +5,32 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
-from typing import Any
+from typing import Any, Generic, TypeAlias
 
 import numpy as np
+from typing_extensions import TypeIs, TypeVar
 
 from harness.records.attempts import Array
+from harness.records.batches import AnyBatch, Single
+from harness.records.errors import HarnessError
 from harness.records.outcomes import NO_COUNT
-from solvers import Batch, Puzzle
+from solvers import Batch, Instance, Puzzle
 
 CELLS_IN_A_BLOCK = 81 << 14
 COLUMNS = {"ids": None, "solutions": 0, "counts": NO_COUNT, "layouts": None}
 """The optional columns, each with the value that it holds for a puzzle that has none."""
 
+Held = TypeVar("Held", bound=AnyBatch, default=Batch, covariant=True)
+
 
 @dataclass(frozen=True)
-class Block:
-    """Consecutive puzzles of one source that share their rules. Each array has a row for each."""
+class Block(Generic[Held]):
+    """Consecutive puzzles of one source that share their rules. Each array has a row for each.
 
-    batch: Batch
+    A plain `Block` holds Sudoku. An `AnyBlock` may hold one instance of another family instead.
+    """
+
+    batch: Held
     source: str
     lines: Array
     ids: Array | None = None
@@ -39,12 +47,20 @@ class Block:
             numbers, same = zip(*run, strict=True)
             yield Block(Batch.of(*same), source, np.array(numbers))
 
+    @staticmethod
+    def of_instance(
+        instance: Instance, source: str, line: int = 1, name: str | None = None
+    ) -> Block[Single]:
+        ids = np.array([name], object) if name else None
+        return Block(Single(instance), source, np.array([line]), ids)
+
     def __len__(self) -> int:
         return len(self.batch)
 
-    def __getitem__(self, which: slice | Array) -> Block:
+    def __getitem__(self, which: slice | Array) -> Block[Held]:
         columns = {k: v[which] for k in COLUMNS if (v := getattr(self, k)) is not None}
-        return replace(self, batch=self.batch[which], lines=self.lines[which], **columns)
+        batch: Any = self.batch[which]
+        return replace(self, batch=batch, lines=self.lines[which], **columns)
 
     def id(self, index: int) -> str:
         """The name that the file gave the puzzle, or else its file and line."""
@@ -52,7 +68,30 @@ class Block:
         return named or f"{self.source}:{self.lines[index]}"
 
 
-def repack(blocks: Iterable[Block]) -> Iterator[Block]:
+AnyBlock: TypeAlias = Block[AnyBatch]
+
+
+def is_sudoku(block: AnyBlock) -> TypeIs[Block]:
+    return isinstance(block.batch, Batch)
+
+
+def sudoku_only(blocks: Iterable[AnyBlock]) -> Iterator[Block]:
+    """Pass the blocks on to code that knows only Sudoku, and refuse any other problem."""
+    for block in blocks:
+        if not is_sudoku(block):
+            raise HarnessError(f"{block.id(0)}: expected Sudoku, but this is {block.batch.rules}")
+        yield block
+
+
+def repack(blocks: Iterable[Block[Held]]) -> Iterator[Block[Held]]:
+    """Regroup Sudoku puzzles into large blocks. Each instance stays in a block of its own."""
+    run: Any
+    for sudoku, run in groupby(blocks, is_sudoku):
+        filled = filter(len, run)
+        yield from _repack_puzzles(filled) if sudoku else filled  # type: ignore[misc]
+
+
+def _repack_puzzles(blocks: Iterable[Block]) -> Iterator[Block]:
     """Regroup the same puzzles into blocks of up to CELLS_IN_A_BLOCK cells."""
     for (_, rules, _), run in groupby(blocks, lambda b: (b.source, b.batch.rules, b.symbols)):
         full, held, size = max(1, CELLS_IN_A_BLOCK // rules.area), [], 0

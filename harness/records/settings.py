@@ -1,7 +1,7 @@
 """What a run is asked to do."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from harness.records.errors import HarnessError
 from solvers import Query, Task
@@ -50,6 +50,10 @@ class Settings:
     @property
     def query(self) -> Query:
         return Query(self.task, self.task.limit(self.limit), self.timeout)
+
+    def without_objectives(self) -> "Settings":
+        """The same settings for a run in which no problem has an objective."""
+        return replace(self, task=Task.ANY) if self.task is Task.OPTIMAL else self
 
     @property
     def limits(self) -> Limits:

@@ -12,7 +12,7 @@ import altair as alt
 import jinja2
 import vl_convert
 
-from harness.analysis.failures import Failure
+from harness.analysis.failures import AnyFailure
 from harness.analysis.summary import Summary
 from harness.formats.printable import printable
 from harness.records.errors import StoreError
@@ -20,6 +20,7 @@ from harness.report import charts, tables, words
 from harness.report.figure_data import FigureData
 from harness.report.rule_list import rule_list
 from harness.store.reader import RunReader
+from solvers import Puzzle
 
 VEGA_LITE = alt.SCHEMA_VERSION.rpartition(".")[0]
 CELLS_DRAWN = 20_000
@@ -69,16 +70,21 @@ def write_figures(
     return paths
 
 
-def _with_grids(failures: list[Failure]) -> Iterator[tuple[Failure, list[list[dict[str, Any]]]]]:
+def _with_grids(
+    failures: list[AnyFailure],
+) -> Iterator[tuple[AnyFailure, list[list[dict[str, Any]]]]]:
     cells = 0
     for failure in failures:
-        cells += failure.puzzle.rules.area
-        yield failure, _grid(failure) if cells <= CELLS_DRAWN else []
+        if isinstance(failure.puzzle, Puzzle) and cells + len(failure.puzzle.cells) <= CELLS_DRAWN:
+            cells += len(failure.puzzle.cells)
+            yield failure, _grid(failure.puzzle, failure)
+        else:
+            yield failure, []
 
 
-def _grid(failure: Failure) -> list[list[dict[str, Any]]]:
+def _grid(puzzle: Puzzle, failure: AnyFailure) -> list[list[dict[str, Any]]]:
     """Return the cells of the solver's grid, or else of the puzzle, with their CSS classes."""
-    rules, givens = failure.puzzle.rules, failure.puzzle.cells
+    rules, givens = puzzle.rules, puzzle.cells
     size, sums = rules.size, {min(cage.cells): cage.sum for cage in rules.cages}
     region = [groups[2] if rules.box or rules.regions else 0 for groups in rules.groups_of]
     cage = {cell: number for number, each in enumerate(rules.cages) for cell in each.cells}

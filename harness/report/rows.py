@@ -8,17 +8,32 @@ from itertools import groupby
 from typing import Any, TextIO
 
 from harness.analysis.results import results_of
+from harness.formats.instances.answers import solution_line
 from harness.formats.printable import printable
 from harness.formats.sudoku.write import line_forms
-from harness.records.outcomes import Basis, Outcome, Verdict
+from harness.records.attempts import Array
+from harness.records.outcomes import NO_OBJECTIVE, NO_SEED, Basis, Outcome, Verdict
 from harness.store.reader import BlockEntry, RunReader
+from solvers import Rules, Task
+from solvers.interface import Structure
 
 FIELDS = (
     *("puzzle", "index", "solver", "isomorph", "repeat", "givens", "task", "limit"),
     *("outcome", "verdict", "count", "solution", "build_s", "search_s", "total_s", "cpu_s"),
     *("amortised", "detail", "stats", "source", "rules", "host", "basis"),
+    *("family", "size", "seed", "objective"),
 )
-EXPORTED_COLUMNS = ["outcome", "witnesses", "amortised", "count", "build_s", "total_s", "cpu_s"]
+EXPORTED_COLUMNS = [
+    "seed",
+    "objective",
+    "outcome",
+    "witnesses",
+    "amortised",
+    "count",
+    "build_s",
+    "total_s",
+    "cpu_s",
+]
 OUTCOMES = [str(outcome) for outcome in Outcome]
 VERDICTS = [str(verdict) if verdict else None for verdict in Verdict]
 BASES = [str(basis) if basis else None for basis in Basis]
@@ -33,17 +48,19 @@ def rows(run: RunReader) -> Iterator[dict[str, Any]]:
 
 
 def _rows_by_series(run: RunReader, entry: BlockEntry) -> Iterator[Iterator[dict[str, Any] | None]]:
-    block, results, query = run.puzzles(entry.id), results_of(run, entry.id), run.settings.query
-    size, rules = block.batch.rules.size, str(block.batch.rules)
-    ids, givens = list(map(block.id, range(len(block)))), line_forms(block.batch.cells, size)
+    block, results = run.puzzles(entry.id), results_of(run, entry.id)
+    shared, ids = block.batch.rules, list(map(block.id, range(len(block))))
+    query, rules = run.settings.query.on(shared), str(shared)
+    size = shared.size if isinstance(shared, Rules) else shared.parameters.get("size")
+    givens = _as_lines(shared, block.batch.cells) if isinstance(shared, Rules) else [None]
 
     def series(number: int) -> Iterator[dict[str, Any] | None]:
         attempts, (solver, repeat) = results.all_series[number], divmod(number, run.settings.repeat)
-        solutions, verdicts = line_forms(attempts.grids[:, 0], size), results.verdicts[number]
+        solutions, verdicts = _as_lines(shared, attempts.grids[:, 0]), results.verdicts[number]
         bases = results.bases[number].tolist()
         stats = {name: values.tolist() for name, values in attempts.stats.items()}
         for at, row in enumerate(attempts.rows[EXPORTED_COLUMNS].tolist()):
-            outcome, witnesses, amortised, count, build, total, cpu = row
+            seed, objective, outcome, witnesses, amortised, count, build, total, cpu = row
             finished = outcome == Outcome.FINISHED  # any other may hold a partial answer
             values = (
                 *(ids[at], entry.first + at, run.entrants[solver].label, entry.isomorph, repeat),
@@ -55,7 +72,7 @@ def _rows_by_series(run: RunReader, entry: BlockEntry) -> Iterator[Iterator[dict
                     VERDICTS[verdicts[at]],
                 ),
                 count if finished and count >= 0 else None,
-                solutions[at] if finished and witnesses else None,
+                solutions[at] if witnesses and (finished or query.task is Task.OPTIMAL) else None,
                 *map(_nan_to_none, (build, total - build, total, cpu)),
                 *(amortised, attempts.details[at]),
                 {
@@ -64,10 +81,18 @@ def _rows_by_series(run: RunReader, entry: BlockEntry) -> Iterator[Iterator[dict
                     if math.isfinite(each[at])
                 },
                 *(block.source, rules, results.hosts[number, at], BASES[bases[at]]),
+                *(shared.family, size, None if seed == NO_SEED else seed),
+                None if objective == NO_OBJECTIVE else objective,
             )
             yield dict(zip(FIELDS, values, strict=True)) if outcome else None
 
     return map(series, range(run.series_count))
+
+
+def _as_lines(rules: Structure, grids: Array) -> list[str]:
+    if isinstance(rules, Rules):
+        return line_forms(grids, rules.size)
+    return [solution_line(rules, values) for values in grids.tolist()]
 
 
 def _nan_to_none(value: float) -> float | None:

@@ -2,9 +2,9 @@
 
 import json
 
-from harness.analysis.failures import Failure
+from harness.analysis.failures import AnyFailure
 from harness.report.words import counted
-from solvers import Rule, Rules
+from solvers import Instance, Rule, Rules
 from solvers.sudoku.notation import cell_name
 
 MOST_RULES = 12
@@ -12,8 +12,10 @@ MOST_ITEMS = 25
 LONGEST_ITEM = 60
 
 
-def rule_list(failure: Failure) -> list[str]:
+def rule_list(failure: AnyFailure) -> list[str]:
     """A line for each extra, up to a limit. The one that the failure's reason names comes first."""
+    if isinstance(failure.puzzle, Instance):
+        return []
     rules = failure.puzzle.rules
     names = sorted(rules.named_extras, key=lambda name: f" {name} " not in f" {failure.reason} ")
     lines = [_in_words(name, rules.named_extras[name], rules) for name in names[:MOST_RULES]]

@@ -10,7 +10,7 @@ from rich.table import Table as RichTable
 from rich.text import Text
 
 from harness.analysis.diff import Change, Diff
-from harness.analysis.failures import Failure
+from harness.analysis.failures import AnyFailure
 from harness.analysis.gate import FEWEST_TO_TEST, Remedy
 from harness.analysis.losses import Puzzles
 from harness.analysis.summary import Summary
@@ -18,7 +18,7 @@ from harness.formats.printable import printable
 from harness.report import tables, words
 from harness.report.rule_list import rule_list
 from harness.report.words import counted
-from solvers import Rules
+from solvers import Instance, Rules
 from solvers.sudoku.notation import cell_name
 
 GUTTER = 2
@@ -113,7 +113,7 @@ def show_summary(out: Console, summary: Summary) -> None:
 
 
 def show_failure(
-    out: Console, failure: Failure, drawn: bool = False, saved: Path | None = None
+    out: Console, failure: AnyFailure, drawn: bool = False, saved: Path | None = None
 ) -> None:
     verb = {"wrong": "is wrong", "crash": "crashed", "error": "raised"}[failure.kind]
     say(out, f"{failure.solver} {verb} on {failure.name}: {failure.reason}", "red")
@@ -125,8 +125,10 @@ def show_failure(
     out.print()
 
 
-def drawing(failure: Failure) -> Text:
+def drawing(failure: AnyFailure) -> Text:
     """The puzzle, and beside it the solver's grid, with the offending cells in brackets."""
+    if isinstance(failure.puzzle, Instance):
+        return Text()
     rules = failure.puzzle.rules
     pictures = {"puzzle": _picture(rules, failure.puzzle.cells, ())}
     if failure.grid:

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from harness.records.blocks import Block
+from harness.records.blocks import AnyBlock
 from harness.records.family import Family
 
 
 def warn_of_copies(
-    blocks: Iterable[Block], family: Family, isomorphs: int, warn: Callable[[str], None]
-) -> Iterator[Block]:
+    blocks: Iterable[AnyBlock], family: Family, isomorphs: int, warn: Callable[[str], None]
+) -> Iterator[AnyBlock]:
     """Pass the blocks on, with a warning at the first whose isomorphs must repeat."""
     watching = isomorphs > 1
     for block in blocks:

@@ -7,7 +7,7 @@ from datetime import datetime
 from itertools import count
 from pathlib import Path
 
-from harness.records.blocks import Block
+from harness.records.blocks import AnyBlock, Block
 from harness.records.entrants import Entrant
 from harness.records.errors import StoreError
 from harness.records.family import Family
@@ -27,7 +27,7 @@ OTHER_PUZZLES = "the puzzles are different, or the code of a rule of your own is
 class RunRequest:
     """The run that the user asked for. `blocks` can be iterated only once."""
 
-    blocks: Iterable[Block]
+    blocks: Iterable[AnyBlock]
     family: Family
     settings: Settings
     entrants: list[Entrant]
@@ -136,7 +136,7 @@ def _newest_match(wanted: RunRequest, warn: Callable[[str], None]) -> Path:
     raise StoreError(f"no run in {RESULTS}/ matches this command{nearest}. Leave out --resume")
 
 
-def _digest(blocks: Iterable[Block]) -> str:
+def _digest(blocks: Iterable[AnyBlock]) -> str:
     digest = Digest()
     for block in blocks:
         digest.add(StoredBlock.of(block))
@@ -144,7 +144,8 @@ def _digest(blocks: Iterable[Block]) -> str:
 
 
 def _difference(run: RunReader, wanted: RunRequest) -> str | None:
-    for name, value in asdict(wanted.settings).items():
+    settings = wanted.settings if run.has_objectives else wanted.settings.without_objectives()
+    for name, value in asdict(settings).items():
         if value != (was := getattr(run.settings, name)):
             return f"--{name} was {was}, not {value}"
     labels = [entrant.label for entrant in run.entrants]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from harness.records.attempts import Attempts
-from harness.records.blocks import Block
+from harness.records.blocks import AnyBlock
 from harness.records.entrants import Entrant
 from harness.records.family import Family
 from harness.records.judgement import Judgement
@@ -36,7 +36,7 @@ class WorkUnit:
 
     block: int
     start: int
-    puzzles: Block
+    puzzles: AnyBlock
     all_series: list[Attempts] | None
     """If the run is being resumed, the attempts that are already stored for each series."""
 
@@ -68,7 +68,7 @@ class Plan:
         self._run = run
         self._gaps = deque(run.unjudged())
         self.remaining = sum(stop - start for _, start, stop in self._gaps)
-        self._loaded: tuple[int, Block, list[Attempts] | None] | None = None
+        self._loaded: tuple[int, AnyBlock, list[Attempts] | None] | None = None
 
     def take(self, most: int) -> WorkUnit | None:
         if not self._gaps:

@@ -10,7 +10,7 @@ from typing import Protocol
 
 from harness.formats.selection import select
 from harness.isolation.process import make_room_for
-from harness.records.blocks import Block
+from harness.records.blocks import AnyBlock
 from harness.records.errors import HarnessError
 from harness.records.family import Family
 from harness.records.settings import Settings
@@ -52,7 +52,7 @@ class RunOptions:
 
 
 def race(
-    blocks: Iterable[Block],
+    blocks: Iterable[AnyBlock],
     family: Family,
     specs: Sequence[Spec],
     settings: Settings,
@@ -71,11 +71,12 @@ def race(
         chosen = warn_of_copies(chosen, family, settings.isomorphs, observer.warn)
         if (first := next(chosen, None)) is None:
             raise HarnessError("there are no puzzles to run")
-        entrants = prepare_all(started, first.batch.rules, settings.query)
+        rules, query = first.batch.rules, settings.query.on(first.batch.rules)
+        entrants = prepare_all(started, rules, query)
         job = Job(family, settings, [supervisor.spec for supervisor in started], entrants)
         runner = stack.enter_context(closing(Runner(job, supervision, started)))
         runner.referees.check()
-        runner.referees.warn_if_related(started, first.batch.rules, settings.query)
+        runner.referees.warn_if_related(started, rules, query)
         execute = _executor(job, runner, options, supervision, stack)
 
         request = RunRequest(

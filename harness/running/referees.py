@@ -6,21 +6,28 @@ from dataclasses import dataclass
 from functools import partial
 
 from harness.records.attempts import Attempts
+from harness.records.batches import AnyBatch
 from harness.records.entrants import Claimant
 from harness.records.settings import Limits
 from harness.running.specs import spec_of
 from harness.running.supervision.lifecycle import CannotLoad
 from harness.running.supervision.options import Supervision
 from harness.running.supervision.supervisor import Supervisor
-from solvers import Batch, Query, Rules
+from solvers import Instance, Query, Rules
+from solvers.interface import Structure
 
 LEAST_TIMEOUT = 10.0
 PLAIN_CNF = "solvers.engines.plain_cnf:PlainCnf"
 ALL_DIFFERENT = "cpsat:model=alldiff"
 
 
-def automatic_referees(rules: Rules) -> list[str]:
+def automatic_referees(rules: Structure) -> list[str]:
     """The specs of the referees for these rules, fastest first. No two share a lineage."""
+    if isinstance(rules, Instance):
+        by_clauses = ["sat", PLAIN_CNF]
+        return (
+            [*by_clauses, ALL_DIFFERENT] if rules.family == "sat" else [ALL_DIFFERENT, *by_clauses]
+        )
     if rules == Rules.classic(9):
         return ["native", "propagate", "sat", PLAIN_CNF, ALL_DIFFERENT]
     if rules.extras:
@@ -34,7 +41,7 @@ def automatic_referees(rules: Rules) -> list[str]:
 class SupervisedReferee:
     describe: Callable[[], Claimant]
     timeout: float
-    ask: Callable[[Batch, Query], Attempts]
+    ask: Callable[[AnyBatch, Query], Attempts]
 
     @property
     def claimant(self) -> Claimant:
@@ -60,7 +67,9 @@ class Referees:
         if self._choice not in ("auto", "none"):
             self._start(self._choice)
 
-    def warn_if_related(self, solvers: Iterable[Supervisor], rules: Rules, query: Query) -> None:
+    def warn_if_related(
+        self, solvers: Iterable[Supervisor], rules: Structure, query: Query
+    ) -> None:
         """Tell the user which solvers' claims the referee that they named cannot confirm."""
         for referee in self.for_puzzles(rules, query) if self._choice != "auto" else ():
             for solver in solvers:
@@ -70,7 +79,7 @@ class Referees:
                         "cannot confirm that solver's claims"
                     )
 
-    def for_puzzles(self, rules: Rules, query: Query) -> Iterator[SupervisedReferee]:
+    def for_puzzles(self, rules: Structure, query: Query) -> Iterator[SupervisedReferee]:
         specs = {"auto": automatic_referees(rules), "none": []}.get(self._choice, [self._choice])
         for supervisor in filter(None, map(self._start, specs)):
             describe = partial(supervisor.claimant, rules, query)
@@ -80,7 +89,7 @@ class Referees:
         for supervisor in filter(None, self._started.values()):
             supervisor.close()
 
-    def _ask(self, supervisor: Supervisor, batch: Batch, query: Query) -> Attempts:
+    def _ask(self, supervisor: Supervisor, batch: AnyBatch, query: Query) -> Attempts:
         start = time.monotonic()
         attempts = supervisor.run_all(batch, query)
         self.seconds += time.monotonic() - start

@@ -32,7 +32,7 @@ class Runner:
             for spec, entrant, code in zip(job.specs, job.entrants, files, strict=True)
         ]
         self.referees = Referees(settings.referee, settings.timeout, supervision)
-        self._query, self._repeat = settings.query, settings.repeat
+        self._asked, self._repeat = settings.query, settings.repeat
         self._window = ChunkSizer(TURN, largest=4096)
         self._judging = ChunkSizer(0.25, size=256, growth=8)
         self._rounds = 0
@@ -44,9 +44,10 @@ class Runner:
 
     def work(self, unit: WorkUnit) -> Iterator[Event]:
         """Every solver does the next few puzzles, then they are judged, and so on."""
-        size, area = len(unit.puzzles), unit.puzzles.batch.rules.area
+        size, batch = len(unit.puzzles), unit.puzzles.batch
+        self._query = self._asked.on(batch.rules)
         series_count = len(self.supervisors) * self._repeat
-        all_series = unit.all_series or [Attempts.pending(size, area) for _ in range(series_count)]
+        all_series = unit.all_series or [Attempts.pending_on(batch) for _ in range(series_count)]
         judged = 0
         while judged < size:
             stop, slowest = min(size, judged + self._window.size), 0.0

@@ -6,15 +6,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from harness.formats.instances.answers import InstanceAnswer
 from harness.isolation.timed_call import attempt, attempt_batch, collect
 from harness.judging.claims import examine
 from harness.records.attempts import Array, Attempts
-from harness.records.blocks import Block
+from harness.records.blocks import AnyBlock
 from harness.records.entrants import Claimant
 from harness.records.outcomes import NO_COUNT, Outcome
 from harness.records.settings import Limits
 from harness.running.supervision.options import Supervision
-from solvers import Batch, BatchSolver, Query, registry
+from solvers import Batch, BatchSolver, Instance, Query, Task, registry
 from solvers.fastest import fastest_name, fastest_solver
 from solvers.spec import Spec
 
@@ -24,12 +25,23 @@ SAFE_IN_PROCESS = ("native", "propagate")
 
 @dataclass(frozen=True)
 class Solved:
-    block: Block
+    block: AnyBlock
+    query: Query
     attempts: Attempts
     counts: Array
     """Negative where there is no answer to rely on."""
     faults: dict[int, str]
     """Why each wrong answer is wrong."""
+
+    def instance_answer(self) -> InstanceAnswer:
+        """The answer, if the block is an instance."""
+        instance, row, count = self.block.batch.rules, self.attempts.rows[0], int(self.counts[0])
+        assert isinstance(instance, Instance)
+        is_valid = row["witnesses"] and not self.faults
+        values = self.attempts.grids[0, 0].tolist() if is_valid else None
+        objective = int(row["objective"]) if is_valid and instance.goal else None
+        is_optimal = count > 0 and self.query.task is Task.OPTIMAL
+        return InstanceAnswer(instance, count, values, objective, is_optimal)
 
     def trouble(self, index: int) -> tuple[str, str]:
         """Return the outcome and the details of an attempt that has no usable answer."""
@@ -40,19 +52,21 @@ class Solved:
 
 
 def solve_blocks(
-    blocks: Iterable[Block],
+    blocks: Iterable[AnyBlock],
     spec: Spec | None,
     query: Query,
     limits: Limits,
     warn: Callable[[str], None],
 ) -> Iterator[Solved]:
     """With no `spec`, each block goes to the fastest solver that takes its rules."""
-    query = replace(query, timeout=limits.timeout)
+    asked = replace(query, timeout=limits.timeout)
     with ExitStack() as stack:
         supervisors = {}
         for block in blocks:
+            query = asked.on(block.batch.rules)
             chosen = spec or registry.parse(fastest_name(block.batch.rules))
-            if not spec and chosen.target in SAFE_IN_PROCESS and limits == Limits():
+            is_safe = not spec and chosen.target in SAFE_IN_PROCESS and limits == Limits()
+            if is_safe and isinstance(block.batch, Batch):
                 pieces = _here(block.batch, query)
             else:
                 from harness.running.supervision.supervisor import Supervisor
@@ -65,7 +79,7 @@ def solve_blocks(
                 done, block = block[: len(attempts)], block[len(attempts) :]
                 claims = examine(done.batch, query, attempts, Claimant())
                 counts = np.where(attempts.with_outcome(Outcome.FINISHED), claims.counts, NO_COUNT)
-                yield Solved(done, attempts, counts, claims.faults)
+                yield Solved(done, query, attempts, counts, claims.faults)
 
 
 def _here(batch: Batch, query: Query) -> Iterator[Attempts]:

@@ -12,7 +12,8 @@ from harness.records.settings import Limits
 from harness.running.supervision.lifecycle import CannotLoad
 from harness.running.supervision.options import Supervision
 from harness.running.supervision.supervisor import Supervisor
-from solvers import Query, Rules, registry
+from solvers import Query, registry
+from solvers.interface import Structure
 from solvers.spec import Spec
 
 T = TypeVar("T")
@@ -52,7 +53,7 @@ def describe_all(supervisors: Sequence[Supervisor]) -> list[Entrant | CannotLoad
     return _side_by_side(describe, supervisors)
 
 
-def prepare_all(supervisors: Sequence[Supervisor], rules: Rules, query: Query) -> list[Entrant]:
+def prepare_all(supervisors: Sequence[Supervisor], rules: Structure, query: Query) -> list[Entrant]:
     return _side_by_side(lambda supervisor: supervisor.prepare(rules, query), supervisors)
 
 

@@ -18,8 +18,9 @@ from harness.records.judgement import Judgement
 from harness.store import schema
 from harness.store.blobs import unpack_json
 from harness.store.stored_attempts import StoredAttempts
-from harness.store.stored_block import SUDOKU, StoredBlock, Values
+from harness.store.stored_block import StoredBlock, Values
 from harness.store.tables import Tables, by_offset
+from solvers.family_classes import SUDOKU
 
 TABLES = ("blocks", "attempts", "verdicts")
 EVERY_ROW = 2**63 - 1

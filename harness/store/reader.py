@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self, TypeVar
 import numpy as np
 
 from harness.records.attempts import Array, Attempts
-from harness.records.blocks import Block
+from harness.records.blocks import AnyBlock
 from harness.records.commit import Commit
 from harness.records.entrants import Entrant
 from harness.records.errors import StoreError
@@ -119,6 +119,12 @@ class RunReader:
     def series_count(self) -> int:
         return len(self.entrants) * self.settings.repeat
 
+    @property
+    def has_objectives(self) -> bool:
+        with explained(self.path):
+            sql = "SELECT 1 FROM blocks WHERE goal IS NOT NULL LIMIT 1"
+            return not self.is_in_older_format and bool(self._tables.select(sql))
+
     def attempts_stored(self) -> int:
         with explained(self.path):
             return int(self._tables.select("SELECT total(size) FROM attempts")[0][0])
@@ -153,7 +159,7 @@ class RunReader:
         with explained(self.path):
             return self._tables.block(block)
 
-    def puzzles(self, block: int) -> Block:
+    def puzzles(self, block: int) -> AnyBlock:
         with explained(self.path):
             return self._tables.block(block).puzzles()
 

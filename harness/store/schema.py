@@ -75,7 +75,8 @@ ATTEMPT_COLUMNS = (
     "outcome",  # an `Outcome`
     "witnesses",  # how many grids it has: 0, 1 or 2. A time-out or a crash may have some
     "count",  # NO_COUNT for none
-    "objective",  # of its best solution; NO_OBJECTIVE for none
+    "objective",  # of its first grid, if that is valid, as we work it out; NO_OBJECTIVE for none
+    "claimed_objective",  # of the same grid, by the solver's own account
     "seed",  # its engine's, which tells replicates apart; NO_SEED for none
     "amortised",  # whether its times are equal shares of a batch's
     "starts_batch",  # whether it is the first amortised attempt of its batch

@@ -1,25 +1,29 @@
-"""A block of any family, as the store holds it. Only this file knows how Sudoku fits into that."""
+"""A block of any family, as the store holds it. Only this file knows how each fits into that."""
 
 from __future__ import annotations
 
 import json
 import sys
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from harness.formats.sudoku.rules_json import rules_from_json, rules_to_json
 from harness.records.attempts import Array
-from harness.records.blocks import Block
+from harness.records.batches import Single
+from harness.records.blocks import AnyBlock, Block, is_sudoku
 from harness.store.schema import TooNew
-from solvers import Batch, Rules
+from harness.store.unloaded import UnloadedInstance
+from solvers import Batch, Instance, family_classes
+from solvers.family_classes import SUDOKU
 from solvers.importing import without_ids
+from solvers.model import Goal
 from solvers.shipping import class_code
 from solvers.sudoku.rule_classes import is_built_in
-
-SUDOKU = "sudoku"
 
 
 class Values(NamedTuple):
@@ -44,15 +48,17 @@ class StoredBlock:
     givens: Array | None = None
     solutions: Array | None = None
     counts: Array | None = None
-    goal: Literal["minimise", "maximise"] | None = None
+    goal: str | None = None
     code: bytes = b""
-    """The code of the user's own rules. It goes into the run's digest, and is never stored."""
+    """The code of the user's own classes. It goes into the run's digest, and is never stored."""
 
     def __len__(self) -> int:
         return len(self.lines)
 
     @staticmethod
-    def of(block: Block) -> StoredBlock:
+    def of(block: AnyBlock) -> StoredBlock:
+        if not is_sudoku(block):
+            return _of_instance(cast("Instance", block.batch.rules), block)
         rules = block.batch.rules
         return StoredBlock(
             SUDOKU,
@@ -65,26 +71,60 @@ class StoredBlock:
             block.batch.cells,
             block.solutions,
             block.counts,
-            code=_code_of_users_rules(rules),
+            code=_code_of(type(rule) for rule in rules.extras if not is_built_in(type(rule))),
         )
 
-    def puzzles(self) -> Block:
-        """A user's rule whose class is not loaded comes back as a placeholder."""
+    def puzzles(self) -> AnyBlock:
+        """A user's rule or instance whose class is not loaded comes back as a placeholder."""
         if self.family != SUDOKU:
-            raise TooNew(f"it has problems of the family {self.family!r}")
+            return Block(Single(self._instance()), self.source, self.lines, self.ids)
         if self.givens is None:
             raise ValueError("givens are missing")
         stated, size = json.loads(self.structure), self.parameters["size"]
         batch = Batch(rules_from_json(stated, size, keep_unknown=True), self.givens)
         return Block(batch, self.source, self.lines, self.ids, self.solutions, self.counts)
 
+    def _instance(self) -> Instance:
+        stated, cls = json.loads(self.structure), family_classes.known().get(self.family)
+        if not (isinstance(stated, dict) and stated.get("is_users_own")):
+            if not cls:
+                raise TooNew(f"it has problems of the family {self.family!r}")
+            return cls(**stated["fields"])
+        with suppress(Exception):  # The user's class may have changed since.
+            if cls and (instance := cls(**stated["fields"])).width == self.values.width:
+                return instance
+        goal, width = Goal(self.goal) if self.goal else None, self.values.width
+        return UnloadedInstance(
+            self.family, stated["fields"], self.parameters, goal, width, stated["shown"]
+        )
 
-def _code_of_users_rules(rules: Rules) -> bytes:
+
+def _of_instance(instance: Instance, block: AnyBlock) -> StoredBlock:
+    own = [] if family_classes.is_built_in(type(instance)) else [type(instance)]
+    stated = {
+        "family": instance.family,
+        "is_users_own": bool(own),
+        "shown": instance.shown,
+        "fields": instance.arguments,
+    }
+    return StoredBlock(
+        instance.family,
+        instance.parameters,
+        json.dumps(stated, separators=(",", ":")),
+        Values(instance.width, np.dtype(instance.value_type).str),
+        block.source,
+        block.lines,
+        block.ids,
+        goal=instance.goal,
+        code=_code_of(own),
+    )
+
+
+def _code_of(classes: Iterable[type]) -> bytes:
     """For each class, its module's file. That of a script or a notebook holds much else."""
     code = b""
-    for cls in dict.fromkeys(type(rule) for rule in rules.extras):
-        if not is_built_in(cls):
-            file = getattr(sys.modules.get(cls.__module__), "__file__", None)
-            in_file = file and cls.__module__ != "__main__" and Path(file).is_file()
-            code += Path(str(file)).read_bytes() if in_file else without_ids(class_code(cls))
+    for cls in dict.fromkeys(classes):
+        file = getattr(sys.modules.get(cls.__module__), "__file__", None)
+        in_file = file and cls.__module__ != "__main__" and Path(file).is_file()
+        code += Path(str(file)).read_bytes() if in_file else without_ids(class_code(cls))
     return code

@@ -87,16 +87,18 @@ class RunWriter:
         """
         with self._all_or_nothing() as database:
             tables, digest, first = Tables(database), Digest(), 0
+            has_objectives = False
             with explained(self.path):
                 tables.create(schema.HEADER_TABLES + schema.ROW_TABLES)
             for number, (isomorph, block) in enumerate(blocks, 1):
                 if isomorph == 0:
                     first = digest.puzzles
                     digest.add(block)
+                    has_objectives |= block.goal is not None
                 with explained(self.path):  # An error in reading the puzzles is not the store's.
                     tables.add_block(number, first, isomorph, block)
             about = {
-                "settings": asdict(settings),
+                "settings": asdict(settings if has_objectives else settings.without_objectives()),
                 "entrants": [asdict(entrant) | {"files": []} for entrant in entrants],
                 "puzzles": digest.puzzles,
                 "digest": str(digest),

@@ -5,27 +5,36 @@ from collections.abc import Callable, Iterator
 from harness.isolation.limits import LimitEnforcer, WorkerLost
 from harness.isolation.messages import RunEach
 from harness.isolation.timed_call import collect
+from harness.judging.objectives import enter_objectives
 from harness.records.attempts import Attempts
+from harness.records.batches import AnyBatch
 from harness.running.supervision.retries import RETRIES
-from solvers import Batch, Query
+from solvers import Instance, Query
 
 
 def run_one_by_one(
-    worker: Callable[[], LimitEnforcer], batch: Batch, query: Query, memory: int
+    worker: Callable[[], LimitEnforcer], batch: AnyBatch, query: Query, memory: int
 ) -> Iterator[Attempts]:
     """Yield the attempts in order. A lost worker costs only the attempt that it was on."""
-    retries = 0
+    rules, retries = batch.rules, 0
+
+    def with_objectives(attempts: Attempts) -> Attempts:
+        if isinstance(rules, Instance) and rules.goal:
+            enter_objectives(rules, query, attempts, enforcer.reports(rules))
+        return attempts
+
     while len(batch):
-        request, done = RunEach(batch.rules, batch.cells.tobytes(), query, memory), 0
+        request, done = RunEach(rules, batch.cells.tobytes(), query, memory), 0
+        enforcer = worker()
         try:
-            for attempts in worker().run_each(request):
+            for attempts in enforcer.run_each(request):
                 done, retries = done + len(attempts), 0
-                yield attempts
+                yield with_objectives(attempts)
         except WorkerLost as lost:
             to_blame = lost.attempt == done and not lost.blameless
-            if to_blame or retries >= RETRIES:
+            if done < len(batch) and (to_blame or retries >= RETRIES):
                 done, retries = done + 1, 0
-                yield collect([lost.as_record()], batch.rules.area)
+                yield with_objectives(collect([lost.as_record()], rules.width, rules.value_type))
             else:
                 retries += 1
         batch = batch[done:]

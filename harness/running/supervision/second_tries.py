@@ -4,14 +4,15 @@ import numpy as np
 
 from harness.judging.claims import Claims, examine
 from harness.records.attempts import Attempts
+from harness.records.batches import AnyBatch
 from harness.records.entrants import Claimant
 from harness.records.outcomes import NO_COUNT, Outcome
-from solvers import Batch, Query
+from solvers import Query
 
 TIMING = ["amortised", "starts_batch", "mistimed", "build_s", "total_s", "cpu_s", "calibration_s"]
 
 
-def add_second_try(batch: Batch, query: Query, first: Attempts, second: Attempts) -> None:
+def add_second_try(batch: AnyBatch, query: Query, first: Attempts, second: Attempts) -> None:
     """Update `first`: its answers stay, and get the times of the second try.
 
     The second try's answers are used only where the first had none. They are checked all the same,
@@ -22,6 +23,7 @@ def add_second_try(batch: Batch, query: Query, first: Attempts, second: Attempts
     retimed = answered & second.with_outcome(Outcome.FINISHED)
     for name in TIMING:
         first.rows[name][retimed] = second.rows[name][retimed]
+    first.improvements[retimed] = second.improvements[retimed]
 
     sound = earlier.counts != NO_COUNT
     broke = sound & second.broke
@@ -30,9 +32,11 @@ def add_second_try(batch: Batch, query: Query, first: Attempts, second: Attempts
 
     faults = _contradictions(earlier, later) | later.faults
     reasons = {at: f"when it was run again, {why}" for at, why in faults.items() if sound[at]}
-    first.rows["count"][list(reasons)] = NO_COUNT
     first.mark_wrong(list(reasons), reasons.values())
-    first[~answered] = second[~answered]
+    first.rows["count"][list(reasons)] = NO_COUNT
+    unanswered = ~answered
+    unanswered[list(earlier.faults)] = False  # A wrong solution before a time-out stays.
+    first[unanswered] = second[unanswered]
 
 
 def _contradictions(earlier: Claims, later: Claims) -> dict[int, str]:
@@ -48,4 +52,7 @@ def _contradictions(earlier: Claims, later: Claims) -> dict[int, str]:
         )
         for at in np.flatnonzero(only_one & (earlier.solutions[0] != later.solutions[0])).tolist():
             found[at] = "it gave another grid, though only one can be right"
+    if earlier.optimal:
+        for at in np.flatnonzero(both & (earlier.costs != later.costs)).tolist():
+            found.setdefault(at, "it gave another optimum")
     return found

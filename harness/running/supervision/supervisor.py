@@ -13,6 +13,7 @@ from harness.isolation.machine import MB, memory_bytes
 from harness.isolation.messages import Acceptance, Offer
 from harness.isolation.timed_call import Record
 from harness.records.attempts import Attempts
+from harness.records.batches import AnyBatch
 from harness.records.entrants import Claimant, Entrant
 from harness.records.outcomes import Outcome
 from harness.records.settings import Limits
@@ -24,7 +25,8 @@ from harness.running.supervision.retries import RETRIES, retried
 from harness.running.supervision.second_tries import add_second_try
 from harness.running.supervision.warm_up import WarmUp
 from harness.running.user_rules import require_lowerable
-from solvers import Batch, Query, Rules
+from solvers import Batch, Query
+from solvers.interface import Structure
 from solvers.spec import Spec
 
 
@@ -66,7 +68,7 @@ class Supervisor:
         self._lifecycle.rest()
         return self.entrant
 
-    def prepare(self, rules: Rules, query: Query) -> Entrant:
+    def prepare(self, rules: Structure, query: Query) -> Entrant:
         """Warm the solver up for such puzzles, and describe it with its start-up time."""
         require_lowerable(rules)
         self._warm_up.worker(rules, query)
@@ -77,24 +79,24 @@ class Supervisor:
     def entrant(self) -> Entrant:
         return self._lifecycle.entrant
 
-    def declines(self, rules: Rules, query: Query) -> str | None:
+    def declines(self, rules: Structure, query: Query) -> str | None:
         refusal = self._acceptance(rules, query).refusal
         return refusal.detail if refusal and refusal.outcome == Outcome.SKIPPED else None
 
-    def claimant(self, rules: Rules, query: Query) -> Claimant:
+    def claimant(self, rules: Structure, query: Query) -> Claimant:
         acceptance = self._acceptance(rules, query)
         trusted = self._trusted or self.entrant.trusted
         lineages = acceptance.lineages | self._lifecycle.imported_lineages
         return Claimant(lineages, trusted and not acceptance.refusal, self.spec.label)
 
-    def takes_batches(self, rules: Rules, query: Query) -> bool:
+    def takes_batches(self, rules: Structure, query: Query) -> bool:
         return self._acceptance(rules, query).in_batches
 
-    def run_all(self, batch: Batch, query: Query) -> Attempts:
+    def run_all(self, batch: AnyBatch, query: Query) -> Attempts:
         return Attempts.join(list(self.run(batch, query)))
 
     def run(
-        self, batch: Batch, query: Query, retries: int = RETRIES
+        self, batch: AnyBatch, query: Query, retries: int = RETRIES
     ) -> Generator[Attempts, None, None]:
         """Yield attempts on consecutive puzzles, as they come."""
         query, done = replace(query, timeout=self.limits.timeout), 0
@@ -109,7 +111,7 @@ class Supervisor:
                 done += len(attempts)
                 yield attempts
 
-    def _run_again(self, batch: Batch, query: Query, attempts: Attempts, retries: int) -> None:
+    def _run_again(self, batch: AnyBatch, query: Query, attempts: Attempts, retries: int) -> None:
         """Give the mistimed attempts a second try, in a new worker that remembers no answers."""
         wanted = attempts.rows["mistimed"] & (self._supervision.timed | ~attempts.answered)
         if not wanted.any():
@@ -122,13 +124,14 @@ class Supervisor:
         add_second_try(batch[wanted], query, first, second)
         attempts[wanted] = first
 
-    def _first_tries(self, batch: Batch, query: Query) -> Generator[Attempts, None, None]:
+    def _first_tries(self, batch: AnyBatch, query: Query) -> Generator[Attempts, None, None]:
         worker = partial(self._warm_up.worker, batch.rules, query)
         acceptance = self._acceptance(batch.rules, query)
         if refusal := acceptance.refusal:
             outcome, detail = Outcome(refusal.outcome), refusal.detail or ""
-            yield Attempts.ended(len(batch), batch.rules.area, outcome, detail, math.nan)
-        elif acceptance.in_batches:
+            width, value_type = batch.rules.width, batch.rules.value_type
+            yield Attempts.ended(len(batch), width, outcome, detail, math.nan, value_type)
+        elif acceptance.in_batches and isinstance(batch, Batch):
             worker()  # The size of a batch depends on the start-up time that this measures.
             if self._warm_up.startup_s:
                 allow_for_startup(self._sizer, self._warm_up.startup_s, query.timeout)
@@ -137,7 +140,7 @@ class Supervisor:
         else:
             yield from run_one_by_one(worker, batch, query, self._memory)
 
-    def _acceptance(self, rules: Rules, query: Query) -> Acceptance:
+    def _acceptance(self, rules: Structure, query: Query) -> Acceptance:
         offer, allowance = Offer(rules, query.task), Allowance(SETUP_SECONDS, self._setup_memory)
         if offer not in self._acceptances:
             require_lowerable(rules)

@@ -7,12 +7,14 @@ from functools import partial
 from harness.isolation import messages
 from harness.isolation.limits import Allowance, LimitEnforcer, WorkerLost
 from harness.isolation.timed_call import Record
+from harness.records.batches import AnyBatch
 from harness.records.family import Family
 from harness.records.outcomes import Outcome
 from harness.running.supervision.lifecycle import Lifecycle
 from harness.running.supervision.options import Supervision
 from harness.running.supervision.retries import retried
-from solvers import Batch, Query, Rules
+from solvers import Instance, Query, Rules
+from solvers.interface import Structure
 
 EXTRA_SECONDS = 10.0
 """How much longer than an attempt a warm-up may take."""
@@ -33,7 +35,7 @@ class WarmUp:
         self.startup_s: float | None = None
         """For a program, the time that it takes over a warm-up puzzle."""
 
-    def worker(self, rules: Rules, query: Query) -> LimitEnforcer:
+    def worker(self, rules: Structure, query: Query) -> LimitEnforcer:
         """Return a worker that is warm for such puzzles, unless the solver fails to warm up."""
         family, kind = self._supervision.family, _kind(rules, query)
         if family and kind not in self._given_up:
@@ -46,17 +48,19 @@ class WarmUp:
                 self._give_up(kind, failure)
         return self._lifecycle.worker()
 
-    def _warm(self, kind: Hashable, family: Family, rules: Rules, query: Query) -> Record | None:
+    def _warm(
+        self, kind: Hashable, family: Family, rules: Structure, query: Query
+    ) -> Record | None:
         """Return the record of the failure, if there is one."""
         worker = self._lifecycle.worker()
         cold = {name for name in _extras(rules) if self._warmed.get((kind, name)) is not worker}
         self._warmed |= {(kind, name): worker for name in cold}
         has_run = False
         for batch in family.warm_up_puzzles(rules) if cold else ():
-            is_spare = has_run or batch.rules.extras
+            is_spare = has_run or _extras(batch.rules) != {""}
             if is_spare and cold.isdisjoint(_extras(batch.rules)):
                 continue
-            if record := self._run(batch, query):
+            if record := self._run(batch, query.on(batch.rules)):
                 if record.outcome != Outcome.FINISHED:
                     return record
                 has_run = True
@@ -64,7 +68,7 @@ class WarmUp:
                     break
         return None
 
-    def _run(self, batch: Batch, query: Query) -> Record | None:
+    def _run(self, batch: AnyBatch, query: Query) -> Record | None:
         """Return None if the solver declines the puzzle."""
         allowance, offer = (
             Allowance(query.timeout, self._memory),
@@ -91,10 +95,13 @@ class WarmUp:
         )
 
 
-def _kind(rules: Rules, query: Query) -> Hashable:
+def _kind(rules: Structure, query: Query) -> Hashable:
+    if isinstance(rules, Instance):
+        return rules.family, query.task
     present = (rules.regions, rules.diagonal, rules.cages, rules.extras)
     return rules.size, rules.box, query.task, *map(bool, present)
 
 
-def _extras(rules: Rules) -> set[str]:
-    return {rule.name for rule in rules.extras} or {""}
+def _extras(rules: Structure) -> set[str]:
+    extras = rules.extras if isinstance(rules, Rules) else ()
+    return {rule.name for rule in extras} or {""}

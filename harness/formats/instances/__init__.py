@@ -1,0 +1,1 @@
+"""Reading and writing the problems of every family but Sudoku."""

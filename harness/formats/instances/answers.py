@@ -1,0 +1,58 @@
+"""Printing the answer to an instance."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from harness.formats.options import Form
+from harness.formats.printable import printable
+from solvers import Instance
+
+
+@dataclass(frozen=True)
+class InstanceAnswer:
+    instance: Instance
+    count: int
+    """Negative if the solver did not finish."""
+    values: Sequence[int] | None
+    """A valid solution. A solver that did not finish optimising may have left one."""
+    objective: int | None
+    is_optimal: bool
+
+    @property
+    def named(self) -> dict[str, int] | None:
+        """The shown values by name."""
+        if self.values is None:
+            return None
+        return dict(zip(self.instance.domains, self.values[: self.instance.shown], strict=False))
+
+    def as_text(self, name: str, counting: bool, form: Form | None) -> tuple[str, bool]:
+        """Return the text, and whether it is a paragraph, which a blank line must follow."""
+        if form is Form.JSONL:
+            return json.dumps(self._as_json(name, counting), separators=(",", ":")), False
+        if counting or self.values is None or (named := self.named) is None:
+            word = str(self.count) if counting else "none"
+            return "unknown" if self.count < 0 else word, False
+        if form is Form.LINE:
+            return solution_line(self.instance, self.values), False
+        drawing = self.instance.draw(self.values) if form is Form.GRID else None
+        lines = drawing.splitlines() if drawing else [f"{k} = {v}" for k, v in named.items()]
+        if self.objective is not None:
+            standing = "optimal" if self.is_optimal else "not known to be optimal"
+            lines.append(f"% objective {self.objective}, {standing}")
+        return "\n".join(map(printable, lines)), True
+
+    def _as_json(self, name: str, counting: bool) -> dict[str, object]:
+        record: dict[str, object] = {"id": name, "family": self.instance.family}
+        if self.values is not None:
+            record["values"] = self.named
+        if self.objective is not None:
+            record |= {"objective": self.objective, "optimal": self.is_optimal}
+        if self.count == 0 or (counting and self.count > 0):
+            record["count"] = self.count
+        return record | ({"unknown": True} if self.count < 0 else {})
+
+
+def solution_line(instance: Instance, values: Sequence[int]) -> str:
+    """The shown values, parted by commas."""
+    return ",".join(map(str, values[: instance.shown]))
