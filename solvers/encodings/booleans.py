@@ -83,12 +83,16 @@ class Encoding:
         """The Booleans of the shown variables."""
         return range(1, 1 + sum(map(len, self.booleans[: self._problem.shown])))
 
+    @cached_property
+    def reported(self) -> list[int]:
+        """The Booleans of the variables whose values make up a solution, in ascending order."""
+        return sorted({b for v in self._problem.reported for b in self.booleans[v].values()})
+
     def decode(self, true: Iterable[int]) -> list[int]:
-        """The solution in which these Booleans of the shown variables are true."""
-        solution = [domain[0] for domain in self._problem.domains[: self._problem.shown]]
-        for boolean in true:
-            solution[self._variable_of[boolean]] = self._value_of[boolean]
-        return solution
+        """The values of `problem.reported`, given which Booleans of `reported` are true."""
+        values = {self._variable_of[boolean]: self._value_of[boolean] for boolean in true}
+        domains = self._problem.domains
+        return [values.get(variable, domains[variable][0]) for variable in self._problem.reported]
 
     def _add_variables(self) -> None:
         variable_of, value_of = self._variable_of, self._value_of = [-1], [0]

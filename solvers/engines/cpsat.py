@@ -1,16 +1,17 @@
 """OR-Tools CP-SAT. Its two models are in `cpsat_models`."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from solvers.encodings.booleans import BOOLEAN_LINEAGE, ENCODED, check_domains
 from solvers.engines.cpsat_models import Model, on_booleans, on_integers
 from solvers.engines.packages import installed_version
-from solvers.interface import Answer, Structure, Task
+from solvers.interface import Answer, Improved, Structure, Task
 from solvers.model import AllDifferent, Clause, Linear, Problem, Table
 from solvers.model.primitives import PRIMITIVES
-from solvers.problem_solver import ProblemSolver
+from solvers.problem_solver import ProblemSolver, lowered
 from solvers.sudoku.puzzle import Puzzle
 
 WIDEST_BOOLEAN_DOMAIN = 100
@@ -34,7 +35,7 @@ class CpSat(ProblemSolver[Model | None]):
 
     def lineages(self, rules: Structure, task: Task) -> frozenset[str]:
         own = super().lineages(rules, task)
-        return own | {BOOLEAN_LINEAGE} if self._uses_booleans(rules.problem) else own
+        return own | {BOOLEAN_LINEAGE} if self._uses_booleans(lowered(rules, task)) else own
 
     def version(self) -> str:
         return installed_version("ortools", "ortools.sat.python.cp_model")
@@ -77,6 +78,13 @@ class CpSat(ProblemSolver[Model | None]):
         solver.parameters.keep_all_feasible_solutions_in_presolve = True
         return _solve(model, solver, 1)
 
+    def optimise(self, model: Model | None, puzzle: Problem, improved: Improved) -> Answer:
+        assert puzzle.objective
+        if model is None:
+            return Answer(0)
+        model.cp.minimize(puzzle.objective.goal.sign * model.objective)
+        return _optimise(model, self._solver(model), improved)
+
     def _solver(self, model: Model) -> Any:
         from ortools.sat.python import cp_model
 
@@ -92,6 +100,24 @@ class CpSat(ProblemSolver[Model | None]):
         return solver
 
 
+def _optimise(model: Model, solver: Any, improved: Improved) -> Answer:
+    from ortools.sat.python import cp_model
+
+    class Reporter(cp_model.CpSolverSolutionCallback):
+        def on_solution_callback(self) -> None:
+            improved(model.decode(list(self.response_proto.solution)))
+
+    status = solver.solve(model.cp, Reporter())
+    if status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
+        raise RuntimeError(f"CP-SAT stopped with the status {solver.status_name(status)}")
+    best = (
+        [model.decode(list(solver.response_proto.solution))] if status == cp_model.OPTIMAL else []
+    )
+    return Answer(
+        len(best), best, {"conflicts": solver.num_conflicts, "branches": solver.num_branches}
+    )
+
+
 def _solve(model: Model, solver: Any, limit: int) -> Answer:
     """Enumerate. If a solution comes twice, forbid all that were found and begin again.
 
@@ -99,16 +125,17 @@ def _solve(model: Model, solver: Any, limit: int) -> Answer:
     """
     from ortools.sat.python import cp_model
 
-    found: dict[Solution, None] = {}
+    found: dict[Solution, Sequence[int]] = {}
     effort, forbidden = Counter[str](), 0
 
     class Collector(cp_model.CpSolverSolutionCallback):
         repeated = False
 
         def on_solution_callback(self) -> None:
-            solution = tuple(self.response_proto.solution)[: len(model.shown)]
-            self.repeated |= solution in found
-            found[solution] = None
+            values = tuple(self.response_proto.solution)
+            shown = values[: len(model.shown)]
+            self.repeated |= shown in found
+            found[shown] = model.decode(values)
             if self.repeated or len(found) >= limit:
                 self.stop_search()
 
@@ -125,4 +152,4 @@ def _solve(model: Model, solver: Any, limit: int) -> Answer:
     exhausted = status in (cp_model.OPTIMAL, cp_model.INFEASIBLE) or collector.repeated
     if len(found) < limit and not exhausted:
         raise RuntimeError(f"CP-SAT stopped with the status {solver.status_name(status)}")
-    return Answer.collect(map(model.decode, found), limit).with_stats(**effort)
+    return Answer.collect(found.values(), limit).with_stats(**effort)

@@ -27,7 +27,8 @@ class Model:
     shown: list[Any]
     """The model's first variables, which make up a solution, in the order that `smallest` needs."""
     decode: Callable[[Sequence[int]], Sequence[int]]
-    """From the values of those variables to the solution."""
+    """From the values of all the model's variables to those of `problem.reported`."""
+    objective: Any
     boolean: bool
 
 
@@ -54,10 +55,12 @@ def on_booleans(problem: Problem) -> Model | None:
         added = LinearExpr.weighted_sum(literals(terms), weights)
         holds = cp.add(added == total if each.exact else added <= total)
         holds.only_enforce_if(literals(each.only_if))
+    objectives = encoding.booleans[problem.objective.variable] if problem.objective else {}
     return Model(
         cp,
         booleans[1 : encoding.shown.stop],
-        lambda truths: encoding.decode(b for b, true in enumerate(truths, 1) if true),
+        lambda truths: encoding.decode(b for b in encoding.reported if truths[b - 1]),
+        LinearExpr.weighted_sum(literals([*objectives.values()]), [*objectives]),
         boolean=True,
     )
 
@@ -98,7 +101,13 @@ def on_integers(problem: Problem) -> Model:
                 cp.add_max_equality(x[result], [x[v] for v in variables])
             case Product(result, left, right):
                 cp.add_multiplication_equality(x[result], [x[left], x[right]])
-    return Model(cp, x[: problem.shown], list, boolean=False)
+    return Model(
+        cp,
+        x[: problem.shown],
+        lambda values: [values[variable] for variable in problem.reported],
+        problem.objective and x[problem.objective.variable],
+        boolean=False,
+    )
 
 
 def _new_integer(cp: Any, domain: Domain) -> Any:

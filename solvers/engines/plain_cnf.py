@@ -68,7 +68,7 @@ class PlainCnf(ProblemSolver[Problem]):
         def solutions(formula: Formula) -> Iterator[list[int]]:
             while (found := formula.solve()) is not None:
                 yield found
-                formula.add([-formula.has(*pair) for pair in enumerate(found)])
+                formula.add([-formula.has(*pair) for pair in enumerate(found[: model.shown])])
 
         return Answer.collect(solutions(Formula(model)), limit)
 
@@ -92,7 +92,7 @@ class Formula:
         from pysat.solvers import Cadical195
 
         self._sat: Any = Cadical195()
-        self._shown, self._fresh = problem.shown, count(1)
+        self._reported, self._fresh = problem.reported, count(1)
         self.add = self._sat.add_clause
         self._false = next(self._fresh)
         self.add([-self._false])
@@ -107,11 +107,11 @@ class Formula:
         return self.choices[variable].get(value, self._false)
 
     def solve(self, *assumed: int) -> list[int] | None:
-        """The values of the shown variables in some solution, if there is one."""
+        """The values of the reported variables in some solution, if there is one."""
         if not self._sat.solve(assumed):
             return None
-        signed, shown = self._sat.get_model(), self.choices[: self._shown]
-        return [value for each in shown for value, true in each.items() if signed[true - 1] > 0]
+        signed, reported = self._sat.get_model(), [self.choices[v] for v in self._reported]
+        return [value for each in reported for value, true in each.items() if signed[true - 1] > 0]
 
     def _encode(self, constraint: Constraint) -> None:
         add, has, choices = self.add, self.has, self.choices

@@ -27,10 +27,11 @@ class Model:
     sat: Any
 
     def solve(self, assumptions: list[int]) -> list[int] | None:
-        """The true Booleans of the shown variables, if there is a solution on these assumptions."""
+        """The true Booleans of the reported variables, if these assumptions leave a solution."""
         if not self.sat.solve(assumptions):
             return None
-        return [v for v in self.sat.get_model()[: len(self.encoding.shown)] if v > 0]
+        signed = self.sat.get_model()
+        return [boolean for boolean in self.encoding.reported if signed[boolean - 1] > 0]
 
     def finish(self, answer: Answer) -> Answer:
         stats = self.sat.accum_stats()
@@ -93,18 +94,18 @@ class Sat(ProblemSolver[Model | None]):
         if best is None:
             return model.finish(Answer(0))
         chosen: list[int] = []
-        for booleans in model.encoding.exactly_one[: len(best)]:
+        for booleans in model.encoding.exactly_one[: sum(b in model.encoding.shown for b in best)]:
             for boolean in range(booleans[0], best[len(chosen)]):
                 if lower := model.solve([*chosen, boolean]):
                     best = lower
                     break
             chosen.append(best[len(chosen)])
-        return model.finish(Answer(1, [model.encoding.decode(chosen)]))
+        return model.finish(Answer(1, [model.encoding.decode(best)]))
 
 
 def _solutions(model: Model) -> Iterator[list[int]]:
     while (true := model.solve([])) is not None:
         yield model.encoding.decode(true)
-        if not true:
+        if not model.encoding.shown:
             return
-        model.sat.add_clause([-boolean for boolean in true])
+        model.sat.add_clause([-boolean for boolean in true if boolean in model.encoding.shown])
