@@ -1,5 +1,6 @@
 """Random rules and problems, and the brute force that they are held to."""
 
+from dataclasses import replace
 from functools import cache
 from itertools import permutations, product
 from math import prod
@@ -9,9 +10,11 @@ from solvers.model import (
     AllDifferent,
     Clause,
     Element,
+    Goal,
     Linear,
     Literal,
     Max,
+    Objective,
     Problem,
     Product,
     Table,
@@ -145,6 +148,19 @@ def random_problem(random):
     return Problem.of(variables, constraints, shown=random.choice([2, 4, 5, 5]))
 
 
+def with_more_reported(problem, random):
+    """The same problem with an objective, and perhaps with some hidden variables witnessed."""
+    variables = Variables(problem.domains)
+    every = range(len(problem.domains))
+    objective, constraints = random.choice(every), list(problem.constraints)
+    if random.random() < 0.5:  # A cost, which takes several steps to improve.
+        objective, terms = variables.new(range(-20, 21)), random.sample(every, 3)
+        constraints.append(Linear([objective, *terms], [-1, 1, 2, -2], "==", 0))
+    parts = [*constraints, Objective(objective, random.choice(list(Goal)))]
+    witnessed = random.randint(0, len(every) - problem.shown)
+    return replace(Problem.of(variables, parts, problem.shown), witnessed=witnessed)
+
+
 def random_sum(random):
     """One sum of five or six terms, perhaps distinct ones, and perhaps only on a condition."""
     variables = Variables()
@@ -183,6 +199,11 @@ class Anything:
 
     def holds(self, values):
         return True
+
+
+def reports_of(problem):
+    """Everything that an engine may give as a solution."""
+    return {tuple(values[v] for v in problem.reported) for values in assignments(problem)}
 
 
 def solutions_of(problem):

@@ -11,7 +11,9 @@ from random_models import (
     random_mix,
     random_problem,
     random_sum,
+    reports_of,
     solutions_of,
+    with_more_reported,
 )
 from support import backend
 
@@ -30,6 +32,7 @@ OTHER_MODELS = [
     "solvers.engines.plain_cnf:PlainCnf",
 ]
 SLOW = ("minizinc", "z3", "highs")
+REPORTING = tuple(os.environ.get("REPORTING", "cpsat sat solvers.engines.plain_cnf").split())
 SPECS = [
     pytest.param(spec, marks=[pytest.mark.slow] * spec.startswith(SLOW))
     for spec in [*BUILT_IN, *OTHER_MODELS]
@@ -41,6 +44,13 @@ SPECS = [
 def problems():
     random = Random(2)
     return [(p, solutions_of(p)) for p in (random_problem(random) for _ in range(120 * ROUNDS))]
+
+
+@cache
+def problems_with_objectives():
+    random = Random(5)
+    cases = (with_more_reported(random_problem(random), random) for _ in range(50 * ROUNDS))
+    return [(problem, reports_of(problem)) for problem in cases]
 
 
 @cache
@@ -65,6 +75,41 @@ def test_random_problems(spec):
     hold_to_brute_force(backend(spec), problems()[:: 3 if spec == "minizinc" else 1])
 
 
+def hold_reports_to_brute_force(solver, problem, reports, task):
+    """Solutions are told apart by the shown variables, and the other values must fit them."""
+    shown = sorted({report[: problem.shown] for report in reports})
+    answer = solver.solve(problem, task, LIMIT)
+    found = [tuple(grid) for grid in answer.grids]
+    assert answer.count == min(len(shown), task.limit(LIMIT)), (task, problem)
+    assert len({each[: problem.shown] for each in found}) == min(answer.count, 2), (task, problem)
+    assert set(found) <= reports, (task, problem)
+    if found and task is Task.SMALLEST:
+        assert found[0][: problem.shown] == shown[0], problem
+
+
+def hold_optimum_to_brute_force(solver, problem, reports):
+    """Each solution on the way is valid and better than the last, and the answer is the best."""
+    sign, steps = problem.objective.goal.sign, []
+    answer = solver.optimise(solver.build(problem), problem, lambda s: steps.append(tuple(s)))
+    found, costs = [tuple(grid) for grid in answer.grids], [sign * step[-1] for step in steps]
+    best = sorted(sign * report[-1] for report in reports)[:1]
+    assert answer.count == len(best), problem
+    assert [sign * each[-1] for each in found] == costs[-1:] == best, problem
+    assert costs == sorted(set(costs), reverse=True), problem
+    assert {*steps, *found} <= reports, problem
+
+
+@pytest.mark.parametrize("spec", SPECS)
+def test_objectives_and_witnessed_variables(spec):
+    if not spec.startswith(REPORTING):
+        pytest.skip("it gives only the shown variables")
+    solver, tasks = backend(spec), [Task.COUNT, Task.SMALLEST, Task.ANY, Task.COUNT, Task.UNIQUE]
+    cases = problems_with_objectives()[:: 3 if spec == "minizinc" else 1]
+    for number, (problem, reports) in enumerate(cases):
+        hold_optimum_to_brute_force(solver, problem, reports)
+        hold_reports_to_brute_force(solver, problem, reports, tasks[number % len(tasks)])
+
+
 @pytest.mark.parametrize("spec", SPECS)
 def test_random_mixes_of_rules(spec):
     solver = backend(spec)
@@ -80,7 +125,7 @@ def test_the_clauses_for_long_sums_allow_every_solution_and_no_other():
         )
 
 
-@pytest.mark.parametrize("cases", [problems, mixes])
+@pytest.mark.parametrize("cases", [problems, problems_with_objectives, mixes])
 def test_the_cases_have_none_one_and_many_solutions(cases):
     assert {min(len(truth), 2) for _, truth in cases()} == {0, 1, 2}
     assert any(len(truth) > LIMIT for _, truth in cases())
