@@ -1,0 +1,366 @@
+"""A problem as FlatZinc, the flat language that the solvers behind MiniZinc read."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain, product
+from math import prod
+from operator import contains
+from typing import get_args, get_type_hints
+
+from solvers.model import (
+    AllDifferent,
+    Branching,
+    Clause,
+    Constraint,
+    Domain,
+    Element,
+    Goal,
+    Linear,
+    Literal,
+    Max,
+    Problem,
+    Product,
+    Table,
+    TooLarge,
+)
+from solvers.model.primitives import PRIMITIVES
+from solvers.model.rewrites import rewrite
+from solvers.stating import LARGEST_NUMBER
+
+FLATZINC_LINEAGE = "flatzinc writer"
+"""The lineage of every backend that is given this module's text."""
+MOST_LISTED = 10_000_000
+LARGEST_SUM = 2**62
+MOST_ROWS_TO_INVERT = 1000
+"""Forbidden rows become a table of the others if there are at most this many in all."""
+MOST_VALUES_TO_TRY = 100
+"""The default search halves a wider domain, where it would otherwise try one value at a time."""
+SUMS = {"==": "int_lin_eq", "<=": "int_lin_le", "!=": "int_lin_ne"}
+RESERVED = (
+    "ann annotation any array bool case constraint default diff div else elseif endif enum false "
+    "float function if in include int intersect let list maximize minimize mod not of op opt "
+    "output par predicate record satisfy set solve string subset superset symdiff test then true "
+    "tuple type union var where xor complete domain output_var var_is_introduced"
+)
+"""The keywords of the language, and the annotations that we write."""
+
+
+@dataclass(frozen=True)
+class Globals:
+    """What a solver calls its global constraints, for which FlatZinc has no standard names.
+
+    One that has no name here is written with standard constraints, which propagate less.
+    """
+
+    all_different: str | None = None
+    table: str | None = None
+    """It takes the variables, and the rows end to end."""
+
+    @property
+    def primitives(self) -> frozenset[type]:
+        return PRIMITIVES if self.all_different else PRIMITIVES - {AllDifferent}
+
+    def declarations(self) -> list[str]:
+        parameters = {
+            self.all_different: "array [int] of var int: x",
+            self.table: "array [int] of var int: x, array [int] of int: t",
+        }
+        return [f"predicate {name}({each});" for name, each in parameters.items() if name]
+
+
+STANDARD = Globals()
+
+
+def to_flatzinc(problem: Problem, names: Iterable[str] = (), whole: Globals = STANDARD) -> str:
+    """The problem with its objective and its advice. The output is `problem.reported`.
+
+    `names` are those of the first variables, and are changed only where FlatZinc requires it.
+    Raises `TooLarge`.
+    """
+    model = FlatZinc(problem, names, whole)
+    return model.text(model.solve_item(optimise=bool(problem.objective)))
+
+
+class FlatZinc:
+    """The variables and constraints of a problem, to which any solve item can be added.
+
+    A variable of 0 or 1 that stands in a literal is a Boolean. The variables that the writing adds
+    have their values decided by the others, so they add no solutions.
+    """
+
+    def __init__(
+        self,
+        problem: Problem,
+        names: Iterable[str] = (),
+        whole: Globals = STANDARD,
+        domain_consistent: bool = True,
+    ) -> None:
+        _check_listed(problem)
+        self.problem, self._whole = problem, whole
+        self._strength = " :: domain" * domain_consistent
+        self._domains, self._booleans = problem.domains, _booleans(problem)
+        self._names, self._prefix = _identifiers(names, len(problem.domains))
+        self.outputs = [self._names[variable] for variable in problem.reported]
+        """The name of each reported variable."""
+        self._variables: list[str] = []
+        self._constraints: list[str] = []
+        self._defined: dict[str, str] = {}
+        reported = set(problem.reported)
+        for variable, name in enumerate(self._names):
+            kind = "bool" if variable in self._booleans else _set(self._domains[variable])
+            role = "output_var" if variable in reported else "var_is_introduced"
+            self._variables.append(f"var {kind}: {name} :: {role};")
+        for constraint in rewrite(problem, whole.primitives)[0].constraints:
+            self._add(constraint)
+
+    def text(self, solve_item: str, header: Iterable[str] | None = None) -> str:
+        """The whole file. `header` takes the place of the declarations of the globals."""
+        header = self._whole.declarations() if header is None else header
+        return "\n".join([*header, *self._variables, *self._constraints, solve_item, ""])
+
+    def solve_item(self, optimise: bool = False, counting: bool = False) -> str:
+        """Follow the problem's advice, then the weighted degrees, and fix the objective last.
+
+        Branching on hidden variables helps, but then a solver lists every way to fill them. So a
+        search that is `counting` leaves them out.
+        """
+        problem, objective = self.problem, self.problem.objective
+        searched = range(problem.shown if counting else len(problem.domains))
+        phases = [
+            Branching([v for v in each.variables if v in searched], each.choose, each.value)
+            for each in problem.branching
+        ]
+        placed = {v for each in phases for v in each.variables}
+        placed.update(objective.scope if objective and optimise else ())
+        rest = [variable for variable in searched if variable not in placed]
+        phases.append(self._lowest_first(rest, in_order=False))
+        if not (objective and optimise):
+            return f"solve{self._search(phases)} satisfy;"
+        name = self._integer(objective.variable)
+        if objective.goal is Goal.MINIMISE:
+            last, goal = Branching(objective.scope, value="indomain_split"), "minimize"
+        else:
+            last, goal = Branching(objective.scope, value="indomain_reverse_split"), "maximize"
+        return f"solve{self._search([*phases, last])} {goal} {name};"
+
+    def solve_item_in_order(self) -> str:
+        """The first solution is the smallest, if the solver follows search annotations."""
+        phase = self._lowest_first(range(self.problem.shown), in_order=True)
+        return f"solve{self._search([phase])} satisfy;"
+
+    def _lowest_first(self, variables: Sequence[int], in_order: bool) -> Branching:
+        wide = any(len(self._domains[variable]) > MOST_VALUES_TO_TRY for variable in variables)
+        return Branching(
+            variables,
+            "input_order" if in_order else "dom_w_deg",
+            "indomain_split" if wide else "indomain_min",
+        )
+
+    def _search(self, phases: Iterable[Branching]) -> str:
+        searches = []
+        for phase in phases:
+            free = [variable for variable in phase.variables if len(self._domains[variable]) > 1]
+            if self._booleans.issuperset(free):
+                kind, names = "bool", _list(self._names[variable] for variable in free)
+            else:
+                kind, names = "int", self._integers(free)
+            if free:
+                searches.append(f"{kind}_search({names},{phase.choose},{phase.value},complete)")
+        if len(searches) > 1:
+            return f" :: seq_search({_list(searches)})"
+        return "".join(f" :: {search}" for search in searches)
+
+    # Constraints.
+
+    def _add(self, constraint: Constraint) -> None:
+        match constraint:
+            case Clause(literals):
+                self._clause(literals)
+            case Linear():
+                self._linear(constraint)
+            case AllDifferent([_, _, *_]):
+                terms = _list(self._shifted(*term) for term in constraint.terms)
+                self._post(f"{self._whole.all_different}({terms}){self._strength}")
+            case Table():
+                self._table(constraint)
+            case Element():
+                self._element(constraint)
+            case Max(result, variables):
+                self._post(
+                    f"array_int_maximum({self._integer(result)},{self._integers(variables)})"
+                )
+            case Product(result, left, right):
+                self._post(f"int_times({','.join(map(self._integer, (left, right, result)))})")
+
+    def _clause(self, literals: Iterable[Literal], also: Iterable[str] = ()) -> None:
+        """One of the literals holds, or one of the Booleans that `also` names."""
+        true, false = list(also), list[str]()
+        for variable, value, equal in literals:
+            domain = self._domains[variable]
+            if variable in self._booleans and value in (0, 1):
+                (true if equal == value else false).append(self._names[variable])
+            elif len(domain) > 1 and value in domain:
+                has_it = self._truth_of("int_eq", f"{self._names[variable]},{value}")
+                (true if equal else false).append(has_it)
+            elif (value in domain) == equal:
+                return
+        self._post(
+            f"bool_clause({_list(true)},{_list(false)})" if true or false else "bool_eq(false,true)"
+        )
+
+    def _linear(self, linear: Linear) -> None:
+        unless = [~literal for literal in linear.only_if]
+        if not linear.variables:
+            if not linear.accepts(0):
+                self._clause(unless)
+            return
+        name, variables = SUMS[linear.relation], self._integers(linear.variables)
+        arguments = f"{_list(map(str, linear.weights))},{variables},{linear.total}"
+        if linear.weights == (1, -1) and linear.total == 0:
+            name, arguments = name.replace("_lin", ""), variables[1:-1]
+        if unless:
+            self._clause(unless, also=[self._truth_of(name, arguments)])
+        else:
+            self._post(f"{name}({arguments})")
+
+    def _table(self, table: Table) -> None:
+        domains = [self._domains[variable] for variable in table.variables]
+        rows = [row for row in dict.fromkeys(table.rows) if all(map(contains, domains, row))]
+        if not table.allowed:
+            if prod(map(len, domains)) > max(MOST_ROWS_TO_INVERT, 2 * len(rows)):
+                for row in rows:
+                    self._clause(~Literal(*each) for each in zip(table.variables, row, strict=True))
+                return
+            rows = sorted(set(product(*domains)).difference(rows))
+        if not rows:
+            self._clause(())
+        elif self._whole.table:
+            entries = _list(map(str, chain.from_iterable(rows)))
+            self._post(f"{self._whole.table}({self._integers(table.variables)},{entries})")
+        else:
+            chosen_row = self._new(f"1..{len(rows)}")
+            for variable, column in zip(table.variables, zip(*rows, strict=True), strict=True):
+                entries = _list(map(str, column))
+                self._post(f"array_int_element({chosen_row},{entries},{self._integer(variable)})")
+
+    def _element(self, element: Element) -> None:
+        if not element.items:
+            self._clause(())
+            return
+        index = self._shifted(element.index, 1 - element.first)
+        domains = [self._domains[item] for item in element.items]
+        if all(len(domain) == 1 for domain in domains):
+            name, items = "array_int_element", _list(str(value) for (value,) in domains)
+        else:
+            name, items = "array_var_int_element", self._integers(element.items)
+        self._post(f"{name}({index},{items},{self._integer(element.result)})")
+
+    def _post(self, call: str) -> None:
+        self._constraints.append(f"constraint {call};")
+
+    # Variables that the writing adds.
+
+    def _new(self, kind: str) -> str:
+        name = f"{self._prefix}{len(self._variables)}"
+        self._variables.append(f"var {kind}: {name} :: var_is_introduced;")
+        return name
+
+    def _define(self, kind: str, call: str) -> str:
+        """The variable that `call` defines, where {} stands for it. It is made only once."""
+        if call not in self._defined:
+            self._defined[call] = self._new(kind)
+            self._post(call.format(self._defined[call]))
+        return self._defined[call]
+
+    def _truth_of(self, predicate: str, arguments: str) -> str:
+        return self._define("bool", f"{predicate}_reif({arguments},{{}})")
+
+    def _integer(self, variable: int) -> str:
+        name = self._names[variable]
+        is_boolean = variable in self._booleans
+        return self._define("0..1", f"bool2int({name},{{}})") if is_boolean else name
+
+    def _integers(self, variables: Iterable[int]) -> str:
+        return _list(map(self._integer, variables))
+
+    def _shifted(self, variable: int, offset: int) -> str:
+        """Without the annotation, a hole in one domain would not reach the other."""
+        name, domain = self._integer(variable), self._domains[variable]
+        if not offset:
+            return name
+        bounds = f"{domain[0] + offset}..{domain[-1] + offset}"
+        return self._define(bounds, f"int_lin_eq([1,-1],[{{}},{name}],{offset}) :: domain")
+
+
+def check_size(problem: Problem) -> None:
+    """Raise `TooLarge` for domains too long to list, or numbers that a solver could not hold."""
+    _check_listed(problem)
+    sizes = [max(-domain[0], domain[-1]) for domain in problem.domains]
+    largest = max(sizes, default=0)
+    for constraint in problem.constraints:
+        match constraint:
+            case AllDifferent(offsets=[_, *_]):
+                largest = max(largest, *(sizes[v] + abs(offset) for v, offset in constraint.terms))
+            case Element(index=index, first=first):
+                largest = max(largest, sizes[index] + abs(1 - first))
+            case Linear(_, weights, _, total):
+                largest = max(largest, abs(total), *map(abs, weights))
+                reach = sum(abs(weight) * sizes[v] for v, weight in constraint.terms)
+                _check_number("sums", reach, LARGEST_SUM)
+    _check_number("numbers", largest, LARGEST_NUMBER)
+
+
+def _check_number(what: str, reach: int, limit: int) -> None:
+    if reach > limit:
+        raise TooLarge(f"its {what} could reach {reach:,}, where the limit is {limit:,}")
+
+
+def _check_listed(problem: Problem) -> None:
+    listed = sum(len(domain) for domain in problem.domains if not _is_interval(domain))
+    if listed > MOST_LISTED:
+        raise TooLarge(f"it would list {listed:,} values, where the limit is {MOST_LISTED:,}")
+
+
+def _booleans(problem: Problem) -> set[int]:
+    in_literals = set[int]()
+    for constraint in problem.constraints:
+        if isinstance(constraint, Clause | Linear):
+            literals = constraint.literals if isinstance(constraint, Clause) else constraint.only_if
+            in_literals.update([literal.variable for literal in literals])
+    return {
+        v
+        for v in in_literals
+        if len(problem.domains[v]) == 2 and _set(problem.domains[v]) == "0..1"
+    }
+
+
+def _identifiers(names: Iterable[str], count: int) -> tuple[list[str], str]:
+    """Return `count` distinct identifiers, and the prefix of those that were given no name."""
+    searches = (word for kind in get_type_hints(Branching).values() for word in get_args(kind))
+    taken, chosen = {*RESERVED.split(), *searches}, list[str]()
+    for name in names:
+        if not re.fullmatch(r"_*[A-Za-z]\w*", name, re.ASCII):
+            name = re.sub("^(?![A-Za-z])", "x", "_".join(re.findall("[A-Za-z0-9]+", name)))
+        while name in taken:
+            name += f"_{len(chosen)}"
+        taken.add(name)
+        chosen.append(name)
+    prefix = "v"
+    while any(re.fullmatch(rf"{prefix}\d+", name) for name in chosen):
+        prefix += "_"
+    return [*chosen[:count], *(f"{prefix}{n}" for n in range(len(chosen), count))], prefix
+
+
+def _is_interval(domain: Domain) -> bool:
+    return domain[-1] - domain[0] == len(domain) - 1
+
+
+def _set(domain: Domain) -> str:
+    if _is_interval(domain):
+        return f"{domain[0]}..{domain[-1]}"
+    return f"{{{','.join(map(str, domain))}}}"
+
+
+def _list(items: Iterable[str]) -> str:
+    return f"[{','.join(items)}]"

@@ -1,0 +1,56 @@
+"""The FlatZinc that we write, as Gecode's own program reads it."""
+
+import re
+import subprocess
+from random import Random
+
+import pytest
+from random_models import random_problem, solutions_of
+from support import need_program
+
+from solvers.encodings.flatzinc import STANDARD, Globals, to_flatzinc
+from solvers.families.queens import Queens
+from solvers.model import AllDifferent, Clause, Literal, Objective, Problem, Variables
+
+GECODE = Globals("all_different_int", "gecode_table_int")
+
+
+def printed_by_gecode(text):
+    """Every solution, as the value of each name."""
+    command = [need_program("fzn-gecode"), "-a", "-"]
+    done = subprocess.run(command, input=text, capture_output=True, text=True, check=True)
+    *blocks, end = done.stdout.replace("true", "1").replace("false", "0").split("-" * 10)
+    assert end.strip() in ("==========", "=====UNSATISFIABLE=====") and not done.stderr
+    return [{k: int(v) for k, v in re.findall(r"(\w+) = (-?\d+);", each)} for each in blocks]
+
+
+@pytest.mark.parametrize("whole", [STANDARD, GECODE])
+def test_random_problems_keep_their_solutions(whole):
+    random = Random(5)
+    for problem in (random_problem(random) for _ in range(30)):
+        found = printed_by_gecode(to_flatzinc(problem, whole=whole))
+        shown = {tuple(each[f"v{v}"] for v in range(problem.shown)) for each in found}
+        assert sorted(shown) == solutions_of(problem), problem
+
+
+def test_by_default_only_standard_constraints_are_used_and_advice_is_kept():
+    text = to_flatzinc(Queens(6).problem)
+    assert set(re.findall(r"constraint (\w+)", text)) == {"int_ne", "int_lin_ne"}
+    assert "int_search([v0,v1,v2,v3,v4,v5],first_fail,indomain_median,complete)" in text
+    assert len(printed_by_gecode(text)) == 4
+
+
+def test_names_become_distinct_identifiers():
+    names = ["x[0][1]", "x_0_1", "var", "first_fail", "7", "é", "v8", "a;\nsolve"]
+    problem = Problem.of(Variables([(n,) for n in range(9)]), [AllDifferent(range(9), [1] * 9)])
+    (found,) = printed_by_gecode(to_flatzinc(problem, names, GECODE))
+    expected = ["x_0_1", "x_0_1_1", "var_2", "first_fail_3", "x7", "x", "v8", "a_solve", "v_8"]
+    assert sorted(found, key=found.get) == expected
+
+
+@pytest.mark.parametrize(("goal", "best"), [("minimise", 0), ("maximise", 1)])
+def test_a_hidden_boolean_may_be_the_objective(goal, best):
+    parts = [Clause([Literal(0, 1), Literal(1, 1)]), Objective(1, goal)]
+    text = to_flatzinc(Problem.of(Variables([(0, 1)] * 2), parts, shown=1))
+    assert "var bool: v0" in text
+    assert printed_by_gecode(text)[-1]["v1"] == best
