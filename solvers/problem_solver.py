@@ -49,7 +49,7 @@ class ProblemSolver(Solver[Model]):
         names = {f"rewrite of {kind.__name__}" for kind in self._rewrite(lowered(rules, task))[1]}
         if task is Task.SMALLEST and type(self).smallest is ProblemSolver.smallest:
             names.add(DERIVED_SMALLEST)
-        if task is Task.OPTIMAL and type(self).optimise is ProblemSolver.optimise:
+        if task.on(rules) is Task.OPTIMAL and type(self).optimise is ProblemSolver.optimise:
             names.add(SHARED_LOOP)
         return super().lineages(rules, task) | names
 
