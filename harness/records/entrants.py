@@ -48,7 +48,9 @@ class Entrant:
         """Say how the other solver differs from this one, or return None if it is the same."""
         if self.version != other.version:
             return f"its version is {other.version!r}, not {self.version!r}"
-        if (self.spec, self.options) != (other.spec, other.options):
+        # An option that a later version added, and that is not set, changes nothing.
+        theirs = {k: v for k, v in other.options.items() if k in self.options or v != "none"}
+        if (self.spec, self.options) != (other.spec, theirs):
             return f"it is {other.spec} with options {other.options}, not {self.options}"
         if self.fingerprint == other.fingerprint:
             return None
