@@ -1,6 +1,12 @@
 """The built-in families of instances. Each is one short file, which a user can copy."""
 
+from solvers.families.colouring import Colouring
+from solvers.families.golomb import Golomb
+from solvers.families.jobshop import JobShop
+from solvers.families.knapsack import Knapsack
+from solvers.families.magic import Magic
 from solvers.families.primitives import Primitives
 from solvers.families.queens import Queens
+from solvers.families.sat import Sat
 
-__all__ = ["Primitives", "Queens"]
+__all__ = ["Colouring", "Golomb", "JobShop", "Knapsack", "Magic", "Primitives", "Queens", "Sat"]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from random import Random
 
 from solvers import Fault, Instance
+from solvers.families.validation import require_whole
 from solvers.model import AllDifferent, Branching, Domain, Part, Variables
 
 LARGEST = 1000
@@ -17,8 +18,7 @@ class Queens(Instance):
     size: int
 
     def validate(self) -> None:
-        if type(self.size) is not int or not 1 <= self.size <= LARGEST:
-            raise ValueError(f"the size of a board must be from 1 to {LARGEST}")
+        require_whole("the size of a board", [self.size], 1, LARGEST)
 
     def variables(self) -> dict[str, Domain]:
         """The column of the queen in each row."""

@@ -1,0 +1,152 @@
+"""Job shop: finish all jobs as early as possible, when a machine does one step at a time."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations, pairwise
+from random import Random
+from typing import NamedTuple
+
+from solvers import Fault, Instance
+from solvers.families.validation import require_whole
+from solvers.model import Branching, Domain, Goal, Linear, Literal, Max, Objective, Part, Variables
+
+MOST_JOBS = 100
+MOST_STEPS = 2500
+LONGEST_STEP = 100_000
+
+
+class Step(NamedTuple):
+    variable: int
+    name: str
+    machine: int
+    duration: int
+
+
+@dataclass(frozen=True)
+class JobShop(Instance):
+    family = "jobshop"
+    goal = Goal.MINIMISE
+
+    jobs: tuple[tuple[tuple[int, int], ...], ...]
+    """For each job, the machine and the duration of each of its steps, in order."""
+
+    def validate(self) -> None:
+        require_whole("the number of jobs", [len(self.jobs)], 1, MOST_JOBS)
+        require_whole("the number of a job's steps", map(len, self.jobs), 1, MOST_STEPS)
+        require_whole("the number of steps", [sum(map(len, self.jobs))], 1, MOST_STEPS)
+        require_whole("a machine", (step.machine for step in self._steps), 0, MOST_STEPS)
+        require_whole("a duration", (step.duration for step in self._steps), 0, LONGEST_STEP)
+
+    @cached_property
+    def _routes(self) -> list[list[Step]]:
+        """The steps of each job."""
+        variables = iter(range(MOST_STEPS))
+        return [
+            [Step(next(variables), f"job{j}_step{s}", *step) for s, step in enumerate(job, 1)]
+            for j, job in enumerate(self.jobs, 1)
+        ]
+
+    @cached_property
+    def _steps(self) -> list[Step]:
+        return [step for route in self._routes for step in route]
+
+    @cached_property
+    def _machines(self) -> dict[int, list[Step]]:
+        """The steps on each machine."""
+        machines = sorted({step.machine for step in self._steps})
+        return {m: [step for step in self._steps if step.machine == m] for m in machines}
+
+    def variables(self) -> dict[str, Domain]:
+        """When each step starts. There is time to do all of them one after another."""
+        horizon = sum(step.duration for step in self._steps)
+        return {step.name: range(horizon - step.duration + 1) for step in self._steps}
+
+    def check(self, values: Sequence[int]) -> Iterator[Fault]:
+        def starts_too_soon(step: Step, after: Step) -> bool:
+            return values[step.variable] < values[after.variable] + after.duration
+
+        for route in self._routes:
+            for a, b in pairwise(route):
+                if starts_too_soon(b, after=a):
+                    yield Fault(f"{b.name} starts before {a.name} ends", (a.variable, b.variable))
+        for machine, steps in self._machines.items():
+            for a, b in combinations(steps, 2):
+                if starts_too_soon(a, after=b) and starts_too_soon(b, after=a):
+                    reason = f"{a.name} and {b.name} overlap on machine {machine}"
+                    yield Fault(reason, (a.variable, b.variable))
+
+    def objective(self, values: Sequence[int]) -> int:
+        return max(values[step.variable] + step.duration for step in self._steps)
+
+    def lower(self, variables: Variables) -> Iterator[Part]:
+        ends, orders = [], []
+        for route in self._routes:
+            yield from (Linear.less(a.variable, b.variable, a.duration) for a, b in pairwise(route))
+            last, starts = route[-1], variables.domains[route[-1].variable]
+            ends.append(
+                variables.new(range(starts[0] + last.duration, starts[-1] + last.duration + 1))
+            )
+            yield Linear((ends[-1], last.variable), (1, -1), "==", last.duration)
+        for steps in self._machines.values():
+            for a, b in combinations(steps, 2):
+                orders.append(variables.new(range(2)))
+                yield Linear.less(a.variable, b.variable, a.duration, [Literal(orders[-1], 1)])
+                yield Linear.less(b.variable, a.variable, b.duration, [Literal(orders[-1], 0)])
+        queues = [*self._routes, *self._machines.values()]
+        least = max(sum(step.duration for step in queue) for queue in queues)
+        makespan = variables.new(range(least, max(variables.domains[end][-1] for end in ends) + 1))
+        yield Max(makespan, ends)
+        yield Objective(makespan)
+        yield Branching(orders, "dom_w_deg")
+        yield Branching(range(self.width), "smallest")
+
+    def reduce(self, variables: Variables) -> list[Part]:
+        """Finish no later than if the jobs took turns, with each step started as soon as it can."""
+        job_free, machine_free = [0] * len(self.jobs), dict.fromkeys(self._machines, 0)
+        turns = (
+            (turn, j, *step) for j, job in enumerate(self.jobs) for turn, step in enumerate(job)
+        )
+        for _, job, machine, duration in sorted(turns):
+            end = max(job_free[job], machine_free[machine]) + duration
+            job_free[job] = machine_free[machine] = end
+        for route in self._routes:
+            earliest, slack = 0, max(job_free) - sum(step.duration for step in route)
+            for step in route:
+                variables.domains[step.variable] = range(earliest, earliest + slack + 1)
+                earliest += step.duration
+        return []
+
+    @classmethod
+    def generate(cls, size: int | None, fill: float | None, random: Random) -> "JobShop":
+        """As many jobs as machines. Each job visits them all in a random order, for 1 to 10."""
+        if fill is not None:
+            raise ValueError("jobshop has no fill")
+        size = 6 if size is None else size
+        require_whole("the number of jobs", [size], 1, int(MOST_STEPS**0.5))
+        routes = (random.sample(range(size), size) for _ in range(size))
+        return cls(tuple(tuple((m, random.randint(1, 10)) for m in route) for route in routes))
+
+    @property
+    def parameters(self) -> dict[str, int | float]:
+        return {"size": len(self.jobs)}
+
+    def draw(self, values: Sequence[int]) -> str:
+        lines = []
+        for machine, steps in self._machines.items():
+            times = sorted((values[step.variable], step.duration, step.name) for step in steps)
+            spans = (f"{name} {start}-{start + duration}" for start, duration, name in times)
+            lines.append(f"machine {machine}: {', '.join(spans)}")
+        return "\n".join(lines)
+
+    def disguise(self, random: Random) -> "JobShop":
+        machines = list(self._machines)
+        new = dict(zip(machines, random.sample(machines, len(machines)), strict=True))
+        jobs = random.sample(self.jobs, len(self.jobs))
+        return JobShop(tuple(tuple((new[m], duration) for m, duration in job) for job in jobs))
+
+    def warm_up(self) -> "JobShop":
+        return JobShop((((0, 2), (1, 1)), ((0, 1), (1, 2))))
+
+    def __str__(self) -> str:
+        return f"job shop of {len(self.jobs)} jobs on {len(self._machines)} machines"
