@@ -91,6 +91,8 @@ def _copy(grid: Any) -> Any:
     """
     if hasattr(grid, "tolist"):
         grid = grid.tolist()
+    if isinstance(grid, dict):
+        return dict(grid)
     if not isinstance(grid, list | tuple | bytearray):
         return grid
     if not grid or not hasattr(grid[0], "__len__"):

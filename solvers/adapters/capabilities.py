@@ -37,9 +37,14 @@ class Capabilities:
     def understands(self, rule: Rule) -> bool:
         return rule.name in (self.rules or ())
 
-    def declines(self, rules: Rules, task: Task) -> str | None:
+    def declines_task(self, task: Task) -> str | None:
         if task not in (self.tasks or (Task.ANY, Task.SMALLEST)):
             return f"does not take the task {task} (declare it with the option tasks={task})"
+        return None
+
+    def declines(self, rules: Rules, task: Task) -> str | None:
+        if reason := self.declines_task(task):
+            return reason
         if self.sizes and rules.size not in self.sizes:
             return f"does not take the size {rules.size}"
         if self.rules and not set(rules.kinds) <= set(self.rules):
