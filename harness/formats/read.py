@@ -16,15 +16,10 @@ from harness.formats.fpuzzles import links
 from harness.formats.inputs import Input, Inputs
 from harness.formats.options import ReadOptions
 from harness.formats.sudoku import arrays
+from harness.formats.sudoku.blocks import read_sudoku, whole_file
 from harness.formats.sudoku.context import ReadContext
-from harness.formats.sudoku.detect import read_text
 from harness.formats.sudoku.documents.reader import read_links
-from harness.formats.sudoku.interpret import interpret
-from harness.formats.sudoku.jigsaws import join_region_maps
-from harness.formats.sudoku.raw import RawPuzzles
-from harness.formats.sudoku.signatures import reader_by_signature
-from harness.formats.sudoku.warnings import pair_and_warn
-from harness.records.blocks import AnyBlock, Block, repack
+from harness.records.blocks import AnyBlock
 from harness.records.errors import InputError, NoPuzzles
 from solvers.errors import unknown
 
@@ -60,7 +55,7 @@ def find_input(
         return Input("stdin", read_stream(sys.stdin.buffer, "stdin", options, warn))
     if links.is_link(name) and not os.path.lexists(name):
         context = ReadContext("link", options, warn)
-        return Input("a link", _blocks(read_links([(1, name)], context), context))
+        return Input("a link", whole_file(read_links([(1, name)], context), context))
     path = Path(name)
     with _as_input_error(name):
         if path.exists():
@@ -138,11 +133,11 @@ def read_stream(
     data = chain([head], data)
     context = ReadContext(source, options, warn)
     if head.startswith(b"\x93NUMPY"):
-        yield from _blocks(arrays.read_npy(text.join_whole(data, b"", source), context), context)
+        yield from whole_file(arrays.read_npy(text.join_whole(data, b"", source), context), context)
     elif not head.startswith(b"PK\x03\x04"):
-        yield from _read_text(text.decode(data, source), context)
+        yield from read_sudoku(text.decode(data, source), context)
     elif arrays.is_npz(head):
-        yield from _blocks(arrays.read_npz(text.join_whole(data, b"", source), context), context)
+        yield from whole_file(arrays.read_npz(text.join_whole(data, b"", source), context), context)
     else:
         yield from _read_workbook(text.join_whole(data, b"", source), options, warn, source)
 
@@ -157,36 +152,10 @@ def _read_workbook(
     for name, content in sheets.items():
         context = ReadContext(f"{source}[{name}]" if len(sheets) > 1 else source, options, warn)
         try:
-            yield from _read_text(text.decode([content.encode(errors="replace")], source), context)
+            yield from read_sudoku(text.decode([content.encode(errors="replace")], source), context)
         except NoPuzzles as error:
             empty.append(error)
     if len(empty) == len(sheets):
         raise NoPuzzles(source, None, "no puzzles found")
     for nothing in empty:
         warn(f"{nothing}; it is ignored")
-
-
-def _read_text(pieces: Iterator[str], context: ReadContext) -> Iterator[AnyBlock]:
-    head = next(pieces, "")
-    reader = reader_by_signature(head) or read_text
-    return _blocks(reader(chain([head], pieces), context), context)
-
-
-def _blocks(found: Iterable[RawPuzzles], context: ReadContext) -> Iterator[Block]:
-    count = 0
-    found = join_region_maps(found, context)
-    for block in pair_and_warn(repack(interpret(found, context)), context):
-        count += len(block)
-        yield block
-    if first := context.first_skipped:
-        puzzles = f"{context.skipped} bad puzzle{'s' if context.skipped > 1 else ''}"
-        context.warn(None, f"skipped {puzzles}, from line {first.line}: {first.cause}")
-    if not count:
-        raise NoPuzzles(context.source, None, "no puzzles found")
-    if context.stated_number and context.stated_number[1] not in {
-        count + context.skipped,
-        block.batch.rules.size,
-    }:
-        line, stated = context.stated_number
-        held = f"{count} puzzle{'s' if count > 1 else ''} of size {block.batch.rules.size}"
-        context.warn(line, f"the header says {stated}, but the file holds {held}")
