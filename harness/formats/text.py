@@ -1,13 +1,14 @@
-"""Turning a file's bytes into lines of text: unpacking gzip, decoding, and splitting."""
+"""Turning a file's bytes into lines of text: unpacking, decoding, and splitting."""
 
 import codecs
-import gzip
 import io
 import re
 import zlib
 from collections.abc import Iterable, Iterator
+from importlib import import_module
 from itertools import chain
-from typing import IO, AnyStr
+from pathlib import Path
+from typing import IO, AnyStr, NamedTuple
 
 from harness.records.errors import InputError
 
@@ -18,6 +19,24 @@ LARGEST_DOCUMENT = 1 << 28
 LARGEST_UNPACKED = 1 << 33
 HIGHEST_COMPRESSION = 600
 """Real puzzles compress about 3 to 1, and one repeated puzzle 300 to 1. More is only padding."""
+
+
+class Packing(NamedTuple):
+    name: str
+    module: str
+    magic: bytes
+    """A pattern for the first bytes of such a file."""
+    always_allowed: int = LARGEST_DOCUMENT
+    """How much may be unpacked at any ratio. All but gzip can shrink a real table 1,000-fold."""
+
+
+PACKINGS = (
+    Packing("gzip", "gzip", rb"\x1f\x8b", 8 * PIECE),
+    Packing("xz", "lzma", rb"\xfd7zXZ\x00"),
+    Packing("lzma", "lzma", rb"\x5d\x00\x00"),
+    Packing("bzip2", "bz2", rb"BZh[1-9](1AY&SY|\x17rE8P\x90)"),
+)
+LONGEST_MAGIC = 10
 
 Chunk = tuple[int, list[str]]
 """Some lines, and the number of the first."""
@@ -53,26 +72,44 @@ class _PeekedStream:
 
 
 def read_pieces(stream: IO[bytes], source: str) -> Iterator[bytes]:
-    """Yield a stream's content in pieces of `PIECE` bytes, unpacked if it is gzip."""
+    """Yield a stream's content in pieces of `PIECE` bytes, unpacked if it is compressed."""
     try:
-        head = stream.read(2)
-        raw = _PeekedStream(head, stream)
-        if head != b"\x1f\x8b":
-            yield head + stream.read(PIECE - 2)
+        head = stream.read(LONGEST_MAGIC)
+        if packing := next((each for each in PACKINGS if re.match(each.magic, head)), None):
+            yield from _unpacked(_PeekedStream(head, stream), packing, source)
+        else:
+            yield head + stream.read(PIECE - len(head))
             yield from iter(lambda: stream.read(PIECE), b"")
-            return
-        unpacked = 0
-        with gzip.GzipFile(fileobj=raw, mode="rb") as packed:
+    except OSError as error:
+        raise InputError(source, None, error.strerror or str(error)) from None
+
+
+def _unpacked(raw: _PeekedStream, packing: Packing, source: str) -> Iterator[bytes]:
+    try:
+        library = import_module(packing.module)
+    except ImportError:
+        cause = f"this Python was built without {packing.module}: unpack the file first"
+        raise InputError(source, None, cause) from None
+    unpacked = 0
+    try:
+        with library.open(raw, "rb") as packed:
             while piece := packed.read(PIECE):
                 unpacked += len(piece)
-                if unpacked > min(LARGEST_UNPACKED, 8 * PIECE + HIGHEST_COMPRESSION * raw.consumed):
+                allowed = packing.always_allowed + HIGHEST_COMPRESSION * raw.consumed
+                if unpacked > min(LARGEST_UNPACKED, allowed):
                     limits = f"{HIGHEST_COMPRESSION} times its size, or {LARGEST_UNPACKED >> 30} GB"
                     raise InputError(source, None, f"it unpacks past the limit: {limits}")
                 yield piece
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise InputError(source, None, f"the gzip data is damaged or cut off: {error}") from None
-    except OSError as error:
-        raise InputError(source, None, error.strerror or str(error)) from None
+    except (EOFError, OSError, zlib.error, getattr(library, "LZMAError", EOFError)) as error:
+        if isinstance(error, OSError) and error.errno:  # The disk is at fault, and not the data.
+            raise
+        cause = f"the {packing.name} data is damaged or cut off: {error}"
+        raise InputError(source, None, cause) from None
+
+
+def unpacked_name(path: Path) -> str:
+    """The name of a file, without an extension that says how it is compressed."""
+    return re.sub(r"(?i)\.(gz|xz|lzma|bz2)$", "", path.name)
 
 
 def decode(data: Iterable[bytes], source: str) -> Iterator[str]:
@@ -92,7 +129,9 @@ def decode(data: Iterable[bytes], source: str) -> Iterator[str]:
                 piece = (decoder.getstate()[0] + piece) if piece else None
                 decoder = codecs.getincrementaldecoder(encoding)(errors)
         if "\0" in text:
-            raise InputError(source, None, "not a text file, an xlsx workbook or gzip data")
+            raise InputError(
+                source, None, "not a text file, an xlsx workbook, or gzip, xz, lzma or bzip2 data"
+            )
         held = "\r" if text.endswith("\r") and piece is not None else ""
         text = text.removesuffix(held).replace("\x1a", "")
         if "\r" in text:
