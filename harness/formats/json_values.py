@@ -28,6 +28,11 @@ def _no_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 _decode_whole = json.JSONDecoder(object_pairs_hook=_no_repeats).raw_decode
 
 
+def decode_whole(text: str) -> Any:
+    """Decode a value that is needed whole, however large it is."""
+    return json.loads(text, object_pairs_hook=_no_repeats)
+
+
 class Document:
     """JSON text. Its methods, and those of a `Large`, raise what `json.loads` would."""
 

@@ -1,9 +1,12 @@
 """The options for reading, writing and generating puzzles."""
 
+import os
 import re
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from pathlib import Path
 
+from harness.formats.text import unpacked_name
 from harness.records.errors import HarnessError
 from solvers.sudoku.puzzle import MAX_SIZE, MIN_SIZE, Box
 
@@ -56,8 +59,14 @@ class ReadOptions:
     skip_bad: bool = False
     keep_out_of_range: bool = False
     """Keep a value that is out of range, for the validator to fail."""
+    model: Path | None = None
+    """A MiniZinc model, for which each `.dzn` file is data."""
 
     def __post_init__(self) -> None:
+        if self.model and not os.path.isfile(self.model):  # noqa: PTH113 - Path.is_file may raise
+            raise HarnessError(f"--model {self.model}: no such file")
+        if self.model and Path(unpacked_name(self.model)).suffix.lower() != ".mzn":
+            raise HarnessError(f"--model {self.model}: a MiniZinc model's name ends in .mzn")
         if self.box and self.rules is RuleSet.LATIN:
             raise HarnessError("a Latin square has no boxes: leave out --box or --rules latin")
         if self.symbols is not None:
@@ -73,7 +82,7 @@ class ReadOptions:
         validate against, the rules come from them, so no boxes are looked for in the grids.
         """
         options = replace(self, rules=RuleSet.LATIN, box=None) if against_puzzles else self
-        return replace(options, keep_out_of_range=True)
+        return replace(options, keep_out_of_range=True, model=None)
 
     @property
     def first_number(self) -> int | None:

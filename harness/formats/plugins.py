@@ -1,4 +1,4 @@
-"""Importing a user's own classes of rules, so that files can name them."""
+"""Importing a user's own rules and families, so that files can name them."""
 
 import sys
 import traceback
@@ -7,7 +7,7 @@ from contextlib import contextmanager, redirect_stdout
 from functools import cache
 
 from harness.records.errors import HarnessError
-from solvers import Rule
+from solvers import Instance, Rule, family_classes
 from solvers.errors import SpecError, unknown
 from solvers.importing import import_object, is_file
 from solvers.sudoku import rule_classes
@@ -19,18 +19,20 @@ loaded: list[str] = []
 
 
 def load(place: str, warn: Callable[[str], None]) -> None:
-    """Import a file or a module. Defining a subclass of `Rule` is what makes it known."""
+    """Import a file or a module, which makes its rules and families known."""
     if place in loaded:
         return
-    before = rule_classes.known()
+    before = rule_classes.known(), family_classes.known()
     with _importing(f"--plugin {place}"):
         try:
             import_object(f"{place}:__name__")
         except SpecError:
             missing = "no such file" if is_file(place) else "no such module, and it is no .py file"
             raise HarnessError(f"--plugin {place}: {missing}") from None
-    if rule_classes.known() == before:
-        warn(f"--plugin {place} defines no subclass of solvers.Rule that has a name")
+    if (rule_classes.known(), family_classes.known()) == before:
+        warn(
+            f"--plugin {place} defines no subclass of solvers.Rule or solvers.Instance that has a name"
+        )
     loaded.append(place)
 
 
@@ -43,6 +45,17 @@ def class_named(name: str) -> type[Rule]:
         problem = unknown("rule", name[:40], sorted(classes))
         raise ValueError(f"{problem} If it is your own, import its class with --plugin")
     rule_classes.require_sound(classes[name])
+    return classes[name]
+
+
+def family_named(name: str) -> type[Instance]:
+    """Return the class of the family that has this name, or raise ValueError."""
+    if name not in family_classes.known():
+        _load_installed()
+    if name not in (classes := family_classes.known()):
+        problem = unknown("family", name[:40], sorted([family_classes.SUDOKU, *classes]))
+        raise ValueError(f"{problem} If it is your own, import its class with --plugin")
+    family_classes.require_sound(classes[name])
     return classes[name]
 
 

@@ -48,7 +48,7 @@ def _inputs(
         batch = Batch(Rules.classic(9), puzzles.astype(np.uint8))
         yield Input("the array", iter([AnyBlock(batch, "input", np.arange(1, len(batch) + 1))]))
     else:
-        items = [puzzles] if isinstance(puzzles, Puzzle | Instance | Problem) else list(puzzles)
+        items: Any = [puzzles] if isinstance(puzzles, Puzzle) or _is_problem(puzzles) else puzzles
         for kind, run in groupby(items, _kind):
             yield from _from_items(kind, list(run), options, suites, read_run)
 
@@ -68,9 +68,26 @@ def _is_nine_by_nine_batch(array: np.ndarray, options: ReadOptions) -> bool:
     return shaped and options == ReadOptions() and not np.any(array // 10)
 
 
+def _is_problem(item: object) -> bool:
+    if not type(item).__module__.startswith("cpmpy"):
+        return isinstance(item, Instance | Problem)
+    from harness.formats.instances.cpmpy_models import is_cpmpy_model  # type: ignore[import-not-found,import-untyped,unused-ignore]
+
+    return bool(is_cpmpy_model(item))
+
+
+def as_instance(problem: Any) -> Instance:
+    """An `Instance`, a `Problem` or a CPMpy model, as an instance."""
+    if isinstance(problem, Instance | Problem):
+        return Primitives.of(problem) if isinstance(problem, Problem) else problem
+    from harness.formats.instances.cpmpy_models import from_cpmpy  # type: ignore[import-not-found,import-untyped,unused-ignore]
+
+    return from_cpmpy(problem)  # type: ignore[no-any-return,unused-ignore]
+
+
 def _kind(item: object) -> str:
     """Classify an item: "puzzle", "problem", "name" for a path or whole text, or "data"."""
-    if isinstance(item, Instance | Problem):
+    if _is_problem(item):
         return "problem"
     if isinstance(item, Puzzle):
         return "puzzle"
@@ -85,7 +102,7 @@ def _from_items(
     if kind == "puzzle":
         yield Input("the Puzzle objects", Block.of(items, "input"))
     elif kind == "problem":
-        instances = (Primitives.of(each) if isinstance(each, Problem) else each for each in items)
+        instances = map(as_instance, items)
         blocks = (Block.of_instance(each, "input", n) for n, each in enumerate(instances, 1))
         yield Input("the problems", blocks)
     elif kind == "name":

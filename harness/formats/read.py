@@ -14,6 +14,7 @@ from typing import IO
 from harness.formats import text
 from harness.formats.fpuzzles import links
 from harness.formats.inputs import Input, Inputs
+from harness.formats.instances.dispatch import read_any
 from harness.formats.options import ReadOptions
 from harness.formats.sudoku import arrays
 from harness.formats.sudoku.blocks import read_sudoku, whole_file
@@ -88,7 +89,7 @@ def _read_path(name: str, options: ReadOptions, warn: Warn) -> Iterator[AnyBlock
             yield from _read_folder(path, options, warn)
         else:
             with path.open("rb") as stream:
-                yield from read_stream(stream, name, options, warn)
+                yield from read_stream(stream, name, options, warn, path)
 
 
 def read_suite(name: str, suites: Suites) -> Iterator[AnyBlock]:
@@ -105,15 +106,20 @@ def _read_folder(folder: Path, options: ReadOptions, warn: Warn) -> Iterator[Any
             continue
         if runs.intersection(path.parents) and path.name != RUN_FILE:
             continue
+        # A model that cannot be read alone often lies beside its data, which may be Sudoku.
+        is_model = text.unpacked_name(path).lower().endswith(".mzn")
         try:
             if path.name == RUN_FILE:
                 raise NoPuzzles(str(path.parent), None, "a run is read only if it is named itself")
             if NOT_PUZZLES.fullmatch(path.name):
                 raise NoPuzzles(str(path), None, "not a puzzle file")
-            yield from _read_path(str(path), options, warn)
-            found = True
+            if is_model and options.model:
+                continue
+            for block in _read_path(str(path), options, warn):
+                found = True
+                yield block
         except InputError as error:
-            if not isinstance(error, NoPuzzles) and not options.skip_bad:
+            if not (isinstance(error, NoPuzzles) or options.skip_bad or is_model):
                 raise
             warn(f"{error}; it is ignored")
     if not found:
@@ -126,7 +132,7 @@ def _natural_order(path: Path) -> list[str]:
 
 
 def read_stream(
-    stream: IO[bytes], source: str, options: ReadOptions, warn: Warn
+    stream: IO[bytes], source: str, options: ReadOptions, warn: Warn, path: Path | None = None
 ) -> Iterator[AnyBlock]:
     data = text.read_pieces(stream, source)
     head = next(data, b"")
@@ -135,7 +141,7 @@ def read_stream(
     if head.startswith(b"\x93NUMPY"):
         yield from whole_file(arrays.read_npy(text.join_whole(data, b"", source), context), context)
     elif not head.startswith(b"PK\x03\x04"):
-        yield from read_sudoku(text.decode(data, source), context)
+        yield from read_any(text.decode(data, source), context, path)
     elif arrays.is_npz(head):
         yield from whole_file(arrays.read_npz(text.join_whole(data, b"", source), context), context)
     else:

@@ -5,6 +5,7 @@ import string
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from harness.formats.options import ReadOptions
@@ -52,6 +53,10 @@ class ReadContext:
         else:
             self.code_of |= {c: int(c, 36) for c in string.digits + string.ascii_letters}
         self.table = bytes(self.code_of.get(chr(byte), STRAY) for byte in range(256))
+
+    def for_a_trial(self) -> "ReadContext":
+        """A context for finding out whether some text can be read. It gives no warnings."""
+        return ReadContext(self.source, replace(self.options, skip_bad=False), lambda _: None)
 
     def error(self, line: int | None, cause: str) -> InputError:
         return InputError(self.source, line, cause)

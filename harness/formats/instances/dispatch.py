@@ -1,0 +1,137 @@
+"""Telling the files of other families from Sudoku, and handing each to its reader.
+
+A reader is imported only once it is needed, so that a Sudoku is read as soon as it can be.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import chain
+from pathlib import Path
+
+from harness.formats.instances import json_lines
+from harness.formats.sudoku.blocks import read_sudoku
+from harness.formats.sudoku.context import ReadContext
+from harness.formats.text import PIECE, join_whole, unpacked_name
+from harness.records.blocks import AnyBlock, Block
+from harness.records.errors import InputError
+from solvers import Instance
+
+Reader = Callable[[Iterator[str], ReadContext], Instance]
+"""Reads a file that holds one problem."""
+
+DIMACS_HEADER = re.compile(r"(?i)\s*p\s+([a-z+]{3,}\s+[0-9]+\s+[0-9]|cnf|inccnf|edge|sat\b)")
+XCSP = re.compile(r"""<instance\b[^<>]{0,500}["']XCSP|<presentation\b""")
+FLATZINC_ITEM = re.compile(
+    r"\s*(predicate\s+\w+\s*\(|var\s[^:]+:|array\s*\[\s*1\s*\.\.|constraint\s+\w+\s*\(|solve\b"
+    r"|(int|bool|float|set of int)\s*:)"
+)
+
+
+def read_any(text: Iterator[str], context: ReadContext, path: Path | None) -> Iterator[AnyBlock]:
+    """Read text of any format. `path` is its file, unless it comes from a pipe or from Python."""
+    head = next(text, "")
+    text, suffix = chain([head], text), Path(unpacked_name(path)).suffix.lower() if path else ""
+    if model := context.options.model:
+        if path is None or suffix == ".dzn" or path.samefile(model):
+            return _one_problem(partial(_minizinc, path, model), text, context, path)
+        context.warn(None, "this is not a .dzn file, so it is read without --model")
+    if reader := _by_signature(head, suffix):
+        return _one_problem(reader, text, context, path)
+    if json_lines.may_hold_instances(head, context):
+        return json_lines.read_json_lines(text, context)
+    if reader := _unless_sudoku(head, suffix, path):
+        text = iter([whole := join_whole(text, "", context.source)])
+        if not _reads_as_sudoku(whole, context):
+            return _one_problem(reader, text, context, path)
+        if suffix == ".mzn":
+            context.warn(None, "this is read as a Sudoku. To run the model, name it with --model")
+    blocks = read_sudoku(text, context)
+    return _with_advice_on_models(blocks) if suffix == ".dzn" else blocks
+
+
+def _by_signature(head: str, suffix: str) -> Reader | None:
+    """The reader for a file that is surely not Sudoku."""
+    opening = _first_line(head, r"[cC#%]")
+    if DIMACS_HEADER.match(opening) or (not opening and head.count("\nc ") > PIECE // 1000):
+        return _dimacs
+    if opening.lstrip().startswith("<") and XCSP.search(head):
+        return _xcsp3
+    return _flatzinc if suffix == ".fzn" and FLATZINC_ITEM.match(_first_line(head, "%")) else None
+
+
+def _unless_sudoku(head: str, suffix: str, path: Path | None) -> Reader | None:
+    """The reader for a file whose name or start suggests a format, but that may hold Sudoku."""
+    if suffix in (".cnf", ".col", ".dimacs", ".wcnf", ".qdimacs"):
+        return _dimacs
+    if suffix == ".mzn" and path:
+        return partial(_minizinc, path, path)
+    if suffix == ".fzn" or (suffix != ".dzn" and FLATZINC_ITEM.match(_first_line(head, "%"))):
+        return _flatzinc
+    return None
+
+
+def _first_line(head: str, comment: str) -> str:
+    """The start of the first line that is not blank, and does not start as a `comment` does."""
+    found = re.search(rf"(?m)^[ \t]*+(?!{comment})\S.{{0,1000}}", head)
+    return found[0] if found else ""
+
+
+def _reads_as_sudoku(text: str, context: ReadContext) -> bool:
+    try:
+        return bool(list(read_sudoku(iter([text]), context.for_a_trial())))
+    except InputError:
+        return False
+
+
+def _one_problem(
+    read: Reader, text: Iterator[str], context: ReadContext, path: Path | None
+) -> Iterator[AnyBlock]:
+    try:
+        instance = read(text, context)
+    except InputError as error:
+        if not context.options.skip_bad:
+            raise
+        context.warn(None, f"skipped, since it cannot be read: {error}")
+    else:
+        yield Block.of_instance(instance, context.source, name=path.name if path else None)
+
+
+def _with_advice_on_models(blocks: Iterator[AnyBlock]) -> Iterator[AnyBlock]:
+    try:
+        yield from blocks
+    except InputError as error:
+        cause = f"{error.cause}. If this is data for a MiniZinc model, add --model"
+        raise type(error)(error.source, error.line, cause) from None
+
+
+def _dimacs(text: Iterator[str], context: ReadContext) -> Instance:
+    from harness.formats.instances.dimacs import read_dimacs
+
+    return read_dimacs(text, context)
+
+
+def _xcsp3(text: Iterator[str], context: ReadContext) -> Instance:
+    from harness.formats.instances.xcsp3 import read_xcsp3  # type: ignore[import-not-found,import-untyped,unused-ignore]
+
+    return read_xcsp3(join_whole(text, "", context.source), context.source)  # type: ignore[no-any-return,unused-ignore]
+
+
+def _flatzinc(text: Iterator[str], context: ReadContext) -> Instance:
+    from harness.formats.instances.flatzinc import read_flatzinc  # type: ignore[import-not-found,import-untyped,unused-ignore]
+
+    return read_flatzinc(join_whole(text, "", context.source), context.source)  # type: ignore[no-any-return,unused-ignore]
+
+
+def _minizinc(
+    path: Path | None, model: Path, text: Iterator[str], context: ReadContext
+) -> Instance:
+    """Read the model with the data in `path`, or alone if `path` is the model itself."""
+    from harness.formats.instances.minizinc import read_minizinc  # type: ignore[import-not-found,import-untyped,unused-ignore]
+    from harness.formats.instances.plain_files import as_plain_file
+
+    with as_plain_file(model, ".mzn") as plain_model:
+        if path and path.samefile(model):
+            return read_minizinc(plain_model, None)  # type: ignore[no-any-return,unused-ignore]
+        with as_plain_file(path, ".dzn", text, context.source) as data:
+            return read_minizinc(plain_model, data)  # type: ignore[no-any-return,unused-ignore]

@@ -1,0 +1,121 @@
+"""Reading JSON Lines of instances, which may have lines of Sudoku among them."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import fields
+from itertools import chain, groupby
+from typing import Any, NamedTuple
+
+from harness.formats.json_values import decode_whole
+from harness.formats.sudoku.blocks import as_blocks, counted
+from harness.formats.sudoku.columns import plain_name
+from harness.formats.sudoku.context import ReadContext
+from harness.formats.sudoku.documents import reader as documents
+from harness.formats.sudoku.documents.records import PUZZLE_KEYS
+from harness.formats.sudoku.lines.reader import read_lines
+from harness.formats.sudoku.raw import BadPuzzle, RawPuzzles, is_comment
+from harness.formats.text import LONGEST_LINE, line_chunks
+from harness.records.blocks import AnyBlock, Block
+from harness.records.errors import InputError
+from solvers import family_classes
+
+LONGEST_INSTANCE = 1 << 26
+NAMES_A_FAMILY = re.compile(r'"family"\s*:\s*"(?!sudoku")')
+
+
+class Entry(NamedTuple):
+    line: int
+    text: str
+    record: dict[str, Any] | None
+    """What the line holds, if that is an instance."""
+
+
+def may_hold_instances(head: str, context: ReadContext) -> bool:
+    """Whether a text that starts like this has an instance on a line, or may have one later."""
+    *whole, last = head.split("\n")
+    lines = [text for text in whole if text.strip() and not is_comment(text)]
+    if len(lines) > 1 and lines[0].startswith("{") and documents.is_complete_value(lines[0]):
+        return True
+    if len(last) > LONGEST_LINE // 8 and not lines:  # The first line may go on past the head.
+        named = re.match(r'\s*\{[^{\[]*"family"\s*:\s*"([\w-]+)"', last)
+        return named is not None and named[1] in family_classes.known()
+    is_document = bool(lines) and lines[0].lstrip().startswith(("[", "{"))
+    candidates = lines[:1] if is_document else [*lines, last]
+    return any(_record(text, context) for text in candidates if '"family"' in text)
+
+
+def read_json_lines(text: Iterator[str], context: ReadContext) -> Iterator[AnyBlock]:
+    return counted(_blocks(_entries(text, context), context), context)
+
+
+def _entries(text: Iterator[str], context: ReadContext) -> Iterator[Entry]:
+    for first, lines in line_chunks(text, context.source, LONGEST_INSTANCE):
+        for line, content in enumerate(lines, first):
+            record = _record(content, context) if '"family"' in content else None
+            if record is None and len(content) > LONGEST_LINE:
+                cause = f"a line longer than {LONGEST_LINE:,} characters"
+                if NAMES_A_FAMILY.search(content):
+                    cause = "not JSON: is the line cut off?"
+                raise context.error(line, cause)
+            yield Entry(line, content, record)
+
+
+def _record(text: str, context: ReadContext) -> dict[str, Any] | None:
+    """The instance's record on this line. Other people's Sudoku may have a "family" too."""
+    if not NAMES_A_FAMILY.search(text):
+        return None
+    try:
+        record = decode_whole(text.strip(" \t,"))
+    except (ValueError, RecursionError):
+        return None  # The reader of Sudoku's JSON says what is wrong with it.
+    if not isinstance(record, dict) or not isinstance(record.get("family"), str):
+        return None
+    cls = family_classes.known().get(record["family"])
+    other_keys = record.keys() - {field.name for field in (fields(cls) if cls else ())}
+    if any(plain_name(key) in PUZZLE_KEYS for key in other_keys) and _holds_sudoku(text, context):
+        return None
+    return record if cls or not _holds_sudoku(text, context) else None
+
+
+def _holds_sudoku(text: str, context: ReadContext) -> bool:
+    if '"cells"' in text:
+        return True
+    with suppress(InputError):
+        return any(documents.read_json_lines([(1, text)], context.for_a_trial()))
+    return False
+
+
+def _blocks(entries: Iterable[Entry], context: ReadContext) -> Iterator[AnyBlock]:
+    for is_sudoku, run in groupby(entries, lambda entry: entry.record is None):
+        if is_sudoku:
+            yield from as_blocks(_puzzles(run, context), context)
+            continue
+        for line, _, record in run:
+            with context.puzzle_at(line):
+                yield instance_block(record or {}, line, context)
+
+
+def instance_block(record: dict[str, Any], line: int, context: ReadContext) -> AnyBlock:
+    from harness.formats.instances.as_json import instance_from_json, unused_keys
+
+    try:
+        instance = instance_from_json(record)
+    except ValueError as error:
+        raise BadPuzzle(str(error)) from None
+    for key in unused_keys(record, instance):
+        known = ", ".join(instance.arguments)
+        context.warn(line, f'the key "{key[:40]}" is ignored: {instance.family} has {known}')
+    context.has_puzzles, name = True, record.get("id")
+    return Block.of_instance(instance, context.source, line, None if name is None else str(name))
+
+
+def _puzzles(entries: Iterator[Entry], context: ReadContext) -> Iterator[RawPuzzles]:
+    """Read a run of lines that hold Sudoku: as JSON or, if the first is none, as bare lines."""
+    for first in entries:
+        if first.text.strip() and not is_comment(first.text):
+            lines = ((entry.line, entry.text) for entry in chain([first], entries))
+            if first.text.lstrip(" \t,").startswith(("{", "[", '"')):
+                yield from documents.read_json_lines(lines, context)
+            else:
+                yield from read_lines(((line, [text]) for line, text in lines), context)
