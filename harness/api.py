@@ -33,12 +33,13 @@ if TYPE_CHECKING:
 
 
 class Reading(TypedDict, total=False):
-    """The flags `--rules`, `--box`, `--symbols` and `--skip-bad`."""
+    """The flags `--rules`, `--box`, `--symbols`, `--skip-bad` and `--model`."""
 
     rules: str
     box: tuple[int, int]
     symbols: str
     skip_bad: bool
+    model: str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
@@ -130,7 +131,7 @@ def read(source: Puzzles, **reading: Unpack[Reading]) -> list[Any]:
 
 
 def compare(
-    puzzles: Puzzles = "starter",
+    puzzles: Puzzles | None = None,
     solvers: Solvers | None = None,
     *,
     task: Task | str = "optimal",
@@ -158,6 +159,8 @@ def compare(
         _task(task), limit, timeout, memory, repeat, isomorphs, first, sample, seed, referee
     )
     run_options = RunOptions(None if out is None else Path(out), resume, jobs, cluster)
+    if puzzles is None:
+        puzzles = reading.get("model") or suites.DEFAULT
     blocks, specs = _blocks(puzzles, _options(reading)), specs_of(solvers)
     run = Run(
         race(
@@ -255,9 +258,13 @@ def _options(reading: Reading) -> ReadOptions:
     rules = reading.get("rules", "classic")
     if rules not in tuple(RuleSet):
         raise HarnessError(unknown("rules", rules, RuleSet))
-    box, symbols = reading.get("box"), reading.get("symbols")
+    box, symbols, model = reading.get("box"), reading.get("symbols"), reading.get("model")
     return ReadOptions(
-        RuleSet(rules), box and (box[0], box[1]), symbols, reading.get("skip_bad", False)
+        RuleSet(rules),
+        box and (box[0], box[1]),
+        symbols,
+        reading.get("skip_bad", False),
+        model=Path(model) if model else None,
     )
 
 

@@ -54,6 +54,7 @@ def compare(
     box: flags.Box = None,
     symbols: flags.Symbols = None,
     skip_bad: flags.SkipBad = False,
+    model: flags.Model = None,
 ) -> int:
     """Run solvers on puzzles; judge, store and summarise."""
     from harness.cli.progress import Progress
@@ -66,12 +67,12 @@ def compare(
     settings = Settings(
         task, limit, timeout, memory, repeat, isomorphs, first, sample, seed, referee
     )
-    options, specs = flags.read_options(rules, box, symbols, skip_bad), specs_of(solver)
+    options, specs = flags.read_options(rules, box, symbols, skip_bad, model), specs_of(solver)
     command = shlex.join([*bare_program(), *sys.argv[1:]])
-    progress = Progress()
+    names, progress = puzzles or [str(model or suites.DEFAULT)], Progress()
     try:
         with progress:
-            blocks = flags.find_puzzles(puzzles or [suites.DEFAULT], options, progress.warn)
+            blocks = flags.find_puzzles(names, options, progress.warn)
             folder = race(
                 blocks,
                 EVERY_FAMILY,

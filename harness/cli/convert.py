@@ -21,12 +21,13 @@ def convert(
     box: flags.Box = None,
     symbols: flags.Symbols = None,
     skip_bad: flags.SkipBad = False,
+    model: flags.Model = None,
 ) -> int:
     """Write puzzles again in another form."""
     from harness.formats.sudoku.write import write
     from harness.records.blocks import sudoku_only
 
-    options = flags.read_options(rules, box, symbols, skip_bad)
+    options = flags.read_options(rules, box, symbols, skip_bad, model)
     for block in sudoku_only(flags.read_puzzles(files, options, first, sample, seed)):
         sys.stdout.writelines(write(block, format))
     return 0

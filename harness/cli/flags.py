@@ -59,15 +59,22 @@ Symbols = Annotated[
 ]
 Plugins = Annotated[
     list[str] | None,
-    Option("--plugin", metavar="FILE|MODULE", help="Import your own rules from it. Repeatable."),
+    Option(
+        "--plugin", metavar="FILE|MODULE", help="Import your own rules or families. Repeatable."
+    ),
+]
+Model = Annotated[
+    Path | None,
+    Option(metavar="FILE.mzn", help="A MiniZinc model. Each .dzn file is data for it."),
 ]
 SkipBad = Annotated[bool, Option("--skip-bad", help="Go on past puzzles that cannot be read.")]
 
 
 def read_options(
-    rules: RuleSet, box: str | None, symbols: str | None, skip_bad: bool
+    rules: RuleSet, box: str | None, symbols: str | None, skip_bad: bool, model: Path | None = None
 ) -> ReadOptions:
-    return ReadOptions(rules, None if box is None else parse_box(box), symbols, skip_bad)
+    shape = None if box is None else parse_box(box)
+    return ReadOptions(rules, shape, symbols, skip_bad, model=model)
 
 
 def read_puzzles(
@@ -77,9 +84,11 @@ def read_puzzles(
     sample: int | None = None,
     seed: int = 0,
 ) -> Iterator["AnyBlock"]:
-    """Read the named files, or stdin if there are none, and apply `--first` and `--sample`."""
+    """Read the named files, or else `--model` or stdin, and apply `--first` and `--sample`."""
     from harness.formats.selection import select
 
+    if not files and options.model:
+        files = [str(options.model)]
     if not files and sys.stdin and sys.stdin.isatty():
         tell("Reading from the keyboard: end with Ctrl-D.")
     return select(find_puzzles(files or ["-"], options, warn), first, sample, seed)

@@ -33,6 +33,7 @@ def solve(
     box: flags.Box = None,
     symbols: flags.Symbols = None,
     skip_bad: flags.SkipBad = False,
+    model: flags.Model = None,
 ) -> int:
     """Print each puzzle's solution, or its number of solutions."""
     from harness.formats.sudoku.layouts import answer_texts
@@ -43,7 +44,7 @@ def solve(
 
     spec, query = None if solver is None else spec_of(solver), Settings(task, limit).query
     blocks = flags.read_puzzles(
-        files, flags.read_options(rules, box, symbols, skip_bad), first, sample, seed
+        files, flags.read_options(rules, box, symbols, skip_bad, model), first, sample, seed
     )
     counting, failures, gap = task in (Task.UNIQUE, Task.COUNT), set(), ""
     for solved in solve_blocks(blocks, spec, query, Limits(timeout, memory), warn):

@@ -20,12 +20,15 @@ def validate(
     box: flags.Box = None,
     symbols: flags.Symbols = None,
     skip_bad: flags.SkipBad = False,
+    model: flags.Model = None,
 ) -> int:
     """Print "#1 1" for a valid filled grid, "#2 0" for an invalid one, and so on."""
     from harness.judging import filled_grids
     from harness.records.blocks import sudoku_only
 
-    options = flags.read_options(rules, box, symbols, skip_bad)
+    if model and puzzles is None:
+        puzzles = str(model)
+    options = flags.read_options(rules, box, symbols, skip_bad, model)
     grids = sudoku_only(flags.read_puzzles(files, options.for_filled_grids(puzzles is not None)))
     if puzzles is None:
         faults = filled_grids.faults(grids)
