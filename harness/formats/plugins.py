@@ -31,7 +31,7 @@ def load(place: str, warn: Callable[[str], None]) -> None:
             raise HarnessError(f"--plugin {place}: {missing}") from None
     if (rule_classes.known(), family_classes.known()) == before:
         warn(
-            f"--plugin {place} defines no subclass of solvers.Rule or solvers.Instance that has a name"
+            f"--plugin {place} defines no named subclass of solvers.Rule or solvers.Instance"
         )
     loaded.append(place)
 
