@@ -30,9 +30,7 @@ def load(place: str, warn: Callable[[str], None]) -> None:
             missing = "no such file" if is_file(place) else "no such module, and it is no .py file"
             raise HarnessError(f"--plugin {place}: {missing}") from None
     if (rule_classes.known(), family_classes.known()) == before:
-        warn(
-            f"--plugin {place} defines no named subclass of solvers.Rule or solvers.Instance"
-        )
+        warn(f"--plugin {place} defines no named subclass of solvers.Rule or solvers.Instance")
     loaded.append(place)
 
 

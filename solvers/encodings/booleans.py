@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from solvers.encodings.clauses import Formula
 from solvers.model import AllDifferent, Clause, Linear, Literal, Problem, Table, TooLarge
 
 BOOLEAN_LINEAGE = "Boolean encoding"
@@ -40,14 +41,17 @@ class Sum:
         return booleans, weights, total
 
 
-class _Contradiction(Exception):
+class Contradiction(Exception):
     """Some constraint is false before any search."""
 
 
-class Encoding:
-    """A problem as groups of Booleans of which exactly or at most one is true, clauses and sums."""
+class ValueBooleans:
+    """The constraints that need a Boolean for each value. A subclass fills in `booleans`."""
 
     def __init__(self, problem: Problem, prune: bool) -> None:
+        self._formula = Formula()
+        self.clauses = self._formula.clauses
+        self.new_boolean = self._formula.new_boolean
         self._problem = problem
         self._fixed = {
             variable: domain[0]
@@ -57,68 +61,29 @@ class Encoding:
         self.exactly_one: list[list[int]] = []
         """The Booleans of each variable that is not fixed, and then other groups."""
         self.at_most_one: list[list[int]] = []
-        self.clauses: list[list[int]] = []
-        self.sums: list[Sum] = []
         self.booleans: list[dict[int, int]] = [{}] * len(problem.domains)
         """For each variable, the Boolean of each value. A fixed variable has none."""
-        self.size = 0
-        """How many Booleans there are."""
-        self._add_variables()
-        for constraint in problem.constraints:
-            match constraint:
-                case AllDifferent():
-                    self._add_all_different(constraint)
-                case Linear():
-                    self._add_linear(constraint)
-                case Table():
-                    self._add_table(constraint)
-                case Clause():
-                    if (clause := self._clause(constraint.literals)) is not None:
-                        self._add_clause(clause)
-                case _:
-                    raise TypeError(f"{type(constraint).__name__} must be rewritten first")
 
     @property
-    def shown(self) -> range:
-        """The Booleans of the shown variables."""
-        return range(1, 1 + sum(map(len, self.booleans[: self._problem.shown])))
-
-    @cached_property
-    def reported(self) -> list[int]:
-        """The Booleans of the variables whose values make up a solution, in ascending order."""
-        return sorted({b for v in self._problem.reported for b in self.booleans[v].values()})
-
-    def decode(self, true: Iterable[int]) -> list[int]:
-        """The values of `problem.reported`, given which Booleans of `reported` are true."""
-        values = {self._variable_of[boolean]: self._value_of[boolean] for boolean in true}
-        domains = self._problem.domains
-        return [values.get(variable, domains[variable][0]) for variable in self._problem.reported]
-
-    def _add_variables(self) -> None:
-        variable_of, value_of = self._variable_of, self._value_of = [-1], [0]
-        for variable, values in self._values_left().items():
-            if not values:
-                raise _Contradiction
-            booleans = self.booleans[variable] = {}
-            for value in sorted(values):
-                booleans[value] = len(value_of)
-                variable_of.append(variable)
-                value_of.append(value)
-            self.exactly_one.append([*booleans.values()])
-        self.size = len(value_of) - 1
+    def size(self) -> int:
+        """How many Booleans there are."""
+        return self._formula.size
 
     def _values_left(self) -> dict[int, set[int]]:
-        """For each variable that is not fixed, the values that no fixed one has taken from it."""
-        fixed = self._fixed
-        left = {v: set(values) for v, values in enumerate(self._problem.domains) if v not in fixed}
+        """For each open variable of an AllDifferent, the values that no fixed one has taken."""
+        fixed, domains, left = self._fixed, self._problem.domains, dict[int, set[int]]()
         for group in self._problem.constraints:
             if isinstance(group, AllDifferent):
                 held = [fixed[v] + offset for v, offset in group.terms if v in fixed]
                 if len(taken := set(held)) < len(held):
-                    raise _Contradiction
+                    raise Contradiction
                 for variable, offset in group.terms:
-                    if variable in left:
+                    if variable not in fixed:
+                        if variable not in left:
+                            left[variable] = set(domains[variable])
                         left[variable] -= {t - offset for t in taken} if offset else taken
+        if not all(left.values()):
+            raise Contradiction
         return left
 
     def _add_all_different(self, group: AllDifferent) -> None:
@@ -130,7 +95,7 @@ class Encoding:
                 for value, boolean in booleans.items():
                     takers[value + offset].append(boolean)
         if len(takers) < variables:
-            raise _Contradiction
+            raise Contradiction
         if len(takers) == variables:  # It is a permutation, so every value must be taken.
             self.exactly_one += takers.values()
         else:
@@ -168,11 +133,80 @@ class Encoding:
                         del supports[boolean]
         elif columns:
             for row in rows:
-                is_chosen = self._new_boolean()
+                is_chosen = self.new_boolean()
                 for boolean in row:
                     self.clauses.append([-is_chosen, boolean])
                     supports[boolean].append(is_chosen)
         self.clauses += [[*unless, -boolean, *some] for boolean, some in supports.items()]
+
+    def _are_distinct(self, weights: dict[int, int]) -> bool:
+        """Whether these variables have one weight, and are all in one AllDifferent."""
+        in_one_group = set.intersection(*(self._groups_of[variable] for variable in weights))
+        return bool(in_one_group) and len(set(weights.values())) == 1
+
+    @cached_property
+    def _groups_of(self) -> dict[int, set[int]]:
+        """For each variable, the AllDifferent constraints without offsets that it is in."""
+        found = defaultdict[int, set[int]](set)
+        for number, group in enumerate(self._problem.constraints):
+            if isinstance(group, AllDifferent) and not group.offsets:
+                for variable in group.variables:
+                    found[variable].add(number)
+        return found
+
+    def _add_clause(self, clause: list[int]) -> None:
+        if not clause:
+            raise Contradiction
+        self.clauses.append(clause)
+
+
+class Encoding(ValueBooleans):
+    """A problem as groups of Booleans of which exactly or at most one is true, clauses and sums."""
+
+    def __init__(self, problem: Problem, prune: bool) -> None:
+        super().__init__(problem, prune)
+        self.sums: list[Sum] = []
+        self._add_variables()
+        for constraint in problem.constraints:
+            match constraint:
+                case AllDifferent():
+                    self._add_all_different(constraint)
+                case Linear():
+                    self._add_linear(constraint)
+                case Table():
+                    self._add_table(constraint)
+                case Clause():
+                    if (clause := self._clause(constraint.literals)) is not None:
+                        self._add_clause(clause)
+                case _:
+                    raise TypeError(f"{type(constraint).__name__} must be rewritten first")
+
+    @property
+    def shown(self) -> range:
+        """The Booleans of the shown variables."""
+        return range(1, 1 + sum(map(len, self.booleans[: self._problem.shown])))
+
+    @cached_property
+    def reported(self) -> list[int]:
+        """The Booleans of the variables whose values make up a solution, in ascending order."""
+        return sorted({b for v in self._problem.reported for b in self.booleans[v].values()})
+
+    def decode(self, true: Iterable[int]) -> list[int]:
+        """The values of `problem.reported`, given which Booleans of `reported` are true."""
+        values = {self._variable_of[boolean]: self._value_of[boolean] for boolean in true}
+        domains = self._problem.domains
+        return [values.get(variable, domains[variable][0]) for variable in self._problem.reported]
+
+    def _add_variables(self) -> None:
+        variable_of, value_of = self._variable_of, self._value_of = [-1], [0]
+        left = self._values_left()
+        for variable, domain in enumerate(self._problem.domains):
+            if variable not in self._fixed:
+                values = sorted(left[variable]) if variable in left else domain
+                self.exactly_one.append(booleans := self._formula.new_booleans(len(values)))
+                self.booleans[variable] = dict(zip(values, booleans, strict=True))
+                variable_of += [variable] * len(values)
+                value_of += values
 
     def _add_linear(self, linear: Linear) -> None:
         unless = self._clause([~literal for literal in linear.only_if])
@@ -190,13 +224,12 @@ class Encoding:
             return
         total, only_if = linear.total - settled, [-literal for literal in unless]
         if linear.relation == "!=":
-            is_below = self._new_boolean()
+            is_below = self.new_boolean()
             negated = [{-amount: b for amount, b in term.items()} for term in terms]
             self._add_sum(Sum(terms, False, total - 1, [*only_if, is_below]))
             self._add_sum(Sum(negated, False, -total - 1, [*only_if, -is_below]))
         else:
-            in_one_group = set.intersection(*(self._groups_of[variable] for variable in free))
-            distinct = bool(in_one_group) and len(set(free.values())) == 1
+            distinct = self._are_distinct(free)
             self._add_sum(Sum(terms, linear.relation == "==", total, only_if, distinct))
 
     def _add_sum(self, added: Sum) -> None:
@@ -206,16 +239,6 @@ class Encoding:
             self._add_clause([-literal for literal in added.only_if])
         elif most > (least if added.exact else added.total):
             self.sums.append(added)
-
-    @cached_property
-    def _groups_of(self) -> dict[int, set[int]]:
-        """For each variable, the AllDifferent constraints without offsets that it is in."""
-        found = defaultdict[int, set[int]](set)
-        for number, group in enumerate(self._problem.constraints):
-            if isinstance(group, AllDifferent) and not group.offsets:
-                for variable in group.variables:
-                    found[variable].add(number)
-        return found
 
     def _clause(self, literals: Iterable[Literal]) -> list[int] | None:
         """The literals that are still open, as Booleans, or None if one of them is sure to hold."""
@@ -227,15 +250,6 @@ class Encoding:
                 return None
         return clause
 
-    def _add_clause(self, clause: list[int]) -> None:
-        if not clause:
-            raise _Contradiction
-        self.clauses.append(clause)
-
-    def _new_boolean(self) -> int:
-        self.size += 1
-        return self.size
-
 
 def encode(problem: Problem, prune: bool = True) -> Encoding | None:
     """The problem's encoding, or None if some constraint is false before any search.
@@ -245,7 +259,7 @@ def encode(problem: Problem, prune: bool = True) -> Encoding | None:
     """
     try:
         return Encoding(problem, prune)
-    except _Contradiction:
+    except Contradiction:
         return None
 
 
