@@ -110,10 +110,21 @@ def obeying(puzzle):
     ]
 
 
-def random_problem(random):
+def with_holes(random):
+    return random.sample(range(-3, 5), random.randint(1, 4))
+
+
+def any_domain(random):
+    """A range, perhaps with a step, or 0 and 1, or values with holes."""
+    start, step = random.randint(-4, 1), random.choice([1, 1, 1, 2, 3])
+    even = range(start, start + step * random.randint(3, 6), step)
+    return random.choice([even, even, (0, 1), with_holes(random)])
+
+
+def random_problem(random, domain=with_holes):
     """A few variables whose domains have holes, zeros and negatives. Some are hidden."""
     variables = Variables()
-    every = [variables.new(random.sample(range(-3, 5), random.randint(1, 4))) for _ in range(5)]
+    every = [variables.new(domain(random)) for _ in range(5)]
 
     def some(least, most):
         return random.choices(every, k=random.randint(least, most))
@@ -174,6 +185,16 @@ def random_sum(random):
     only_if = [Literal(switch, variables.domains[switch][0])] * random.randint(0, 1)
     linear = Linear(terms, weights, random.choice(["==", "==", "<=", "<=", "!="]), total, only_if)
     return Problem.of(variables, [linear, *[AllDifferent(terms)] * random.randint(0, 1)])
+
+
+def random_count(random):
+    """One sum of two-valued variables, which is often just a clause or an at-most-one."""
+    domains = [random.choice([(0, 1), (0, 1), (0, 1), (-1, 1)]) for _ in range(5)]
+    weights = random.choices(random.choice([[1], [1, -1], [2, 3, -2], [5, 9, 14]]), k=4)
+    total = sum(w * random.choice(domain) for w, domain in zip(weights, domains, strict=False))
+    only_if = [Literal(4, 1)] * (random.random() < 0.3)
+    linear = Linear(range(4), weights, random.choice(["==", "<="]), total, only_if)
+    return Problem.of(Variables(domains), [linear])
 
 
 def assignments(problem):

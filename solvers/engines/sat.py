@@ -1,17 +1,18 @@
 """The SAT solvers of python-sat."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import count
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from solvers.encodings.booleans import BOOLEAN_LINEAGE, ENCODED, Encoding, check_domains, encode
-from solvers.encodings.clauses import at_most_one
-from solvers.encodings.sums import check_sums, sum_clauses
+from solvers.encodings.booleans import BOOLEAN_LINEAGE
+from solvers.encodings.clausal import Clausal
+from solvers.encodings.clauses import Signed, at_most_one
+from solvers.encodings.cnf import check_cnf_size
 from solvers.engines.packages import installed_version
 from solvers.interface import Answer, Structure, Task
-from solvers.model import Problem
-from solvers.problem_solver import ProblemSolver
+from solvers.model import Domain, Problem
+from solvers.model.primitives import PRIMITIVES
+from solvers.problem_solver import ProblemSolver, as_problem
 from solvers.sudoku.puzzle import Puzzle
 
 # Kissat is left out: it ignores assumptions, and crashes if a clause is added after a solve.
@@ -23,24 +24,42 @@ WITH_CARDINALITY = ("minicard", "gluecard4")
 
 @dataclass(frozen=True)
 class Model:
-    encoding: Encoding
+    encoding: Clausal
     sat: Any
+    counted: dict[str, int] = field(default_factory=dict)
+    """The engine's counters when they were last read."""
 
-    def solve(self, assumptions: list[int]) -> list[int] | None:
-        """The true Booleans of the reported variables, if these assumptions leave a solution."""
+    def solve(self, *assumptions: int) -> list[int] | None:
         if not self.sat.solve(assumptions):
             return None
-        signed = self.sat.get_model()
-        return [boolean for boolean in self.encoding.reported if signed[boolean - 1] > 0]
+        return self.encoding.decode(set(self.sat.get_model()))
 
-    def finish(self, answer: Answer) -> Answer:
-        stats = self.sat.accum_stats()
-        self.sat.delete()
-        return answer.with_stats(**stats)
+    def solve_with(self, clauses: list[Signed]) -> list[int] | None:
+        """Try these clauses as well. They stay for good just if they leave a solution."""
+        if not clauses:
+            return self.solve()
+        if len(clauses) == len(clauses[0]) == 1:
+            switch = clauses[0][0]
+        else:
+            switch = self.encoding.new_boolean()
+            self.sat.append_formula([[-switch, *clause] for clause in clauses])
+        solution = self.solve(switch)
+        self.sat.add_clause([-switch if solution is None else switch])
+        return solution
+
+    def answer(self, solution: list[int] | None) -> Answer:
+        return self.with_effort(Answer(0) if solution is None else Answer(1, [solution]))
+
+    def with_effort(self, answer: Answer) -> Answer:
+        """Add what the engine has counted since the last answer."""
+        counters = self.sat.accum_stats()
+        effort = {name: number - self.counted.get(name, 0) for name, number in counters.items()}
+        self.counted.update(counters)
+        return answer.with_stats(**effort)
 
 
 @dataclass
-class Sat(ProblemSolver[Model | None]):
+class Sat(ProblemSolver[Model]):
     """A SAT solver from python-sat, on the pruned extended encoding."""
 
     engine: Engine = "gluecard4"
@@ -54,20 +73,17 @@ class Sat(ProblemSolver[Model | None]):
     def version(self) -> str:
         return installed_version("python-sat", "pysat.solvers")
 
-    def primitives(self, problem: Problem) -> frozenset[type]:
-        return ENCODED
+    def primitives(self, problem: Problem) -> Collection[type]:
+        return PRIMITIVES
 
     def check_size(self, problem: Problem) -> None:
-        check_domains(problem)
-        check_sums(problem)
+        check_cnf_size(problem)
 
-    def translate(self, problem: Problem) -> Model | None:
+    def translate(self, problem: Problem) -> Model:
         import pysat.solvers
 
-        encoding = encode(problem, self.prune)
-        if encoding is None:
-            return None
-        sat, fresh = pysat.solvers.Solver(name=self.engine), count(encoding.size + 1)
+        encoding = Clausal(problem, self.prune)
+        sat, fresh = pysat.solvers.Solver(name=self.engine), iter(encoding.new_boolean, None)
         add_clause = sat.solver.add_clause  # This spares a call through the wrapper.
         add_at_most = sat.solver.add_atmost if self.engine in WITH_CARDINALITY else None
         for clause in encoding.exactly_one + encoding.clauses:
@@ -79,33 +95,34 @@ class Sat(ProblemSolver[Model | None]):
                 add_at_most(group, 1)
             else:
                 sat.append_formula(at_most_one(group, fresh))
-        for clause in sum_clauses(encoding.sums, fresh):
-            add_clause(clause)
+        encoding.clauses.clear()  # The engine has its own copy.
         return Model(encoding, sat)
 
-    def search(self, model: Model | None, limit: int) -> Answer:
-        return model.finish(Answer.collect(_solutions(model), limit)) if model else Answer(0)
+    def search(self, model: Model, limit: int) -> Answer:
+        return model.with_effort(Answer.collect(_solutions(model), limit))
 
-    def smallest(self, model: Model | None, puzzle: Puzzle | Problem) -> Answer:
+    def search_within(self, model: Model, problem: Problem, objectives: Domain) -> Answer:
+        """The engine keeps what it has learnt. Once a bound is met, no looser one is asked for."""
+        return model.answer(model.solve_with(model.encoding.bounding_clauses(objectives)))
+
+    def smallest(self, model: Model, puzzle: Puzzle | Problem) -> Answer:
         """Give each variable in turn the lowest value that the earlier choices allow."""
-        if model is None:
-            return Answer(0)
-        best = model.solve([])
-        if best is None:
-            return model.finish(Answer(0))
-        chosen: list[int] = []
-        for booleans in model.encoding.exactly_one[: sum(b in model.encoding.shown for b in best)]:
-            for boolean in range(booleans[0], best[len(chosen)]):
-                if lower := model.solve([*chosen, boolean]):
+        if (best := model.solve()) is None:
+            return model.answer(None)
+        for variable, integer in enumerate(model.encoding.integers[: as_problem(puzzle).shown]):
+            lowest = integer.values[0]
+            highest = best[variable] - 1  # Most often there is no lower value, so ask for any.
+            while lowest <= highest:
+                if lower := model.solve_with(integer.within(lowest, highest)):
                     best = lower
-                    break
-            chosen.append(best[len(chosen)])
-        return model.finish(Answer(1, [model.encoding.decode(best)]))
+                else:
+                    lowest = highest + 1
+                highest = (lowest + best[variable] - 1) // 2
+            model.sat.append_formula(integer.within(best[variable], best[variable]))
+        return model.answer(best)
 
 
 def _solutions(model: Model) -> Iterator[list[int]]:
-    while (true := model.solve([])) is not None:
-        yield model.encoding.decode(true)
-        if not model.encoding.shown:
-            return
-        model.sat.add_clause([-boolean for boolean in true if boolean in model.encoding.shown])
+    while (solution := model.solve()) is not None:
+        yield solution
+        model.sat.add_clause(model.encoding.blocking_clause(solution))
