@@ -40,6 +40,8 @@ def read_any(text: Iterator[str], context: ReadContext, path: Path | None) -> It
         return _one_problem(reader, text, context, path)
     if json_lines.may_hold_instances(head, context):
         return json_lines.read_json_lines(text, context)
+    if json_lines.may_be_a_document(head):
+        return json_lines.read_document(join_whole(text, "", context.source), context)
     if reader := _unless_sudoku(head, suffix, path):
         text = iter([whole := join_whole(text, "", context.source)])
         if not _reads_as_sudoku(whole, context):

@@ -1,5 +1,6 @@
 """Reading JSON Lines of instances, which may have lines of Sudoku among them."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -8,7 +9,7 @@ from itertools import chain, groupby
 from typing import Any, NamedTuple
 
 from harness.formats.json_values import decode_whole
-from harness.formats.sudoku.blocks import as_blocks, counted
+from harness.formats.sudoku.blocks import as_blocks, counted, read_sudoku
 from harness.formats.sudoku.columns import plain_name
 from harness.formats.sudoku.context import ReadContext
 from harness.formats.sudoku.documents import reader as documents
@@ -22,6 +23,7 @@ from solvers import family_classes
 
 LONGEST_INSTANCE = 1 << 26
 NAMES_A_FAMILY = re.compile(r'"family"\s*:\s*"(?!sudoku")')
+OPENS_OBJECT = re.compile(r"\s*(\[\s*)?\{")
 
 
 class Entry(NamedTuple):
@@ -38,7 +40,7 @@ def may_hold_instances(head: str, context: ReadContext) -> bool:
     if len(lines) > 1 and lines[0].startswith("{") and documents.is_complete_value(lines[0]):
         return True
     if len(last) > LONGEST_LINE // 8 and not lines:  # The first line may go on past the head.
-        named = re.match(r'\s*\{[^{\[]*"family"\s*:\s*"([\w-]+)"', last)
+        named = re.match(r'\s*\{[^{]*"family"\s*:\s*"([\w-]+)"', last)
         return named is not None and named[1] in family_classes.known()
     is_document = bool(lines) and lines[0].lstrip().startswith(("[", "{"))
     candidates = lines[:1] if is_document else [*lines, last]
@@ -47,6 +49,23 @@ def may_hold_instances(head: str, context: ReadContext) -> bool:
 
 def read_json_lines(text: Iterator[str], context: ReadContext) -> Iterator[AnyBlock]:
     return counted(_blocks(_entries(text, context), context), context)
+
+
+def may_be_a_document(head: str) -> bool:
+    """Whether a text starts like an instance, or a list of them, that is spread over lines."""
+    named = re.search(r'"family"\s*:\s*"([\w-]+)"', head) if OPENS_OBJECT.match(head) else None
+    return named is not None and named[1] in family_classes.known()
+
+
+def read_document(text: str, context: ReadContext) -> Iterator[AnyBlock]:
+    """Read one instance, or a list of them. Any other document is left to Sudoku's reader."""
+    value = _decoded(text) if len(text) <= LONGEST_INSTANCE else None
+    records: list[Any] = value if isinstance(value, list) else [value]
+    if not all(_is_instance(each, context) for each in records):
+        return read_sudoku(iter([text]), context)
+    for at, record in enumerate(records if isinstance(value, list) else ()):
+        record.setdefault("id", f"{context.source}[{at}]")
+    return counted(_blocks((Entry(1, "", each) for each in records), context), context)
 
 
 def _entries(text: Iterator[str], context: ReadContext) -> Iterator[Entry]:
@@ -62,28 +81,31 @@ def _entries(text: Iterator[str], context: ReadContext) -> Iterator[Entry]:
 
 
 def _record(text: str, context: ReadContext) -> dict[str, Any] | None:
-    """The instance's record on this line. Other people's Sudoku may have a "family" too."""
-    if not NAMES_A_FAMILY.search(text):
-        return None
+    """The record of an instance, if the line holds one."""
+    value = _decoded(text) if NAMES_A_FAMILY.search(text) else None
+    return value if _is_instance(value, context) else None
+
+
+def _decoded(text: str) -> Any:
     try:
-        record = decode_whole(text.strip(" \t,"))
+        return decode_whole(text.strip(" \t,"))
     except (ValueError, RecursionError):
         return None  # The reader of Sudoku's JSON says what is wrong with it.
-    if not isinstance(record, dict) or not isinstance(record.get("family"), str):
-        return None
-    cls = family_classes.known().get(record["family"])
-    other_keys = record.keys() - {field.name for field in (fields(cls) if cls else ())}
-    if any(plain_name(key) in PUZZLE_KEYS for key in other_keys) and _holds_sudoku(text, context):
-        return None
-    return record if cls or not _holds_sudoku(text, context) else None
 
 
-def _holds_sudoku(text: str, context: ReadContext) -> bool:
-    if '"cells"' in text:
+def _is_instance(value: Any, context: ReadContext) -> bool:
+    """Whether this is an object that names a family. Other people's Sudoku may do so too."""
+    if not isinstance(value, dict) or not isinstance(value.get("family"), str):
+        return False
+    cls = family_classes.known().get(value["family"])
+    others = set(map(plain_name, value.keys() - {f.name for f in (fields(cls) if cls else ())}))
+    if cls and others.isdisjoint(PUZZLE_KEYS):
         return True
-    with suppress(InputError):
-        return any(documents.read_json_lines([(1, text)], context.for_a_trial()))
-    return False
+    if value["family"] == family_classes.SUDOKU or "cells" in others:
+        return False
+    with suppress(InputError, RecursionError):
+        return not any(documents.read_json_lines([(1, json.dumps(value))], context.for_a_trial()))
+    return True
 
 
 def _blocks(entries: Iterable[Entry], context: ReadContext) -> Iterator[AnyBlock]:
@@ -93,10 +115,10 @@ def _blocks(entries: Iterable[Entry], context: ReadContext) -> Iterator[AnyBlock
             continue
         for line, _, record in run:
             with context.puzzle_at(line):
-                yield instance_block(record or {}, line, context)
+                yield _block(record or {}, line, context)
 
 
-def instance_block(record: dict[str, Any], line: int, context: ReadContext) -> AnyBlock:
+def _block(record: dict[str, Any], line: int, context: ReadContext) -> AnyBlock:
     from harness.formats.instances.as_json import instance_from_json, unused_keys
 
     try:
