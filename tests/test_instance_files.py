@@ -25,6 +25,7 @@ FORMULA = Sat(3, ((1, -2), (2, 3), (-3,)))
 CNF = "p cnf 3 3\n1 -2 0\n2 3 0\n-3 0\n"
 PATH = Colouring(3, ((1, 2), (2, 3)))
 QUEENS = '{"family": "queens", "size": 5}\n'
+PRIMITIVES = '{"family":"primitives","size":1,"ranges":%s}'
 PACKERS = {
     "gz": gzip.compress,
     "xz": partial(lzma.compress, preset=1),
@@ -109,6 +110,11 @@ def test_dialects_of_dimacs(content, expected, warning):
         ('{"family":"colouring","size":3,"edges":[[1,4]]}', "a node must be a whole number"),
         ('{"family":"sat","size":3,"clauses":[[1,"2"]]}', "clauses[0][1] must be a whole number"),
         ('{"family":"sat","size":3,"clauses":[[1,0]]}', "0 is not a literal"),
+        (
+            PRIMITIVES % '[[[0,1]]],"parts":[["Table",[0],[[1.5]]]]',
+            "(Table) has a bad value for 'rows'",
+        ),
+        (PRIMITIVES % '[[[0,1],[3,99999999999]]],"parts":[]', "more than 10,000,000 values"),
         ('{"family":"sat","size":1000001,"clauses":[]}', "from 0 to 1,000,000, not 1000001"),
     ],
 )
@@ -136,6 +142,15 @@ def test_every_family_is_read_back_from_json():
     blocks = read_blocks("".join(instance_line(each, each.family) for each in samples()))
     assert [block.batch.rules for block in blocks] == samples()
     assert [block.id(0) for block in blocks] == [each.family for each in samples()]
+
+
+def test_json_that_is_indented_or_a_list():
+    records = [instance_to_json(each) for each in samples()]
+    assert read_puzzles(json.dumps(records[0], indent=2, sort_keys=True)) == samples()[:1]
+    for indent in (None, 2):
+        blocks = read_blocks(json.dumps(records, indent=indent))
+        assert [block.batch.rules for block in blocks] == samples()
+        assert blocks[1].id(0) == "file[1]"
 
 
 def test_damaged_fields_never_end_in_a_traceback():

@@ -1,11 +1,13 @@
 """A problem that a user built straight from the primitives, as an instance."""
 
+import typing
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
-from functools import cached_property
-from typing import Any
+from functools import cache, cached_property
+from typing import Any, get_args, get_origin, get_type_hints
 
 from solvers import Fault, Instance
+from solvers.families.validation import require_whole
 from solvers.model import (
     Branching,
     Clause,
@@ -23,6 +25,8 @@ from solvers.model import (
 from solvers.model.primitives import PRIMITIVES
 
 KINDS = {kind.__name__: kind for kind in (*PRIMITIVES, Objective, Branching)}
+WIDEST = 2**62 - 1
+MOST_LISTED = 10_000_000
 Stored = tuple[Any, ...]
 
 
@@ -46,7 +50,16 @@ class Primitives(Instance):
         return Primitives(tuple(map(as_runs, problem.domains)), tuple(stored), problem.shown)
 
     def validate(self) -> None:
+        ends = (end for runs in self.ranges for run in runs for end in run)
+        require_whole("a value", ends, -WIDEST, WIDEST)
+        listed = (last - first + 1 for runs in self.ranges if runs[1:] for first, last in runs)
+        if sum(max(0, length) for length in listed) > MOST_LISTED:
+            raise ValueError(f"its domains with gaps have more than {MOST_LISTED:,} values in all")
         try:
+            for number, (name, *values) in enumerate(self.parts, 1):
+                for (field, kind), value in zip(_fields(KINDS[name]), values, strict=False):
+                    if not _fits(value, kind):
+                        raise ValueError(f"part {number} ({name}) has a bad value for {field!r}")
             _ = self.problem
         except (TypeError, KeyError, IndexError) as error:
             raise ValueError(f"its parts are not those of solvers.model: {error}") from None
@@ -113,6 +126,21 @@ def as_runs(domain: Domain) -> tuple[tuple[int, int], ...]:
 def from_runs(runs: Sequence[tuple[int, int]]) -> Domain:
     ranges = [range(first, last + 1) for first, last in runs]
     return ranges[0] if len(ranges) == 1 else tuple(value for each in ranges for value in each)
+
+
+@cache
+def _fields(cls: type) -> list[tuple[str, Any]]:
+    return list(get_type_hints(cls).items())
+
+
+def _fits(value: Any, kind: Any) -> bool:
+    """Whether a stored value is what the annotation of its field asks for."""
+    if kind in (int, bool):
+        return isinstance(value, int) and abs(value) <= WIDEST
+    if kind is Goal or get_origin(kind) is typing.Literal:
+        return value in (get_args(kind) or list(Goal))
+    item = int if kind is Literal else get_args(kind)[0]
+    return isinstance(value, tuple) and all(_fits(each, item) for each in value)
 
 
 def _restored(name: str, *arguments: Any) -> Part:
