@@ -26,7 +26,7 @@ class Packing(NamedTuple):
     module: str
     magic: bytes
     """A pattern for the first bytes of such a file."""
-    always_allowed: int = LARGEST_DOCUMENT
+    always_allowed: int = 64 * PIECE
     """How much may be unpacked at any ratio. All but gzip can shrink a real table 1,000-fold."""
 
 
