@@ -64,7 +64,7 @@ class Golomb(Instance):
     @classmethod
     def generate(cls, size: int | None, fill: float | None, random: Random) -> "Golomb":
         if fill is not None:
-            raise ValueError("golomb has no fill")
+            raise ValueError("this family has a size, but no fill")
         return cls(7 if size is None else size)
 
     def draw(self, values: Sequence[int]) -> str:

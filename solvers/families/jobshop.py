@@ -121,7 +121,7 @@ class JobShop(Instance):
     def generate(cls, size: int | None, fill: float | None, random: Random) -> "JobShop":
         """As many jobs as machines. Each job visits them all in a random order, for 1 to 10."""
         if fill is not None:
-            raise ValueError("jobshop has no fill")
+            raise ValueError("this family has a size, but no fill")
         size = 6 if size is None else size
         require_whole("the number of jobs", [size], 1, int(MOST_STEPS**0.5))
         routes = (random.sample(range(size), size) for _ in range(size))

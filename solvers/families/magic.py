@@ -58,7 +58,7 @@ class Magic(Instance):
     @classmethod
     def generate(cls, size: int | None, fill: float | None, random: Random) -> "Magic":
         if fill is not None:
-            raise ValueError("magic has no fill")
+            raise ValueError("this family has a size, but no fill")
         return cls(4 if size is None else size)
 
     def draw(self, values: Sequence[int]) -> str:

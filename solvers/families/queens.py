@@ -43,7 +43,7 @@ class Queens(Instance):
     @classmethod
     def generate(cls, size: int | None, fill: float | None, random: Random) -> "Queens":
         if fill is not None:
-            raise ValueError("queens has no fill")
+            raise ValueError("this family has a size, but no fill")
         return cls(8 if size is None else size)
 
     def draw(self, values: Sequence[int]) -> str:
