@@ -67,6 +67,9 @@ Model = Annotated[
     Path | None,
     Option(metavar="FILE.mzn", help="A MiniZinc model. Each .dzn file is data for it."),
 ]
+OutFolder = Annotated[
+    Path | None, Option(metavar="DIR", help="With cnf or fzn, write a file for each problem here.")
+]
 SkipBad = Annotated[bool, Option("--skip-bad", help="Go on past puzzles that cannot be read.")]
 
 

@@ -50,6 +50,20 @@ class Form(StrEnum):
     JSONL = "jsonl"
 
 
+class FileForm(StrEnum):
+    """The forms in which `generate` and `convert` write problems. Answers have only a `Form`."""
+
+    LINE = "line"
+    GRID = "grid"
+    JSONL = "jsonl"
+    CNF = "cnf"
+    FZN = "fzn"
+
+    @property
+    def holds_one_problem(self) -> bool:
+        return self in (FileForm.CNF, FileForm.FZN)
+
+
 @dataclass(frozen=True)
 class ReadOptions:
     rules: RuleSet = RuleSet.CLASSIC

@@ -20,8 +20,9 @@ def instance_to_json(instance: Instance) -> dict[str, object]:
     return {"family": instance.family, **instance.arguments}
 
 
-def instance_line(instance: Instance, name: str | None, **labels: float) -> str:
+def instance_line(instance: Instance, name: str | None) -> str:
     """A line of JSON Lines. The short values come first, where a person can see them."""
+    labels = {key: value for key, value in instance.parameters.items() if key in LABELS}
     record = {"family": instance.family, "id": name, **labels} | instance_to_json(instance)
     if name is None:
         del record["id"]

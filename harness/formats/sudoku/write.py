@@ -37,8 +37,8 @@ def draw(rules: Rules, cells: Sequence[int]) -> str:
     return "\n".join(lines)
 
 
-def json_line(block: Block, index: int) -> str:
-    return json.dumps(json_record(block, index), separators=(",", ":"))
+def json_line(block: Block, index: int, **labels: float) -> str:
+    return json.dumps(json_record(block, index) | labels, separators=(",", ":"))
 
 
 def json_record(block: Block, index: int) -> dict[str, object]:
@@ -62,7 +62,7 @@ def keeps_rules(form: Form, rules: Rules) -> bool:
     return form is Form.GRID or rules == Rules.classic(rules.size)
 
 
-def write(block: Block, form: Form) -> Iterator[str]:
+def write(block: Block, form: Form, **labels: float) -> Iterator[str]:
     """Yield the puzzles as lines of text. Refuse a form that would lose their rules."""
     rules, cells = block.batch.rules, block.batch.cells
     if not keeps_rules(form, rules):
@@ -75,4 +75,4 @@ def write(block: Block, form: Form) -> Iterator[str]:
     elif form is Form.GRID:
         yield from (draw(rules, grid) + "\n\n" for grid in cells.tolist())
     else:
-        yield from (json_line(block, index) + "\n" for index in range(len(block)))
+        yield from (json_line(block, index, **labels) + "\n" for index in range(len(block)))

@@ -1,0 +1,61 @@
+"""One problem as CNF or FlatZinc, with comments that say how to read a solution of it."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from harness.formats.options import FileForm
+from harness.formats.printable import printable
+from harness.records.blocks import AnyBlock
+from harness.records.errors import BrokenRule, HarnessError
+from solvers import Instance, Puzzle
+from solvers.encodings.cnf import to_cnf
+from solvers.encodings.flatzinc import to_flatzinc
+from solvers.model import Problem, TooLarge
+from solvers.sudoku.notation import cell_name
+
+HOW_TO_DECODE = 'c Below, "7 is = 2" says that the variable is 2 if the Boolean 7 is true.'
+
+
+def problem_text(block: AnyBlock, form: FileForm, warn: Callable[[str], None]) -> str:
+    """The block's first problem, with every one of its solutions."""
+    stated, name = block.batch.puzzle(0), block.id(0)
+    title = printable(f"Problem {name}: {block.batch.rules}")
+    try:
+        problem, names = _lowered(stated)
+        if form is FileForm.FZN:
+            return _flatzinc(problem, names, title)
+        text = _cnf(problem, names, title)
+    except TooLarge as error:
+        raise HarnessError(f"{name} is too large to write as {form}: {error}") from None
+    if problem.objective:
+        warn(f"{name}: CNF has no objective, so the formula allows any solution, not only a best")
+    return text
+
+
+def _lowered(stated: Puzzle | Instance) -> tuple[Problem, list[str]]:
+    """The problem, and the names of its first variables."""
+    try:
+        if isinstance(stated, Instance):
+            return stated.problem, list(stated.domains)
+        size = stated.rules.size
+        return stated.problem(), [cell_name(cell, size) for cell in range(size**2)]
+    except TooLarge:
+        raise
+    except Exception as error:  # A user may have written the family, or a rule.
+        what = stated if isinstance(stated, Instance) else stated.rules
+        raise BrokenRule.of(str(what), "could not be lowered", error) from error
+
+
+def _flatzinc(problem: Problem, names: Sequence[str], title: str) -> str:
+    comments = [title, f"A solution is the values of the first {problem.shown} output variables."]
+    return "".join(f"% {each}\n" for each in comments) + to_flatzinc(problem, names)
+
+
+def _cnf(problem: Problem, names: Sequence[str], title: str) -> str:
+    def named(found: re.Match[str]) -> str:
+        number = int(found[1])
+        return f"variable {printable(names[number]) if number < len(names) else 'objective'}"
+
+    cnf = to_cnf(problem)
+    legend = (re.sub(r"variable ([0-9]+)", named, line) for line in cnf.legend())
+    return "".join(f"{each}\n" for each in (f"c {title}", HOW_TO_DECODE, *legend)) + cnf.dimacs()
