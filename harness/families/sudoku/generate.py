@@ -5,7 +5,7 @@ So a seed gives the same puzzle everywhere, and puzzle N is the same however man
 Only `hard` also depends on how our own kernel searches.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from math import isqrt
@@ -74,12 +74,22 @@ class Recipe:
         return f"{self.size}x{self.size} {mixes.Mix(self.variant, self.extras)}"
 
     @property
+    def parameters(self) -> dict[str, float]:
+        return {"size": self.size} | ({} if self.fill is None else {"fill": self.fill})
+
+    @property
     def boxes(self) -> Box | None:
         return self.box or next(iter(box_shapes(self.size)), None)
 
 
-def generate(recipe: Recipe, count: int, seed: int) -> Iterator[Block]:
-    """Yield `count` puzzles, each with its solution and number of solutions where known."""
+def generate(
+    recipe: Recipe, count: int, seed: int, labels: Iterable[float] = ()
+) -> Iterator[Block]:
+    """Yield `count` puzzles, each with its solution and number of solutions where known.
+
+    The `labels` go into their ids, to tell them from those of other recipes.
+    """
+    prefix = "-".join(map(str, (recipe.kind, *labels, seed)))
     for number in range(1, count + 1):
         puzzle, solution = make(recipe, Random(f"{seed}/{number}"))
         known = {Kind.UNIQUE: 1, Kind.HARD: 1, Kind.NONE: 0}.get(recipe.kind, NO_COUNT)
@@ -87,7 +97,7 @@ def generate(recipe: Recipe, count: int, seed: int) -> Iterator[Block]:
             Batch.of(puzzle),
             "generated",
             np.array([number]),
-            ids=np.array([f"{recipe.kind}-{seed}-{number}"], object),
+            ids=np.array([f"{prefix}-{number}"], object),
             solutions=np.array([solution], np.uint8) if solution else None,
             counts=np.array([known]),
         )
