@@ -14,6 +14,14 @@ SUITES = {
     "killer": "9x9 with cages",
     "latin": "Latin squares of order 25, 58% filled",
     "variants": "9x9 with thermometers, arrows, dots, clues outside the grid and more",
+    "queens": "N-queens",
+    "colouring": "random graphs, to colour with the fewest colours",
+    "sat": "random 3-SAT at the threshold",
+    "golomb": "Golomb rulers",
+    "magic": "magic squares",
+    "jobshop": "square job shops",
+    "knapsack": "0/1 knapsacks",
+    "tour": "small problems of every family, with Sudoku and its variants",
 }
 
 

@@ -1,15 +1,21 @@
 """How the built-in suites are made. Run this module to write them again."""
 
-from collections.abc import Iterator
+import warnings
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from harness.families import suites
+from harness.families.generate import generate_instances
 from harness.families.sudoku.generate import Recipe, generate
 from harness.families.sudoku.mixes import Mix
-from harness.formats.options import Kind, Variant
+from harness.formats.options import FileForm, Kind, Variant
 from harness.formats.sudoku.write import json_line
+from harness.formats.write import as_lines
+from solvers import Instance
+from solvers.families import Colouring, Golomb, JobShop, Knapsack, Magic, Queens, Sat
 
 VARIANTS = {
     "thermometer": 0.12,
@@ -36,7 +42,36 @@ def _mixed(rules: str, fill: float) -> Recipe:
     return Recipe(variant=mix.variant, fill=fill, extras=mix.extras)
 
 
-RECIPES = {
+class Sized(NamedTuple):
+    """The recipe for an instance of another family."""
+
+    family: type[Instance]
+    size: int
+
+
+Parts = dict[str, tuple[Recipe | Sized, int]]
+"""The recipe of each part of a suite, and how many to make with it."""
+
+
+def _sizes(family: type[Instance], sizes: Iterable[int], count: int = 1) -> Parts:
+    return {f"{family.family}-{size}": (Sized(family, size), count) for size in sizes}
+
+
+TOUR: Parts = {
+    "sudoku": (Recipe(), 4),
+    "killer": (Recipe(variant=Variant.KILLER, fill=0.1), 1),
+    "thermometer": (_mixed("thermometer", 0.15), 1),
+    **_sizes(Queens, (12, 20, 28)),
+    **_sizes(Colouring, (20, 25, 30)),
+    **_sizes(Sat, (20, 30, 40)),
+    **_sizes(Golomb, (4, 5, 6)),
+    **_sizes(Magic, (3, 4)),
+    **_sizes(JobShop, (2, 3, 4)),
+    **_sizes(Knapsack, (8, 12, 16)),
+}
+"""Small enough that every default solver finishes each, since a time-out would cost 10 s."""
+
+RECIPES: dict[str, Parts] = {
     "starter": {
         "easy": (Recipe(fill=0.47), 16),
         "medium": (Recipe(fill=0.36), 16),
@@ -54,6 +89,14 @@ RECIPES = {
     "killer": {"killer": (Recipe(variant=Variant.KILLER), 12)},
     "latin": {"latin": (Recipe(Kind.FILL, size=25, variant=Variant.LATIN, fill=0.58), 10)},
     "variants": {rules: (_mixed(rules, fill), 2) for rules, fill in VARIANTS.items()},
+    "queens": _sizes(Queens, (8, 12, 16, 24, 32, 48, 64)),
+    "colouring": _sizes(Colouring, (20, 30, 40, 50), 3),
+    "sat": _sizes(Sat, (50, 100, 150), 4),
+    "golomb": _sizes(Golomb, range(5, 10)),
+    "magic": _sizes(Magic, range(3, 7)),
+    "jobshop": _sizes(JobShop, (4, 6, 8), 3),
+    "knapsack": _sizes(Knapsack, (15, 20, 30), 3),
+    "tour": TOUR,
 }
 
 
@@ -61,6 +104,10 @@ def lines(name: str) -> Iterator[str]:
     """Yield a suite as JSON Lines, without solutions. Each part of it has a seed of its own."""
     first_seed = 100 * list(RECIPES).index(name)
     for seed, (part, (recipe, count)) in enumerate(RECIPES[name].items(), first_seed):
+        if isinstance(recipe, Sized):
+            made = generate_instances(recipe.family, recipe.size, None, count, seed, warnings.warn)
+            yield from (line for block in made for line in as_lines(block, FileForm.JSONL))
+            continue
         for number, block in enumerate(generate(recipe, count, seed), 1):
             named = np.array([f"{part}-{number:02}"], object)
             yield json_line(replace(block, ids=named, solutions=None), 0) + "\n"
