@@ -29,6 +29,7 @@ def run(*command):
     [
         ("adding-a-solver.md", 4),
         pytest.param("variants.md", 2, marks=pytest.mark.slow),
+        pytest.param("problems.md", 4, marks=pytest.mark.slow),
         pytest.param("model.md", 1, marks=pytest.mark.slow),
     ],
 )
@@ -55,6 +56,8 @@ def test_the_json_example():
     assert str(each.rules) == "4x4 killer"
     (each,) = read_puzzles(examples("variants.md", "json")[0])
     assert str(each.rules) == "4x4 anti-knight odd thermometer"
+    instances = read_puzzles(examples("problems.md", "json")[0])
+    assert [each.family for each in instances] == ["colouring", "sat", "jobshop"]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
