@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextvars import ContextVar
 from dataclasses import KW_ONLY, dataclass, field, replace
 from enum import StrEnum
 from itertools import islice
@@ -27,6 +28,8 @@ Improved: TypeAlias = Callable[[Sequence[int]], None]
 
 DERIVED_SMALLEST = "derived smallest"
 """The lineage of every backend that leaves the task `smallest` to `Solver.smallest`."""
+TIME_LIMIT = ContextVar[float | None]("time limit", default=None)
+"""The seconds that the call of `optimise` may take, for a solver that must wind up in time."""
 
 
 class Task(StrEnum):
@@ -214,6 +217,7 @@ def answer_query(
     if query.task is Task.SMALLEST:
         return solver.smallest(model, puzzle)
     if query.task is Task.OPTIMAL:
+        TIME_LIMIT.set(query.timeout)
         return solver.optimise(model, puzzle, improved)
     return solver.search(model, query.limit)
 
