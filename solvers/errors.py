@@ -35,3 +35,7 @@ class GaveUp(Exception):
 
     It counts as a time-out, and keeps the solutions that it has reported.
     """
+
+
+class Declined(Exception):
+    """A program was given a problem, and said that it does not take it. The attempt is skipped."""

@@ -24,7 +24,7 @@ from solvers import (
     Rules,
     Solver,
 )
-from solvers.errors import Crashed
+from solvers.errors import Crashed, Declined
 from solvers.interface import Structure, answer_query
 from solvers.model import TooLarge
 from solvers.problem_solver import posed
@@ -159,7 +159,7 @@ def failure(error: BaseException, seconds: float) -> Record:
     if isinstance(error, GaveUp):
         detail = ": ".join(filter(None, ["it gave up", str(error)[:LONGEST_DETAIL]]))
         return Record(int(Outcome.TIMEOUT), total_s=seconds, detail=detail)
-    if isinstance(error, TooLarge):
+    if isinstance(error, TooLarge | Declined):
         return Record(int(Outcome.SKIPPED), detail=str(error)[:LONGEST_DETAIL])
     if isinstance(error, Crashed):
         return Record(int(Outcome.CRASH), total_s=seconds, detail=str(error)[:LONGEST_DETAIL])
