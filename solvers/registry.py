@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
+from typing import cast
 
 from solvers.errors import SpecError, unknown
 from solvers.importing import import_object
@@ -32,6 +33,11 @@ BUILT_IN = {
     "highs": Entry("solvers.engines.highs:Highs"),
     "minizinc": Entry("solvers.engines.minizinc:MiniZinc"),
 }
+FORMATS = {
+    "dimacs": "solvers.adapters.dimacs:DimacsProgram",
+    "flatzinc": "solvers.adapters.flatzinc:FlatZincProgram",
+}
+"""The adapter for each value of the option `format` of `exec:`."""
 
 
 @cache
@@ -64,14 +70,12 @@ def is_built_in(spec: Spec) -> bool:
 
 def load(spec: Spec | str) -> Solver[object]:
     """Make the solver that a spec names, in this process."""
-    from solvers.adapters.command import BatchCommand, ExecCommand
     from solvers.adapters.function import Function
 
     spec = parse(spec) if isinstance(spec, str) else spec
     found: object
     if spec.kind in ("exec", "batch"):
-        adapter: type = ExecCommand if spec.kind == "exec" else BatchCommand
-        found = configure(adapter, spec.options, spec.target)
+        found = configure(_adapter(spec), spec.options, spec.target)
     else:
         found = _find(spec)
         if isinstance(found, type) and issubclass(found, Solver):
@@ -83,6 +87,19 @@ def load(spec: Spec | str) -> Solver[object]:
     if not isinstance(found, Solver):
         raise SpecError(f"{spec.target} is neither a function nor a subclass of solvers.Solver")
     return found
+
+
+def _adapter(spec: Spec) -> type:
+    """The class that runs a command."""
+    from solvers.adapters.command import BatchCommand, ExecCommand
+
+    if spec.kind == "batch":
+        return BatchCommand
+    if (name := spec.options.get("format")) is None:
+        return ExecCommand
+    if name not in FORMATS:
+        raise SpecError(unknown("format", name, FORMATS))
+    return cast("type", import_object(FORMATS[name]))
 
 
 def _find(spec: Spec) -> object:

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass
 from itertools import chain, product
 from math import prod
 from operator import contains
-from typing import get_args, get_type_hints
+from typing import Self, get_args, get_type_hints
 
 from solvers.model import (
     AllDifferent,
@@ -31,7 +32,6 @@ from solvers.stating import LARGEST_NUMBER
 FLATZINC_LINEAGE = "flatzinc writer"
 """The lineage of every backend that is given this module's text."""
 MOST_LISTED = 10_000_000
-LARGEST_SUM = 2**62
 MOST_ROWS_TO_INVERT = 1000
 """Forbidden rows become a table of the others if there are at most this many in all."""
 MOST_VALUES_TO_TRY = 100
@@ -89,6 +89,8 @@ class FlatZinc:
     have their values decided by the others, so they add no solutions.
     """
 
+    output_annotation = "output_var"
+
     def __init__(
         self,
         problem: Problem,
@@ -109,15 +111,25 @@ class FlatZinc:
         reported = set(problem.reported)
         for variable, name in enumerate(self._names):
             kind = "bool" if variable in self._booleans else _set(self._domains[variable])
-            role = "output_var" if variable in reported else "var_is_introduced"
+            role = self.output_annotation if variable in reported else "var_is_introduced"
             self._variables.append(f"var {kind}: {name} :: {role};")
         for constraint in rewrite(problem, whole.primitives)[0].constraints:
             self._add(constraint)
 
-    def text(self, solve_item: str, header: Iterable[str] | None = None) -> str:
-        """The whole file. `header` takes the place of the declarations of the globals."""
-        header = self._whole.declarations() if header is None else header
-        return "\n".join([*header, *self._variables, *self._constraints, solve_item, ""])
+    def header(self) -> list[str]:
+        return self._whole.declarations()
+
+    def text(self, solve_item: str) -> str:
+        return "\n".join([*self.header(), *self._variables, *self._constraints, solve_item, ""])
+
+    def without(self, solutions: Iterable[Sequence[int]]) -> Self:
+        """A copy that forbids the shown values of each of these solutions."""
+        twin = copy(self)
+        twin._variables, twin._constraints = self._variables.copy(), self._constraints.copy()
+        twin._defined = self._defined.copy()
+        for solution in solutions:
+            twin._clause(~Literal(v, solution[v]) for v in range(self.problem.shown))
+        return twin
 
     def solve_item(self, optimise: bool = False, counting: bool = False) -> str:
         """Follow the problem's advice, then the weighted degrees, and fix the objective last.
@@ -293,7 +305,7 @@ class FlatZinc:
         return self._define(bounds, f"int_lin_eq([1,-1],[{{}},{name}],{offset}) :: domain")
 
 
-def check_size(problem: Problem) -> None:
+def check_size(problem: Problem, largest_sum: int = LARGEST_NUMBER) -> None:
     """Raise `TooLarge` for domains too long to list, or numbers that a solver could not hold."""
     _check_listed(problem)
     sizes = [max(-domain[0], domain[-1]) for domain in problem.domains]
@@ -307,7 +319,9 @@ def check_size(problem: Problem) -> None:
             case Linear(_, weights, _, total):
                 largest = max(largest, abs(total), *map(abs, weights))
                 reach = sum(abs(weight) * sizes[v] for v, weight in constraint.terms)
-                _check_number("sums", reach, LARGEST_SUM)
+                _check_number("sums", reach, largest_sum)
+            case Product(_, left, right):
+                _check_number("products", sizes[left] * sizes[right], largest_sum)
     _check_number("numbers", largest, LARGEST_NUMBER)
 
 

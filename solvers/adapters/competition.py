@@ -1,0 +1,125 @@
+"""What the conventions of the SAT, MiniZinc and XCSP3 competitions have in common."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import Enum
+from pathlib import Path
+from typing import ClassVar
+
+from solvers.adapters.program import Program
+from solvers.adapters.stream import Stream
+from solvers.errors import BadAnswer, Crashed, Declined, GaveUp, SpecError
+from solvers.options import NOT_AN_OPTION
+
+ENGINES = {
+    "cadical": "cadical|kissat",
+    "minisat": "minisat|minicard|glucose|gluecard|maple",
+    "cpsat": "cp-?sat|or-?tools",
+    **{name: name for name in ("gecode", "highs", "z3", "choco", "pumpkin", "scip")},
+}
+"""The engines that other backends use too, each with a pattern that finds it in a name."""
+
+
+class Verdict(Enum):
+    """What a program says of a problem, as an `s` line spells it."""
+
+    SATISFIABLE = "SATISFIABLE"
+    UNSATISFIABLE = "UNSATISFIABLE"
+    OPTIMUM = "OPTIMUM FOUND"
+    UNKNOWN = "UNKNOWN"
+    UNSUPPORTED = "UNSUPPORTED"
+
+
+EXIT_STATUSES = {
+    10: (Verdict.SATISFIABLE, Verdict.OPTIMUM),
+    20: (Verdict.UNSATISFIABLE,),
+    30: (Verdict.OPTIMUM, Verdict.SATISFIABLE),
+}
+"""The verdict that each status stands for, then any other that it fits. 0 fits them all."""
+
+
+@dataclass
+class CompetitionProgram:
+    """A command line that follows one of the conventions."""
+
+    command: str = field(metadata=NOT_AN_OPTION)
+    format: str = ""
+    engine: str | None = None
+    """Its lineage. By default, any engine that the names of its files give away."""
+
+    starts_processes: ClassVar[bool] = True
+
+    def __post_init__(self) -> None:
+        self._program = Program(self.command)
+        if self._program.writes_file or "{limit}" in self.command:
+            raise SpecError(f"with format={self.format}, a command has no {{out}} or {{limit}}")
+        names = [Path(word).name for word in self._program.words]
+        self.engine = self.engine or engine_in(" ".join([*names, self.sources()[0].resolve().name]))
+
+    def sources(self) -> Sequence[Path]:
+        return self._program.files()
+
+
+def engine_in(name: str) -> str | None:
+    return next((each for each in ENGINES if re.search(ENGINES[each], name, re.IGNORECASE)), None)
+
+
+def tagged_lines(stream: Stream) -> Iterator[tuple[str, str]]:
+    """The letter and the rest of each `s`, `v` and `o` line. All others are comments."""
+    for line in stream:
+        if line[0] in "svo" and not line[1:2].strip():
+            yield line[0], line[1:].strip()
+
+
+def read_verdict(words: str, before: Verdict | None) -> Verdict:
+    """Read an `s` line, which may follow another."""
+    try:
+        verdict = Verdict(" ".join(words.split()))
+    except ValueError:
+        raise BadAnswer(f"it printed {f's {words}'[:100]!r}, which is not a verdict") from None
+    if before not in (None, Verdict.UNKNOWN, verdict) and Verdict.UNSATISFIABLE in (
+        before,
+        verdict,
+    ):
+        raise BadAnswer(f"it said {before and before.value}, and then {verdict.value}")
+    return verdict
+
+
+def final_verdict(stream: Stream, said: Verdict | None, has_solution: bool) -> Verdict:
+    """Hold what a program said to its exit status and to what it showed, once it has ended.
+
+    Return SATISFIABLE, OPTIMUM or UNSATISFIABLE, or raise the reason why there is no answer.
+    """
+    status = stream.exit_status()
+    if said is Verdict.UNSUPPORTED:
+        raise Declined("it says that it does not support this problem")
+    if fitting := EXIT_STATUSES.get(status):
+        if said and said not in fitting:
+            raise BadAnswer(
+                f"it said {said.value}, but exited with status {status}, "
+                f"which means {fitting[0].value}"
+            )
+        said = said or fitting[0]
+    elif status and not stream.asked_to_stop:
+        raise Crashed(stream.ending())
+    if said is Verdict.UNSATISFIABLE:
+        if has_solution:
+            raise BadAnswer("it said UNSATISFIABLE, though it printed a solution")
+        return said
+    if has_solution:
+        return said if said is Verdict.OPTIMUM else Verdict.SATISFIABLE
+    if stream.asked_to_stop:
+        raise GaveUp("asked to stop, it printed no solution")
+    if said is None:
+        raise GaveUp(f"it printed no verdict, and {stream.ending()}")
+    if said is Verdict.UNKNOWN:
+        raise GaveUp("it said UNKNOWN")
+    raise BadAnswer(f"it said {said.value}, but printed no solution")
+
+
+def require_proof(stream: Stream, verdict: Verdict) -> None:
+    """Under the task `optimal`, a solution alone is no answer."""
+    if verdict is Verdict.SATISFIABLE:
+        when = "was asked to stop just before the time limit" if stream.asked_to_stop else "ended"
+        raise GaveUp(f"it {when}, and did not say that its solution is optimal")

@@ -1,0 +1,111 @@
+"""Running a program once, and reading what it prints line by line while it runs."""
+
+import re
+import subprocess
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from threading import Timer
+from typing import Self
+
+import psutil
+
+from solvers.adapters.program import Tail, describe_exit
+from solvers.errors import Crashed
+from solvers.interface import TIME_LIMIT
+
+COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
+SPARE_BYTES, BYTES_PER_VARIABLE = 1 << 20, 256
+"""A line is cut where it is longer than any solution can be, so a comment cannot fill memory."""
+NOTICE_SECONDS, NOTICE_SHARE = 1.0, 0.2
+"""How long before the time limit a program is asked to stop: whichever of these is less."""
+
+
+class Stream:
+    """A program that runs for the length of a `with` block. Iterate over it for its lines.
+
+    It gets `text` as the file that `{in}` stands for among its words, or else on stdin.
+    """
+
+    def __init__(self, words: Sequence[str], text: str, suffix: str, variables: int) -> None:
+        self._words, self._text, self._suffix = words, text, suffix
+        self._longest = SPARE_BYTES + BYTES_PER_VARIABLE * variables
+        self._last_line = ""
+        self.asked_to_stop = False
+
+    def __enter__(self) -> Self:
+        with ExitStack() as stack:
+            folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+            source = folder / f"problem{self._suffix}"
+            source.write_bytes(self._text.encode())
+            words = [word.replace("{in}", str(source)) for word in self._words]
+            on_stdin = words == list(self._words)
+            stdin = stack.enter_context(source.open("rb")) if on_stdin else subprocess.DEVNULL
+            try:
+                self._process = subprocess.Popen(
+                    words, stdin=stdin, stdout=subprocess.PIPE, stderr=subprocess.PIPE
+                )
+            except OSError as error:
+                raise Crashed(f"{words[0]} could not be started: {error.strerror}") from None
+            self._stderr = Tail(self._process.stderr)
+            assert self._process.stdout
+            self._stdout = stack.enter_context(self._process.stdout)
+            stack.callback(self._process.wait)
+            stack.callback(self.kill)
+            self._cleanup = stack.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._cleanup.close()
+
+    def __iter__(self) -> Iterator[str]:
+        """The lines that are not blank, without colours or the spaces around them."""
+        while piece := self._stdout.readline(self._longest):
+            line = COLOUR.sub("", piece.decode(errors="replace")).strip()
+            while piece and not piece.endswith(b"\n"):
+                piece = self._stdout.readline(self._longest)
+            if line:
+                self._last_line = line
+                yield line
+
+    def exit_status(self) -> int:
+        return self._process.wait()
+
+    def ending(self) -> str:
+        """How it ended, and its last words."""
+        said = describe_exit(self.exit_status()), self._stderr.text() or self._last_line[:200]
+        return ": ".join(filter(None, said))
+
+    def stop_before_limit(self) -> None:
+        """For a program that prints its best solution only when it is asked to stop."""
+        if limit := TIME_LIMIT.get():
+            self._later(limit - min(NOTICE_SECONDS, NOTICE_SHARE * limit), kill=False)
+
+    def kill_after(self, seconds: float) -> None:
+        self._later(seconds, kill=True)
+
+    def ask_to_stop(self) -> None:
+        if not self.asked_to_stop:
+            self.asked_to_stop = True
+            self._signal(kill=False)
+
+    def kill(self) -> None:
+        self._signal(kill=True)
+
+    def _later(self, seconds: float, kill: bool) -> None:
+        timer = Timer(seconds, self.kill if kill else self.ask_to_stop)
+        timer.daemon = True
+        timer.start()
+        self._cleanup.callback(timer.join)
+        self._cleanup.callback(timer.cancel)
+
+    def _signal(self, kill: bool) -> None:
+        """Its children get the signal too, since the command may be a script around the solver."""
+        if self._process.poll() is not None:
+            return
+        with suppress(psutil.Error):
+            parent = psutil.Process(self._process.pid)
+            for process in (*parent.children(recursive=True), parent):
+                with suppress(psutil.Error):
+                    (process.kill if kill else process.terminate)()
