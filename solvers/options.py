@@ -27,7 +27,9 @@ def configure(cls: type[T], options: Mapping[str, str], *arguments: object) -> T
     if others and not for_engine:
         raise SpecError(unknown("option", next(iter(others)), names))
     types = get_type_hints(cls) if options else {}
-    parsed = {name: _parse(name, options[name], types[name]) for name in options if name in names}
+    parsed = {
+        name: parse_option(name, options[name], types[name]) for name in options if name in names
+    }
     return cls(*arguments, **parsed, **({for_engine: others} if for_engine else {}))
 
 
@@ -52,14 +54,14 @@ def _fields(cls: type) -> tuple[dataclasses.Field[Any], ...]:
     return dataclasses.fields(cls) if dataclasses.is_dataclass(cls) else ()
 
 
-def _parse(name: str, text: str, kind: Any) -> object:
+def parse_option(name: str, text: str, kind: Any) -> object:
     origin, arguments = get_origin(kind), get_args(kind)
     if origin in (Union, UnionType):
         if NoneType in arguments and text.lower() == "none":
             return None
-        return _parse(name, text, next(each for each in arguments if each is not NoneType))
+        return parse_option(name, text, next(each for each in arguments if each is not NoneType))
     if origin is tuple:
-        return tuple(_parse(name, item, arguments[0]) for item in text.split("+"))
+        return tuple(parse_option(name, item, arguments[0]) for item in text.split("+"))
     if origin is Literal or hasattr(kind, "__members__"):
         choices = {str(getattr(choice, "value", choice)): choice for choice in arguments or kind}
         if text not in choices:

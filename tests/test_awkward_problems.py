@@ -87,7 +87,7 @@ def test_a_huge_domain_is_declined(spec, domain):
     ("spec", "constraint"),
     [
         ("table", AllDifferent((0, 1), (0, 10**9))),
-        ("minizinc", Linear((0, 1), (10**9, 1), "<=", 5)),
+        ("minizinc", Linear((0, 1), (10**10, 1), "<=", 5)),
         (PLAIN_CNF, Linear(range(9), [10**power for power in range(9)], "<=", 5)),
     ],
 )

@@ -4,12 +4,17 @@ import json
 from pathlib import Path
 
 import pytest
+from random_models import solutions_of
 from support import CLASSIC, backend, need_program, puzzle, solutions
 
-from solvers import Rules, Task, Unavailable, load
+from solvers import GaveUp, Rules, SpecError, Task, Unavailable, load
+from solvers.encodings.flatzinc import FLATZINC_LINEAGE
+from solvers.families.golomb import Golomb
+from solvers.families.queens import Queens
 from solvers.interface import DERIVED_SMALLEST
-from solvers.model import AllDifferent, Problem, Variables
+from solvers.model import AllDifferent, Branching, Linear, Problem, TooLarge, Variables
 
+SHARED = ("minizinc", FLATZINC_LINEAGE)
 FEW = puzzle("1234" + "3412" + "." * 8, Rules.classic(4))
 
 
@@ -75,7 +80,7 @@ def test_a_solver_that_cannot_run_is_unavailable(options, more, said):
 @pytest.mark.parametrize("name", ["gecode", "Gecode", "org.gecode.gecode", "nickname"])
 def test_gecode_is_gecode_under_every_name(name):
     register("org.gecode.other", tags=["nickname"])
-    assert load(f"minizinc:solver={name}").lineages(CLASSIC, Task.COUNT) == {"minizinc", "gecode"}
+    assert load(f"minizinc:solver={name}").lineages(CLASSIC, Task.COUNT) == {*SHARED, "gecode"}
 
 
 @pytest.mark.parametrize(
@@ -85,5 +90,56 @@ def test_gecode_is_gecode_under_every_name(name):
 def test_other_solvers_name_their_engine_and_the_derived_smallest(solver_id, engine):
     register(solver_id, tags=["nickname"])
     lineages = load("minizinc:solver=nickname").lineages(CLASSIC, Task.SMALLEST)
-    assert lineages == {"minizinc", engine, DERIVED_SMALLEST}
+    assert lineages == {*SHARED, engine, DERIVED_SMALLEST}
     assert DERIVED_SMALLEST not in load("minizinc").lineages(CLASSIC, Task.SMALLEST)
+
+
+def test_sums_may_pass_32_bits_only_on_gecode():
+    big = 2 * 10**9
+    balanced = Linear(range(3), [big, big - 1, -big], "==", big - 2)
+    problem = Problem.of(Variables([range(6)] * 3), [balanced])
+    backend("minizinc").check_size(problem)
+    assert backend("minizinc").solve(problem, "count").count == len(solutions_of(problem)) == 5
+    register("org.example.mine")
+    with pytest.raises(TooLarge, match="its sums could reach"):
+        load("minizinc:solver=mine").check_size(problem)
+
+
+def test_advice_is_followed():
+    parts = [AllDifferent(range(3)), Branching([2, 1, 0], value="indomain_max")]
+    assert backend("minizinc").solve(Problem.of(Variables([range(9)] * 3), parts)).grids == [
+        (6, 7, 8)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        ("restrat=luby", "Did you mean 'restart'"),
+        ("restart=lubby", "Did you mean 'luby'"),
+        ("restart-scale=big", "must be a whole number"),
+        ("n=1", "unknown option 'n'"),
+        ("solver=mine,relGap=0.5", "false optimum"),
+    ],
+)
+def test_flags_are_checked_against_the_solvers_own_list(options, said):
+    register("org.example.mine", extraFlags=[["--relGap", "", "float", "0"]])
+    with pytest.raises(SpecError, match=said):
+        load(f"minizinc:{options}").version()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("flags", ["restart=luby,restart-scale=1,nogoods=true", "f=true,p=2"])
+def test_flags_that_change_the_search_leave_the_answers_right(flags):
+    solver = load(f"minizinc:{flags}")
+    assert solver.solve(Queens(6), "count").count == 4
+    assert solver.solve(FEW, "smallest").grids == [solutions(FEW)[0]]
+    assert DERIVED_SMALLEST in solver.lineages(CLASSIC, Task.SMALLEST)
+    assert solver.solve(Golomb(6), "optimal").grids[0][-1] == 17
+
+
+@pytest.mark.parametrize("flags", ["node=3", "fail=2,restart=constant,restart-scale=1"])
+@pytest.mark.parametrize(("instance", "task"), [(Queens(20), "count"), (Golomb(7), "optimal")])
+def test_a_search_that_a_flag_cuts_short_claims_nothing(flags, instance, task):
+    with pytest.raises(GaveUp):
+        load(f"minizinc:{flags}").solve(instance, task)

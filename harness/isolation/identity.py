@@ -64,8 +64,10 @@ def file_digest(path: Path) -> bytes:
 
 
 def _our_files() -> Iterator[Path]:
-    for folder in ("model", "sudoku", "encodings", "search", "engines"):
-        yield from (p for p in (OURS / folder).rglob("*") if p.suffix in (".py", ".c", ".h"))
+    for folder in ("model", "sudoku", "encodings", "search", "engines", "adapters"):
+        yield from (
+            p for p in (OURS / folder).rglob("*") if p.suffix in (".py", ".c", ".h", ".mzn")
+        )
 
 
 def _users_files(solver: Solver[Any], spec: Spec, modules_before: set[str]) -> list[Path]:
