@@ -33,6 +33,7 @@ BUILT_IN = {
     "highs": Entry("solvers.engines.highs:Highs"),
     "minizinc": Entry("solvers.engines.minizinc:MiniZinc"),
 }
+OWN_MODEL = "solvers.engines.minizinc_own_model:OwnModel"
 FORMATS = {
     "dimacs": "solvers.adapters.dimacs:DimacsProgram",
     "flatzinc": "solvers.adapters.flatzinc:FlatZincProgram",
@@ -65,7 +66,12 @@ def parse(text: str) -> Spec:
 
 
 def is_built_in(spec: Spec) -> bool:
-    return spec.kind == "name" and spec.target in BUILT_IN
+    """Whether all its code is ours. A user's MiniZinc model is not."""
+    return spec.kind == "name" and spec.target in BUILT_IN and not _is_own_model(spec)
+
+
+def _is_own_model(spec: Spec) -> bool:
+    return spec.kind == "name" and spec.target == "minizinc" and "model" in spec.options
 
 
 def load(spec: Spec | str) -> Solver[object]:
@@ -103,6 +109,8 @@ def _adapter(spec: Spec) -> type:
 
 
 def _find(spec: Spec) -> object:
+    if _is_own_model(spec):
+        return import_object(OWN_MODEL)
     if spec.kind == "pickle":
         import pickle
 
