@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+MOST_NAMES_LISTED = 60
+
 
 class SpecError(ValueError):
     """The text that names a solver, or one of its options, is wrong."""
@@ -20,13 +22,16 @@ class Crashed(Exception):
 
 
 def unknown(what: str, name: str, valid: Iterable[str]) -> str:
-    """The message for a misspelt name: the closest valid one, then all of them."""
+    """The message for a misspelt name: the closest valid one, then the others."""
     from difflib import get_close_matches
 
     names = list(valid)
     guess = get_close_matches(name, names, n=1)
     hint = f" Did you mean {guess[0]!r}?" if guess else ""
     choices = f"Choose from: {', '.join(names)}." if names else "There are none to choose from."
+    if len(names) > MOST_NAMES_LISTED:
+        closest = ", ".join(get_close_matches(name, names, n=8, cutoff=0))
+        choices = f"Of {len(names)} names, the closest are: {closest}."
     return f"unknown {what} {name!r}.{hint} {choices}"
 
 

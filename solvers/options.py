@@ -55,6 +55,7 @@ def _fields(cls: type) -> tuple[dataclasses.Field[Any], ...]:
 
 
 def parse_option(name: str, text: str, kind: Any) -> object:
+    """The value of this type that the text spells."""
     origin, arguments = get_origin(kind), get_args(kind)
     if origin in (Union, UnionType):
         if NoneType in arguments and text.lower() == "none":
