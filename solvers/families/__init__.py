@@ -1,6 +1,7 @@
 """The built-in families of instances. Each is one short file, which a user can copy."""
 
 from solvers.families.colouring import Colouring
+from solvers.families.cpmpy import Cpmpy
 from solvers.families.golomb import Golomb
 from solvers.families.jobshop import JobShop
 from solvers.families.knapsack import Knapsack
@@ -8,5 +9,17 @@ from solvers.families.magic import Magic
 from solvers.families.primitives import Primitives
 from solvers.families.queens import Queens
 from solvers.families.sat import Sat
+from solvers.families.xcsp3 import Xcsp3
 
-__all__ = ["Colouring", "Golomb", "JobShop", "Knapsack", "Magic", "Primitives", "Queens", "Sat"]
+__all__ = [
+    "Colouring",
+    "Cpmpy",
+    "Golomb",
+    "JobShop",
+    "Knapsack",
+    "Magic",
+    "Primitives",
+    "Queens",
+    "Sat",
+    "Xcsp3",
+]

@@ -7,6 +7,7 @@ from functools import cache, cached_property
 from typing import Any, get_args, get_origin, get_type_hints
 
 from solvers import Fault, Instance
+from solvers.expressions.domains import as_runs, from_runs
 from solvers.families.validation import require_whole
 from solvers.model import (
     Branching,
@@ -111,21 +112,6 @@ def trivial_problem(goal: Goal | None) -> Primitives:
         *([Objective(2, goal)] if goal else []),
     ]
     return Primitives.of(Problem.of(Variables([range(4)] * 3), parts))
-
-
-def as_runs(domain: Domain) -> tuple[tuple[int, int], ...]:
-    """The first and last value of each run of consecutive values."""
-    if domain and len(domain) > domain[-1] - domain[0]:
-        return ((domain[0], domain[-1]),)
-    runs: list[tuple[int, int]] = []
-    for value in domain:
-        runs.append((runs.pop()[0] if runs and runs[-1][1] == value - 1 else value, value))
-    return tuple(runs)
-
-
-def from_runs(runs: Sequence[tuple[int, int]]) -> Domain:
-    ranges = [range(first, last + 1) for first, last in runs]
-    return ranges[0] if len(ranges) == 1 else tuple(value for each in ranges for value in each)
 
 
 @cache

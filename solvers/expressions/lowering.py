@@ -1,0 +1,113 @@
+"""Lowers expressions from the leaves up: each operator gets its arguments already lowered."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from solvers.expressions.builder import Builder
+from solvers.expressions.language import (
+    CONDITION,
+    ITEMS,
+    OPERATORS,
+    TERM,
+    Expression,
+    Function,
+    Kind,
+    Operator,
+    Predicate,
+    is_operation,
+)
+from solvers.expressions.terms import Formula, Sum, all_of, differ, equal, implies, number
+
+Needs = list[Formula] | None
+"""Gathers what must be true for the functions met so far to have values.
+
+It is None under a constraint that must hold, where those formulas are required at once.
+"""
+
+
+class Lowering:
+    def __init__(self, builder: Builder, shared: Sequence[Any]) -> None:
+        self._builder, self._shared = builder, shared
+        self._lists: dict[tuple[int, Kind], Any] = {}
+        self._definitions: dict[int, tuple[Sum, Formula]] = {}
+        for index, item in enumerate(shared):
+            if is_operation(item):
+                needs: list[Formula] = []
+                value = builder.simple(self.term(item, needs))
+                self._definitions[index] = value, builder.literal(all_of(needs))
+
+    def require(self, expression: Expression) -> None:
+        """Add constraints that make the expression true."""
+        match expression:
+            case ("and", parts) if not is_operation(parts):
+                for part in parts:
+                    self.require(part)
+            case ("eq", ("var", index), other) | ("eq", other, ("var", index)):
+                variable = Sum.of(index)
+                self._builder.require(equal(variable, self.term(other, None, into=variable)))
+            case (name, *arguments) if isinstance(operator := OPERATORS.get(name), Predicate):
+                operator.require(self._builder, *self._arguments(operator, arguments, None))
+            case _:
+                self._builder.require(differ(self.term(expression, None), 0))
+
+    def condition(self, expression: Expression) -> Formula:
+        needs: list[Formula] = []
+        match expression:
+            case (name, *arguments) if isinstance(operator := OPERATORS.get(name), Predicate):
+                holds = operator.lower(self._builder, *self._arguments(operator, arguments, needs))
+            case _:
+                holds = differ(self.term(expression, needs), 0)
+        return all_of((*needs, holds)) if needs else holds
+
+    def term(self, expression: Expression, needs: Needs, into: Sum | None = None) -> Sum:
+        """The expression as a sum. `into` is a variable that is known to equal it."""
+        if isinstance(expression, int):
+            return number(expression)
+        name, *arguments = expression
+        if name == "var":
+            return Sum.of(arguments[0])
+        if name == "shared":
+            value, defined = self._definitions[arguments[0]]
+            self._need(defined, needs)
+            return value
+        operator = OPERATORS[name]
+        if not isinstance(operator, Function):
+            return self._builder.indicator(self.condition(expression), into)
+        if name == "if":
+            lowered = self._branches(*arguments, needs=needs)
+        else:
+            lowered = self._arguments(operator, arguments, needs)
+        self._need(operator.defined(self._builder, *lowered), needs)
+        return self._builder.apply(name, *lowered, into=into)
+
+    def _branches(self, test: Expression, *branches: Expression, needs: Needs) -> list[Any]:
+        """The arguments of an `if`. Only the branch that is taken needs to have a value."""
+        chosen, values = self._builder.literal(self.condition(test)), []
+        for taken, branch in zip((chosen, ~chosen), branches, strict=True):
+            own: list[Formula] = []
+            values.append(self.term(branch, own))
+            self._need(implies(taken, all_of(own)), needs)
+        return [chosen, *values]
+
+    def _need(self, formula: Formula, needs: Needs) -> None:
+        if needs is None:
+            self._builder.require(formula)
+        else:
+            needs.append(formula)
+
+    def _arguments(self, operator: Operator, arguments: Sequence[Any], needs: Needs) -> list[Any]:
+        pairs = zip(operator.takes, arguments, strict=True)
+        return [self._argument(kind, argument, needs) for kind, argument in pairs]
+
+    def _argument(self, kind: Kind, argument: Any, needs: Needs) -> Any:
+        if kind is TERM:
+            return self.term(argument, needs)
+        if kind is CONDITION:
+            return self.condition(argument)
+        if is_operation(argument):
+            if (key := (argument[1], kind)) not in self._lists:
+                self._lists[key] = self._argument(kind, self._shared[argument[1]], needs)
+            return self._lists[key]
+        if item_kind := ITEMS.get(kind):
+            return tuple([self._argument(item_kind, item, needs) for item in argument])
+        return argument

@@ -1,0 +1,5 @@
+"""The operators of the language. Defining one adds it to `language.OPERATORS`."""
+
+from solvers.expressions.operators import arithmetic, comparisons, distinct, logic, tables
+
+__all__ = ["arithmetic", "comparisons", "distinct", "logic", "tables"]

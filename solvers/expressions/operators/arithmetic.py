@@ -1,0 +1,256 @@
+"""Operators whose value is worked out from numbers."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from solvers.expressions import domains
+from solvers.expressions.builder import Builder
+from solvers.expressions.domains import span
+from solvers.expressions.language import (
+    NUMBERS,
+    TERM,
+    TERMS,
+    Function,
+    Result,
+    unequal_lengths,
+)
+from solvers.expressions.operators.logic import If
+from solvers.expressions.terms import (
+    FALSE,
+    TRUE,
+    Formula,
+    Sum,
+    all_of,
+    any_of,
+    at_least,
+    at_most,
+    differ,
+    equal,
+    implies,
+    number,
+    total,
+)
+from solvers.model import Max, Product, Table, TooLarge
+
+MOST_BITS = 10_000
+"""How long a product or a power may be. Repeated squaring would otherwise never end."""
+
+
+class Add(Function):
+    name, takes = "add", (TERMS,)
+
+    def evaluate(self, values: Sequence[int]) -> int:
+        return sum(values)
+
+    def lower(self, builder: Builder, terms: Sequence[Sum]) -> Sum:
+        return total(terms)
+
+
+class WeightedSum(Function):
+    name, takes = "sum", (NUMBERS, TERMS)
+
+    def misuse(self, *lists: Any) -> str | None:
+        return unequal_lengths(*lists)
+
+    def evaluate(self, weights: Sequence[int], values: Sequence[int]) -> int:
+        return sum(weight * value for weight, value in zip(weights, values, strict=True))
+
+    def lower(self, builder: Builder, weights: Sequence[int], terms: Sequence[Sum]) -> Sum:
+        return total(term * weight for weight, term in zip(weights, terms, strict=True))
+
+
+class Subtract(Function):
+    name, takes = "sub", (TERM, TERM)
+
+    def evaluate(self, left: int, right: int) -> int:
+        return left - right
+
+    def lower(self, builder: Builder, left: Sum, right: Sum) -> Sum:
+        return left - right
+
+
+class Negate(Function):
+    name, takes = "neg", (TERM,)
+
+    def evaluate(self, value: int) -> int:
+        return -value
+
+    def lower(self, builder: Builder, term: Sum) -> Sum:
+        return -term
+
+
+class Multiply(Function):
+    name, takes = "mul", (TERM, TERM)
+
+    def evaluate(self, left: int, right: int) -> int:
+        _check_length(left.bit_length() + right.bit_length())
+        return left * right
+
+    def lower(self, builder: Builder, left: Sum, right: Sum) -> Sum | Result:
+        corners = [a * b for a in builder.bounds(left) for b in builder.bounds(right)]
+        _check_length(max(corner.bit_length() for corner in corners))
+        for one, other in ((left, right), (right, left)):
+            if (factor := builder.fixed(one)) is not None:
+                return other * factor
+        if builder.bounds(left) == builder.bounds(right) == (0, 1):
+            return builder.indicator(all_of((equal(left, 1), equal(right, 1))))
+        for one, other in ((left, right), (right, left)):
+            if builder.bounds(one) == (0, 1):
+                return If().lower(builder, equal(one, 1), other, number(0))
+        least = max(0, min(corners)) if left == right else min(corners)
+        return Result(
+            span(least, max(corners)),
+            lambda result: builder.add(Product(*builder.variables((result, left, right)))),
+        )
+
+
+class _Division(Function):
+    """The quotient is rounded toward 0, so the remainder has the sign of the dividend."""
+
+    takes = (TERM, TERM)
+    gives_quotient: bool
+
+    def defined(self, builder: Builder, dividend: Sum, divisor: Sum) -> Formula:
+        return differ(builder.simple(divisor), 0)
+
+    def lower(self, builder: Builder, dividend: Sum, divisor: Sum) -> Result:
+        is_safe = self.defined(builder, dividend, divisor)
+        divisor = builder.apply("if", is_safe, builder.simple(divisor), number(1))
+        (low, high), (least, most) = builder.bounds(dividend), builder.bounds(divisor)
+        extremes = [d for d in (least, most, -1, 1) if d and least <= d <= most]
+        corners = [n // d if n * d > 0 else -(-n // d) for n in (low, high) for d in extremes]
+        limit = max(-least, most) - 1
+        quotients = span(min(corners), max(corners))
+        remainders = span(max(min(low, 0), -limit), min(max(high, 0), limit))
+
+        def constrain(result: Sum) -> None:
+            other = builder.new(remainders if self.gives_quotient else quotients)
+            quotient, remainder = (result, other) if self.gives_quotient else (other, result)
+            builder.require(equal(builder.apply("mul", quotient, divisor) + remainder, dividend))
+            size = builder.apply("abs", divisor)
+            builder.require(all_of(at_most(side + 1, size) for side in (remainder, -remainder)))
+            builder.require(implies(at_least(dividend, 0), at_least(remainder, 0)))
+            builder.require(implies(at_most(dividend, -1), at_most(remainder, 0)))
+
+        return Result(quotients if self.gives_quotient else remainders, constrain)
+
+
+class Divide(_Division):
+    name, gives_quotient = "div", True
+
+    def evaluate(self, dividend: int, divisor: int) -> int | None:
+        if divisor == 0:
+            return None
+        size = abs(dividend) // abs(divisor)
+        return size if (dividend < 0) == (divisor < 0) else -size
+
+
+class Remainder(_Division):
+    name, gives_quotient = "mod", False
+
+    def evaluate(self, dividend: int, divisor: int) -> int | None:
+        if divisor == 0:
+            return None
+        size = abs(dividend) % abs(divisor)
+        return -size if dividend < 0 else size
+
+
+class Power(Function):
+    """As in FlatZinc, a negative exponent gives 1 div the power."""
+
+    name, takes = "pow", (TERM, TERM)
+
+    def evaluate(self, base: int, exponent: int) -> int | None:
+        if exponent < 0 and abs(base) != 1:
+            return 0 if base else None
+        _check_length((abs(base).bit_length() - 1) * exponent)
+        return int(base ** abs(exponent))
+
+    def defined(self, builder: Builder, base: Sum, exponent: Sum) -> Formula:
+        return any_of((differ(base, 0), at_least(exponent, 0)))
+
+    def lower(self, builder: Builder, base: Sum, exponent: Sum) -> Sum | Result:
+        times = builder.fixed(exponent)
+        if times is not None and 0 <= times <= 2:
+            return Multiply().lower(builder, *[base] * times, *[number(1)] * (2 - times))
+        operands = builder.variables((base, exponent))
+        bases, exponents = (builder.domain(Sum.of(operand)) for operand in operands)
+        builder.afford(len(bases) * len(exponents))
+        rows = [(b, e, self._capped(b, e)) for b in bases for e in exponents]
+
+        def constrain(result: Sum) -> None:
+            possible = [row for row in rows if domains.has(builder.domain(result), row[2])]
+            builder.add(Table([*operands, builder.variable(result)], possible))
+
+        return Result(domains.listed(row[2] for row in rows), constrain)
+
+    @staticmethod
+    def _capped(base: int, exponent: int) -> int:
+        """The power or, if no variable can hold it, another number that none can hold."""
+        if exponent < 0:
+            return int(base ** (exponent % 2)) if base in (1, -1) else 0
+        return int(base ** min(exponent, 64 + exponent % 2))
+
+
+class Absolute(Function):
+    name, takes = "abs", (TERM,)
+
+    def evaluate(self, value: int) -> int:
+        return abs(value)
+
+    def lower(self, builder: Builder, term: Sum) -> Sum | Result:
+        low, high = builder.bounds(term)
+        if low >= 0 or high <= 0:
+            return term if low >= 0 else -term
+        return Result(
+            span(0, max(-low, high)), lambda result: _greatest(builder, result, (term, -term))
+        )
+
+
+class Maximum(Function):
+    name, takes = "max", (TERMS,)
+
+    def evaluate(self, values: Sequence[int]) -> int | None:
+        return max(values, default=None)
+
+    def defined(self, builder: Builder, terms: Sequence[Sum]) -> Formula:
+        return TRUE if terms else FALSE
+
+    def lower(self, builder: Builder, terms: Sequence[Sum]) -> Sum | Result:
+        if len(terms) < 2:
+            return total(terms)
+        lows, highs = zip(*map(builder.bounds, terms), strict=True)
+        values = domains.covering([builder.domain(term) for term in terms])
+        return Result(
+            domains.clipped(values, max(lows), max(highs)),
+            lambda result: _greatest(builder, result, terms),
+        )
+
+
+class Minimum(Function):
+    name, takes = "min", (TERMS,)
+
+    def evaluate(self, values: Sequence[int]) -> int | None:
+        return min(values, default=None)
+
+    def defined(self, builder: Builder, terms: Sequence[Sum]) -> Formula:
+        return TRUE if terms else FALSE
+
+    def lower(self, builder: Builder, terms: Sequence[Sum]) -> Sum | Result:
+        if len(terms) < 2:
+            return total(terms)
+        lows, highs = zip(*map(builder.bounds, terms), strict=True)
+        values = domains.covering([builder.domain(term) for term in terms])
+        return Result(
+            domains.clipped(values, min(lows), min(highs)),
+            lambda result: _greatest(builder, -result, [-term for term in terms]),
+        )
+
+
+def _greatest(builder: Builder, result: Sum, terms: Sequence[Sum]) -> None:
+    builder.add(Max(builder.variable(result), builder.variables(terms)))
+
+
+def _check_length(bits: int) -> None:
+    if bits > MOST_BITS:
+        raise TooLarge(f"a product or a power has more than {MOST_BITS:,} bits")

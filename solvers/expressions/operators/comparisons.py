@@ -1,0 +1,99 @@
+"""Operators that compare a number with another, or with a set."""
+
+from solvers.expressions import domains
+from solvers.expressions.builder import Builder
+from solvers.expressions.language import RUNS, TERM, Predicate, Runs
+from solvers.expressions.terms import (
+    Formula,
+    Sum,
+    any_of,
+    at_least,
+    at_most,
+    between,
+    differ,
+    equal,
+)
+
+
+class Equal(Predicate):
+    name, takes = "eq", (TERM, TERM)
+
+    def evaluate(self, left: int, right: int) -> bool:
+        return left == right
+
+    def lower(self, builder: Builder, left: Sum, right: Sum) -> Formula:
+        return equal(left, right)
+
+
+class NotEqual(Predicate):
+    name, takes = "ne", (TERM, TERM)
+
+    def evaluate(self, left: int, right: int) -> bool:
+        return left != right
+
+    def lower(self, builder: Builder, left: Sum, right: Sum) -> Formula:
+        return differ(left, right)
+
+
+class Less(Predicate):
+    name, takes = "lt", (TERM, TERM)
+
+    def evaluate(self, left: int, right: int) -> bool:
+        return left < right
+
+    def lower(self, builder: Builder, left: Sum, right: Sum) -> Formula:
+        return at_most(left + 1, right)
+
+
+class AtMost(Predicate):
+    name, takes = "le", (TERM, TERM)
+
+    def evaluate(self, left: int, right: int) -> bool:
+        return left <= right
+
+    def lower(self, builder: Builder, left: Sum, right: Sum) -> Formula:
+        return at_most(left, right)
+
+
+class Greater(Predicate):
+    name, takes = "gt", (TERM, TERM)
+
+    def evaluate(self, left: int, right: int) -> bool:
+        return left > right
+
+    def lower(self, builder: Builder, left: Sum, right: Sum) -> Formula:
+        return at_least(left, right + 1)
+
+
+class AtLeast(Predicate):
+    name, takes = "ge", (TERM, TERM)
+
+    def evaluate(self, left: int, right: int) -> bool:
+        return left >= right
+
+    def lower(self, builder: Builder, left: Sum, right: Sum) -> Formula:
+        return at_least(left, right)
+
+
+class In(Predicate):
+    """A number is in a constant set."""
+
+    name, takes = "in", (TERM, RUNS)
+
+    def evaluate(self, value: int, runs: Runs) -> bool:
+        return any(low <= value <= high for low, high in runs)
+
+    def lower(self, builder: Builder, term: Sum, runs: Runs) -> Formula:
+        if len(runs) > 1:
+            term = builder.simple(term)
+        if len(term.terms) == 1 and sum(high - low for low, high in runs) <= 2 * len(runs):
+            return any_of(equal(term, value) for value in domains.from_runs(runs))
+        return any_of(between(term, low, high) for low, high in runs)
+
+    def require(self, builder: Builder, term: Sum, runs: Runs) -> None:
+        if len(runs) > 1:
+            parts = [domains.clipped(builder.domain(term), low, high) for low, high in runs]
+            if not any(part[domains.MOST_LISTED :] for part in parts):
+                allowed = tuple(value for part in parts for value in part)
+                return builder.narrow(builder.variable(term), allowed)
+        return super().require(builder, term, runs)
