@@ -37,6 +37,7 @@ OWN_MODEL = "solvers.engines.minizinc_own_model:OwnModel"
 FORMATS = {
     "dimacs": "solvers.adapters.dimacs:DimacsProgram",
     "flatzinc": "solvers.adapters.flatzinc:FlatZincProgram",
+    "xcsp3": "solvers.adapters.xcsp3:Xcsp3Program",
 }
 """The adapter for each value of the option `format` of `exec:`."""
 

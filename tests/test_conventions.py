@@ -1,9 +1,10 @@
-"""Programs that follow the competitions' conventions: real ones, and mocks that lie."""
+"""Programs that read DIMACS or FlatZinc: real ones, and mocks that lie."""
 
 import shlex
 from pathlib import Path
 
 import pytest
+from mock_programs import mock
 from support import CLASSIC, need_program
 from test_problems import (
     hold_optimum_to_brute_force,
@@ -32,14 +33,6 @@ SOLVED, COMPLETE = "-" * 10, "=" * 10
 def real(spec):
     need_program(spec.rpartition(":")[2].split()[0])
     return load(spec)
-
-
-def mock(options, printed="", then=""):
-    """The spec of a program that keeps its input and its arguments, and prints this."""
-    Path("printed.txt").write_text(printed.replace("|", "\n") + "\n")
-    script = 'for last; do :; done; cp "$last" input.txt; echo "" "$@" > words.txt; cat printed.txt'
-    Path("mock.sh").write_text(f"{script}\n{then}\n")
-    return f"exec:format={options}:{need_program('sh')} mock.sh {{in}}"
 
 
 @pytest.mark.parametrize("step", [15, pytest.param(1, marks=pytest.mark.slow)])
