@@ -54,14 +54,18 @@ def test_the_names_are_found_and_grids_are_counted(text, found):
 
 @pytest.mark.slow
 def test_boxes_may_be_oblong_and_the_smallest_is_derived():
-    solver = own("int: w; int: h; int: n = h * w;" + ZEROS, "box=h+w")
+    text = "int: w; int: h; int: n = h * w;" + ZEROS
     six = puzzle("123456456123231564" + "." * 18, Rules.classic(6))
+    assert "box=HEIGHT+WIDTH" in why_declined(own(text), six.rules, Task.ANY)
+    solver = own(text, "box=h+w")
+    assert why_declined(solver, six.rules, Task.ANY) is None
     assert solver.solve(six, "smallest").grids == [solutions(six)[0]]
 
 
 def test_it_is_declined_on_what_it_may_not_know():
     solver = own(NINE + ZEROS)
     assert why_declined(solver, CLASSIC, Task.COUNT) is None
+    assert Task.OPTIMAL not in solver.tasks
     assert "sizes=4" in why_declined(solver, Rules.classic(4), Task.ANY)
     assert "rules=latin" in why_declined(solver, Rules(9), Task.ANY)
     assert "rules=diagonal" in why_declined(solver, Rules(9, box=(3, 3), diagonal=True), Task.ANY)

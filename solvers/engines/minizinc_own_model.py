@@ -37,7 +37,8 @@ class OwnModel(Driver, Capabilities, Solver[Puzzle]):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self.tasks, self.rules = self.tasks or tuple(Task), self.rules or ("classic",)
+        self.tasks = self.tasks or (Task.ANY, Task.SMALLEST, Task.UNIQUE, Task.COUNT)
+        self.rules = self.rules or ("classic",)
         self._path = Path(self.model).absolute()
         if self._path.suffix != ".mzn" or not self._path.is_file():
             raise SpecError(f"option model must name a .mzn file that exists, not {self.model!r}")
@@ -48,6 +49,7 @@ class OwnModel(Driver, Capabilities, Solver[Puzzle]):
         self._interface: dict[str, Any] = json.loads(asked)
         if self._interface["method"] != "sat":
             raise SpecError(f"{self.model} has an objective, where Sudoku needs `solve satisfy`")
+        self._box_was_named = bool(self.box)
         self._find_arrays()
         self._find_numbers()
 
@@ -71,6 +73,8 @@ class OwnModel(Driver, Capabilities, Solver[Puzzle]):
         height, width = _box(rules)
         if len(self.box or ()) == 1 and (height != width or height * width != rules.size):
             return f"has one parameter for a box, which cannot make a grid of size {rules.size}"
+        if height != width and self.box and not self._box_was_named:
+            return "has two parameters for a box (say which is which with box=HEIGHT+WIDTH)"
         if rules.box and height != width and not (self.box or self.sizes):
             return f"may know only square boxes (if not, declare sizes={rules.size})"
         return None
