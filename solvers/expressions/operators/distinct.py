@@ -1,15 +1,32 @@
 """Operators that ask for values to differ, or to be the same."""
 
+from collections import Counter
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, pairwise
 from math import comb
+from typing import Any
 
 from solvers.expressions.builder import Builder
 from solvers.expressions.language import (
+    MATRIX,
+    NUMBERS,
+    ROWS,
     TERMS,
     Predicate,
+    Rows,
+    unequal_lengths,
 )
-from solvers.expressions.terms import Formula, Sum, all_of, differ
+from solvers.expressions.operators.counting import among, takers_by_value
+from solvers.expressions.terms import (
+    Formula,
+    Sum,
+    all_of,
+    any_of,
+    at_most,
+    differ,
+    equal,
+    total,
+)
 from solvers.model import AllDifferent
 
 
@@ -27,3 +44,54 @@ class Distinct(Predicate):
         if len(terms) > 1:
             variables, offsets = zip(*map(builder.shifted, terms), strict=True)
             builder.add(AllDifferent(variables, offsets if any(offsets) else ()))
+
+
+class DistinctExcept(Predicate):
+    """No value occurs twice, but for the listed ones."""
+
+    name, takes = "alldifferent_except", (TERMS, NUMBERS)
+
+    def evaluate(self, values: Sequence[int], free: Sequence[int]) -> bool:
+        return all(times == 1 or value in free for value, times in Counter(values).items())
+
+    def lower(self, builder: Builder, terms: Sequence[Sum], free: Sequence[int]) -> Formula:
+        terms = [builder.simple(term) for term in terms]
+        if (takers := takers_by_value(builder, terms, free)) is not None:
+            return all_of(
+                at_most(total(map(builder.indicator, each)), 1) for each in takers if len(each) > 1
+            )
+        builder.afford(comb(len(terms), 2))
+        return all_of(any_of((differ(a, b), among(a, free))) for a, b in combinations(terms, 2))
+
+
+class DistinctRows(Predicate):
+    """No row occurs twice, but for the listed ones."""
+
+    name, takes = "alldifferent_rows", (MATRIX, ROWS)
+
+    def misuse(self, rows: Any, free: Any) -> str | None:
+        return unequal_lengths(*rows, *free)
+
+    def evaluate(self, rows: Rows, free: Rows) -> bool:
+        return all(times == 1 or row in free for row, times in Counter(rows).items())
+
+    def lower(self, builder: Builder, rows: Sequence[Sequence[Sum]], free: Rows) -> Formula:
+        builder.afford(comb(len(rows), 2))
+        return all_of(
+            any_of([*map(differ, one, other), *(all_of(map(equal, one, row)) for row in free)])
+            for one, other in combinations(rows, 2)
+        )
+
+
+class AllEqual(Predicate):
+    """The values are the same, leaving aside the listed ones."""
+
+    name, takes = "allequal", (TERMS, NUMBERS)
+
+    def evaluate(self, values: Sequence[int], free: Sequence[int]) -> bool:
+        return len(set(values) - set(free)) <= 1
+
+    def lower(self, builder: Builder, terms: Sequence[Sum], free: Sequence[int]) -> Formula:
+        if not free:
+            return all_of(equal(*pair) for pair in pairwise(terms))
+        return at_most(builder.apply("nvalues", terms, free), 1)
