@@ -253,3 +253,13 @@ def test_a_copy_of_a_built_in_family_is_a_plugin(monkeypatch):
         read_blocks('{"family": "rulers", "size": 4}')
     plugins.load("rulers.py", pytest.fail)
     assert [each.family for each in read_puzzles('{"family": "rulers", "size": 4}')] == ["rulers"]
+
+
+def test_a_cpmpy_model_goes_wherever_a_puzzle_does():
+    cpmpy = pytest.importorskip("cpmpy")
+    model = cpmpy.Model(cpmpy.intvar(1, 3, name="x") != 2)
+    read = harness.read([model, Queens(4), Queens(4).problem])
+    assert [each.family for each in read] == ["cpmpy", "queens", "primitives"]
+    assert harness.read(model) == read[:1]
+    with pytest.raises(InputError, match="input:2: the CPMpy model has no variables"):
+        harness.read([model, cpmpy.Model()])

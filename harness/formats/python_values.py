@@ -12,11 +12,12 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from harness.formats.inputs import Input, Inputs
+from harness.formats.instances.cpmpy_models import from_cpmpy, is_cpmpy_model
 from harness.formats.options import ReadOptions
 from harness.formats.printable import printable
 from harness.formats.read import ReadRun, Suites, find_input, read_stream
 from harness.records.blocks import AnyBlock, Block
-from harness.records.errors import HarnessError
+from harness.records.errors import HarnessError, InputError
 from solvers import Batch, Instance, Puzzle, Rules
 from solvers.families.primitives import Primitives
 from solvers.model import Problem
@@ -69,20 +70,17 @@ def _is_nine_by_nine_batch(array: np.ndarray, options: ReadOptions) -> bool:
 
 
 def _is_problem(item: object) -> bool:
-    if not type(item).__module__.startswith("cpmpy"):
-        return isinstance(item, Instance | Problem)
-    from harness.formats.instances.cpmpy_models import is_cpmpy_model  # type: ignore[import-not-found,import-untyped,unused-ignore]
-
-    return bool(is_cpmpy_model(item))
+    return isinstance(item, Instance | Problem) or is_cpmpy_model(item)
 
 
-def as_instance(problem: Any) -> Instance:
-    """An `Instance`, a `Problem` or a CPMpy model, as an instance."""
-    if isinstance(problem, Instance | Problem):
-        return Primitives.of(problem) if isinstance(problem, Problem) else problem
-    from harness.formats.instances.cpmpy_models import from_cpmpy  # type: ignore[import-not-found,import-untyped,unused-ignore]
-
-    return from_cpmpy(problem)  # type: ignore[no-any-return,unused-ignore]
+def as_instance(problem: Any, number: int = 1) -> Instance:
+    """An `Instance`, a `Problem` or a CPMpy model, as an instance. An error gives its `number`."""
+    if isinstance(problem, Instance):
+        return problem
+    try:
+        return Primitives.of(problem) if isinstance(problem, Problem) else from_cpmpy(problem)
+    except ValueError as error:
+        raise InputError("input", number, str(error)) from None
 
 
 def _kind(item: object) -> str:
@@ -102,8 +100,8 @@ def _from_items(
     if kind == "puzzle":
         yield Input("the Puzzle objects", Block.of(items, "input"))
     elif kind == "problem":
-        instances = map(as_instance, items)
-        blocks = (Block.of_instance(each, "input", n) for n, each in enumerate(instances, 1))
+        numbered = enumerate(items, 1)
+        blocks = (Block.of_instance(as_instance(each, n), "input", n) for n, each in numbered)
         yield Input("the problems", blocks)
     elif kind == "name":
         yield from (each for item in items for each in _inputs(item, options, suites, read_run))
