@@ -1,18 +1,22 @@
 """OR-Tools CP-SAT. Its two models are in `cpsat_models`."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from solvers.encodings.booleans import BOOLEAN_LINEAGE, ENCODED, check_domains
-from solvers.engines.cpsat_models import Model, on_booleans, on_integers
+from solvers.engines.cpsat_models import Model, check_numbers, on_booleans, on_integers
+from solvers.engines.cpsat_parameters import as_text_format, objection
 from solvers.engines.packages import installed_version
-from solvers.interface import Answer, Improved, Structure, Task
-from solvers.model import AllDifferent, Clause, Linear, Problem, Table
+from solvers.errors import GaveUp, SpecError
+from solvers.instance import Instance
+from solvers.interface import DERIVED_SMALLEST, Answer, Improved, Structure, Task
+from solvers.model import AllDifferent, Clause, Goal, Linear, Problem, Table
 from solvers.model.primitives import PRIMITIVES
+from solvers.options import ENGINE_PARAMETERS, option_names
 from solvers.problem_solver import ProblemSolver, lowered
-from solvers.sudoku.puzzle import Puzzle
+from solvers.sudoku.puzzle import Puzzle, Rules
 
 WIDEST_BOOLEAN_DOMAIN = 100
 Solution = tuple[int, ...]
@@ -23,27 +27,48 @@ class CpSat(ProblemSolver[Model | None]):
     """OR-Tools CP-SAT, on pruned Booleans or on integers with AllDifferent."""
 
     model: Literal["auto", "bool", "alldiff"] = "auto"
-    """`auto` takes the faster: `alldiff` where there is arithmetic, and otherwise `bool`."""
+    """`auto` takes `bool` to fill in distinct values without arithmetic, and else `alldiff`."""
     lean: bool | None = None
-    """No presolve, probing, symmetry or linearization. Unless set, on for `bool` alone."""
+    """No presolve, probing, symmetry or linearization. Unless set, on for `bool` on such a task."""
     workers: int = 1
     seed: int = 0
+    parameters: Mapping[str, str] = field(default_factory=dict, metadata=ENGINE_PARAMETERS)
+    """Any field of CP-SAT's SatParameters. These prevail over the options above."""
+
+    def __post_init__(self) -> None:
+        if self.parameters and (reason := objection(self._solver(lean=False))):
+            raise SpecError(f"CP-SAT refuses these options: {reason}")
 
     @property
     def engine(self) -> str:
         return "cpsat"
 
     def lineages(self, rules: Structure, task: Task) -> frozenset[str]:
-        own = super().lineages(rules, task)
-        return own | {BOOLEAN_LINEAGE} if self._uses_booleans(lowered(rules, task)) else own
+        names = {BOOLEAN_LINEAGE} if self._uses_booleans(lowered(rules, task)) else set()
+        if task is Task.SMALLEST and self.parameters:
+            names.add(DERIVED_SMALLEST)
+        return super().lineages(rules, task) | names
 
     def version(self) -> str:
         return installed_version("ortools", "ortools.sat.python.cp_model")
+
+    def declines(self, rules: Rules, task: Task) -> str | None:
+        return self._cannot_enumerate(task) or super().declines(rules, task)
+
+    def declines_instance(self, instance: Instance, task: Task) -> str | None:
+        return self._cannot_enumerate(task) or super().declines_instance(instance, task)
+
+    def _cannot_enumerate(self, task: Task) -> str | None:
+        if not self.parameters or task in (Task.ANY, Task.OPTIMAL):
+            return None
+        reason = objection(_enumerating(self._solver(lean=False)))
+        return reason and f"cannot count solutions with these options: {reason}"
 
     def primitives(self, problem: Problem) -> frozenset[type]:
         return ENCODED if self.model == "bool" else PRIMITIVES
 
     def check_size(self, problem: Problem) -> None:
+        check_numbers(problem)
         if self._uses_booleans(problem):
             check_domains(problem)
 
@@ -53,23 +78,29 @@ class CpSat(ProblemSolver[Model | None]):
     def _uses_booleans(self, problem: Problem) -> bool:
         if self.model != "auto":
             return self.model == "bool"
-        return max(map(len, problem.domains), default=0) <= WIDEST_BOOLEAN_DOMAIN and all(
-            isinstance(each, AllDifferent | Clause | Table)
-            or (isinstance(each, Linear) and len(each.variables) <= 2)
-            for each in problem.constraints
+        return (
+            _fills_in_distinct_values(problem)
+            and not any(domain[WIDEST_BOOLEAN_DOMAIN:] for domain in problem.domains)
+            and all(
+                isinstance(each, AllDifferent | Clause | Table)
+                or (isinstance(each, Linear) and len(each.variables) <= 2)
+                for each in problem.constraints
+            )
         )
 
     def search(self, model: Model | None, limit: int) -> Answer:
-        return _solve(model, self._solver(model), limit) if model else Answer(0)
+        return _solve(model, self._solver(self._is_lean(model)), limit) if model else Answer(0)
 
     def smallest(self, model: Model | None, puzzle: Puzzle | Problem) -> Answer:
         from ortools.sat.python import cp_model
 
         if model is None:
             return Answer(0)
+        if self.parameters:  # Many of them could change the order of a fixed search.
+            return super().smallest(model, puzzle)
         value = cp_model.SELECT_MAX_VALUE if model.boolean else cp_model.SELECT_MIN_VALUE
         model.cp.add_decision_strategy(model.shown, cp_model.CHOOSE_FIRST, value)
-        solver = self._solver(model)
+        solver = self._solver(self._is_lean(model))
         solver.parameters.search_branching = cp_model.FIXED_SEARCH
         solver.parameters.num_workers = 1
         # Both may discard the smallest solution so long as they keep another.
@@ -82,40 +113,66 @@ class CpSat(ProblemSolver[Model | None]):
         assert puzzle.objective
         if model is None:
             return Answer(0)
-        model.cp.minimize(puzzle.objective.goal.sign * model.objective)
-        return _optimise(model, self._solver(model), improved)
+        return _optimise(model, self._solver(self._is_lean(model)), puzzle.objective.goal, improved)
 
-    def _solver(self, model: Model) -> Any:
+    def _is_lean(self, model: Model) -> bool:
+        if self.lean is not None:
+            return self.lean
+        return model.boolean and _fills_in_distinct_values(model.problem)
+
+    def _solver(self, lean: bool) -> Any:
         from ortools.sat.python import cp_model
 
         solver = cp_model.CpSolver()
         solver.parameters.num_workers = self.workers
         solver.parameters.random_seed = self.seed
         solver.parameters.catch_sigint_signal = False
-        if model.boolean if self.lean is None else self.lean:
+        solver.parameters.absolute_gap_limit = 0  # A gap is a float, too coarse for 17 digits.
+        if lean:
             solver.parameters.cp_model_presolve = False
             solver.parameters.cp_model_probing_level = 0
             solver.parameters.symmetry_level = 0
             solver.parameters.linearization_level = 0
+        if self.parameters:
+            text = as_text_format(self.parameters, option_names(type(self)))
+            if not solver.parameters.merge_text_format(text):
+                raise SpecError(f"CP-SAT cannot read these options: {text}")
         return solver
 
 
-def _optimise(model: Model, solver: Any, improved: Improved) -> Answer:
+def _fills_in_distinct_values(problem: Problem) -> bool:
+    """Whether it is like Sudoku, where presolve takes longer than the search that it saves."""
+    return not problem.objective and any(type(c) is AllDifferent for c in problem.constraints)
+
+
+def _enumerating(solver: Any) -> Any:
+    solver.parameters.enumerate_all_solutions = True
+    solver.parameters.num_workers = 1  # Enumeration is sequential.
+    return solver
+
+
+def _optimise(model: Model, solver: Any, goal: Goal, improved: Improved) -> Answer:
     from ortools.sat.python import cp_model
+
+    best: list[Sequence[int]] = []
 
     class Reporter(cp_model.CpSolverSolutionCallback):
         def on_solution_callback(self) -> None:
-            improved(model.decode(list(self.response_proto.solution)))
+            solution = model.decode(list(self.response_proto.solution))
+            if not best or goal.sign * solution[-1] < goal.sign * best[0][-1]:
+                best[:] = [solution]
+                improved(solution)
 
+    model.cp.minimize(goal.sign * model.objective)
     status = solver.solve(model.cp, Reporter())
     if status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
-        raise RuntimeError(f"CP-SAT stopped with the status {solver.status_name(status)}")
-    best = (
-        [model.decode(list(solver.response_proto.solution))] if status == cp_model.OPTIMAL else []
-    )
-    return Answer(
-        len(best), best, {"conflicts": solver.num_conflicts, "branches": solver.num_branches}
-    )
+        raise _stopped_early(solver, status)
+    # CP-SAT also calls a solution optimal if it is just within a gap that the user allowed.
+    allows_gap = solver.parameters.absolute_gap_limit or solver.parameters.relative_gap_limit
+    is_at_bound = solver.best_objective_bound == solver.objective_value
+    if best and allows_gap and not (is_at_bound and abs(solver.objective_value) < 2**53):
+        raise GaveUp("CP-SAT stopped within its gap limit, and has not shown an optimum")
+    return Answer(len(best), best, _effort(solver))
 
 
 def _solve(model: Model, solver: Any, limit: int) -> Answer:
@@ -125,7 +182,8 @@ def _solve(model: Model, solver: Any, limit: int) -> Answer:
     """
     from ortools.sat.python import cp_model
 
-    found: dict[Solution, Sequence[int]] = {}
+    found: dict[Solution, None] = {}
+    first_two: list[Sequence[int]] = []
     effort, forbidden = Counter[str](), 0
 
     class Collector(cp_model.CpSolverSolutionCallback):
@@ -133,23 +191,34 @@ def _solve(model: Model, solver: Any, limit: int) -> Answer:
 
         def on_solution_callback(self) -> None:
             values = tuple(self.response_proto.solution)
-            shown = values[: len(model.shown)]
-            self.repeated |= shown in found
-            found[shown] = model.decode(values)
+            if (shown := values[: len(model.shown)]) in found:
+                self.repeated = True
+            elif len(found) < limit:
+                found[shown] = None
+                first_two.extend([model.decode(values)] if len(found) <= 2 else [])
             if self.repeated or len(found) >= limit:
                 self.stop_search()
 
     if limit > 1:
-        solver.parameters.enumerate_all_solutions = True
-        solver.parameters.num_workers = 1  # Enumeration is sequential.
+        _enumerating(solver)
     while True:
         status = solver.solve(model.cp, collector := Collector())
-        effort.update(conflicts=solver.num_conflicts, branches=solver.num_branches)
+        effort.update(_effort(solver))
         if len(found) >= limit or not model.shown or not collector.repeated:
             break
         model.cp.add_forbidden_assignments(model.shown, list(found)[forbidden:])
         forbidden = len(found)
     exhausted = status in (cp_model.OPTIMAL, cp_model.INFEASIBLE) or collector.repeated
     if len(found) < limit and not exhausted:
-        raise RuntimeError(f"CP-SAT stopped with the status {solver.status_name(status)}")
-    return Answer.collect(found.values(), limit).with_stats(**effort)
+        raise _stopped_early(solver, status)
+    return Answer(len(found), [tuple(each) for each in first_two], dict(effort))
+
+
+def _effort(solver: Any) -> dict[str, int]:
+    return {"conflicts": solver.num_conflicts, "branches": solver.num_branches}
+
+
+def _stopped_early(solver: Any, status: Any) -> Exception:
+    if solver.status_name(status) == "MODEL_INVALID":
+        return RuntimeError(f"CP-SAT refused the model: {solver.solution_info()}")
+    return GaveUp("CP-SAT stopped at one of its own limits")

@@ -1,8 +1,9 @@
 """A problem as a CP-SAT model: on the shared Boolean encoding, or on integers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 from typing import Any
 
 from solvers.encodings.booleans import encode
@@ -17,8 +18,13 @@ from solvers.model import (
     Problem,
     Product,
     Table,
+    TooLarge,
 )
 from solvers.model.primitives import RELATIONS
+
+LARGEST_NUMBER = 2**62 - 1
+"""CP-SAT counts in 64 bits, and keeps half of their range in reserve."""
+MOST_SEPARATE_VALUES = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -29,7 +35,9 @@ class Model:
     decode: Callable[[Sequence[int]], Sequence[int]]
     """From the values of all the model's variables to those of `problem.reported`."""
     objective: Any
+    """An expression that rises and falls with the objective."""
     boolean: bool
+    problem: Problem
 
 
 def on_booleans(problem: Problem) -> Model | None:
@@ -56,63 +64,122 @@ def on_booleans(problem: Problem) -> Model | None:
         holds = cp.add(added == total if each.exact else added <= total)
         holds.only_enforce_if(literals(each.only_if))
     objectives = encoding.booleans[problem.objective.variable] if problem.objective else {}
+    lowest = min(objectives, default=0)
     return Model(
         cp,
         booleans[1 : encoding.shown.stop],
         lambda truths: encoding.decode(b for b in encoding.reported if truths[b - 1]),
-        LinearExpr.weighted_sum(literals([*objectives.values()]), [*objectives]),
+        LinearExpr.weighted_sum(literals([*objectives.values()]), [v - lowest for v in objectives]),
         boolean=True,
+        problem=problem,
     )
 
 
 def on_integers(problem: Problem) -> Model:
+    """A variable with one value is a constant, and one with two is a Boolean, scaled.
+
+    Advice on branching is left out: CP-SAT's own search was no faster for having it.
+    """
     from ortools.sat.python.cp_model import CpModel, LinearExpr
 
-    cp = CpModel()
-    x = [_new_integer(cp, domain) for domain in problem.domains]
+    cp, domains = CpModel(), problem.domains
+    own = {v: _new_variable(cp, domain) for v, domain in enumerate(domains) if len(domain) > 1}
+    x = [_expression(own.get(variable), domain) for variable, domain in enumerate(domains)]
 
     @cache
     def boolean(literal: Literal) -> Any:
-        if not literal.equal:
+        variable, value, equal = literal
+        if value not in domains[variable] or variable not in own:
+            return (value in domains[variable]) == equal
+        if not equal:
             return ~boolean(~literal)
+        if len(domains[variable]) == 2:
+            return own[variable] if value == domains[variable][1] else ~own[variable]
         has_value = cp.new_bool_var("")
-        cp.add(x[literal.variable] == literal.value).only_enforce_if(has_value)
-        cp.add(x[literal.variable] != literal.value).only_enforce_if(~has_value)
+        cp.add(x[variable] == value).only_enforce_if(has_value)
+        cp.add(x[variable] != value).only_enforce_if(~has_value)
         return has_value
 
     for constraint in problem.constraints:
         match constraint:
-            case AllDifferent(terms=terms):
-                cp.add_all_different([x[v] + offset if offset else x[v] for v, offset in terms])
+            case Clause(literals):
+                cp.add_bool_or(list(map(boolean, literals)))
             case Linear(variables, weights, relation, total, only_if):
                 added = LinearExpr.weighted_sum([x[v] for v in variables], weights)
                 holds = cp.add(RELATIONS[relation](added, total))
-                holds.only_enforce_if([boolean(literal) for literal in only_if])
-            case Clause(literals):
-                cp.add_bool_or([boolean(literal) for literal in literals])
+                if only_if:
+                    holds.only_enforce_if(list(map(boolean, only_if)))
+            case AllDifferent(terms=terms):
+                cp.add_all_different([x[v] + offset if offset else x[v] for v, offset in terms])
             case Table(variables, rows, allowed):
                 add = cp.add_allowed_assignments if allowed else cp.add_forbidden_assignments
                 add([x[v] for v in variables], rows)
-            case Element(result, items, index, first) if items:
+            case Element(result, items, index, first) if items and index in own:
                 cp.add_element(x[index] - first, [x[item] for item in items], x[result])
-            case Element():
-                cp.add_bool_or([])
+            case Element(result, items, index, first):
+                place = domains[index][0] - first
+                cp.add(0 <= place < len(items) and x[result] == x[items[place]])
             case Max(result, variables):
                 cp.add_max_equality(x[result], [x[v] for v in variables])
             case Product(result, left, right):
                 cp.add_multiplication_equality(x[result], [x[left], x[right]])
+
+    def value_of(variable: int, values: Sequence[int]) -> int:
+        value = values[own[variable].index] if variable in own else 0
+        return domains[variable][value] if len(domains[variable]) <= 2 else value
+
     return Model(
         cp,
-        x[: problem.shown],
-        lambda values: [values[variable] for variable in problem.reported],
-        problem.objective and x[problem.objective.variable],
+        [each for variable, each in own.items() if variable < problem.shown],
+        lambda values: [value_of(variable, values) for variable in problem.reported],
+        own.get(problem.objective.variable, 0) if problem.objective else 0,
         boolean=False,
+        problem=problem,
     )
 
 
-def _new_integer(cp: Any, domain: Domain) -> Any:
+def _new_variable(cp: Any, domain: Domain) -> Any:
+    if len(domain) == 2:
+        return cp.new_bool_var("")
     if len(domain) > domain[-1] - domain[0]:
         return cp.new_int_var(domain[0], domain[-1], "")
     from ortools.sat.python import cp_model
 
     return cp.new_int_var_from_domain(cp_model.Domain.from_values(list(domain)), "")
+
+
+def _expression(variable: Any, domain: Domain) -> Any:
+    if len(domain) == 2 and tuple(domain) != (0, 1):
+        return variable * (domain[1] - domain[0]) + domain[0]
+    return domain[0] if variable is None else variable
+
+
+def check_numbers(problem: Problem) -> None:
+    """Raise `TooLarge` if CP-SAT could not hold some number, or would have to list too many."""
+    for what, number in _largest_numbers(problem):
+        if number > LARGEST_NUMBER:
+            raise TooLarge(f"it takes numbers below 2^62, and {what} can reach {number:,}")
+    for domain in problem.domains:
+        if isinstance(domain, range) and domain.step > 1 and len(domain) > MOST_SEPARATE_VALUES:
+            raise TooLarge(
+                f"it takes no domain of more than {MOST_SEPARATE_VALUES:,} separate values, and "
+                f"one has {len(domain):,}"
+            )
+
+
+def _largest_numbers(problem: Problem) -> Iterator[tuple[str, int]]:
+    largest = [max(-domain[0], domain[-1]) for domain in problem.domains]
+    yield "a variable", max(largest, default=0)
+    yield "the sum of all its variables", sum(largest)
+    for constraint in problem.constraints:
+        match constraint:
+            case Linear(terms=terms, total=total):
+                yield "a sum", abs(total) + sum(abs(w) * (largest[v] or 1) for v, w in terms)
+            case AllDifferent(terms=terms):
+                yield "an offset", max((largest[v] + abs(shift) for v, shift in terms), default=0)
+            case Table(_, rows):
+                yield "a table", max(map(abs, chain.from_iterable(rows)), default=0)
+            case Element(index=index, first=first):
+                yield "an index", largest[index] + abs(first)
+            case Product(_, left, right):
+                yield "a product", largest[left] * largest[right]

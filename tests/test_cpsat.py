@@ -1,0 +1,126 @@
+"""CP-SAT's choice of model, its own parameters, and the numbers that it can hold."""
+
+from random import Random
+
+import pytest
+from support import CLASSIC, backend
+
+from solvers import SpecError, Task, load
+from solvers.encodings.booleans import BOOLEAN_LINEAGE
+from solvers.errors import GaveUp
+from solvers.families.golomb import Golomb
+from solvers.families.knapsack import Knapsack
+from solvers.families.queens import Queens
+from solvers.interface import DERIVED_SMALLEST, why_declined
+from solvers.model import (
+    AllDifferent,
+    Clause,
+    Element,
+    Goal,
+    Linear,
+    Literal,
+    Objective,
+    Problem,
+    Product,
+    Table,
+    TooLarge,
+    Variables,
+)
+from solvers.options import option_values
+
+
+def test_a_two_valued_variable_is_one_boolean_and_a_fixed_one_is_none():
+    clause = Clause([Literal(0, 1), Literal(1, 3), Literal(3, 2)])
+    twice = Linear.less(2, 1, only_if=[~Literal(3, 2), Literal(0, 0)])
+    problem = Problem.of(Variables([(0, 1), (3, 9), (7,), range(5)]), [clause, twice])
+    variables = backend("cpsat").build(problem).cp.proto.variables
+    assert [list(each.domain) for each in variables] == [[0, 1], [0, 1], [0, 4], [0, 1]]
+
+
+def test_only_a_puzzle_of_distinct_values_goes_onto_booleans():
+    assert BOOLEAN_LINEAGE in backend("cpsat").lineages(Queens(6), Task.ANY)
+    assert BOOLEAN_LINEAGE not in backend("cpsat").lineages(Golomb(3), Task.OPTIMAL)
+
+
+def test_parameters_reach_the_engine_and_are_recorded():
+    solver = load("cpsat:lean=true,linearization_level=2,search_branching=lp_search,use_lns=no")
+    parameters = solver._solver(lean=True).parameters
+    assert (parameters.linearization_level, parameters.use_lns) == (2, False)
+    assert parameters.search_branching.name == "LP_SEARCH"
+    assert option_values(solver)["linearization_level"] == "2"
+    assert DERIVED_SMALLEST in solver.lineages(CLASSIC, Task.SMALLEST)
+
+
+@pytest.mark.parametrize(
+    ("option", "message"),
+    [
+        ("linearisation_level=2", "Did you mean 'linearization_level'"),
+        ("wokers=2", "Did you mean 'workers'"),
+        ("linearization_level=high", "must be a whole number"),
+        ("linearization_level=99999999999", "nearer to 0"),
+        ("use_lns=perhaps", "must be true or false"),
+        ("search_branching=fixed_serch", "Did you mean 'FIXED_SEARCH'"),
+        ("max_time_in_seconds=-1", "CP-SAT refuses .*max_time_in_seconds"),
+        ("enumerate_all_solutions=true", "the task decides it"),
+    ],
+)
+def test_a_wrong_parameter_is_refused_at_once(option, message):
+    with pytest.raises(SpecError, match=message):
+        load(f"cpsat:{option}")
+
+
+@pytest.mark.parametrize(
+    ("option", "task"),
+    [
+        ("max_time_in_seconds=0", "any"),
+        ("max_time_in_seconds=0", "smallest"),
+        ("max_number_of_conflicts=1", "count"),
+        ("stop_after_first_solution=true", "count"),
+        ("stop_after_first_solution=true", "optimal"),
+        ("stop_after_presolve=true", "optimal"),
+        ("relative_gap_limit=0.9", "optimal"),
+        ("absolute_gap_limit=30", "optimal"),
+    ],
+)
+def test_a_search_that_was_cut_short_claims_nothing(option, task):
+    with pytest.raises(GaveUp):
+        load(f"cpsat:{option}").solve(Golomb(7) if task == "optimal" else Queens(8), task)
+
+
+def test_a_wide_gap_does_not_hide_an_optimum_that_was_shown():
+    knapsack = Knapsack.generate(5, 1.0, Random(1))
+    answer = load("cpsat:relative_gap_limit=0.0001").solve(knapsack, "optimal")
+    assert answer.grids[0][-1] == sum(knapsack.profits)
+
+
+def test_parameters_that_rule_out_enumeration_decline_only_that():
+    solver = load("cpsat:interleave_search=true")
+    assert "cannot count solutions" in why_declined(solver, Queens(6), Task.COUNT)
+    assert why_declined(solver, CLASSIC, Task.ANY) is None
+
+
+@pytest.mark.parametrize(
+    ("domains", "constraint"),
+    [
+        ([range(2**70)] * 2, Linear.less(0, 1)),
+        ([range(2**61)] * 9, Linear.less(0, 1)),
+        ([range(0, 10**9, 2)] * 2, Linear.less(0, 1)),
+        ([range(2**40)] * 2, Linear((0, 1), (2**40, 1), "<=", 5)),
+        ([range(5)] * 2, Linear((0, 1), (1, 1), "<=", 10**30)),
+        ([range(2**40)] * 3, Product(0, 1, 2)),
+        ([range(5)] * 2, Table((0, 1), [(1, 10**30)])),
+        ([range(5)] * 2, AllDifferent((0, 1), (0, 10**30))),
+        ([range(5)] * 2, Element(0, (0, 1), 1, first=10**30)),
+    ],
+)
+def test_numbers_that_it_cannot_hold_are_declined(domains, constraint):
+    with pytest.raises(TooLarge):
+        backend("cpsat").check_size(Problem.of(Variables(domains), [constraint]))
+
+
+def test_an_objective_beyond_the_precision_of_a_float_is_exact():
+    domains = [range(2**59, 2**59 + 40)] * 2 + [range(4)]
+    parts = [Linear((0, 1, 2), (1, -1, 3), "==", -2), Objective(0, Goal.MAXIMISE)]
+    solver, problem = backend("cpsat"), Problem.of(Variables(domains), parts)
+    solver.check_size(problem)
+    assert solver.solve(problem, "optimal").grids[0][-1] == 2**59 + 37
