@@ -26,13 +26,14 @@ LIMIT = 12
 OTHER_MODELS = [
     "cpsat:model=alldiff",
     "cpsat:model=bool",
+    "cpsat:linearization_level=2",
     "sat:engine=cadical195,prune=false",
     "z3:model=int",
     "z3:sums=native",
     "solvers.engines.plain_cnf:PlainCnf",
 ]
 SLOW = ("minizinc", "z3", "highs")
-REPORTING = tuple(os.environ.get("REPORTING", "cpsat sat solvers.engines.plain_cnf").split())
+SHOWN_ONLY = ("table", "constraint", "z3", "highs")
 SPECS = [
     pytest.param(spec, marks=[pytest.mark.slow] * spec.startswith(SLOW))
     for spec in [*BUILT_IN, *OTHER_MODELS]
@@ -101,7 +102,7 @@ def hold_optimum_to_brute_force(solver, problem, reports):
 
 @pytest.mark.parametrize("spec", SPECS)
 def test_objectives_and_witnessed_variables(spec):
-    if not spec.startswith(REPORTING):
+    if spec.startswith(SHOWN_ONLY):
         pytest.skip("it gives only the shown variables")
     solver, tasks = backend(spec), [Task.COUNT, Task.SMALLEST, Task.ANY, Task.COUNT, Task.UNIQUE]
     cases = problems_with_objectives()[:: 3 if spec == "minizinc" else 1]
@@ -117,10 +118,11 @@ def test_random_mixes_of_rules(spec):
     hold_to_brute_force(solver, mixes())
 
 
-def test_the_clauses_for_long_sums_allow_every_solution_and_no_other():
+@pytest.mark.parametrize("spec", ["sat", "solvers.engines.plain_cnf:PlainCnf"])
+def test_the_clauses_for_long_sums_allow_every_solution_and_no_other(spec):
     random = Random(4)
     for problem in (random_sum(random) for _ in range(40 * ROUNDS)):
-        assert backend("sat").solve(problem, "count", 3**7).count == len(solutions_of(problem)), (
+        assert backend(spec).solve(problem, "count", 3**7).count == len(solutions_of(problem)), (
             problem
         )
 

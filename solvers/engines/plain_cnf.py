@@ -5,14 +5,15 @@ other. This file must therefore import nothing from `solvers.encodings`, take ev
 without a shared rewrite, and prune no domain.
 """
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import combinations, count, product
+from itertools import combinations, count, pairwise, product
 from math import inf
 from typing import Any
 
 from solvers.engines.packages import installed_version
-from solvers.interface import Answer
+from solvers.interface import Answer, Improved
 from solvers.model import (
     AllDifferent,
     Clause,
@@ -54,6 +55,8 @@ class PlainCnf(ProblemSolver[Problem]):
 
     def check_size(self, problem: Problem) -> None:
         domains = problem.domains
+        if any(domain[MOST_ENTRIES:] for domain in domains):
+            raise TooLarge(f"it takes no domain of more than {MOST_ENTRIES:,} values")
         entries = sum(map(len, domains)) + sum(_entries(c, domains) for c in problem.constraints)
         if entries > MOST_ENTRIES:
             raise TooLarge(
@@ -84,6 +87,17 @@ class PlainCnf(ProblemSolver[Problem]):
             formula.add([formula.has(variable, best[variable])])
         return Answer(1, [best])
 
+    def optimise(self, model: Problem, puzzle: Problem, improved: Improved) -> Answer:
+        """Demand a better solution until there is none, without the loop that backends share."""
+        assert model.objective
+        formula, best = Formula(model), []
+        variable, sign = model.objective.variable, model.objective.goal.sign
+        while found := formula.solve():
+            improved(found)
+            best = [found]
+            formula.add([formula.at_most(variable, sign, sign * found[-1] - 1)])
+        return Answer(len(best), best)
+
 
 class Formula:
     """The direct encoding of a problem, inside a CaDiCaL of its own."""
@@ -96,22 +110,50 @@ class Formula:
         self.add = self._sat.add_clause
         self._false = next(self._fresh)
         self.add([-self._false])
-        self.choices = [dict(zip(domain, self._fresh, strict=False)) for domain in problem.domains]
-        for choices in self.choices:
-            self.add(booleans := list(choices.values()))
-            self._at_most_one(booleans)
+        self._domains = problem.domains
+        self._ladders: dict[int, list[int]] = {}
+        self.choices = [self._new_choices(domain) for domain in problem.domains]
         for constraint in problem.constraints:
             self._encode(constraint)
 
     def has(self, variable: int, value: int) -> int:
         return self.choices[variable].get(value, self._false)
 
+    def at_most(self, variable: int, weight: int, bound: int) -> int:
+        """The Boolean which says that the variable times the weight is at most the bound."""
+        if weight < 0:
+            return -self.at_most(variable, -weight, -bound - 1)
+        return -self._ladder(variable)[bisect_right(self._domains[variable], bound // weight)]
+
     def solve(self, *assumed: int) -> list[int] | None:
         """The values of the reported variables in some solution, if there is one."""
         if not self._sat.solve(assumed):
             return None
-        signed, reported = self._sat.get_model(), [self.choices[v] for v in self._reported]
-        return [value for each in reported for value, true in each.items() if signed[true - 1] > 0]
+        true = set(self._sat.get_model())  # It leaves out a Boolean that stands in no clause.
+        pairs = (pair for variable in self._reported for pair in self.choices[variable].items())
+        return [value for value, chosen in pairs if (abs(chosen) in true) == (chosen > 0)]
+
+    def _new_choices(self, domain: Domain) -> Choices:
+        """Two values share one Boolean, so that a formula of clauses stays as it is."""
+        if len(domain) == 2:
+            return {domain[0]: -(is_higher := next(self._fresh)), domain[1]: is_higher}
+        choices = dict(zip(domain, self._fresh, strict=False))
+        self.add(booleans := list(choices.values()))
+        self._at_most_one(booleans)
+        return choices
+
+    def _ladder(self, variable: int) -> list[int]:
+        """For each value, a Boolean that says that the variable has it or more; then false."""
+        if variable not in self._ladders:
+            booleans = list(self.choices[variable].values())
+            ladder = [-self._false, *(next(self._fresh) for _ in booleans[1:]), self._false]
+            for chosen, (step, next_step) in zip(booleans, pairwise(ladder), strict=True):
+                self.add([step, -next_step])
+                self.add([-chosen, step])
+                self.add([-chosen, -next_step])
+                self.add([chosen, -step, next_step])
+            self._ladders[variable] = ladder
+        return self._ladders[variable]
 
     def _encode(self, constraint: Constraint) -> None:
         add, has, choices = self.add, self.has, self.choices
@@ -119,9 +161,11 @@ class Formula:
             case AllDifferent():
                 self._all_different(constraint)
             case Linear():
-                self._linear(constraint)
+                self._linear(constraint, terms := _widest_last(constraint, self._domains))
+                if len(terms) == 2:  # Each of the two variables then narrows the other.
+                    self._linear(constraint, terms[::-1])
             case Clause(literals):
-                add([self._false, *map(self._literal, literals)])
+                add([*map(self._literal, literals)] or [self._false])
             case Table(variables, rows, allowed=True):
                 self._one_of_rows([choices[variable] for variable in variables], rows)
             case Table(variables, rows):
@@ -138,8 +182,9 @@ class Formula:
                 for value, chosen in choices[result].items():
                     add([-chosen, *(has(variable, value) for variable in variables)])
                 for variable in variables:
-                    for value, chosen in choices[variable].items():
-                        add([-chosen, *(b for top, b in choices[result].items() if top >= value)])
+                    for value in choices[variable]:
+                        is_lower = self.at_most(variable, 1, value - 1)
+                        add([is_lower, self.at_most(result, -1, -value)])
             case Product(result, left, right):
                 for a, b in product(choices[left], choices[right]):
                     add([-has(left, a), -has(right, b), has(result, a * b)])
@@ -156,21 +201,21 @@ class Formula:
             if len(places) == len(constraint.variables):
                 self.add(booleans)
 
-    def _linear(self, constraint: Linear) -> None:
-        """A decision diagram: after each term, a Boolean for each sum so far.
+    def _linear(self, constraint: Linear, order: list[tuple[int, int]]) -> None:
+        """A decision diagram: after each term but the last, a Boolean for each sum so far.
 
         A sum from which the later terms cannot reach a right total gets none.
         """
         terms = [
             {value * weight: chosen for value, chosen in self.choices[variable].items()}
-            for variable, weight in constraint.terms
+            for variable, weight in order
         ]
         least, most = sum(map(min, terms)), sum(map(max, terms))
         add, relation, total = self.add, constraint.relation, constraint.total
         required = next(self._fresh)
         before = {0: required}
         add([required, *(-self._literal(literal) for literal in constraint.only_if)])
-        for term in terms:
+        for term in terms[:-1]:
             least, most = least - min(term), most - max(term)
             lowest = total - most if relation == "==" else -inf
             highest = inf if relation == "!=" else total - least
@@ -184,8 +229,13 @@ class Formula:
             add((-required, *after.values()))
             before = after
         for so_far, reached in before.items():
-            if not constraint.accepts(so_far):
-                add([-reached])
+            if not order:
+                add([-reached, -self._false if constraint.accepts(so_far) else self._false])
+            elif relation == "<=":
+                add([-reached, self.at_most(*order[-1], total - so_far)])
+            else:
+                completes = terms[-1].get(total - so_far, self._false)
+                add([-reached, completes if relation == "==" else -completes])
 
     def _one_of_rows(self, columns: Sequence[Choices], rows: Iterable[Sequence[int]]) -> None:
         """A row that is picked sets its values, and each value needs a picked row that has it."""
@@ -216,18 +266,22 @@ class Formula:
             earlier = so_far
 
 
+def _widest_last(linear: Linear, domains: Sequence[Domain]) -> list[tuple[int, int]]:
+    return sorted(linear.terms, key=lambda term: len(domains[term[0]]))
+
+
 def _entries(constraint: Constraint, domains: Sequence[Domain]) -> int:
     """A bound on the values, pairs of values and table entries that its clauses go through."""
     sizes = [len(domains[variable]) for variable in constraint.scope]
     match constraint:
         case Linear():
             entries, sums, spread = 0, 1, 0
-            for variable, weight in constraint.terms:
+            for variable, weight in _widest_last(constraint, domains)[:-1]:
                 domain = domains[variable]
                 entries += sums * len(domain)
                 spread += abs(weight) * (domain[-1] - domain[0])
                 sums = min(sums * len(domain), spread + 1)
-            return entries
+            return entries + sum(sizes)
         case Clause():
             return len(sizes)
         case Table():
@@ -235,7 +289,7 @@ def _entries(constraint: Constraint, domains: Sequence[Domain]) -> int:
         case Element():
             return sum(sizes) + sizes[0] * len(constraint.items)
         case Max():
-            return sizes[0] * sum(sizes[1:])
+            return sizes[0] * len(sizes) + sum(sizes)
         case Product():
             return sizes[1] * sizes[2]
     return sum(sizes)
