@@ -79,6 +79,11 @@ class Format1Tables(Tables):
         ((rules,),) = self.select(f"SELECT rules FROM {self._prefix}blocks WHERE id = ?", block)
         return Values(json.loads(rules)["size"] ** 2)
 
+    def kinds(self) -> Iterator[tuple[int, str, dict[str, Any], str | None, str]]:
+        sql = f"SELECT id, rules, source FROM {self._prefix}blocks"
+        for block, rules, source in self.select(sql):
+            yield block, SUDOKU, {"size": json.loads(rules)["size"]}, None, json.loads(source)
+
     def block(self, block: int) -> StoredBlock:
         ((size, rules, source, line_steps, ids, counts, cells, solutions),) = self.select(
             "SELECT size, rules, source, lines, ids, counts, cells, solutions"

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeVar
 
@@ -21,6 +22,7 @@ from harness.store.format_1 import tables_for
 from harness.store.schema import TooNew, explained
 from harness.store.stored_block import StoredBlock, Values
 from solvers import Task
+from solvers.model import Goal
 
 Record = TypeVar("Record", Commit, Entrant)
 
@@ -34,6 +36,15 @@ class BlockEntry(NamedTuple):
     first: int
     size: int
     isomorph: int
+
+
+class BlockKind(NamedTuple):
+    """What a block's problems can be grouped by."""
+
+    family: str
+    parameters: dict[str, Any]
+    goal: Goal | None
+    source: str
 
 
 @dataclass
@@ -124,6 +135,15 @@ class RunReader:
         with explained(self.path):
             sql = "SELECT 1 FROM blocks WHERE goal IS NOT NULL LIMIT 1"
             return not self.is_in_older_format and bool(self._tables.select(sql))
+
+    @cached_property
+    def kinds(self) -> dict[int, BlockKind]:
+        """By the block's id. No structure is read, however large."""
+        with explained(self.path):
+            return {
+                block: BlockKind(family, parameters, Goal(goal) if goal else None, source)
+                for block, family, parameters, goal, source in self._tables.kinds()
+            }
 
     def attempts_stored(self) -> int:
         with explained(self.path):

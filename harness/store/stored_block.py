@@ -55,6 +55,11 @@ class StoredBlock:
     def __len__(self) -> int:
         return len(self.lines)
 
+    def id(self, index: int) -> str:
+        """What `Block.id` gives, without the work of building the block."""
+        named = self.ids[index] if self.ids is not None else None
+        return named or f"{self.source}:{self.lines[index]}"
+
     @staticmethod
     def of(block: AnyBlock) -> StoredBlock:
         if not is_sudoku(block):

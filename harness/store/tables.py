@@ -65,6 +65,12 @@ class Tables:
         (row,) = self.select("SELECT width, value_type, blank FROM blocks WHERE id = ?", block)
         return Values(*row)
 
+    def kinds(self) -> Iterator[tuple[int, str, dict[str, Any], str | None, str]]:
+        """Yield each block's id, family, parameters, goal and source."""
+        sql = "SELECT id, family, parameters, goal, source FROM blocks"
+        for block, family, parameters, goal, source in self.select(sql):
+            yield block, family, json.loads(parameters), goal, json.loads(source)
+
     def block(self, block: int) -> StoredBlock:
         ((size, family, parameters, goal, source, columns, ids, cells, structure, *held),) = (
             self.select(
