@@ -101,7 +101,7 @@ class ScoredRun:
 
         Caches are looked for in the same pass. In the rare run that has one, it is called again.
         """
-        met_again = self.run.settings.repeat > 1 or self.copied_puzzles
+        met_again = self.run.settings.repeat > 1 or self._meetings.any_copies
         result = reader(self._look_for_caches() if met_again else result_arrays(self.run))
         return reader(iter(self)) if self.caches else result
 
@@ -132,7 +132,7 @@ def scored_results(blocks: FirstMeetings, caching: list[int]) -> Iterator[Result
     for meetings in blocks:
         timings = meetings.results.timings.copy()
         timings[caching] = meetings.first[caching]
-        yield replace(meetings.results, scored_timings=timings)
+        yield replace(meetings.results, scored_timings=timings, caching=caching)
 
 
 def _later_attempts(

@@ -3,6 +3,7 @@
 A solver meets a puzzle again in each later repeat, and wherever the input has a copy of it.
 """
 
+import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,6 +16,7 @@ from harness.records.batches import AnyBatch
 from harness.records.hashing import digests, mix
 from harness.store.reader import RunReader
 from solvers import Batch
+from solvers.family_classes import SUDOKU
 
 
 def puzzle_keys(batch: AnyBatch) -> Array:
@@ -38,6 +40,16 @@ class Meetings:
 class FirstMeetings:
     def __init__(self, run: RunReader) -> None:
         self.run = run
+        self._instance_keys: dict[int, int] = {}
+
+    def _keys(self, block: int) -> Array:
+        """Within one run an instance is known by its stored text, which need not be parsed."""
+        if self.run.kinds[block].family == SUDOKU:
+            return puzzle_keys(self.run.puzzles(block).batch)
+        if block not in self._instance_keys:
+            text = self.run.stored_block(block).structure.encode()
+            self._instance_keys[block] = int.from_bytes(hashlib.sha256(text).digest()[:8])
+        return np.array([self._instance_keys[block]], np.uint64)
 
     @cached_property
     def _copied(self) -> tuple[Array, Array]:
@@ -47,7 +59,7 @@ class FirstMeetings:
         blocks = [] if all(e.trusted and e.batches for e in run.entrants) else run.blocks
         keys, filled = np.empty(sum(block.size for block in blocks), np.uint64), 0
         for block in blocks:
-            keys[filled : filled + block.size] = puzzle_keys(run.puzzles(block.id).batch)
+            keys[filled : filled + block.size] = self._keys(block.id)
             filled += block.size
         keys.sort()
         copied, further_copies = np.unique(keys[1:][keys[1:] == keys[:-1]], return_counts=True)
@@ -55,8 +67,14 @@ class FirstMeetings:
 
     @property
     def copied_puzzles(self) -> int:
-        """How many different puzzles occur more than once."""
-        return len(self._copied[0])
+        """How many different Sudoku puzzles occur more than once."""
+        copied = self._copied[0]
+        return len(np.setdiff1d(copied, np.fromiter(self._instance_keys.values(), np.uint64)))
+
+    @property
+    def any_copies(self) -> bool:
+        """Instances count too. In a family with no disguise, each isomorph is a copy."""
+        return len(self._copied[0]) > 0
 
     def __iter__(self) -> Iterator[Meetings]:
         copied, occurrences = self._copied
@@ -67,7 +85,7 @@ class FirstMeetings:
             first = results.timings[:, :, 0].copy()
             is_copy, copies = np.zeros(first.shape[1:], bool), np.ones(first.shape[1:], int)
             for isomorph, entry in enumerate(results.entries if len(copied) else []):
-                keys = puzzle_keys(self.run.puzzles(entry.id).batch)
+                keys = self._keys(entry.id)
                 numbers = np.searchsorted(copied, keys) % len(copied)
                 places = np.flatnonzero((copied[numbers] == keys) & results.judged)
                 numbers = numbers[places]

@@ -1,6 +1,6 @@
 """A stored run, a block of puzzles at a time, as arrays that hold every attempt on them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -26,6 +26,8 @@ class ResultArray:
     solvers: int
     scored_timings: Array | None = None
     """If given, these are used in place of the stored timings."""
+    caching: Sequence[int] = ()
+    """The positions of the solvers for which those are the timings of first meetings."""
 
     def _stack(self, by_isomorph: list[Any]) -> Array:
         """Rearrange values that are listed by isomorph, series and puzzle."""
