@@ -3,7 +3,7 @@
 import csv
 import json
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any, TextIO
 
@@ -23,6 +23,7 @@ FIELDS = (
     *("amortised", "detail", "stats", "source", "rules", "host", "basis"),
     *("family", "size", "seed", "objective"),
 )
+"""The keys of every row. In a run with the task optimal, all but CSV also have `improvements`."""
 EXPORTED_COLUMNS = [
     "seed",
     "objective",
@@ -50,41 +51,54 @@ def rows(run: RunReader) -> Iterator[dict[str, Any]]:
 def _rows_by_series(run: RunReader, entry: BlockEntry) -> Iterator[Iterator[dict[str, Any] | None]]:
     block, results = run.puzzles(entry.id), results_of(run, entry.id)
     shared, ids = block.batch.rules, list(map(block.id, range(len(block))))
-    query, rules = run.settings.query.on(shared), str(shared)
-    size = shared.size if isinstance(shared, Rules) else shared.parameters.get("size")
-    givens = _as_lines(shared, block.batch.cells) if isinstance(shared, Rules) else [None]
+    kind, query = run.kinds[entry.id], run.settings.query.on(shared)
+    task, rules, size = str(query.task), str(shared), kind.parameters.get("size")
+    givens = line_forms(block.batch.cells, shared.size) if isinstance(shared, Rules) else [None]
+    keeps_best, with_improvements = query.task is Task.OPTIMAL, run.settings.task is Task.OPTIMAL
 
     def series(number: int) -> Iterator[dict[str, Any] | None]:
+        """Yield a row for each puzzle, or None where there is no attempt yet."""
         attempts, (solver, repeat) = results.all_series[number], divmod(number, run.settings.repeat)
-        solutions, verdicts = _as_lines(shared, attempts.grids[:, 0]), results.verdicts[number]
-        bases = results.bases[number].tolist()
+        solutions, label = _as_lines(shared, attempts.grids[:, 0]), run.entrants[solver].label
+        verdicts, bases = results.verdicts[number].tolist(), results.bases[number].tolist()
         stats = {name: values.tolist() for name, values in attempts.stats.items()}
-        for at, row in enumerate(attempts.rows[EXPORTED_COLUMNS].tolist()):
-            seed, objective, outcome, witnesses, amortised, count, build, total, cpu = row
-            finished = outcome == Outcome.FINISHED  # any other may hold a partial answer
-            values = (
-                *(ids[at], entry.first + at, run.entrants[solver].label, entry.isomorph, repeat),
-                *(
-                    givens[at],
-                    str(query.task),
-                    query.limit,
-                    OUTCOMES[outcome],
-                    VERDICTS[verdicts[at]],
-                ),
-                count if finished and count >= 0 else None,
-                solutions[at] if witnesses and (finished or query.task is Task.OPTIMAL) else None,
-                *map(_nan_to_none, (build, total - build, total, cpu)),
-                *(amortised, attempts.details[at]),
-                {
-                    name: _int_if_whole(each[at])
-                    for name, each in stats.items()
-                    if math.isfinite(each[at])
+        for at, values in enumerate(attempts.rows[EXPORTED_COLUMNS].tolist()):
+            seed, objective, outcome, witnesses, amortised, count, build, total, cpu = values
+            finished = outcome == Outcome.FINISHED  # Any other may hold a partial answer.
+            row = {
+                "puzzle": ids[at],
+                "index": entry.first + at,
+                "solver": label,
+                "isomorph": entry.isomorph,
+                "repeat": repeat,
+                "givens": givens[at],
+                "task": task,
+                "limit": query.limit,
+                "outcome": OUTCOMES[outcome],
+                "verdict": VERDICTS[verdicts[at]],
+                "count": count if finished and count >= 0 else None,
+                "solution": solutions[at] if witnesses and (finished or keeps_best) else None,
+                "build_s": _nan_to_none(build),
+                "search_s": _nan_to_none(total - build),
+                "total_s": _nan_to_none(total),
+                "cpu_s": _nan_to_none(cpu),
+                "amortised": amortised,
+                "detail": attempts.details[at],
+                "stats": {
+                    k: _int_if_whole(v[at]) for k, v in stats.items() if math.isfinite(v[at])
                 },
-                *(block.source, rules, results.hosts[number, at], BASES[bases[at]]),
-                *(shared.family, size, None if seed == NO_SEED else seed),
-                None if objective == NO_OBJECTIVE else objective,
-            )
-            yield dict(zip(FIELDS, values, strict=True)) if outcome else None
+                "source": block.source,
+                "rules": rules,
+                "host": results.hosts[number, at],
+                "basis": BASES[bases[at]],
+                "family": kind.family,
+                "size": size,
+                "seed": None if seed == NO_SEED else seed,
+                "objective": None if objective == NO_OBJECTIVE else objective,
+            }
+            if with_improvements:
+                row["improvements"] = list(map(list, attempts.improvements[at] or ()))
+            yield row if outcome else None
 
     return map(series, range(run.series_count))
 
@@ -104,13 +118,27 @@ def _int_if_whole(value: float) -> float:
 
 
 def write_jsonl(run: RunReader, out: TextIO) -> None:
-    out.writelines(json.dumps(row) + "\n" for row in rows(run))
+    write_records_as_jsonl(rows(run), out)
 
 
 def write_csv(run: RunReader, out: TextIO) -> None:
+    write_records_as_csv(rows(run), FIELDS, out)
+
+
+def write_records_as_jsonl(records: Iterable[dict[str, Any]], out: TextIO) -> None:
+    out.writelines(json.dumps(record) + "\n" for record in records)
+
+
+def write_records_as_csv(
+    records: Iterable[dict[str, Any]], fields: Sequence[str], out: TextIO
+) -> None:
+    """A solution is only numbers that we wrote, so a minus sign at its start is left alone."""
     writer = csv.writer(out, lineterminator="\n", quoting=csv.QUOTE_MINIMAL)
-    writer.writerow(FIELDS)
-    writer.writerows(map(_spreadsheet_cell, row.values()) for row in rows(run))
+    writer.writerow(fields)
+    writer.writerows(
+        [record[key] if key == "solution" else _spreadsheet_cell(record[key]) for key in fields]
+        for record in records
+    )
 
 
 def _spreadsheet_cell(value: object) -> object:
