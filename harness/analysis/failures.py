@@ -2,11 +2,15 @@
 
 import json
 import shlex
+import sys
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Generic, TypeAlias
+from pathlib import Path
+from typing import Generic, NamedTuple, TypeAlias
 
 from typing_extensions import TypeVar
 
+from harness.formats import plugins
 from harness.formats.instances.answers import solution_line
 from harness.formats.instances.as_json import instance_to_json
 from harness.formats.invocation import program
@@ -15,12 +19,28 @@ from harness.judging.validator import find_fault
 from harness.records.attempts import Attempts
 from harness.records.errors import BrokenRule
 from harness.records.outcomes import Outcome
-from solvers import Grid, Instance, Puzzle, Query, Rules, Task
+from harness.store.unloaded import UnloadedInstance
+from solvers import Grid, Instance, Puzzle, Query, Rules, Task, family_classes
 from solvers.sudoku.notation import line_form
 from solvers.sudoku.unloaded import UnloadedRule
 
 Given = TypeVar("Given", bound=Puzzle | Instance)
 Posed = TypeVar("Posed", bound=Puzzle | Instance, default=Puzzle, covariant=True)
+
+LONGEST_ECHO = 2000
+"""An instance whose text is longer than this is replayed from the run that stores it."""
+LARGEST_DRAWING = 10_000
+"""In characters."""
+
+
+class StoredAt(NamedTuple):
+    """Where a run keeps a problem, and what makes one of its isomorphs again."""
+
+    folder: Path
+    number: int
+    """Its index in the run."""
+    isomorph: int
+    seed: int
 
 
 @dataclass(frozen=True)
@@ -44,6 +64,7 @@ class Failure(Generic[Posed]):
     """If it fails only in a batch, how many puzzles came before it in that batch."""
     before: tuple[Posed, ...] = ()
     """Puzzles that the solver must meet first for the fault to show."""
+    stored: StoredAt | None = None
 
     @staticmethod
     def of(
@@ -68,6 +89,26 @@ class Failure(Generic[Posed]):
         return _one_line(self.puzzle)
 
     @property
+    def variables(self) -> dict[str, int]:
+        """On an instance, the name and the value of each variable that shows the fault."""
+        if not (isinstance(self.puzzle, Instance) and self.grid and self.marked):
+            return {}
+        names = list(self.puzzle.domains)
+        return {names[at]: self.grid[at] for at in self.marked if 0 <= at < len(names)}
+
+    @property
+    def drawing(self) -> str | None:
+        """On an instance, its family's picture of a wrong answer, if that can be drawn."""
+        if not (isinstance(self.puzzle, Instance) and self.grid and self.kind == "wrong"):
+            return None
+        domains = self.puzzle.domains.values()
+        with suppress(Exception):  # A user's `draw` may expect a valid solution.
+            if all(value in domain for value, domain in zip(self.grid, domains, strict=True)):
+                drawn = self.puzzle.draw(self.grid)
+                return drawn if isinstance(drawn, str) and len(drawn) <= LARGEST_DRAWING else None
+        return None
+
+    @property
     def replay(self) -> str:
         """A shell command that runs and judges this one attempt again."""
         words = [*program(), "compare", "-", "-s", self.spec, "--no-report"]
@@ -77,15 +118,28 @@ class Failure(Generic[Posed]):
             words += ["--limit", str(self.query.limit)]
         if self.query.timeout and self.query.timeout > 10:
             words += ["--timeout", f"{self.query.timeout:g}"]
-        extras = self.puzzle.rules.extras if isinstance(self.puzzle, Puzzle) else ()
-        if any(isinstance(rule, UnloadedRule) for rule in extras):
+        if isinstance(self.puzzle, Instance):
+            return self._replay_instance(self.puzzle, words)
+        if any(isinstance(rule, UnloadedRule) for rule in self.puzzle.rules.extras):
             words += ["--plugin", "FILE_OF_YOUR_RULES.py"]
         feed = ["printf", r"%s\n", *map(_one_line, self.before)] if self.before else ["echo"]
         return f"{shlex.join([*feed, self.text])} | {shlex.join(words)}"
 
+    def _replay_instance(self, instance: Instance, compare: list[str]) -> str:
+        plugin, text = _plugin_for(instance), self.text
+        feed = shlex.join(["printf", r"%s\n", text])
+        if len(text) > LONGEST_ECHO and (stored := self.stored):
+            convert = [*program(), "convert", str(stored.folder.absolute()), "--format", "jsonl"]
+            feed = f"{shlex.join(convert + plugin)} | sed -n {stored.number + 1}p"
+            if stored.isomorph:
+                compare += ["--isomorphs", str(stored.isomorph + 1), "--seed", str(stored.seed)]
+        return f"{feed} | {shlex.join(compare + plugin)}"
+
     def as_json(self) -> dict[str, object]:
+        more: dict[str, object] = {}
         if isinstance(puzzle := self.puzzle, Instance):
             givens, solution = None, self.grid and solution_line(puzzle, self.grid)
+            more = {"family": puzzle.family, "variables": self.variables, "drawing": self.drawing}
         else:
             givens = line_form(puzzle.cells, puzzle.rules.size)
             solution = self.grid and line_form(self.grid, puzzle.rules.size)
@@ -98,6 +152,7 @@ class Failure(Generic[Posed]):
             "reason": self.reason,
             "solution": solution,
             "replay": self.replay,
+            **more,
         }
 
 
@@ -116,6 +171,17 @@ def _grid_to_show(
     except BrokenRule:  # A user's rule is not loaded, so of two grids either may be at fault.
         return (grids[0] if len(grids) == 1 else None), ()
     return next(iter(grids), None), ()
+
+
+def _plugin_for(instance: Instance) -> list[str]:
+    """The flag that loads a user's own family, unless `program` has it already."""
+    cls, file = type(instance), None
+    if cls is not UnloadedInstance:
+        if family_classes.is_built_in(cls) or plugins.loaded:
+            return []
+        if cls.__module__ != "__main__":  # To import a script would run it.
+            file = getattr(sys.modules.get(cls.__module__), "__file__", None)
+    return ["--plugin", file or "FILE_OF_YOUR_FAMILY.py"]
 
 
 def _one_line(puzzle: Puzzle | Instance) -> str:

@@ -1,4 +1,4 @@
-"""The extras of a puzzle on which a solver failed, listed in words."""
+"""The details of a failure in words: a puzzle's extras, or an instance's offending values."""
 
 import json
 
@@ -21,6 +21,17 @@ def rule_list(failure: AnyFailure) -> list[str]:
     lines = [_in_words(name, rules.named_extras[name], rules) for name in names[:MOST_RULES]]
     more = len(names) - len(lines)
     return lines + [f"and {counted(more, 'more rule')}"] * bool(more)
+
+
+def offending_values(failure: AnyFailure) -> str:
+    """The variables that show an instance's fault, with their values, up to a limit."""
+    named = [f"{_text(name)} = {value}" for name, value in failure.variables.items()]
+    more = len(named) - MOST_ITEMS
+    return ", ".join(named[:MOST_ITEMS]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def drawn_lines(failure: AnyFailure) -> list[str]:
+    return (failure.drawing or "").splitlines()
 
 
 def _in_words(name: str, rule: Rule, rules: Rules) -> str:
