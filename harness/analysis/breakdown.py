@@ -9,6 +9,7 @@ from harness.analysis.first_meetings import FirstMeetings
 from harness.analysis.result_arrays import median_over
 from harness.records.attempts import Array
 from harness.store.reader import RunReader
+from solvers.family_classes import SUDOKU
 
 
 @dataclass(frozen=True)
@@ -17,7 +18,7 @@ class Breakdown:
 
     index: Array
     clues: Array
-    by_file: dict[str, list[slice]]
+    """-1 for a problem that is not a Sudoku."""
     by_rules: dict[str, list[slice]]
     build_s: Array
     search_s: Array
@@ -32,18 +33,17 @@ class Breakdown:
 def break_down(run: RunReader, caching: list[int]) -> Breakdown:
     """`caching` holds the positions of the solvers that were found to cache answers."""
     index, clues, start = [], [], 0
-    by_file: dict[str, list[slice]] = {}
     by_rules: dict[str, list[slice]] = {}
     build, total, solved = np.zeros((3, len(run.entrants)))
     spreads: list[list[Array]] = [[] for _ in run.entrants]
     for results in scored_results(FirstMeetings(run), caching):
-        block, judged = run.puzzles(results.entries[0].id), np.flatnonzero(results.judged)
-        index.append(results.entries[0].first + judged)
-        clues.append(np.count_nonzero(block.batch.cells, axis=1)[judged].astype(np.int16))
+        entry, judged = results.entries[0], np.flatnonzero(results.judged)
+        rules, clues_of_block = _rules_and_clues(run, entry.id)
+        index.append(entry.first + judged)
+        clues.append(clues_of_block[judged].astype(np.int16))
         span = slice(start, start := start + len(judged))
         if len(judged):
-            by_file.setdefault(block.source, []).append(span)
-            by_rules.setdefault(str(block.batch.rules), []).append(span)
+            by_rules.setdefault(rules, []).append(span)
         is_solved = np.isfinite(results.times)
         solved += is_solved.sum(axis=(1, 2, 3))
         total += np.where(is_solved, results.times, 0).sum(axis=(1, 2, 3))
@@ -55,12 +55,19 @@ def break_down(run: RunReader, caching: list[int]) -> Breakdown:
     return Breakdown(
         np.concatenate(index),
         np.concatenate(clues),
-        by_file,
         by_rules,
         build / solved,
         (total - build) / solved,
         [np.concatenate(parts) for parts in spreads],
     )
+
+
+def _rules_and_clues(run: RunReader, block: int) -> tuple[str, Array]:
+    if (kind := run.kinds[block]).family != SUDOKU:
+        size = kind.parameters.get("size")
+        return kind.family + (f" of size {size}" if size is not None else ""), np.array([-1])
+    batch = run.puzzles(block).batch
+    return str(batch.rules), np.count_nonzero(batch.cells, axis=1)
 
 
 def puzzle_ids(run: RunReader, indices: Array) -> list[str]:
@@ -69,6 +76,6 @@ def puzzle_ids(run: RunReader, indices: Array) -> list[str]:
     for entry in run.blocks:
         inside = (entry.first <= indices) & (indices < entry.first + entry.size)
         if not entry.isomorph and inside.any():
-            block = run.puzzles(entry.id)
+            block = run.stored_block(entry.id)
             found[inside] = [block.id(at - entry.first) for at in indices[inside].tolist()]
     return list(found)

@@ -1,20 +1,23 @@
 """Reduce a stored run to one time for each solver and puzzle, some counts and a few failures."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from harness.analysis.failures import AnyFailure, Failure
+from harness.analysis.failures import AnyFailure, Failure, StoredAt
+from harness.analysis.objectives import Optimised, optimised
 from harness.analysis.result_arrays import ResultArray, per_puzzle
 from harness.analysis.results import results_of
 from harness.records.attempts import Array
 from harness.records.outcomes import Outcome, Verdict
-from harness.store.reader import RunReader
+from harness.store.reader import BlockKind, RunReader
 
 FAILURES_KEPT = 20
 """How many failures are kept for each solver. The rest are counted, and `export` lists them."""
+COUNTED_VERDICTS = {int(each): str(each) for each in Verdict if each is not Verdict.NONE}
+COUNTED_OUTCOMES = {int(each): str(each) for each in Outcome if each > Outcome.FINISHED}
 
 
 @dataclass
@@ -24,23 +27,53 @@ class Measurements:
     tallies: list[Counter[str]]
     """For each solver, how many attempts got each verdict or, if unfinished, each outcome."""
     amortised: list[bool]
-    reasons_to_decline: list[str | None]
-    """For each solver, the first reason that it gave for declining."""
+    reasons_to_decline: list[Counter[str]]
+    """For each solver, the attempts declined for each reason. A block's first stands for all."""
     failures: list[AnyFailure] = field(default_factory=list)
     file_faults: list[str] = field(default_factory=list)
     file_fault_count: int = 0
+    spans: list[tuple[BlockKind, slice]] = field(default_factory=list)
+    """Each block that has judged puzzles, and their columns."""
+    optimised: dict[int, Optimised] = field(default_factory=dict)
+    """By column, the problems that the solvers were asked to optimise."""
+
+    def unproved(self, solver: int) -> int:
+        """On how many of those problems it has a solution, but did not finish."""
+        reached = (problem.pooled[solver] for problem in self.optimised.values())
+        return sum(bool(each.improvements) and not each.proved for each in reached)
+
+    def spans_by(self, key: Callable[[BlockKind], str]) -> dict[str, list[slice]]:
+        grouped: dict[str, list[slice]] = {}
+        for kind, span in self.spans:
+            grouped.setdefault(key(kind), []).append(span)
+        return grouped
+
+    def only(self, spans: list[slice]) -> "Measurements":
+        """The times and objectives of these columns. The counts remain those of the whole run."""
+        parts, kept, filled = [self.times[:, span] for span in spans], {}, 0
+        for span, part in zip(spans, parts, strict=True):
+            if span.start in self.optimised:
+                kept[filled] = self.optimised[span.start]
+            filled += part.shape[1]
+        return replace(self, times=np.hstack(parts), spans=[], optimised=kept)
 
 
 def measure(run: RunReader, blocks: Iterator[ResultArray]) -> Measurements:
     solvers, filled = len(run.entrants), 0
     times = np.empty((solvers, run.size), np.float32)
-    measured = Measurements(times, [Counter() for _ in times], [False] * solvers, [None] * solvers)
+    tallies, reasons = ([Counter[str]() for _ in times] for _ in range(2))
+    measured = Measurements(times, tallies, [False] * solvers, reasons)
     for results in blocks:
         judged = per_puzzle(results.times)[:, results.judged]
-        times[:, filled : filled + judged.shape[1]] = judged
-        filled += judged.shape[1]
+        span = slice(filled, filled := filled + judged.shape[1])
+        times[:, span] = judged
+        if judged.size:
+            measured.spans.append((run.kinds[results.entries[0].id], span))
+        if problem := optimised(run, results):
+            measured.optimised[span.start] = problem
         _count(results, measured, run.settings.repeat)
-        _keep_failures(run, results, measured)
+        if results.failed.any():
+            _keep_failures(run, results, measured)
         if faults := results.by_isomorph[0].file_faults:
             measured.file_fault_count += len(faults)
             block, room = (
@@ -57,14 +90,19 @@ def _count(results: ResultArray, measured: Measurements, repeats: int) -> None:
     for solver, tally in enumerate(measured.tallies):
         outcomes = np.bincount(results.outcomes[solver].ravel(), minlength=len(Outcome)).tolist()
         verdicts = np.bincount(results.verdicts[solver].ravel(), minlength=len(Verdict)).tolist()
-        tally.update({str(v): verdicts[v] for v in Verdict if v is not Verdict.NONE})
-        tally.update({str(o): outcomes[o] for o in Outcome if o > Outcome.FINISHED})
+        if verdicts[Verdict.WRONG]:  # An attempt that was wrong and then timed out is just wrong.
+            others = results.outcomes[solver][results.verdicts[solver] != Verdict.WRONG]
+            outcomes = np.bincount(others, minlength=len(Outcome)).tolist()
+        for counts, names in ((verdicts, COUNTED_VERDICTS), (outcomes, COUNTED_OUTCOMES)):
+            for number, name in names.items():
+                tally[name] += counts[number]
         measured.amortised[solver] |= bool(results.amortised[solver])
-        if outcomes[Outcome.SKIPPED] and not measured.reasons_to_decline[solver]:
-            isomorph, repeat, at = np.argwhere(results.outcomes[solver] == Outcome.SKIPPED)[0]
-            measured.reasons_to_decline[solver] = (
-                results.by_isomorph[isomorph].all_series[solver * repeats + repeat].details[at]
-            )
+        if outcomes[Outcome.SKIPPED]:
+            skipped = results.outcomes[solver] == Outcome.SKIPPED
+            isomorph, repeat, at = np.unravel_index(skipped.argmax(), skipped.shape)
+            series = results.by_isomorph[isomorph].all_series[solver * repeats + repeat]
+            if reason := series.details[at]:
+                measured.reasons_to_decline[solver][reason] += outcomes[Outcome.SKIPPED]
 
 
 def _keep_failures(run: RunReader, results: ResultArray, measured: Measurements) -> None:
@@ -84,4 +122,9 @@ def _keep_failures(run: RunReader, results: ResultArray, measured: Measurements)
                     entrant.label, entrant.spec, name, puzzle, query, series[at : at + 1]
                 )
                 mates = block.batch[max(0, at - failure.batch_mates) : at]
-                measured.failures.append(replace(failure, before=tuple(mates)))
+                stored = StoredAt(run.folder, entry.first + at, isomorph, run.settings.seed)
+                is_wrong = results.verdicts[solver, isomorph, repeat, at] == Verdict.WRONG
+                kind = "wrong" if is_wrong else failure.kind
+                measured.failures.append(
+                    replace(failure, kind=kind, before=tuple(mates), stored=stored)
+                )

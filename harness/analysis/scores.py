@@ -6,6 +6,7 @@ Arrays are worked through in slices, so that ten million puzzles need no copies 
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from itertools import permutations
 
 import numpy as np
 
@@ -59,19 +60,31 @@ def shifted_geometric_mean(times: Array, timeout: float, shift: float = SHIFT) -
     return math.exp(logs / len(times)) - shift
 
 
+def share(ours: Array, theirs: Array) -> Array:
+    """Our part of the point that is at stake between two solvers on each puzzle."""
+    both = charged(ours, 0) + charged(theirs, 0)
+    split = np.divide(charged(theirs, 0), both, out=np.full(len(both), 0.5), where=both > 0)
+    return np.where(np.isfinite(ours), np.where(np.isfinite(theirs), split, 1.0), 0.0)
+
+
 def borda(times: Sequence[Array]) -> list[float]:
-    """The MiniZinc Challenge's score: a point is at stake for each puzzle and pair of solvers."""
-
-    def share(ours: Array, theirs: Array) -> Array:
-        both = charged(ours, 0) + charged(theirs, 0)
-        split = np.divide(charged(theirs, 0), both, out=np.full(len(both), 0.5), where=both > 0)
-        return np.where(np.isfinite(ours), np.where(np.isfinite(theirs), split, 1.0), 0.0)
-
+    """The MiniZinc Challenge's score, where a puzzle is simply solved or not."""
     everyone = range(len(times))
     return [
         sum(sum_over_puzzles(share, times[a], times[b]) for b in everyone if b != a)
         for a in everyone
     ]
+
+
+def points(times: Array, levels: Array) -> Array:
+    """The same score for each solver and problem, where one answer may be better than another.
+
+    The answer with the lower level takes the whole point. Any answer has a finite time.
+    """
+    won = np.zeros(times.shape)
+    for a, b in permutations(range(len(times)), 2):
+        won[a] += np.where(levels[a] == levels[b], share(times[a], times[b]), levels[a] < levels[b])
+    return won
 
 
 def virtual_best(times: Sequence[Array]) -> Array:

@@ -5,17 +5,20 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
-from harness.analysis import batches, ratios, scores
+from harness.analysis import batches, ranking, ratios, scores
 from harness.analysis.caching import Cache, ScoredRun
 from harness.analysis.intervals import Ratio
 from harness.analysis.measurements import Measurements, measure
+from harness.analysis.ranking import Group, Lead, Ranking
 from harness.analysis.ratios import Ratios
 from harness.records.entrants import Entrant
 from harness.records.settings import Settings
 from harness.store.reader import RunReader
+from solvers.family_classes import SUDOKU
 
 
 @dataclass(frozen=True)
@@ -27,18 +30,24 @@ class Standing:
     """Its place on the command line, which gives it its colour."""
     tally: Counter[str]
     amortised: bool
-    reason_to_decline: str | None
+    reasons_to_decline: Counter[str]
     declined: int
     """How many puzzles it declined."""
     solved: int
     total_s: float
     """The total time of the puzzles that it solved."""
+    proved: int
+    unproved: int
+    best: int
+    """The optimisation problems that it finished; on which it only found a solution; and on which
+    no solver did better."""
     par2_s: float | None = None
     median_s: float | None = None
     p90_s: float | None = None
     p99_s: float | None = None
     geomean_s: float | None = None
     borda: float | None = None
+    """Its points, as the MiniZinc Challenge gives them."""
     contribution: float | None = None
     rank: int | None = None
     to_best: Ratio | None = None
@@ -68,6 +77,10 @@ class Pair:
     ahead: Standing
     behind: Standing
     ratios: Ratios
+    lead: Lead | None = None
+    """In a run that is ranked by points."""
+    points_where_both_took: tuple[float, float] | None = None
+    """Theirs against each other alone, if either declined problems in such a run."""
 
     @property
     def any_declined(self) -> bool:
@@ -91,6 +104,18 @@ class Summary:
     """The solved count and PAR-2 of a solver that had the best time on each puzzle."""
     copied_puzzles: int
     """How many puzzles the input has more than once. They are not looked for in every run."""
+    all_sudoku: bool
+    families: list[Group]
+    """Empty unless there are several."""
+
+    @property
+    def by_points(self) -> bool:
+        """Whether problems were optimised, so that the ranks come from points and not PAR-2."""
+        return bool(self.measurements.optimised)
+
+    @property
+    def ranked(self) -> list[Standing]:
+        return [standing for standing in self.standings if standing.rank]
 
     @property
     def puzzles(self) -> int:
@@ -115,9 +140,10 @@ def summarise(run: RunReader) -> Summary:
         )
         for at, entrant in enumerate(run.entrants)
     ]
-    ranked = [s for s in standings if s.solved and not s.tally["wrong"]]
-    ranked.sort(key=lambda standing: standing.par2_s or 0)
-    unranked = [s for s in standings if s.position not in [r.position for r in ranked]]
+    sound = [standing.position for standing in standings if not standing.tally["wrong"]]
+    overall = ranking.rank(measured, sound, timeout)
+    ranked = [standings[position] for position in overall.order]
+    unranked = [standing for standing in standings if standing.position not in overall.order]
 
     timed = [at for at, standing in enumerate(ranked) if not standing.amortised]
     best = None
@@ -134,7 +160,10 @@ def summarise(run: RunReader) -> Summary:
     found = _ratios(scored, measured, ranked, {*neighbours, *with_best})
     for at, standing in enumerate(ranked):
         to_best = found[0, at].par2 if at else Ratio(1.0)
-        ranked[at] = replace(standing, rank=at + 1, to_best=to_best)
+        points = overall.total(standing.position) if measured.optimised else standing.borda
+        ranked[at] = replace(standing, rank=at + 1, to_best=to_best, borda=points)
+    pairs = {(a, b): _pair(ranked[a], ranked[b], found[a, b], measured, overall) for a, b in found}
+    families = {kind.family for kind in run.kinds.values()}
     return Summary(
         run.folder,
         run.settings,
@@ -142,11 +171,28 @@ def summarise(run: RunReader) -> Summary:
         run.hosts,
         measured,
         standings=ranked + unranked,
-        pairs=[Pair(ranked[a], ranked[b], found[a, b]) for a, b in neighbours],
-        against_best=[Pair(ranked[a], ranked[b], found[a, b]) for a, b in with_best],
+        pairs=[pairs[each] for each in neighbours],
+        against_best=[pairs[each] for each in with_best],
         virtual_best=best,
         copied_puzzles=scored.copied_puzzles,
+        all_sudoku=families <= {SUDOKU},
+        families=ranking.groups(measured, attrgetter("family"), overall.order, timeout)
+        if len(families) > 1 and ranked
+        else [],
     )
+
+
+def _pair(
+    ahead: Standing, behind: Standing, found: Ratios, measured: Measurements, overall: Ranking
+) -> Pair:
+    pair, both = Pair(ahead, behind, found), [ahead.position, behind.position]
+    if not overall.points:
+        return pair
+    # The puzzles of one batch share a time, so their points are not independent samples.
+    timed_apart = not (ahead.amortised or behind.amortised)
+    lead = overall.lead(ahead.position, behind.position, with_interval=timed_apart)
+    duel = ranking.duel(measured, both) if pair.any_declined else None
+    return replace(pair, lead=lead, points_where_both_took=duel)
 
 
 def _standing(position: int, entrant: Entrant, measured: Measurements, timeout: float) -> Standing:
@@ -160,6 +206,9 @@ def _standing(position: int, entrant: Entrant, measured: Measurements, timeout: 
         scores.declined(times),
         scores.solved(times),
         scores.sum_over_puzzles(lambda part: scores.charged(part, 0), times),
+        sum(problem.pooled[position].proved for problem in measured.optimised.values()),
+        measured.unproved(position),
+        sum(problem.has_best(position) for problem in measured.optimised.values()),
     )
     if not len(times) or not standing.tried:
         return standing

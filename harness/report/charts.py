@@ -5,6 +5,8 @@ from typing import Any
 
 import altair as alt
 
+from harness.analysis.objectives import Optimised
+from harness.formats.printable import printable
 from harness.report.figure_data import FigureData, Records, solver_name
 from harness.report.words import DECLINED_MARK
 
@@ -15,6 +17,7 @@ COLOURS = (
 )
 DASHES = ([1, 0], [6, 3], [2, 2])
 WIDTH, HEIGHT = 400, 300
+PANEL_WIDTH, PANEL_HEIGHT, PANELS_ACROSS = 270, 170, 3
 INK, FAINT = "#333333", "#e6e6e6"
 FONT = "Helvetica, Arial, DejaVu Sans, sans-serif"
 TIME_LABEL = (
@@ -33,7 +36,14 @@ def colour(position: int) -> str:
 
 def figures(plotted: FigureData) -> dict[str, dict[str, Any]]:
     """Vega-Lite specifications of the figures that this run has the data for."""
-    charts = {"ranking": _ranking(plotted)} if plotted.ranked else {}
+    charts = {}
+    if plotted.summary.by_points and len(plotted.ranked) > 1:
+        charts["ranking"] = _ranking_by_points(plotted)
+    elif plotted.ranked and not plotted.summary.by_points:
+        charts["ranking"] = _ranking(plotted)
+    if problems := plotted.panels():
+        panels = [_objective_over_time(plotted, problem) for problem in problems]
+        charts["objectives"] = alt.concat(*panels, columns=PANELS_ACROSS)
     if plotted.timed:
         charts |= {"cactus": _cactus(plotted), "phases": _phases(plotted)}
         points = plotted.by_clues()
@@ -100,20 +110,62 @@ def _solver_axis() -> Any:
 def _ranking(plotted: FigureData) -> Chart:
     records = plotted.par2()
     span = [factor * record["seconds"] for record in records for factor in (1, 2)]
-    title = "PAR-2: mean time for a puzzle"
+    title = f"PAR-2: mean time for a {plotted.noun}"
     if any(standing.declined for standing in plotted.ranked):
         title += f" ({DECLINED_MARK} declined ones count as time-outs)"
     base = _chart(records, alt.Step(26)).encode(
         _time_axis(alt.X, "seconds", title, span), _solver_axis()
     )
+    return _labelled_dots(plotted, base)
+
+
+def _ranking_by_points(plotted: FigureData) -> Chart:
+    records = plotted.points()
+    scale = alt.Scale(domain=[0, 1.15 * max(record["points"] for record in records)])
+    across = alt.X("points:Q", title="points", scale=scale, axis=alt.Axis(tickCount=6))
+    return _labelled_dots(plotted, _chart(records, alt.Step(26)).encode(across, _solver_axis()))
+
+
+def _labelled_dots(plotted: FigureData, base: Chart) -> Chart:
     dots = base.mark_circle(size=130, opacity=1).encode(color=_colour(plotted, legend=False))
     return dots + base.mark_text(align="left", dx=11, fontSize=12, color=INK).encode(text="text:N")
+
+
+def _objective_over_time(plotted: FigureData, problem: Optimised) -> Chart:
+    records, name = plotted.steps(problem), printable(problem.name)
+    title = alt.Title(name if len(name) <= 40 else f"...{name[-37:]}", fontSize=12, color=INK)
+    values = [record["objective"] for record in records]
+    margin = max(1, (max(values) - min(values)) // 12)
+    scale = alt.Scale(domain=[min(values) - margin, max(values) + margin], nice=False, zero=False)
+    whole = alt.Axis(tickMinStep=1, tickCount=5, format=",d")
+    solvers = [s for s in plotted.ranked if s.proved or s.unproved]
+    hues = alt.Scale(
+        domain=list(map(solver_name, solvers)), range=[colour(s.position) for s in solvers]
+    )
+    base = alt.Chart({"values": records}, width=PANEL_WIDTH, height=PANEL_HEIGHT).encode(
+        _time_axis(alt.X, "seconds", None, [record["seconds"] for record in records]),
+        alt.Y("objective:Q", title=f"objective to {problem.goal}", scale=scale, axis=whole),
+        alt.Color("solver:N", scale=hues, title=None),
+        tooltip=["solver:N", "event:N", "objective:Q", "seconds:Q"],
+    )
+    shapes = alt.Scale(domain=["solution", "proved optimal"], range=["circle", "diamond"])
+    key = alt.Legend(title=None, symbolFillColor=INK, symbolStrokeWidth=0, symbolSize=90)
+    size = alt.expr("datum.event == 'solution' ? 18 : 170")
+    return alt.layer(
+        base.mark_line(strokeWidth=2, interpolate="step-after").encode(order="step:Q"),
+        base.transform_filter("datum.event != 'stopped'")
+        .mark_point(filled=True, opacity=1, size=size)
+        .encode(alt.Shape("event:N", scale=shapes, legend=key)),
+        title=title,
+    )
 
 
 def _cactus(plotted: FigureData) -> Chart:
     records = plotted.cactus()
     return _lines(plotted, records, point=plotted.summary.puzzles <= 12).encode(
-        alt.X("solved:Q", title="puzzles solved", axis=alt.Axis(tickMinStep=1, tickCount=6)),
+        alt.X(
+            "solved:Q", title=f"{plotted.noun}s solved", axis=alt.Axis(tickMinStep=1, tickCount=6)
+        ),
         _time_axis(alt.Y, "seconds", "time for each", [record["seconds"] for record in records]),
         tooltip=["solver:N", "solved:Q", "seconds:Q"],
     )
@@ -132,7 +184,9 @@ def _profile(plotted: FigureData) -> Chart:
     share = alt.Axis(format="%", tickCount=5)
     return _lines(plotted, records, interpolate="step-after").encode(
         _factor_axis("factor", "within this factor of the fastest solver", highest),
-        alt.Y("share:Q", title="share of puzzles", axis=share, scale=alt.Scale(domain=[0, 1])),
+        alt.Y(
+            "share:Q", title=f"share of {plotted.noun}s", axis=share, scale=alt.Scale(domain=[0, 1])
+        ),
         tooltip=["solver:N", "factor:Q", alt.Tooltip("share:Q", format=".1%")],
     )
 

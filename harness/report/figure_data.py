@@ -8,16 +8,18 @@ import numpy as np
 
 from harness.analysis import scores
 from harness.analysis.breakdown import Breakdown, break_down, puzzle_ids
+from harness.analysis.objectives import Optimised
 from harness.analysis.summary import Standing, Summary
 from harness.formats.printable import printable
 from harness.records.attempts import Array
 from harness.report import words
-from harness.report.tables import Table
+from harness.report.table import Table
 from harness.store.reader import RunReader
 
 CURVE_POINTS = 300
 SCATTER_POINTS, HARDEST_POINTS = 2000, 300
 MOST_GROUPS = 40
+MOST_PANELS = 12
 FLOOR = 1e-9
 
 Records = list[dict[str, Any]]
@@ -46,14 +48,18 @@ class FigureData:
             self.run, [each.position for each in self.summary.standings if each.cache]
         )
 
+    @property
+    def noun(self) -> str:
+        return words.noun(self.summary.all_sudoku)
+
     @cached_property
     def ranked(self) -> list[Standing]:
-        return [standing for standing in self.summary.standings if standing.rank]
+        return self.summary.ranked
 
     @cached_property
     def timed(self) -> list[Standing]:
-        """The ranked solvers that have a time for each puzzle."""
-        return [standing for standing in self.ranked if not standing.amortised]
+        """The ranked solvers that solved something, and have a time for each puzzle."""
+        return [standing for standing in self.ranked if standing.solved and not standing.amortised]
 
     def times(self, standing: Standing) -> Array:
         times: Array = self.summary.measurements.times[standing.position]
@@ -72,6 +78,37 @@ class FigureData:
             }
             for s in self.ranked
         ]
+
+    def points(self) -> Records:
+        return [
+            {"solver": solver_name(s), "points": s.borda, "text": words.points(s.borda)}
+            for s in self.ranked
+        ]
+
+    def panels(self) -> list[Optimised]:
+        """The optimisation problems to draw. Those on which the solvers differ come first."""
+
+        def objectives(problem: Optimised) -> set[int | None]:
+            return {problem.pooled[s.position].objective for s in self.ranked} - {None}
+
+        drawable = filter(objectives, self.summary.measurements.optimised.values())
+        return sorted(drawable, key=lambda problem: len(objectives(problem)) < 2)[:MOST_PANELS]
+
+    def steps(self, problem: Optimised) -> Records:
+        """Each solver's improving solutions, and then the end of its attempt."""
+        records = []
+        for standing in self.ranked:
+            if not (found := (reached := problem.pooled[standing.position]).improvements):
+                continue
+            steps = [(found[k][0], found[k][1], "solution") for k in _thinned(len(found))]
+            ending, (last_s, best) = "proved optimal" if reached.proved else "stopped", found[-1]
+            steps.append((max(reached.seconds, last_s), best, ending))
+            records += [
+                {"solver": solver_name(standing), "seconds": _rounded(at), "step": number}
+                | {"objective": objective, "event": event}
+                for number, (at, objective, event) in enumerate(steps)
+            ]
+        return records
 
     def cactus(self) -> Records:
         records = []
@@ -136,12 +173,19 @@ class FigureData:
         ]
 
     @cached_property
-    def commonest_rules(self) -> str:
-        groups = self.breakdown.by_rules
-        return max(groups, key=lambda rules: sum(s.stop - s.start for s in groups[rules]))
+    def commonest_rules(self) -> str | None:
+        """Of the Sudoku puzzles, if there are any."""
+        sizes = {
+            rules: sum(span.stop - span.start for span in spans)
+            for rules, spans in self.breakdown.by_rules.items()
+            if self.breakdown.clues[spans[0].start] >= 0
+        }
+        return max(sizes, key=sizes.__getitem__, default=None)
 
     def by_clues(self) -> Records:
         """Median time by clue count. Only the commonest rules count, as sizes do not compare."""
+        if self.commonest_rules is None:
+            return []
         clues, alike = self.breakdown.clues, np.zeros(self.summary.puzzles, bool)
         for span in self.breakdown.by_rules[self.commonest_rules]:
             alike[span] = True
@@ -179,18 +223,19 @@ class FigureData:
             rows.append([group, f"{size:,}", *cells])
         if len(groups) > MOST_GROUPS:
             rows.append([f"and {len(groups) - MOST_GROUPS:,} more", *[""] * (len(self.ranked) + 1)])
-        return Table([title, "puzzles", *(s.label for s in self.ranked)], rows)
+        return Table([title, f"{self.noun}s", *(s.label for s in self.ranked)], rows)
 
     def hardest(self) -> Table:
-        chosen = self.hardest_first[:10]
+        chosen, with_clues = self.hardest_first[:10], self.summary.all_sudoku
         rows = [
-            [puzzle, str(self.breakdown.clues[at])]
+            [puzzle]
+            + [str(self.breakdown.clues[at])] * with_clues
             + [words.seconds(float(self.times(standing)[at])) for standing in self.timed]
             for puzzle, at in zip(
                 puzzle_ids(self.run, self.breakdown.index[chosen]), chosen, strict=True
             )
         ]
-        return Table(["puzzle", "clues", *(standing.label for standing in self.timed)], rows)
+        return Table([self.noun, *["clues"] * with_clues, *(s.label for s in self.timed)], rows)
 
 
 def solver_name(standing: Standing) -> str:

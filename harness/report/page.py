@@ -16,15 +16,16 @@ from harness.analysis.failures import AnyFailure
 from harness.analysis.summary import Summary
 from harness.formats.printable import printable
 from harness.records.errors import StoreError
-from harness.report import charts, tables, words
-from harness.report.figure_data import FigureData
-from harness.report.rule_list import rule_list
+from harness.report import by_group, by_problem, charts, tables, words
+from harness.report.figure_data import MOST_PANELS, FigureData
+from harness.report.rule_list import drawn_lines, offending_values, rule_list
 from harness.store.reader import RunReader
 from solvers import Puzzle
 
 VEGA_LITE = alt.SCHEMA_VERSION.rpartition(".")[0]
 CELLS_DRAWN = 20_000
 """Once the page has drawn this many cells, further failures are listed without their grids."""
+OBJECTIVES_LISTED = 200
 
 
 def write_report(run: RunReader, summary: Summary, folder: Path | None = None) -> Path:
@@ -37,14 +38,22 @@ def write_report(run: RunReader, summary: Summary, folder: Path | None = None) -
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    groups = {"file": data.breakdown.by_file, "size and rules": data.breakdown.by_rules}
+    by_file = summary.measurements.spans_by(lambda kind: kind.source)
+    groups = {"file": by_file, "size and rules": data.breakdown.by_rules}
     page = environment.get_template("report.html.jinja").render(
         run=run,
         summary=summary,
         settings={key: value for key, value in asdict(run.settings).items() if value is not None},
         words=words,
         tables=tables,
+        noun=data.noun,
+        by_group=by_group,
+        objectives=by_problem.objectives(summary, OBJECTIVES_LISTED),
+        objectives_caption=by_problem.CAPTION,
+        most_panels=MOST_PANELS,
         rule_list=rule_list,
+        offending_values=offending_values,
+        drawn_lines=drawn_lines,
         colours={s.label: charts.colour(s.position) for s in summary.standings},
         figures=charts.figures(data),
         groups=[data.grouped(*each) for each in groups.items()] if data.ranked else [],

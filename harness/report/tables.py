@@ -3,13 +3,14 @@
 import math
 import re
 import unicodedata
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from typing import Any
 
 from harness.analysis import scores
 from harness.analysis.summary import Pair, Standing, Summary
 from harness.formats.printable import printable
-from harness.report import words
+from harness.report import by_group, by_problem, words
+from harness.report.table import Table
 from harness.report.words import NOTHING, seconds, three_digits
 
 COUNTS_ALWAYS_SHOWN = {"correct": "correct", "wrong": "wrong", "timeout": "timed out"}
@@ -20,15 +21,7 @@ COUNTS_SHOWN_IF_ANY = {
     "error": "raised",
     "skipped": "declined",
 }
-
-
-@dataclass(frozen=True)
-class Table:
-    """The first `labels` columns hold names, and the rest hold numbers."""
-
-    header: list[str]
-    rows: list[list[str]]
-    labels: int = 1
+OPTIMISATION_COUNTS = ("proved", "unproved", "best")
 
 
 def ranking(summary: Summary) -> Table:
@@ -39,17 +32,24 @@ def ranking(summary: Summary) -> Table:
         if any(standing.tally[key] for standing in summary.standings)
     }
     rows = [
-        [
-            str(s.rank or NOTHING),
-            s.label,
-            *(f"{s.tally[key]:,}" for key in shown),
-            seconds(s.median_s),
-            words.total(s, summary),
-            words.to_best(s, summary),
-        ]
+        {"#": str(s.rank or NOTHING), "solver": s.label}
+        | ({"points": words.points(s.borda)} if summary.by_points else {})
+        | {title: f"{s.tally[key]:,}" for key, title in shown.items()}
+        | _measures(s, summary)
         for s in summary.standings
     ]
-    return Table(["#", "solver", *shown.values(), "median", "total", "vs best"], rows, labels=2)
+    return Table(list(rows[0]), [list(row.values()) for row in rows], labels=2)
+
+
+def _measures(standing: Standing, summary: Summary) -> dict[str, str]:
+    if summary.by_points:
+        counts = {name: f"{getattr(standing, name):,}" for name in OPTIMISATION_COUNTS}
+        return counts | {"median": seconds(standing.median_s)}
+    return {
+        "median": seconds(standing.median_s),
+        "total": words.total(standing, summary),
+        "vs best": words.to_best(standing, summary),
+    }
 
 
 def scoreboard(summary: Summary) -> Table:
@@ -70,7 +70,7 @@ def _scores(standing: Standing, summary: Summary) -> list[str]:
         *map(seconds, (standing.median_s, standing.p90_s, standing.p99_s)),
         words.par2(standing),
         bound + seconds(standing.geomean_s),
-        NOTHING if standing.borda is None else f"{standing.borda:,.1f}",
+        words.points(standing.borda),
         NOTHING if standing.contribution is None else f"{three_digits(standing.contribution)}×",
     ]
 
@@ -80,7 +80,7 @@ def pairs(summary: Summary) -> Table:
         "PAR-2": "par2",
         "PAR-2 where both took": "both_took",
         "total time": "total",
-        "typical puzzle": "typical",
+        f"typical {words.noun(summary.all_sudoku)}": "typical",
     }
     if not any(pair.any_declined for pair in summary.pairs):
         del columns["PAR-2 where both took"]
@@ -95,35 +95,43 @@ def pairs(summary: Summary) -> Table:
     return Table(["ahead", "behind", *columns], rows, labels=2)
 
 
-SCORES_CAPTION = (
-    f"The geometric mean is shifted by {seconds(scores.SHIFT)}. VBS loss is how many times worse "
-    "the virtual best solver's PAR-2 would be without the solver. PAR-2, the geometric mean and "
-    "Borda count a declined puzzle as a time-out."
-)
-PAIRS_CAPTION = (
-    "How many times as long each solver takes as the one ranked above it, with 95% intervals "
-    "from a paired permutation test where there are enough samples. Total and typical (geometric "
-    "mean) cover the puzzles that both solved. PAR-2 charges a declined puzzle like a time-out."
-)
+def scores_caption(summary: Summary) -> str:
+    return (
+        f"The geometric mean is shifted by {seconds(scores.SHIFT)}. VBS loss is how many times "
+        "worse the virtual best solver's PAR-2 would be without the solver. PAR-2, the geometric "
+        f"mean and Borda count a declined {words.noun(summary.all_sudoku)} as a time-out."
+    ) + " Borda is the points. The other scores count only a proof as solved." * summary.by_points
 
 
-def _captioned(summary: Summary) -> list[tuple[Table, str]]:
+def pairs_caption(summary: Summary) -> str:
+    puzzle = words.noun(summary.all_sudoku)
+    return (
+        "How many times as long each solver takes as the one ranked above it, with 95% intervals "
+        "from a paired permutation test where there are enough samples. Total and typical "
+        f"(geometric mean) cover the {puzzle}s that both solved. PAR-2 charges a declined {puzzle} "
+        "like a time-out."
+    )
+
+
+def _captioned(summary: Summary, only: str | None) -> list[tuple[Table, str]]:
     lead = " ".join([words.headline(summary), f"{words.description(summary)}."])
-    tables = [
-        (ranking(summary), " ".join([lead, *words.notes(summary)])),
-        (scoreboard(summary), SCORES_CAPTION),
-        (pairs(summary), PAIRS_CAPTION),
-    ]
-    return [(table, caption) for table, caption in tables if table.rows]
+    tables = {
+        "ranking": (ranking(summary), " ".join([lead, *words.notes(summary)])),
+        "families": (by_group.families(summary), by_group.caption(summary)),
+        "objectives": (by_problem.objectives(summary), by_problem.CAPTION),
+        "scores": (scoreboard(summary), scores_caption(summary)),
+        "pairs": (pairs(summary), pairs_caption(summary)),
+    }
+    return [each for name, each in tables.items() if each[0].rows and only in (None, name)]
 
 
-def markdown(summary: Summary) -> str:
+def markdown(summary: Summary, only: str | None = None) -> str:
     def escape(text: str) -> str:
         text = re.sub(r"([\\`*_\[\]|~$!#@])", r"\\\1", printable(text))
         return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
     parts = []
-    for table, caption in _captioned(summary):
+    for table, caption in _captioned(summary, only):
         rule = [":--" if at < table.labels else "--:" for at in range(len(table.header))]
         cells = [list(map(escape, table.header)), rule, *(map(escape, r) for r in table.rows)]
         parts += ["\n".join(f"| {' | '.join(row)} |" for row in cells), escape(caption)]
@@ -144,6 +152,8 @@ LATEX = {symbol: f"\\{symbol}" for symbol in "&%$#_{}"} | {
     "×": r"$\times$",
     "µ": r"$\mu$",
     "–": "--",
+    "≤": r"$\leq$",
+    "≥": r"$\geq$",
     "†": r"\dag{}",
 }
 ACCENTS = {"\u0300": "`", "\u0301": "'", "\u0302": "^", "\u0303": "~", "\u0308": '"'}
@@ -159,7 +169,7 @@ def _latex_symbol(symbol: str) -> str:
     return f"{{[}}U+{ord(symbol):04X}]"
 
 
-def latex(summary: Summary) -> str:
+def latex(summary: Summary, only: str | None = None) -> str:
     """The tables as LaTeX that needs no extra package."""
 
     def escape(text: str) -> str:
@@ -169,7 +179,7 @@ def latex(summary: Summary) -> str:
         return "    " + " & ".join(map(escape, cells)) + r" \\"
 
     lines = []
-    for table, caption in _captioned(summary):
+    for table, caption in _captioned(summary, only):
         columns = "l" * table.labels + "r" * (len(table.header) - table.labels)
         lines += [r"\begin{table}", r"  \centering\small", rf"  \begin{{tabular}}{{{columns}}}"]
         lines += [r"    \hline", row(table.header), r"    \hline", *map(row, table.rows)]
@@ -179,23 +189,36 @@ def latex(summary: Summary) -> str:
 
 
 def as_json(summary: Summary) -> dict[str, Any]:
+    """A run of Sudoku alone has none of the keys that only other problems need."""
+    more = {
+        "ranked_by": "points" if summary.by_points else "par2",
+        "families": by_group.records(summary),
+        "objectives": by_problem.records(summary),
+    }
     return {
         "run": str(summary.folder),
         "headline": words.headline(summary),
         "settings": asdict(summary.settings),
         "puzzles": summary.size,
         "complete": summary.puzzles == summary.size,
-        "solvers": [standing_as_json(standing) for standing in summary.standings],
+        "solvers": [standing_as_json(s) | _points_as_json(s, summary) for s in summary.standings],
         "pairs": [_pair_as_json(pair) for pair in summary.pairs],
         "against_best": [_pair_as_json(pair) for pair in summary.against_best],
         "failures": [failure.as_json() for failure in summary.measurements.failures],
         "file_faults": summary.measurements.file_faults,
         "notes": words.notes(summary),
+        **({} if summary.all_sudoku else more),
     }
 
 
+def _points_as_json(standing: Standing, summary: Summary) -> dict[str, Any]:
+    counts = {name: getattr(standing, name) for name in OPTIMISATION_COUNTS}
+    return {"points": standing.borda, **counts} if summary.by_points else {}
+
+
 def _pair_as_json(pair: Pair) -> dict[str, Any]:
-    return {"ahead": pair.ahead.label, "behind": pair.behind.label, **asdict(pair.ratios)}
+    lead = {"lead": asdict(pair.lead)} if pair.lead else {}
+    return {"ahead": pair.ahead.label, "behind": pair.behind.label, **asdict(pair.ratios), **lead}
 
 
 def standing_as_json(standing: Standing) -> dict[str, Any]:

@@ -15,8 +15,9 @@ from harness.analysis.gate import FEWEST_TO_TEST, Remedy
 from harness.analysis.losses import Puzzles
 from harness.analysis.summary import Summary
 from harness.formats.printable import printable
-from harness.report import tables, words
-from harness.report.rule_list import rule_list
+from harness.report import by_group, by_problem, tables, words
+from harness.report.rule_list import drawn_lines, offending_values, rule_list
+from harness.report.table import Table
 from harness.report.words import counted
 from solvers import Instance, Rules
 from solvers.sudoku.notation import cell_name
@@ -31,6 +32,7 @@ VERDICT_STYLES = {
     "untested": "dim",
 }
 MOST_LISTED = 25
+MOST_OBJECTIVES = 10
 TO_TEST: dict[Remedy, str] = {
     "more_puzzles": f"A test needs {FEWEST_TO_TEST} puzzles that are timed in both.",
     "more_repeats": f"Each batch is one sample: run both with --repeat {FEWEST_TO_TEST}.",
@@ -64,20 +66,22 @@ def say(out: Console, text: str, style: str = "", wrap: bool = True) -> None:
     out.print(Text(printable(text), style), soft_wrap=not (wrap and out.is_terminal))
 
 
-def show_table(out: Console, table: tables.Table) -> None:
+def show_table(out: Console, table: Table) -> None:
     """Columns that do not fit go into a second table below, so that no number is cut short."""
     rows = [list(map(printable, row)) for row in [table.header, *table.rows]]
-    widths = [max(map(cell_len, column)) + GUTTER for column in zip(*rows, strict=True)]
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    is_too_wide = sum(widths) + GUTTER * (len(widths) - 1) > out.width
+    gutter = 1 if table.may_be_tight and is_too_wide else GUTTER
     names = list(range(table.labels))
     parts = [names.copy()]
     for column in range(table.labels, len(widths)):
-        needed = sum(widths[each] for each in [*parts[-1], column]) - GUTTER
+        needed = sum(widths[each] + gutter for each in [*parts[-1], column]) - gutter
         if needed > out.width and parts[-1] != names:
             parts.append(names.copy())
         parts[-1].append(column)
     for part in parts:
         drawn = RichTable(
-            box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, padding=(0, 1, 0, 0)
+            box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, padding=(0, gutter - 1, 0, 0)
         )
         for at in part:
             side: JustifyMethod = "left" if at in names else "right"
@@ -108,7 +112,14 @@ def show_summary(out: Console, summary: Summary) -> None:
     say(out, words.description(summary), "dim")
     out.print()
     show_table(out, tables.ranking(summary))
-    for note in words.notes(summary):
+    notes = words.notes(summary)
+    if summary.families:
+        show_table(out, by_group.families(summary))
+        notes.insert(0, by_group.caption(summary))
+    elif summary.by_points:
+        show_table(out, by_problem.objectives(summary, MOST_OBJECTIVES))
+        notes.insert(0, by_problem.CAPTION)
+    for note in notes:
         say(out, note, "dim")
 
 
@@ -117,9 +128,12 @@ def show_failure(
 ) -> None:
     verb = {"wrong": "is wrong", "crash": "crashed", "error": "raised"}[failure.kind]
     say(out, f"{failure.solver} {verb} on {failure.name}: {failure.reason}", "red")
-    if drawn:
-        out.print(drawing(failure), soft_wrap=True)
-    for label, text in (("puzzle", failure.text), ("saved ", saved), ("replay", failure.replay)):
+    is_instance = isinstance(failure.puzzle, Instance)
+    if (drawn or is_instance) and (picture := drawing(failure)):
+        out.print(picture, soft_wrap=True)
+    # An instance's own text may be megabytes, and its replay holds it or says where it is.
+    about = ("values", offending_values(failure)) if is_instance else ("puzzle", failure.text)
+    for label, text in (about, ("saved ", saved), ("replay", failure.replay)):
         if text:
             say(out, f"  {label}: {text}", wrap=False)
     out.print()
@@ -128,7 +142,7 @@ def show_failure(
 def drawing(failure: AnyFailure) -> Text:
     """The puzzle, and beside it the solver's grid, with the offending cells in brackets."""
     if isinstance(failure.puzzle, Instance):
-        return Text()
+        return Text("\n".join(f"  {printable(line)}" for line in drawn_lines(failure)))
     rules = failure.puzzle.rules
     pictures = {"puzzle": _picture(rules, failure.puzzle.cells, ())}
     if failure.grid:

@@ -1,15 +1,18 @@
 """The sentences and formatted numbers that the terminal, the page and the exports share."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 
 from harness.analysis.intervals import FEWEST_SAMPLES, Ratio
+from harness.analysis.ranking import Lead
 from harness.analysis.summary import Pair, Standing, Summary
 from harness.isolation.machine import hardware
 
 NOTHING = "–"
 DECLINED_MARK = "†"
 SMALL_LEAD = 1.1
+MOST_REASONS = 3
 
 
 def three_digits(value: float) -> str:
@@ -31,6 +34,18 @@ def seconds(value: float | None) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def noun(all_sudoku: bool) -> str:
+    return "puzzle" if all_sudoku else "problem"
+
+
+def _puzzles(count: int, summary: Summary) -> str:
+    return counted(count, noun(summary.all_sudoku))
+
+
+def points(value: float | None) -> str:
+    return NOTHING if value is None else f"{value:,.1f}"
 
 
 def interval(ratio: Ratio) -> str:
@@ -72,23 +87,57 @@ def par2(standing: Standing) -> str:
 
 def headline(summary: Summary) -> str:
     """Who won, by how much, and how surely."""
-    first, puzzles = summary.standings[0], counted(summary.puzzles, "puzzle")
+    first, puzzles = summary.standings[0], _puzzles(summary.puzzles, summary)
+    puzzle = noun(summary.all_sudoku)
     if not summary.puzzles:
-        return "The run is not finished: no puzzle has all its attempts yet."
+        return f"The run is not finished: no {puzzle} has all its attempts yet."
     if first.rank is None:
         if any(standing.tally["wrong"] for standing in summary.standings):
             return "No solver is ranked: each gave a wrong answer, or solved nothing."
         if any(standing.tried for standing in summary.standings):
-            which = "the puzzle" if summary.puzzles == 1 else f"any of the {puzzles}"
+            which = f"the {puzzle}" if summary.puzzles == 1 else f"any of the {puzzles}"
             return f"No solver solved {which}."
         return "Nothing was measured."
     if not summary.pairs:
         alone = " It is the only solver that can be ranked." if summary.standings[1:] else ""
-        took = f"in {seconds(first.total_s)}"
-        return f"{first.label} solved {first.solved:,} of {puzzles} {took}.{alone}"
-    if (pair := summary.pairs[0]).any_declined:
-        return f"{_coverage(pair, summary)} {_speed_where_both_took(pair)}"
+        took = f" in {seconds(first.total_s)}" if first.solved else ""
+        return f"{first.label} solved {first.solved:,} of {puzzles}{took}{_unproved(first)}.{alone}"
+    if (pair := summary.pairs[0]).lead:
+        said = _contest_on_points(pair, pair.lead, summary)
+        if pair.any_declined:
+            both = (pair.ahead, pair.behind)
+            declined = " and ".join(
+                f"{s.label} declined {s.declined:,}" for s in both if s.declined
+            )
+            return f"{said} Of those, {declined}. {_where_both_took(pair, summary)}"
+        return said
+    if pair.any_declined:
+        return f"{_coverage(pair, summary)} {_where_both_took(pair, summary)}"
     return _contest(pair, summary)
+
+
+def _unproved(standing: Standing) -> str:
+    found = f", and found a solution to {standing.unproved:,} without proving it optimal"
+    return found if standing.unproved else ""
+
+
+def _contest_on_points(pair: Pair, lead: Lead, summary: Summary) -> str:
+    first, second = pair.ahead.label, pair.behind.label
+    ahead, behind = points(pair.ahead.borda), points(pair.behind.borda)
+    over = f"over {_puzzles(summary.puzzles, summary)}, scored as in the MiniZinc Challenge"
+    if lead.low is not None:
+        ending = f" (95% interval of the lead {points(lead.low)} to {points(lead.high)})."
+    elif pair.ahead.amortised or pair.behind.amortised:
+        ending = (
+            f". No interval: {first if pair.ahead.amortised else second} is timed by the batch."
+        )
+    else:
+        ending = _too_few(summary)
+    if ahead == behind or (lead.low is not None and not lead.is_clear):
+        apart = f"{first} and {second} cannot be told apart"
+        return f"{apart}: {ahead} points to {behind} {over}{ending}"
+    verb = "wins" if lead.is_clear and not pair.any_declined else "leads"
+    return f"{first} {verb}: {ahead} points to {second}'s {behind} {over}{ending}"
 
 
 def _coverage(pair: Pair, summary: Summary) -> str:
@@ -97,18 +146,24 @@ def _coverage(pair: Pair, summary: Summary) -> str:
         for each in (pair.ahead, pair.behind)
     )
     return (
-        f"{pair.ahead.label} solved {pair.ahead.solved:,} of {counted(summary.puzzles, 'puzzle')}"
+        f"{pair.ahead.label} solved {pair.ahead.solved:,} of {_puzzles(summary.puzzles, summary)}"
         f"{ahead}; {pair.behind.label} solved {pair.behind.solved:,}{behind}."
     )
 
 
-def _speed_where_both_took(pair: Pair) -> str:
+def _where_both_took(pair: Pair, summary: Summary) -> str:
+    """Compare two solvers on the problems that neither declined."""
     fast, slow, ratio = pair.ahead.label, pair.behind.label, pair.ratios.both_took
     if ratio is None:
-        return f"{fast} and {slow} took no puzzle in common, so their speeds cannot be compared."
+        common = f"took no {noun(summary.all_sudoku)} in common"
+        return f"{fast} and {slow} {common}, so their speeds cannot be compared."
+    puzzles = _puzzles(pair.ratios.puzzles_both_took, summary)
+    all_solved = pair.ratios.puzzles_both_solved == pair.ratios.puzzles_both_took
+    if pair.points_where_both_took and not all_solved:  # Times would overlook the objectives.
+        ahead, behind = map(points, pair.points_where_both_took)
+        return f"On the {puzzles} that both took, {fast} scores {ahead} to {slow}'s {behind}."
     if ratio.value < 1:
         fast, slow, ratio = slow, fast, ratio.inverse()
-    all_solved = pair.ratios.puzzles_both_solved == pair.ratios.puzzles_both_took
     if _too_close(ratio):
         measure = "total times" if all_solved else "PAR-2 scores"
         speed = (
@@ -119,15 +174,14 @@ def _speed_where_both_took(pair: Pair) -> str:
         speed = f"{fast} is {factor(ratio)} as fast as {slow} in total"
     else:
         speed = f"{fast}'s PAR-2 score is {factor(ratio)} better than {slow}'s"
-    puzzles = counted(pair.ratios.puzzles_both_took, "puzzle")
-    return f"On the {puzzles} that both took, {speed}{_how_sure(ratio, pair)}"
+    return f"On the {puzzles} that both took, {speed}{_how_sure(ratio, pair, summary)}"
 
 
 def _contest(pair: Pair, summary: Summary) -> str:
     first, second, ratio = pair.ahead, pair.behind, pair.ratios.par2 or Ratio(1.0)
-    puzzles = counted(summary.puzzles, "puzzle")
+    puzzles = _puzzles(summary.puzzles, summary)
     all_solved = first.solved == second.solved == summary.puzzles
-    ending = _how_sure(ratio, pair)
+    ending = _how_sure(ratio, pair, summary)
     if _too_close(ratio):
         measure = "total times" if all_solved else "PAR-2 scores"
         return (
@@ -148,13 +202,18 @@ def _too_close(ratio: Ratio | None) -> bool:
     return ratio is not None and ratio.low is not None and not ratio.differs
 
 
-def _how_sure(ratio: Ratio, pair: Pair) -> str:
+def _too_few(summary: Summary) -> str:
+    needs = _puzzles(FEWEST_SAMPLES, summary)
+    return f". That is too few samples for an interval, which needs {needs}."
+
+
+def _how_sure(ratio: Ratio, pair: Pair, summary: Summary) -> str:
     """End a sentence with the ratio's interval, or else with what would give it one."""
     if ratio.low is not None:
         return f" ({interval(ratio)})."
     batched = [each.label for each in (pair.ahead, pair.behind) if each.amortised]
     if not batched:
-        return f". That is too few samples for an interval, which needs {FEWEST_SAMPLES} puzzles."
+        return _too_few(summary)
     who = f"{batched[0]} is" if len(batched) == 1 else "both are"
     flag = "--isomorphs" if pair.ahead.cache or pair.behind.cache else "--repeat"
     return (
@@ -170,17 +229,53 @@ def notes(summary: Summary) -> list[str]:
 
 
 def _run_notes(summary: Summary) -> list[str]:
-    said, standings = [], summary.standings
+    said, puzzle = [], noun(summary.all_sudoku)
     if summary.puzzles < summary.size:
         said.append(
             f"The run is not finished: times cover the {summary.puzzles:,} of its "
-            f"{summary.size:,} puzzles that are fully judged."
+            f"{summary.size:,} {puzzle}s that are fully judged."
         )
     if len(kinds := {hardware(host) for host in summary.hosts.values()}) > 1:
         said.append(
-            f"Mixed hardware: {'; '.join(sorted(kinds))}. Times on different puzzles may come "
-            "from different machines."
+            f"Mixed hardware: {'; '.join(sorted(kinds))}. Times on different {puzzle}s may "
+            "come from different machines."
         )
+    said += _notes_on_points(summary) if summary.by_points else _notes_on_times(summary)
+    said += [_where_both_took(p, summary) for p in summary.against_best[1:] if p.any_declined]
+    if close := [
+        f"{pair.ahead.label} and {pair.behind.label}"
+        for pair in summary.pairs[1:]
+        if _are_close(pair) and not pair.any_declined
+    ]:
+        said.append(f"These neighbours cannot be told apart: {'; '.join(close)}.")
+    return said
+
+
+def _are_close(pair: Pair) -> bool:
+    if pair.lead:
+        return pair.lead.low is not None and not pair.lead.is_clear
+    return _too_close(pair.ratios.par2)
+
+
+def _notes_on_points(summary: Summary) -> list[str]:
+    optimised = counted(len(summary.measurements.optimised), "optimisation problem")
+    said = [
+        "Points: on each problem, a solver takes one from each rival that did worse. A proof beats "
+        "no proof, and then the better objective wins. Equal results split the point by time.",
+        f"Of the {optimised}, proved counts those that a solver finished, unproved those on which "
+        "it stopped with a solution, and best those on which no solver did better.",
+    ]
+    if any(standing.declined for standing in summary.ranked):
+        said.append("A declined problem earns no points, so ranks measure coverage as well.")
+    if batched := [standing.label for standing in summary.ranked if standing.amortised]:
+        said.append(
+            f"Timed by the batch, with an equal share for each puzzle: {', '.join(batched)}."
+        )
+    return said
+
+
+def _notes_on_times(summary: Summary) -> list[str]:
+    said, standings, puzzle = [], summary.standings, noun(summary.all_sudoku)
     if any(standing.amortised for standing in standings):
         said.append("* Amortised: timed a batch at a time, so there is no time for one puzzle.")
     lead = summary.pairs[0].ratios.both_took if summary.pairs else None
@@ -197,21 +292,14 @@ def _run_notes(summary: Summary) -> list[str]:
     if any(s.rank and s.solved < summary.puzzles for s in standings):
         limit = seconds(summary.settings.timeout)
         said.append(
-            "> This total leaves out unsolved puzzles. Ranks and ratios charge twice the "
+            f"> This total leaves out unsolved {puzzle}s. Ranks and ratios charge twice the "
             f"{limit} limit for each of those (PAR-2)."
         )
     if any(standing.declined and standing.tried for standing in standings):
         said.append(
-            f"{DECLINED_MARK} Ranks and PAR-2 charge a declined puzzle like a time-out, so they "
+            f"{DECLINED_MARK} Ranks and PAR-2 charge a declined {puzzle} like a time-out, so they "
             "measure coverage as well as speed."
         )
-    said += [_speed_where_both_took(p) for p in summary.against_best[1:] if p.any_declined]
-    if close := [
-        f"{pair.ahead.label} and {pair.behind.label}"
-        for pair in summary.pairs[1:]
-        if _too_close(pair.ratios.par2) and not pair.any_declined
-    ]:
-        said.append(f"These neighbours cannot be told apart: {'; '.join(close)}.")
     return said
 
 
@@ -222,7 +310,7 @@ def _has_batch_interval(pair: Pair) -> bool:
 
 
 def _solver_notes(standing: Standing, summary: Summary) -> Iterator[str]:
-    label, tally = standing.label, standing.tally
+    label, tally, puzzle = standing.label, standing.tally, noun(summary.all_sudoku)
     if tally["wrong"]:
         yield f"{label} is not ranked: it gave {counted(tally['wrong'], 'wrong answer')}."
     if tally["unconfirmed"]:
@@ -230,17 +318,18 @@ def _solver_notes(standing: Standing, summary: Summary) -> Iterator[str]:
             f"{label} made {counted(tally['unconfirmed'], 'claim')} that no independent engine "
             "could confirm. Such claims are scored as solved."
         )
-    if reason := standing.reason_to_decline:
-        yield f"{label} declined {counted(tally['skipped'], 'attempt')}: {reason}."
+    if reasons := standing.reasons_to_decline:
+        why = next(iter(reasons)) if summary.all_sudoku else _commonest(reasons)
+        yield f"{label} declined {counted(tally['skipped'], 'attempt')}: {why}."
     if standing.cache:
         yield (
             f"{label} seems to cache answers: it is {three_digits(standing.cache.speed_up)}× as "
-            "fast on puzzles that it has met before. Only its first meeting with each is scored. "
-            "If the cause is one-off set-up, do that on import."
+            f"fast on {puzzle}s that it has met before. Only its first meeting with each is "
+            "scored. If the cause is one-off set-up, do that on import."
         )
     elif standing.may_cache and not standing.entrant.trusted:
         yield (
-            f"{label} took less than half as long on puzzles that it had met before, and those "
+            f"{label} took less than half as long on {puzzle}s that it had met before, and those "
             "times are scored. If it caches answers, use --isomorphs in place of --repeat."
         )
     elif standing.amortised and summary.copied_puzzles and not standing.entrant.trusted:
@@ -253,9 +342,16 @@ def _solver_notes(standing: Standing, summary: Summary) -> Iterator[str]:
         yield f"{label} takes {seconds(startup)} to start, included in each {each}."
 
 
+def _commonest(reasons: Counter[str]) -> str:
+    if len(reasons) == 1:
+        return next(iter(reasons))
+    listed = [f"{reason} ({count:,})" for reason, count in reasons.most_common(MOST_REASONS)]
+    return "; ".join(listed + ["and other reasons"] * (len(reasons) > MOST_REASONS))
+
+
 def description(summary: Summary) -> str:
     settings = summary.settings
-    parts = [counted(summary.size, "puzzle"), f"task {settings.task}"]
+    parts = [_puzzles(summary.size, summary), f"task {settings.task}"]
     parts += [f"limit {settings.limit:,}"] * (settings.task == "count")
     parts += [f"{settings.isomorphs} isomorphs"] * (settings.isomorphs > 1)
     parts += [f"{settings.repeat} repeats"] * (settings.repeat > 1)

@@ -1,0 +1,127 @@
+"""Putting solvers in order, on all the problems of a run or on each group of them.
+
+The order is by PAR-2. If some problem was optimised, it is by the MiniZinc Challenge's points.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from harness.analysis import scores
+from harness.analysis.intervals import Samples
+from harness.analysis.measurements import Measurements
+from harness.records.attempts import Array
+from harness.store.reader import BlockKind
+
+
+@dataclass(frozen=True)
+class Lead:
+    """How many points one solver is ahead of another, with the 95% interval if there is one."""
+
+    points: float
+    low: float | None
+    high: float | None
+
+    @property
+    def is_clear(self) -> bool:
+        return self.low is not None and self.low > 0
+
+
+@dataclass(frozen=True)
+class Ranking:
+    order: list[int]
+    """The positions of the solvers that got somewhere on some problem, best first."""
+    points: dict[int, Array]
+    """By position, a solver's points on each problem. Empty if the order is by PAR-2."""
+
+    def total(self, solver: int) -> float | None:
+        return float(self.points[solver].sum()) if solver in self.points else None
+
+    def lead(self, ahead: int, behind: int, with_interval: bool) -> Lead:
+        differences, samples = self.points[ahead] - self.points[behind], Samples()
+        samples.add(differences, np.ones(len(differences)))
+        mean = samples.ratio() if with_interval else None
+        ends = (mean.low, mean.high) if mean else (None, None)
+        low, high = (None if end is None else end * len(differences) for end in ends)
+        return Lead(float(differences.sum()), low, high)
+
+
+@dataclass(frozen=True)
+class Place:
+    """One solver's results on a group of problems."""
+
+    rank: int | None
+    solved: int
+    declined: int
+    par2_s: float
+    points: float | None
+
+
+@dataclass(frozen=True)
+class Group:
+    """Some of a run's problems, ranked as a run of only those would be."""
+
+    name: str
+    problems: int
+    by_points: bool
+    places: dict[int, Place]
+    """By the solver's position."""
+
+
+def rank(measured: Measurements, solvers: Sequence[int], timeout: float) -> Ranking:
+    """Rank those of the solvers at these positions that solved a problem or found a solution."""
+    entered = [at for at in solvers if scores.solved(measured.times[at]) or measured.unproved(at)]
+    entered.sort(key=lambda at: scores.par2(measured.times[at], timeout))
+    if not measured.optimised or len(entered) < 2:
+        return Ranking(entered, {})
+    times, levels = _times_and_levels(measured, entered)
+    points = dict(zip(entered, scores.points(times, levels), strict=True))
+    return Ranking(sorted(entered, key=lambda at: -points[at].sum()), points)
+
+
+def duel(measured: Measurements, both: list[int]) -> tuple[float, float]:
+    """Two solvers' points against each other, on the problems that neither declined."""
+    both_took = ~np.isnan(measured.times[both]).any(axis=0)
+    first, second = scores.points(*_times_and_levels(measured, both))[:, both_took].sum(axis=1)
+    return float(first), float(second)
+
+
+def _times_and_levels(measured: Measurements, solvers: list[int]) -> tuple[Array, Array]:
+    """The arguments of `scores.points`. Levels stand for objectives, which floats would round."""
+    times = measured.times[solvers].astype(float)
+    levels = np.zeros(times.shape, np.int32)
+    for column, problem in measured.optimised.items():
+        reached = [problem.pooled[at] for at in solvers]
+        qualities = [each.quality(problem.goal) for each in reached]
+        levels[:, column] = [sum(other < own for other in qualities) for own in qualities]
+        for row, each in enumerate(reached):
+            if each.improvements and not math.isfinite(times[row, column]):
+                times[row, column] = each.seconds
+    return times, levels
+
+
+def group(name: str, measured: Measurements, solvers: Sequence[int], timeout: float) -> Group:
+    ranking = rank(measured, solvers, timeout)
+    places = {
+        at: Place(
+            ranking.order.index(at) + 1 if at in ranking.order else None,
+            scores.solved(measured.times[at]),
+            scores.declined(measured.times[at]),
+            scores.par2(measured.times[at], timeout),
+            ranking.total(at),
+        )
+        for at in solvers
+    }
+    return Group(name, measured.times.shape[1], bool(measured.optimised), places)
+
+
+def groups(
+    measured: Measurements, key: Callable[[BlockKind], str], solvers: Sequence[int], timeout: float
+) -> list[Group]:
+    """Rank the solvers apart for each value of `key`."""
+    return [
+        group(name, measured.only(spans), solvers, timeout)
+        for name, spans in measured.spans_by(key).items()
+    ]

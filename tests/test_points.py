@@ -1,0 +1,314 @@
+"""Ranks, tables, figures and diffs of runs with objectives, against values worked out on paper."""
+
+import csv
+import io
+import json
+import shlex
+import subprocess
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import pytest
+from pytest import approx
+from scripted import entrant
+from support import COMMAND
+
+import harness
+from harness.analysis.summary import summarise
+from harness.cli.export import Format, TableName, export
+from harness.isolation import machine
+from harness.judging.judge import judge
+from harness.records.attempts import Attempts
+from harness.records.blocks import Block
+from harness.records.entrants import Claimant
+from harness.records.outcomes import Outcome
+from harness.records.settings import Settings
+from harness.report import by_group, by_problem, charts, tables, terminal
+from harness.report.figure_data import FigureData
+from harness.store.reader import RunReader
+from harness.store.stored_block import StoredBlock
+from harness.store.writer import RunWriter
+from solvers import Fault, Instance, Task
+from solvers.families.knapsack import Knapsack
+from solvers.families.queens import Queens
+from solvers.model import Goal, Objective
+
+NAME = "<b>[red]x"
+
+
+@dataclass(frozen=True)
+class Lowest(Instance):
+    """Choose the lowest number that is not below the floor."""
+
+    family = "lowest"
+    goal = Goal.MINIMISE
+
+    floor: int
+
+    def variables(self):
+        return {NAME: range(self.floor - 100, self.floor + 100), "y": range(2)}
+
+    def check(self, values):
+        if values[0] < self.floor:
+            yield Fault("it is below the floor", (0,))
+
+    def lower(self, variables):
+        variables.domains[0] = range(self.floor, self.floor + 100)
+        yield Objective(0)
+
+    def objective(self, values):
+        return values[0]
+
+    def draw(self, values):
+        return f"<i>{values[0]}\x1b"
+
+
+def ended(outcome, seconds, *improvements, values=None):
+    """One attempt. `improvements` are pairs of seconds and an objective."""
+    return outcome, seconds, list(improvements), values
+
+
+def proof(seconds, objective):
+    return ended(Outcome.FINISHED, seconds, (seconds / 2, objective))
+
+
+def found(objective, at=1.0):
+    return ended(Outcome.TIMEOUT, 10.0, (at, objective))
+
+
+def board(seconds):
+    return ended(Outcome.FINISHED, seconds, values=(2, 4, 1, 3))
+
+
+NOTHING, DECLINED = ended(Outcome.TIMEOUT, 10.0), ended(Outcome.SKIPPED, 0.0)
+
+
+def write(problems, attempts, folder="run", task=Task.OPTIMAL, repeat=1, isomorphs=1):
+    """`attempts` has a list for each solver, in order of problem, isomorph and repeat."""
+    settings = Settings(task, repeat=repeat, isomorphs=isomorphs)
+    blocks = [
+        (isomorph, Block.of_instance(problem, "file", name=f"p{number}"))
+        for number, problem in enumerate(problems)
+        for isomorph in range(isomorphs)
+    ]
+    with RunWriter(Path(folder)) as writer:
+        stored = [(isomorph, StoredBlock.of(block)) for isomorph, block in blocks]
+        writer.begin_run(stored, settings, list(map(entrant, attempts)), "scripted", 1)
+        for number, (_, block) in enumerate(blocks):
+            claims = [
+                (Claimant(frozenset({label}), trusted=True), attempt_on(block, *script))
+                for label, scripts in attempts.items()
+                for script in scripts[number * repeat : (number + 1) * repeat]
+            ]
+            for series, (_, attempt) in enumerate(claims):
+                writer.add_attempts(number + 1, series, 0, attempt, machine.describe())
+            query = settings.query.on(block.batch.rules)
+            writer.add_verdicts(number + 1, 0, judge(block, query, claims))
+    return harness.open_run(folder)
+
+
+def attempt_on(block, outcome, seconds, improvements, values):
+    attempt = Attempts.pending_on(block.batch)
+    row = attempt.rows[0]
+    row["outcome"], row["total_s"], row["build_s"], row["calibration_s"] = outcome, seconds, 0, 1
+    if improvements:
+        attempt.improvements[0], row["objective"] = improvements, improvements[-1][1]
+        values = values or (improvements[-1][1], 0)
+    if values:
+        attempt.grids[0, 0], row["witnesses"] = values, 1
+    if outcome is Outcome.SKIPPED:
+        attempt.details[0] = f"no {block.batch.rules.family}"
+    if outcome is Outcome.FINISHED:
+        row["count"] = bool(values)
+    return attempt
+
+
+def summary_of(run):
+    with RunReader(run.folder) as reader:
+        return summarise(reader)
+
+
+def points(run):
+    return {each["solver"]: each["points"] for each in run.summary()["solvers"]}
+
+
+def shown(show, what, width=1000):
+    out = terminal.console(plain=True)
+    out.width = width
+    with out.capture() as captured:
+        show(out, what)
+    return captured.get()
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "share"),
+    [
+        (proof(9, 5), found(5, at=0.1), 1),
+        (found(6, at=9), found(7), 1),
+        (found(99), NOTHING, 1),
+        (found(99), DECLINED, 1),
+        (proof(1, 5), proof(3, 5), 3 / 4),
+        (found(6, at=1), found(6, at=9), 1 / 2),
+        (ended(Outcome.TIMEOUT, 2.5, (1, 6)), found(6), 10 / 12.5),
+        (ended(Outcome.CRASH, 2.5, (1, 6)), found(6), 1 / 2),
+        (ended(Outcome.FINISHED, 1), ended(Outcome.FINISHED, 4), 4 / 5),
+    ],
+)
+def test_who_takes_the_point(first, second, share):
+    """A second problem, on which they are equal, keeps both solvers ranked."""
+    run = write([Lowest(5), Lowest(0)], {"b": [second, found(1)], "a": [first, found(1)]})
+    assert points(run) == approx({"a": share + 0.5, "b": 1 - share + 0.5})
+
+
+def test_a_higher_objective_wins_where_it_is_maximised():
+    light, heavy = (
+        ended(Outcome.TIMEOUT, 10, (1, p), values=v) for p, v in ((3, (1, 0)), (4, (0, 1)))
+    )
+    run = write([Knapsack((1, 1), (3, 4), 2)], {"a": [light], "b": [heavy]})
+    assert points(run) == {"b": 1, "a": 0}
+    assert by_problem.objectives(summary_of(run)).rows == [["p0", "maximise", "≥ 4", "≥ 3"]]
+
+
+def test_objectives_that_floats_cannot_tell_apart():
+    run = write([Lowest(2**60)], {"a": [found(2**60 + 2)], "b": [found(2**60 + 1)]})
+    assert points(run) == {"b": 1, "a": 0}
+
+
+def test_the_median_attempt_stands_for_repeats_and_isomorphs():
+    by_isomorph = [[proof(1, 5), found(9), found(7)], [found(6)] * 3, [NOTHING, NOTHING, found(5)]]
+    lucky = [attempt for repeats in by_isomorph for attempt in repeats]
+    run = write([Lowest(5)], {"lucky": lucky, "steady": [found(6)] * 9}, repeat=3, isomorphs=3)
+    assert [(r["solver"], r["objective"], r["best"]) for r in run.summary()["objectives"]] == [
+        ("steady", 6, 5),
+        ("lucky", 7, 5),
+    ]
+
+
+@pytest.fixture
+def mixed():
+    return write(
+        [Queens(4), Lowest(-5), Lowest(20)],
+        {
+            "prover": [board(3), proof(2, -5), NOTHING],
+            "finder": [DECLINED, found(-5), found(22)],
+            "quick": [board(1), found(-2), found(21)],
+            "liar": [
+                board(1),
+                ended(Outcome.TIMEOUT, 10, values=(-6, 0)),
+                ended(Outcome.CRASH, 1, values=(19, 0)),
+            ],
+        },
+    )
+
+
+def test_the_order_is_by_points_and_a_solver_needs_no_proof_to_be_ranked(mixed):
+    assert list(points(mixed).items()) == [
+        ("quick", 1.75 + 0 + 2),
+        ("prover", 1.25 + 2 + 0),
+        ("finder", 0 + 1 + 1),
+        ("liar", None),
+    ]
+    assert mixed.headline.startswith("quick leads: 3.8 points to prover's 3.2 over 3 problems")
+    counts = [(s["proved"], s["unproved"], s["best"]) for s in mixed.summary()["solvers"]]
+    assert counts == [(0, 2, 1), (1, 0, 1), (0, 2, 1), (0, 0, 0)]
+
+
+def test_a_wrong_solution_before_a_time_out_or_crash_counts_once(mixed):
+    liar = mixed.summary()["solvers"][-1]
+    assert (liar["correct"], liar["wrong"], liar["timeout"], liar["crash"]) == (1, 2, 0, 0)
+    assert [failure["kind"] for failure in mixed.summary()["failures"]] == ["wrong", "wrong"]
+
+
+def test_each_family_is_ranked_as_it_would_be_alone(mixed):
+    assert by_group.families(summary_of(mixed)).rows == [
+        ["queens", "1", "1.0s #1", "3.0s #2", "–"],
+        ["lowest", "2", "2.0pt #2", "2.0pt #1", "2.0pt #3"],
+        ["all", "3", "3.8pt #1", "3.2pt #2", "2.0pt #3"],
+    ]
+
+
+def test_a_steady_lead_wins_unless_it_comes_from_declining():
+    problems = list(map(Lowest, range(-8, 0)))
+    run = write(problems, {"a": [found(0)] * 8, "b": [found(1)] * 8})
+    assert run.headline.startswith("a wins: 8.0 points to b's 0.0")
+    run = write(problems, {"a": [found(1)] * 8, "b": [found(0)] + [DECLINED] * 7}, "other")
+    assert "wins" not in run.headline
+    assert run.headline.endswith("On the 1 problem that both took, a scores 0.0 to b's 1.0.")
+
+
+def test_a_note_counts_each_reason_for_declining():
+    run = write([Lowest(5), Queens(4), Queens(4)], {"a": [DECLINED] * 3})
+    assert "a declined 3 attempts: no queens (2); no lowest (1)." in run.summary()["notes"]
+
+
+def test_seven_solvers_and_eight_families_fit_80_columns(mixed):
+    labels = ["native", "table", "constraint", "cpsat", "sat", "z3", "highs"]
+    table = replace(
+        by_group.families(summary_of(mixed)),
+        header=["family", "n", *labels],
+        rows=[["colouring", "12", *["850ms #2"] * 7]] * 9,
+    )
+    assert shown(terminal.show_table, table, width=80).count("family") == 1
+
+
+def test_a_failure_names_its_variables_and_users_text_stays_text(mixed):
+    failure = mixed.summary()["failures"][0]
+    assert (failure["variables"], failure["drawing"]) == ({NAME: -6}, "<i>-6\x1b")
+    text = shown(terminal.show_summary, summary_of(mixed))
+    assert f"  <i>-6\\x1b\n  values: {NAME} = -6\n" in text
+    assert "puzzle" not in text
+    page = mixed.report().read_text()
+    assert "&lt;b&gt;[red]x = -6" in page
+    assert "&lt;i&gt;-6\\x1b" in page
+
+
+def test_values_outside_their_domains_are_not_drawn():
+    run = write([Queens(4)], {"a": [ended(Outcome.FINISHED, 1, values=(1, 9, 1, 1))]})
+    (failure,) = run.summary()["failures"]
+    assert (failure["variables"], failure["drawing"]) == ({"row2": 9}, None)
+
+
+@pytest.mark.slow
+def test_a_large_instance_is_replayed_from_its_run():
+    large = Knapsack((1,) * 1000, (1,) * 1000, 1)
+    too_heavy = ended(Outcome.FINISHED, 1, values=(1,) * 1000)
+    run = write([Queens(4), large], {"cpsat": [board(1), too_heavy]}, "a run")
+    replay = run.summary()["failures"][0]["replay"]
+    assert len(replay) < 1000
+    assert shlex.join(COMMAND[1:]) in replay
+    Path("elsewhere").mkdir()
+    done = subprocess.run(f"{replay} --json", shell=True, cwd="elsewhere", capture_output=True)
+    assert [each["objective"] for each in json.loads(done.stdout)["objectives"]] == [1]
+
+
+def test_the_figure_steps_through_the_solutions_and_marks_proofs(mixed):
+    with RunReader(mixed.folder) as reader:
+        data = FigureData(reader, summarise(reader))
+        steps, figures = data.steps(data.panels()[0]), charts.figures(data)
+    assert [(s["solver"], s["seconds"], s["objective"], s["event"]) for s in steps[:4]] == [
+        ("quick", 1, -2, "solution"),
+        ("quick", 10, -2, "stopped"),
+        ("prover", 1, -5, "solution"),
+        ("prover", 2, -5, "proved optimal"),
+    ]
+    assert len(figures["objectives"]["concat"]) == 2
+    assert "clues" not in figures
+
+
+def test_exports_keep_negative_numbers_and_improvements(mixed, capsys):
+    def exported(table=None):
+        export(mixed.folder, Format.CSV, table)
+        return list(csv.DictReader(io.StringIO(capsys.readouterr().out)))
+
+    assert [exported()[4][key] for key in ("solution", "objective")] == ["-5,0", "-5"]
+    assert list(mixed.rows())[4]["improvements"] == [[1, -5]]
+    assert [row["objective"] for row in exported(TableName.OBJECTIVES)[:3]] == ["-2", "-5", "-5"]
+    assert [row["rank"] for row in exported(TableName.FAMILIES)[:3]] == ["1", "2", ""]
+    assert r"p1 & minimise & $\leq$ {-}2 & {-}5 & $\leq$ {-}5 & wrong" in tables.latex(
+        summary_of(mixed)
+    )
+
+
+def test_isomorphs_of_a_family_with_no_disguise_are_not_copies_in_the_input():
+    summary = summary_of(write([Queens(4)], {"a": [board(1)] * 3}, isomorphs=3))
+    assert (summary.copied_puzzles, summary.standings[0].cache) == (0, None)
