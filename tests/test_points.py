@@ -14,6 +14,7 @@ from scripted import entrant
 from support import COMMAND
 
 import harness
+from harness.analysis.diff import diff
 from harness.analysis.summary import summarise
 from harness.cli.export import Format, TableName, export
 from harness.isolation import machine
@@ -307,6 +308,38 @@ def test_exports_keep_negative_numbers_and_improvements(mixed, capsys):
     assert r"p1 & minimise & $\leq$ {-}2 & {-}5 & $\leq$ {-}5 & wrong" in tables.latex(
         summary_of(mixed)
     )
+
+
+def diffed(old, new):
+    with RunReader(old.folder) as before, RunReader(new.folder) as after:
+        return diff(before, after, None, 0.1)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "status", "said"),
+    [
+        (found(6), found(6), 0, "untested"),
+        (found(6), found(7), 3, "WORSE   a: reaches a worse objective on p0 (6, now 7)"),
+        (found(6), NOTHING, 3, "p0 (6, now no solution)"),
+        (found(6, at=8), found(7), 0, "may be chance, on p0 (6, now 7)"),
+        (found(7), found(6), 0, "better objective on p0 (7, now 6)"),
+        (proof(1, 5), found(5), 3, "LOST    a: now times out on 1 problem"),
+        (proof(9, 5), found(5), 0, "came near the limit"),
+        (NOTHING, NOTHING, 4, "Nothing was tested"),
+    ],
+)
+def test_diff_of_objectives(old, new, status, said):
+    before = write([Lowest(0), Lowest(5)], {"a": [found(0), old]}, "old")
+    changes = diffed(before, write([Lowest(5)], {"a": [new]}, "new"))
+    assert changes.exit_status == status
+    assert said in shown(terminal.show_diff, changes)
+
+
+def test_diff_pairs_only_problems_that_were_asked_the_same():
+    problems, attempts = [Queens(4), Lowest(5)], {"a": [board(1), proof(1, 5)]}
+    changes = diffed(write(problems, attempts, "old", Task.ANY), write(problems, attempts, "new"))
+    assert [change.puzzles for change in changes.changes] == [1]
+    assert "problems with an objective are left out" in changes.warnings[0]
 
 
 def test_isomorphs_of_a_family_with_no_disguise_are_not_copies_in_the_input():

@@ -1,15 +1,19 @@
 """What broke, and what got slower or faster, between two runs or two solvers of one run."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
 from harness.analysis.gate import Speed, compare_speed
 from harness.analysis.losses import Losses, find_losses
+from harness.analysis.objective_changes import ObjectiveChanges, compare_objectives
 from harness.analysis.versions import RunColumns, Version, line_up
 from harness.isolation.machine import hardware
 from harness.store.reader import RunReader
+from solvers import Task
+from solvers.family_classes import SUDOKU
 
 EXAMPLES = 10
 
@@ -33,6 +37,18 @@ class Change:
     """The old and new totals of each search statistic that changed."""
     caching: list[str]
     """Which of `old` and `new` seem to cache answers, and are timed by first meetings alone."""
+    objectives: ObjectiveChanges | None = None
+
+    @property
+    def has_regressed(self) -> bool:
+        is_worse = self.objectives and self.objectives.worse
+        return bool(self.lost.count or is_worse or self.speed.verdict == "slower")
+
+    @property
+    def is_tested(self) -> bool:
+        return self.speed.verdict != "untested" or bool(
+            self.objectives and self.objectives.compared
+        )
 
 
 @dataclass(frozen=True)
@@ -41,20 +57,31 @@ class Diff:
     threshold: float
     """The smallest slowdown that counts, as a fraction."""
     warnings: list[str] = field(default_factory=list)
+    all_sudoku: bool = True
 
     @property
     def exit_status(self) -> int:
         if any(change.broken for change in self.changes):
             return 1
-        if any(change.lost.count or change.speed.verdict == "slower" for change in self.changes):
+        if any(change.has_regressed for change in self.changes):
             return 3
-        return 4 if all(change.speed.verdict == "untested" for change in self.changes) else 0
+        return 0 if any(change.is_tested for change in self.changes) else 4
+
+    def as_json(self) -> dict[str, Any]:
+        changes = [asdict(change) for change in self.changes]
+        for change in changes:
+            if change["objectives"] is None:
+                del change["objectives"]
+        return {"changes": changes, "threshold": self.threshold, "warnings": self.warnings}
 
 
 def diff(old: RunReader, new: RunReader, pair: tuple[str, str] | None, threshold: float) -> Diff:
     """Solvers are paired by label, unless `pair` names the old one and the new."""
     was, now = old.settings.query, new.settings.query
-    if (was.task, was.limit) != (now.task, now.limit):
+    # Without an objective, optimal is any. So the two tasks can have problems in common.
+    if old.settings.without_objectives().task != new.settings.without_objectives().task or (
+        was.limit != now.limit
+    ):
         asked = f"{was.task} (limit {was.limit}), then {now.task} (limit {now.limit})"
         return Diff([], threshold, [f"the runs have different tasks: {asked}"])
     same_isomorphs = old.settings.seed == new.settings.seed
@@ -69,7 +96,8 @@ def diff(old: RunReader, new: RunReader, pair: tuple[str, str] | None, threshold
     warnings = list(_warnings(before, after))
     if not pair and (alone := sorted(set(labels[0]) ^ set(labels[1]))):
         warnings.append(f"in one run only, and so not compared: {', '.join(alone)}")
-    return Diff(changes, threshold, warnings)
+    all_sudoku = all(kind.family == SUDOKU for kind in new.kinds.values())
+    return Diff(changes, threshold, warnings, all_sudoku)
 
 
 def _warnings(before: RunColumns, after: RunColumns) -> Iterator[str]:
@@ -78,6 +106,8 @@ def _warnings(before: RunColumns, after: RunColumns) -> Iterator[str]:
     if machines[0] != machines[1]:
         old_kind, new_kind = (" and ".join(kinds) for kinds in machines)
         yield f"the machines differ: {old_kind}, then {new_kind}. Times may mislead"
+    if old.settings.task != new.settings.task:
+        yield f"only one run has the task {Task.OPTIMAL}: problems with an objective are left out"
     if old.settings.memory != new.settings.memory:
         yield "the runs have different memory limits, which may explain a new memory-out"
     for columns in dict.fromkeys((before, after)):
@@ -104,6 +134,7 @@ def _change(old: Version, new: Version, threshold: float) -> Change:
         speed=speed,
         statistics=_changed_statistics(old, new),
         caching=[age for age, version in (("old", old), ("new", new)) if version.caches],
+        objectives=compare_objectives(old, new, speed.drift),
     )
 
 

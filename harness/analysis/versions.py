@@ -10,6 +10,7 @@ import numpy as np
 from harness.analysis.breakdown import puzzle_ids
 from harness.analysis.caching import ScoredRun
 from harness.analysis.first_meetings import puzzle_keys
+from harness.analysis.objectives import Optimised, optimised
 from harness.analysis.result_arrays import ResultArray, per_puzzle
 from harness.records.attempts import Array
 from harness.records.errors import HarnessError
@@ -24,10 +25,13 @@ class Version:
 
     run: RunReader
     label: str
+    position: int
     caches: bool
     index: Array
     """Each puzzle's place in the run."""
     statistics: dict[str, Array]
+    optimised: dict[int, Optimised]
+    """By their places on the last axis."""
 
     took: Array
     failed: Array
@@ -63,9 +67,13 @@ class RunColumns:
         run, keys, index, shared = self.run, [], [], np.s_[:, :isomorphs]
         parts: dict[str, list[Array]] = defaultdict(list)
         counters: list[dict[str, Array]] = []
+        self._optimised: dict[int, Optimised] = {}
         for results in blocks:
             entry, judged = results.entries[0], results.judged
             keys.append(puzzle_keys(run.puzzles(entry.id).batch)[judged])
+            if problem := optimised(run, results, isomorphs):
+                self._optimised[entry.first] = problem
+                keys[-1] = ~keys[-1]  # It must not pair with the same problem under the task any.
             index.append(entry.first + np.flatnonzero(judged))
             failed = np.asarray(results.failed.any(axis=(1, 2)))
             columns = {
@@ -101,13 +109,16 @@ class RunColumns:
         return labels.index(label)
 
     def version(self, label: str, puzzles: Array) -> Version:
-        solver = self.position(label)
+        solver, index = self.position(label), self._index[puzzles]
+        places = np.flatnonzero(np.isin(index, list(self._optimised))).tolist()
         return Version(
             self.run,
             label,
+            solver,
             solver in self._scored.caches,
-            self._index[puzzles],
+            index,
             {name: values[solver, puzzles] for name, values in self._statistics.items()},
+            {at: self._optimised[int(index[at])] for at in places},
             **{name: values[solver][..., puzzles] for name, values in self.columns.items()},
         )
 

@@ -1,6 +1,5 @@
 """The `diff` command."""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -42,5 +41,5 @@ def diff(
     for warning in found.warnings:
         warn(warning)
     with reader_may_leave():
-        print_json(asdict(found)) if json else terminal.show_diff(terminal.console(), found)
+        print_json(found.as_json()) if json else terminal.show_diff(terminal.console(), found)
     return found.exit_status
