@@ -29,7 +29,7 @@ from harness.store.writer import Digest, RunWriter
 RUN = Path("run")
 ENTRANT = entrant("a")
 RULER = StoredBlock(
-    "golomb", {"size": 4, "fill": 0.25}, "{}", Values(4, "<i2", -999), "x", np.array([7, 3, 9])
+    "rulers", {"size": 4, "fill": 0.25}, "{}", Values(4, "<i2", -999), "x", np.array([7, 3, 9])
 )
 
 
@@ -101,7 +101,7 @@ def test_a_block_of_any_family_comes_back_with_or_without_givens(cells):
     with store(block) as run:
         np.testing.assert_equal(asdict(run.stored_block(1)), asdict(block))
         assert run.path.stat().st_size < len(structure) / 2
-        with pytest.raises(harness.HarnessError, match=r"newer sudoku-harness .* family 'golomb'"):
+        with pytest.raises(harness.HarnessError, match=r"newer sudoku-harness .* family 'rulers'"):
             run.puzzles(1)
         query("UPDATE blocks SET structure = 'not needed to read attempts'")
         assert run.attempts(1).all_series[0].grids.shape == (3, 2, 4)
