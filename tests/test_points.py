@@ -224,7 +224,33 @@ def test_each_family_is_ranked_as_it_would_be_alone(mixed):
     assert by_group.families(summary_of(mixed)).rows == [
         ["queens", "1", "1.0s #1", "3.0s #2", "–"],
         ["lowest", "2", "2.0pt #2", "2.0pt #1", "2.0pt #3"],
-        ["all", "3", "3.8pt #1", "3.2pt #2", "2.0pt #3"],
+        ["all", "3", "3.8pt #1", "3.2pt #2", "–"],
+    ]
+
+
+def test_a_solver_neither_wins_nor_loses_a_family_by_declining_some_of_it():
+    attempts = {
+        "whole": [board(2), board(4), found(6)],
+        "slow": [board(8), NOTHING, found(7)],
+        "choosy": [board(0.5), DECLINED, found(8)],
+    }
+    table = by_group.families(summary_of(write([Queens(4), Queens(4), Lowest(5)], attempts)))
+    assert dict(zip(table.header, table.rows[0], strict=True)) == {
+        "family": "queens",
+        "n": "2",
+        "whole": "3.0s #1",
+        "slow": "1/2 #2",
+        "choosy": "500ms†",
+    }
+
+
+def test_a_family_is_still_ranked_if_every_solver_declined_some_of_it():
+    attempts = {"a": [board(1), DECLINED, DECLINED], "b": [DECLINED, board(2), DECLINED]}
+    run = write([Queens(4), Queens(4), Lowest(5)], attempts, task=Task.ANY)
+    assert by_group.families(summary_of(run)).rows == [
+        ["queens", "2", "1.0s† #1", "2.0s† #2"],
+        ["lowest", "1", "–", "–"],
+        ["all", "3", "1.0s† #1", "2.0s† #2"],
     ]
 
 

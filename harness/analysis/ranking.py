@@ -55,13 +55,15 @@ class Place:
     rank: int | None
     solved: int
     declined: int
+    mean_s: float | None
+    """Over the problems that it solved."""
     par2_s: float
     points: float | None
 
 
 @dataclass(frozen=True)
 class Group:
-    """Some of a run's problems, ranked as a run of only those would be."""
+    """Some of a run's problems, scored as a run of only those would be."""
 
     name: str
     problems: int
@@ -103,17 +105,23 @@ def _times_and_levels(measured: Measurements, solvers: list[int]) -> tuple[Array
 
 
 def group(name: str, measured: Measurements, solvers: Sequence[int], timeout: float) -> Group:
+    """A solver that declined what another took has no rank, unless that is true of them all."""
     ranking = rank(measured, solvers, timeout)
-    places = {
-        at: Place(
-            ranking.order.index(at) + 1 if at in ranking.order else None,
-            scores.solved(measured.times[at]),
-            scores.declined(measured.times[at]),
-            scores.par2(measured.times[at], timeout),
+    declined = {at: scores.declined(measured.times[at]) for at in solvers}
+    declined_by_all = np.isnan(measured.times[list(solvers)]).all(axis=0).sum()
+    order = [at for at in ranking.order if declined[at] == declined_by_all] or ranking.order
+    places = {}
+    for at in solvers:
+        times = measured.times[at]
+        solved = scores.solved(times)
+        places[at] = Place(
+            order.index(at) + 1 if at in order else None,
+            solved,
+            declined[at],
+            scores.total(times) / solved if solved else None,
+            scores.par2(times, timeout),
             ranking.total(at),
         )
-        for at in solvers
-    }
     return Group(name, measured.times.shape[1], bool(measured.optimised), places)
 
 

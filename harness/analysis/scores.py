@@ -49,6 +49,11 @@ def percentiles(times: Array, levels: Sequence[float]) -> list[float]:
     return [float(time) for time in np.partition(times, ranks)[ranks]]
 
 
+def total(times: Array) -> float:
+    """The sum over the solved puzzles."""
+    return sum_over_puzzles(lambda part: charged(part, 0), times)
+
+
 def par2(times: Array, timeout: float) -> float:
     """The mean time, where an unsolved puzzle costs twice the time limit."""
     return sum_over_puzzles(lambda part: charged(part, 2 * timeout), times) / len(times)

@@ -205,7 +205,7 @@ def _standing(position: int, entrant: Entrant, measured: Measurements, timeout: 
         measured.reasons_to_decline[position],
         scores.declined(times),
         scores.solved(times),
-        scores.sum_over_puzzles(lambda part: scores.charged(part, 0), times),
+        scores.total(times),
         sum(problem.pooled[position].proved for problem in measured.optimised.values()),
         measured.unproved(position),
         sum(problem.has_best(position) for problem in measured.optimised.values()),

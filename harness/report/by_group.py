@@ -4,35 +4,52 @@ from dataclasses import asdict
 from typing import Any
 
 from harness.analysis.ranking import Group, Place
-from harness.analysis.summary import Summary
+from harness.analysis.summary import Standing, Summary
 from harness.report import words
 from harness.report.table import Table
 
 
 def families(summary: Summary) -> Table:
     """A row for each family, and one for the whole run. No rows if there is only one family."""
-    places = {
-        s.position: Place(s.rank, s.solved, s.declined, s.par2_s or 0, s.borda)
-        for s in summary.ranked
-    }
-    whole = Group("all", summary.puzzles, summary.by_points, places)
     rows = [
         [group.name, f"{group.problems:,}"]
-        + [_cell(group.places[standing.position], group) for standing in summary.ranked]
-        for group in ([*summary.families, whole] if summary.families else [])
+        + [_cell(group.places.get(standing.position), group) for standing in summary.ranked]
+        for group in _groups(summary)
     ]
     return Table(["family", "n", *(s.label for s in summary.ranked)], rows, may_be_tight=True)
 
 
-def _cell(place: Place, group: Group) -> str:
-    if place.declined == group.problems:
+def _groups(summary: Summary) -> list[Group]:
+    """The families and then the whole run, whose score says little of one who left a family out."""
+    taken = [
+        group
+        for group in summary.families
+        if any(place.declined < group.problems for place in group.places.values())
+    ]
+    places = {
+        standing.position: _overall_place(standing)
+        for standing in summary.ranked
+        if all(group.places[standing.position].declined < group.problems for group in taken)
+    }
+    whole = Group("all", summary.puzzles, summary.by_points, places)
+    return summary.families + [whole] * bool(places and summary.families)
+
+
+def _overall_place(s: Standing) -> Place:
+    mean_s = s.total_s / s.solved if s.solved else None
+    return Place(s.rank, s.solved, s.declined, mean_s, s.par2_s or 0, s.borda)
+
+
+def _cell(place: Place | None, group: Group) -> str:
+    if place is None or not (took := group.problems - place.declined):
         return words.NOTHING
-    if group.by_points and place.points is not None:
+    if place.points is not None and group.by_points:
         score = f"{_short(place.points)}pt"
-    elif place.solved == group.problems:
-        score = _short_time(place.par2_s)
+    elif place.mean_s is not None and place.solved == took:
+        score = _short_time(place.mean_s)
     else:
-        score = f"{place.solved:,}/{group.problems:,}"
+        score = f"{place.solved:,}/{took:,}"
+    score += words.DECLINED_MARK * bool(place.declined)
     return f"{score} #{place.rank}" if place.rank else score
 
 
@@ -48,11 +65,16 @@ def _short_time(seconds: float) -> str:
 
 
 def caption(summary: Summary) -> str:
-    points = " With objectives, it is points (pt)." * summary.by_points
-    return (
-        "By family: each solver's score and #rank on the n problems. The score is the mean time, "
-        f"or how many it solved if not all.{points} {words.NOTHING} is a declined family."
-    )
+    """It explains only the kinds of cell that the table has."""
+    cells = " ".join(cell for row in families(summary).rows for cell in row[2:])
+    meanings = {
+        "pt": "pt: points for optimising, where more is better.",
+        "/": "3/4: it solved 3 of 4.",
+        words.NOTHING: f"{words.NOTHING}: it declined a family.",
+        words.DECLINED_MARK: f"{words.DECLINED_MARK}: it declined some, and is scored on the rest.",
+    }
+    said = [meaning for symbol, meaning in meanings.items() if symbol in cells]
+    return " ".join(["Each solver's mean time and #rank on a family's n problems.", *said])
 
 
 def records(summary: Summary) -> list[dict[str, Any]]:

@@ -21,7 +21,6 @@ COUNTS_SHOWN_IF_ANY = {
     "error": "raised",
     "skipped": "declined",
 }
-OPTIMISATION_COUNTS = ("proved", "unproved", "best")
 
 
 def ranking(summary: Summary) -> Table:
@@ -33,7 +32,7 @@ def ranking(summary: Summary) -> Table:
     }
     rows = [
         {"#": str(s.rank or NOTHING), "solver": s.label}
-        | ({"points": words.points(s.borda)} if summary.by_points else {})
+        | ({"points": words.marked_points(s)} if summary.by_points else {})
         | {title: f"{s.tally[key]:,}" for key, title in shown.items()}
         | _measures(s, summary)
         for s in summary.standings
@@ -43,8 +42,9 @@ def ranking(summary: Summary) -> Table:
 
 def _measures(standing: Standing, summary: Summary) -> dict[str, str]:
     if summary.by_points:
-        counts = {name: f"{getattr(standing, name):,}" for name in OPTIMISATION_COUNTS}
-        return counts | {"median": seconds(standing.median_s)}
+        counts = {"proved": f"{standing.proved:,}", "best": f"{standing.best:,}"}
+        # Over several families, each solver's median may be that of quite other problems.
+        return counts | ({} if summary.families else {"median": seconds(standing.median_s)})
     return {
         "median": seconds(standing.median_s),
         "total": words.total(standing, summary),
@@ -212,7 +212,7 @@ def as_json(summary: Summary) -> dict[str, Any]:
 
 
 def _points_as_json(standing: Standing, summary: Summary) -> dict[str, Any]:
-    counts = {name: getattr(standing, name) for name in OPTIMISATION_COUNTS}
+    counts = {"proved": standing.proved, "unproved": standing.unproved, "best": standing.best}
     return {"points": standing.borda, **counts} if summary.by_points else {}
 
 

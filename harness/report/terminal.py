@@ -113,15 +113,20 @@ def show_summary(out: Console, summary: Summary) -> None:
     say(out, words.description(summary), "dim")
     out.print()
     show_table(out, tables.ranking(summary))
-    notes = words.notes(summary)
-    if summary.families:
-        show_table(out, by_group.families(summary))
-        notes.insert(0, by_group.caption(summary))
-    elif summary.by_points:
-        show_table(out, by_problem.objectives(summary, MOST_OBJECTIVES))
-        notes.insert(0, by_problem.CAPTION)
-    for note in notes:
+    for note in words.notes(summary):
         say(out, note, "dim")
+    if summary.families:
+        _show_captioned(out, by_group.families(summary), by_group.caption(summary))
+    elif summary.by_points:
+        _show_captioned(out, by_problem.objectives(summary, MOST_OBJECTIVES), by_problem.CAPTION)
+
+
+def _show_captioned(out: Console, table: Table, caption: str) -> None:
+    if table.rows:
+        out.print()
+        show_table(out, table)
+        say(out, caption, "dim")
+        out.print()
 
 
 def show_failure(

@@ -48,6 +48,12 @@ def points(value: float | None) -> str:
     return NOTHING if value is None else f"{value:,.1f}"
 
 
+def marked_points(standing: Standing) -> str:
+    """Its points, marked if it gave some up by declining problems."""
+    has_declined = standing.borda is not None and standing.declined
+    return points(standing.borda) + DECLINED_MARK * bool(has_declined)
+
+
 def interval(ratio: Ratio) -> str:
     if ratio.low is None or ratio.high is None:
         return "too few samples for an interval"
@@ -241,7 +247,8 @@ def _run_notes(summary: Summary) -> list[str]:
             "come from different machines."
         )
     said += _notes_on_points(summary) if summary.by_points else _notes_on_times(summary)
-    said += [_where_both_took(p, summary) for p in summary.against_best[1:] if p.any_declined]
+    if not summary.families:  # The table by family says this more briefly.
+        said += [_where_both_took(p, summary) for p in summary.against_best[1:] if p.any_declined]
     if close := [
         f"{pair.ahead.label} and {pair.behind.label}"
         for pair in summary.pairs[1:]
@@ -262,11 +269,14 @@ def _notes_on_points(summary: Summary) -> list[str]:
     said = [
         "Points: on each problem, a solver takes one from each rival that did worse. A proof beats "
         "no proof, and then the better objective wins. Equal results split the point by time.",
-        f"Of the {optimised}, proved counts those that a solver finished, unproved those on which "
-        "it stopped with a solution, and best those on which no solver did better.",
+        f"Of the {optimised}, proved counts those that a solver finished, and best those on "
+        "which no solver found a better objective.",
     ]
     if any(standing.declined for standing in summary.ranked):
-        said.append("A declined problem earns no points, so ranks measure coverage as well.")
+        said.append(
+            f"{DECLINED_MARK} A declined problem earns no points, so this rank measures coverage "
+            "as well as speed."
+        )
     if batched := [standing.label for standing in summary.ranked if standing.amortised]:
         said.append(
             f"Timed by the batch, with an equal share for each puzzle: {', '.join(batched)}."
