@@ -146,3 +146,12 @@ def test_a_time_out_keeps_the_solution_that_it_prints_when_stopped(values, verdi
 @pytest.mark.slow
 def test_ace_optimises():
     assert load(ace()).solve(ORDERED, "optimal").grids == [[1, 2, 0, 0]]
+
+
+@pytest.mark.slow
+def test_aces_invalid_latin_square_is_caught(corpora):
+    """ACE 2.6 gives 0 to both x0 and x15, in its listing of the solution as in its `v` line."""
+    file = corpora / "problems/xcsp3/qcp-15-120-00_X2.xml"
+    (row,) = harness.compare(str(file), ace(), report=False).rows()
+    assert row["verdict"] == "wrong"
+    assert re.search("extension.*line.*x0.*x15", row["detail"])
