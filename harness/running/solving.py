@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from harness.formats.instances.answers import InstanceAnswer
 from harness.isolation.timed_call import attempt, attempt_batch, collect
 from harness.judging.claims import examine
 from harness.records.attempts import Array, Attempts
+from harness.records.batches import AnyBatch
 from harness.records.blocks import AnyBlock
 from harness.records.entrants import Claimant
 from harness.records.outcomes import NO_COUNT, Outcome
@@ -18,6 +20,9 @@ from harness.running.supervision.options import Supervision
 from solvers import Batch, BatchSolver, Instance, Query, Task, registry
 from solvers.fastest import fastest_name, fastest_solver
 from solvers.spec import Spec
+
+if TYPE_CHECKING:
+    from harness.running.supervision.supervisor import Supervisor
 
 SAFE_IN_PROCESS = ("native", "propagate")
 """These neither crash nor ignore Ctrl-C, so they need no worker unless there is a limit."""
@@ -51,6 +56,36 @@ class Solved:
         return str(outcome), self.attempts.details[index] or ""
 
 
+class Workers(ExitStack):
+    """Solves blocks, and keeps the workers that it starts until it is closed."""
+
+    def __init__(self, spec: Spec | None, limits: Limits, warn: Callable[[str], None]) -> None:
+        """With no `spec`, each block goes to the fastest solver that takes its rules."""
+        super().__init__()
+        self._spec, self._limits, self.warn = spec, limits, warn
+        self._supervisors: dict[str, Supervisor] = {}
+
+    def solve(self, block: AnyBlock, asked: Query) -> Iterator[Solved]:
+        query = replace(asked, timeout=self._limits.timeout).on(block.batch.rules)
+        for attempts in self._attempts(block.batch, query):
+            done, block = block[: len(attempts)], block[len(attempts) :]
+            claims = examine(done.batch, query, attempts, Claimant())
+            counts = np.where(attempts.with_outcome(Outcome.FINISHED), claims.counts, NO_COUNT)
+            yield Solved(done, query, attempts, counts, claims.faults)
+
+    def _attempts(self, batch: AnyBatch, query: Query) -> Iterator[Attempts]:
+        chosen = self._spec or registry.parse(fastest_name(batch.rules))
+        is_safe = not self._spec and chosen.target in SAFE_IN_PROCESS and self._limits == Limits()
+        if is_safe and isinstance(batch, Batch):
+            return _here(batch, query)
+        if chosen.text not in self._supervisors:
+            from harness.running.supervision.supervisor import Supervisor
+
+            supervisor = Supervisor(chosen, self._limits, Supervision(self.warn))
+            self._supervisors[chosen.text] = self.enter_context(supervisor)
+        return self._supervisors[chosen.text].run(batch, query)
+
+
 def solve_blocks(
     blocks: Iterable[AnyBlock],
     spec: Spec | None,
@@ -58,28 +93,9 @@ def solve_blocks(
     limits: Limits,
     warn: Callable[[str], None],
 ) -> Iterator[Solved]:
-    """With no `spec`, each block goes to the fastest solver that takes its rules."""
-    asked = replace(query, timeout=limits.timeout)
-    with ExitStack() as stack:
-        supervisors = {}
+    with Workers(spec, limits, warn) as workers:
         for block in blocks:
-            query = asked.on(block.batch.rules)
-            chosen = spec or registry.parse(fastest_name(block.batch.rules))
-            is_safe = not spec and chosen.target in SAFE_IN_PROCESS and limits == Limits()
-            if is_safe and isinstance(block.batch, Batch):
-                pieces = _here(block.batch, query)
-            else:
-                from harness.running.supervision.supervisor import Supervisor
-
-                if chosen.text not in supervisors:
-                    supervisor = Supervisor(chosen, limits, Supervision(warn))
-                    supervisors[chosen.text] = stack.enter_context(supervisor)
-                pieces = supervisors[chosen.text].run(block.batch, query)
-            for attempts in pieces:
-                done, block = block[: len(attempts)], block[len(attempts) :]
-                claims = examine(done.batch, query, attempts, Claimant())
-                counts = np.where(attempts.with_outcome(Outcome.FINISHED), claims.counts, NO_COUNT)
-                yield Solved(done, query, attempts, counts, claims.faults)
+            yield from workers.solve(block, query)
 
 
 def _here(batch: Batch, query: Query) -> Iterator[Attempts]:
