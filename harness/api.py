@@ -20,6 +20,7 @@ from harness.records.blocks import AnyBlock, sudoku_only
 from harness.records.errors import HarnessError
 from harness.records.settings import Limits, Settings
 from harness.report import rows, tables, words
+from harness.running.given_solutions import look_for_instances, validate_one
 from harness.running.race import RunOptions, race
 from harness.running.solving import Solved, solve_blocks
 from harness.running.specs import SolverLike, Solvers, spec_of, specs_of
@@ -61,10 +62,11 @@ class Solution:
 
 @dataclass(frozen=True)
 class Validation:
-    """True if the grid is a solution. If not, `reason` says why, and `cells` where."""
+    """True for a solution. If not, `reason` says why, and `cells` in which cells or variables."""
 
     reason: str | None = None
     cells: tuple[int, ...] = ()
+    objective: int | None = None
 
     def __bool__(self) -> bool:
         return self.reason is None
@@ -227,19 +229,33 @@ def solve(
     return solve_all(puzzles, solver, task=task, limit=limit, timeout=timeout, memory=memory)[0]
 
 
-def validate(
-    grid: Puzzles, puzzle: Puzzles | None = None, **reading: Unpack[Reading]
-) -> Validation:
-    """Whether one filled grid is valid and, given a `puzzle`, keeps its rules and givens."""
+def validate(grid: Any, puzzle: Puzzles | None = None, **reading: Unpack[Reading]) -> Validation:
+    """Whether one filled grid is valid and, given a `puzzle`, keeps its rules and givens.
+
+    For a problem of another family, `grid` is its solution: a mapping by name, the values in order,
+    or a solver's output as text or in a file.
+    """
     options = _options(reading)
-    grids = sudoku_only(_blocks(grid, options.for_filled_grids(puzzle is not None)))
     if puzzle is None:
+        grids = sudoku_only(_blocks(grid, options.for_filled_grids(False)))
         faults = list(filled_grids.faults(grids))
     else:
-        faults = list(filled_grids.faults_against(grids, sudoku_only(_blocks(puzzle, options))))
+        has_instances, problems = look_for_instances(_blocks(puzzle, options))
+        if has_instances:
+            return _validate_values(grid, [each for block in problems for each in block.batch])
+        grids = sudoku_only(_blocks(grid, options.for_filled_grids(True)))
+        faults = list(filled_grids.faults_against(grids, sudoku_only(problems)))
     if len(faults) != 1:
         raise HarnessError(f"validate takes one grid, not {len(faults)}")
     return Validation(faults[0].reason, faults[0].cells) if faults[0] else Validation()
+
+
+def _validate_values(solution: object, problems: list[Any]) -> Validation:
+    if len(problems) != 1:
+        raise HarnessError(f"validate takes one problem, not {len(problems)}")
+    given = python_values.solution_of(solution, problems[0])
+    fault, objective = validate_one(given, problems[0], python_values.warn)
+    return Validation(fault.reason, fault.cells) if fault else Validation(objective=objective)
 
 
 def _blocks(puzzles: Puzzles, options: ReadOptions) -> Iterator[AnyBlock]:

@@ -1,20 +1,29 @@
 """The `validate` command."""
 
 import sys
+from collections.abc import Iterator
+from itertools import chain, repeat
 from typing import Annotated
 
 from typer import Option
 
 from harness.cli import flags
-from harness.formats.options import RuleSet
+from harness.cli.streams import warn
+from harness.formats.options import ReadOptions, RuleSet
+from solvers import Fault
+
+NEEDS_PROBLEM = "To validate a solution of it, write: validate SOLUTION --puzzles PROBLEM"
 
 
 def validate(
     files: flags.Files = None,
-    explain: Annotated[bool, Option("--explain", help="Say why a grid is invalid.")] = False,
-    strict: Annotated[bool, Option("--strict", help="Exit with 1 if any grid is invalid.")] = False,
+    explain: Annotated[
+        bool, Option("--explain", help="Say why it is invalid, or its objective.")
+    ] = False,
+    strict: Annotated[bool, Option("--strict", help="Exit with 1 if any is invalid.")] = False,
     puzzles: Annotated[
-        str | None, Option(metavar="FILE", help="Also check the givens and rules of these puzzles.")
+        str | None,
+        Option(metavar="FILE", help="The puzzles or problems that the solutions are for."),
     ] = None,
     rules: flags.Rules = RuleSet.CLASSIC,
     box: flags.Box = None,
@@ -22,23 +31,37 @@ def validate(
     skip_bad: flags.SkipBad = False,
     model: flags.Model = None,
 ) -> int:
-    """Print "#1 1" for a valid filled grid, "#2 0" for an invalid one, and so on."""
-    from harness.judging import filled_grids
-    from harness.records.blocks import sudoku_only
+    """Print "#1 1" for a valid solution, "#2 0" for an invalid one, and so on."""
+    from harness.formats.printable import printable
 
     if model and puzzles is None:
         puzzles = str(model)
     options = flags.read_options(rules, box, symbols, skip_bad, model)
-    grids = sudoku_only(flags.read_puzzles(files, options.for_filled_grids(puzzles is not None)))
-    if puzzles is None:
-        faults = filled_grids.faults(grids)
-    else:
-        faults = filled_grids.faults_against(
-            grids, sudoku_only(flags.read_puzzles([puzzles], options))
-        )
     failed = False
-    for number, fault in enumerate(faults, 1):
-        why = f" {fault.reason}" if fault and explain else ""
+    for number, (fault, objective) in enumerate(_findings(files, puzzles, options), 1):
+        why = ""
+        if explain and (fault or objective is not None):
+            why = f" {printable(fault.reason)}" if fault else f" objective {objective}"
         sys.stdout.write(f"#{number} {int(not fault)}{why}\n")
         failed |= bool(fault)
     return int(strict and failed)
+
+
+def _findings(
+    files: list[str] | None, puzzles: str | None, options: ReadOptions
+) -> Iterator[tuple[Fault | None, int | None]]:
+    """The fault and the objective of each solution."""
+    from harness.formats.read import read_solutions
+    from harness.judging import filled_grids
+    from harness.records.blocks import sudoku_only
+    from harness.running.given_solutions import findings, look_for_instances
+
+    if puzzles is None:
+        grids = flags.read_puzzles(files, options.for_filled_grids(False))
+        return zip(filled_grids.faults(sudoku_only(grids, NEEDS_PROBLEM)), repeat(None))
+    has_instances, problems = look_for_instances(flags.read_puzzles([puzzles], options))
+    if has_instances:
+        solutions = chain.from_iterable(map(read_solutions, files or ["-"]))
+        return findings(solutions, problems, options, warn)
+    grids = flags.read_puzzles(files, options.for_filled_grids(True))
+    return zip(filled_grids.faults_against(sudoku_only(grids), sudoku_only(problems)), repeat(None))

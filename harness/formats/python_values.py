@@ -13,9 +13,11 @@ import numpy as np
 
 from harness.formats.inputs import Input, Inputs
 from harness.formats.instances.cpmpy_models import from_cpmpy, is_cpmpy_model
+from harness.formats.instances.solutions.splitting import split_solutions
+from harness.formats.instances.solutions.values import GivenSolution, from_python, from_text
 from harness.formats.options import ReadOptions
 from harness.formats.printable import printable
-from harness.formats.read import ReadRun, Suites, find_input, read_stream
+from harness.formats.read import ReadRun, Suites, find_input, read_solutions, read_stream
 from harness.records.blocks import AnyBlock, Block
 from harness.records.errors import HarnessError, InputError
 from solvers import Batch, Instance, Puzzle, Rules
@@ -24,6 +26,8 @@ from solvers.model import Problem
 
 Puzzles: TypeAlias = str | os.PathLike[str] | Puzzle | Instance | Problem | Iterable[Any]
 """A path, a suite's name, text, a puzzle or a problem, rows or an array; or a list of any."""
+SOLUTION_TEXT = re.compile(r"[=\n,{<]|^(v\s)?[-\d\s]*$")
+"""What tells a solution from the name of a file."""
 
 
 def warn(message: str) -> None:
@@ -81,6 +85,23 @@ def as_instance(problem: Any, number: int = 1) -> Instance:
         return Primitives.of(problem) if isinstance(problem, Problem) else from_cpmpy(problem)
     except ValueError as error:
         raise InputError("input", number, str(error)) from None
+
+
+def solution_of(solution: Any, instance: Instance) -> GivenSolution:
+    """Read one solution from values, a solver's output or a file of that."""
+    if not isinstance(solution, str | os.PathLike):
+        try:
+            return from_python(solution, instance)
+        except ValueError as error:
+            raise InputError("the solution", None, str(error)) from None
+    looks_like_text = isinstance(solution, str) and SOLUTION_TEXT.search(solution)
+    if looks_like_text and not os.path.exists(solution):  # noqa: PTH110 - as in `_is_text`
+        written = list(split_solutions(str(solution), "input"))
+    else:
+        written = list(read_solutions(os.fspath(solution)))
+    if len(written) != 1:
+        raise HarnessError(f"validate takes one solution, not {len(written)}")
+    return from_text(written[0], instance)
 
 
 def _kind(item: object) -> str:

@@ -6,7 +6,7 @@ import re
 import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from itertools import chain
 from pathlib import Path
 from typing import IO
@@ -15,6 +15,7 @@ from harness.formats import text
 from harness.formats.fpuzzles import links
 from harness.formats.inputs import Input, Inputs
 from harness.formats.instances.dispatch import read_any
+from harness.formats.instances.solutions.splitting import WrittenSolution, split_solutions
 from harness.formats.options import ReadOptions
 from harness.formats.sudoku import arrays
 from harness.formats.sudoku.blocks import read_sudoku, whole_file
@@ -51,9 +52,7 @@ def find_input(
 ) -> Input:
     """Look `name` up as `-`, a link, a file, a run, a folder or, failing those, a suite."""
     if name == "-":
-        if sys.stdin is None:
-            raise InputError("stdin", None, "it is closed: name a file to read")
-        return Input("stdin", read_stream(sys.stdin.buffer, "stdin", options, warn))
+        return Input("stdin", read_stream(_stdin(), "stdin", options, warn))
     if links.is_link(name) and not os.path.lexists(name):
         context = ReadContext("link", options, warn)
         return Input("a link", whole_file(read_links([(1, name)], context), context))
@@ -70,6 +69,23 @@ def find_input(
     if re.search(r"[./\\]", name):
         raise InputError(name, None, "no such file or folder")
     raise InputError(name, None, f"no such file, and {unknown('suite', name, suites)}")
+
+
+def read_solutions(name: str) -> Iterator[WrittenSolution]:
+    """The solutions in a file, or in `-`, for problems that are not all Sudoku."""
+    source = "stdin" if name == "-" else name
+    with (
+        _as_input_error(source),
+        nullcontext(_stdin()) if name == "-" else Path(name).open("rb") as stream,
+    ):
+        whole = text.join_whole(text.decode(text.read_pieces(stream, source), source), "", source)
+    return split_solutions(whole, source)
+
+
+def _stdin() -> IO[bytes]:
+    if sys.stdin is None:
+        raise InputError("stdin", None, "it is closed: name a file to read")
+    return sys.stdin.buffer
 
 
 @contextmanager

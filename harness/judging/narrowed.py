@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from solvers import Fault, Instance
-from solvers.model import Clause, Domain, Goal, Literal, Part, Variables
+from solvers.model import Clause, Domain, Goal, Literal, Objective, Part, Variables
 
 
 @dataclass(frozen=True)
@@ -15,11 +15,12 @@ class Narrowed(Instance):
 
     whole: Instance
     literals: tuple[Literal, ...]
+    objective_value: int | None = None
 
     @staticmethod
     def of(instance: Instance, *literals: Literal) -> Narrowed:
         if isinstance(instance, Narrowed):
-            return Narrowed(instance.whole, instance.literals + literals)
+            return replace(instance, literals=instance.literals + literals)
         return Narrowed(instance, literals)
 
     def __post_init__(self) -> None:
@@ -47,7 +48,12 @@ class Narrowed(Instance):
         yield from self.whole.check(values)
         if not all(literal.holds(values) for literal in self.literals):
             yield Fault("it has a value that was ruled out")
+        elif self.objective_value is not None and self.objective(values) != self.objective_value:
+            yield Fault("it has an objective that was ruled out")
 
     def lower(self, variables: Variables) -> Iterator[Part]:
-        yield from self.whole.lower(variables)
+        for part in self.whole.lower(variables):
+            yield part
+            if isinstance(part, Objective) and self.objective_value is not None:
+                yield Clause([Literal(part.variable, self.objective_value)])
         yield from (Clause([literal]) for literal in self.literals)

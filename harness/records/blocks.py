@@ -75,11 +75,12 @@ def is_sudoku(block: AnyBlock) -> TypeIs[Block]:
     return isinstance(block.batch, Batch)
 
 
-def sudoku_only(blocks: Iterable[AnyBlock]) -> Iterator[Block]:
+def sudoku_only(blocks: Iterable[AnyBlock], advice: str = "") -> Iterator[Block]:
     """Pass the blocks on to code that knows only Sudoku, and refuse any other problem."""
     for block in blocks:
         if not is_sudoku(block):
-            raise HarnessError(f"{block.id(0)}: expected Sudoku, but this is {block.batch.rules}")
+            cause = f"{block.id(0)}: expected Sudoku, but this is {block.batch.rules}"
+            raise HarnessError(f"{cause}. {advice}" if advice else cause)
         yield block
 
 

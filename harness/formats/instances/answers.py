@@ -1,12 +1,13 @@
 """Printing the answer to an instance."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from harness.formats.options import Form
 from harness.formats.printable import printable
 from solvers import Instance
+from solvers.families import Xcsp3
 
 
 @dataclass(frozen=True)
@@ -30,17 +31,25 @@ class InstanceAnswer:
         """Return the text, and whether it is a paragraph, which a blank line must follow."""
         if form is Form.JSONL:
             return json.dumps(self._as_json(name, counting), separators=(",", ":")), False
-        if counting or self.values is None or (named := self.named) is None:
+        if counting or self.values is None:
             word = str(self.count) if counting else "none"
             return "unknown" if self.count < 0 else word, False
         if form is Form.LINE:
             return solution_line(self.instance, self.values), False
         drawing = self.instance.draw(self.values) if form is Form.GRID else None
-        lines = drawing.splitlines() if drawing else [f"{k} = {v}" for k, v in named.items()]
+        lines = drawing.splitlines() if drawing else list(self._assignments(self.values))
         if self.objective is not None:
             standing = "optimal" if self.is_optimal else "not known to be optimal"
             lines.append(f"% objective {self.objective}, {standing}")
         return "\n".join(map(printable, lines)), True
+
+    def _assignments(self, values: Sequence[int]) -> Iterator[str]:
+        instance = self.instance
+        for variable, name in zip(range(instance.shown), instance.domains, strict=False):
+            value: object = values[variable]
+            if isinstance(instance, Xcsp3):  # Its values may be symbols.
+                value = instance.spelled(variable, values[variable])
+            yield f"{name} = {value}"
 
     def _as_json(self, name: str, counting: bool) -> dict[str, object]:
         record: dict[str, object] = {"id": name, "family": self.instance.family}
