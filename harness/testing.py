@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from harness.check import checking, lowering, output, saved
-from harness.check.examination import CheckOptions
+from harness.check.options import CheckOptions
 from harness.check.scope import Scope
 from harness.families import suites
 from harness.families.sudoku.mixes import Mix

@@ -11,7 +11,7 @@ from support import FIXTURES, backend, line, lines, starter
 
 import harness
 from harness.check import checking
-from harness.check.examination import CheckOptions
+from harness.check.options import CheckOptions
 from harness.check.scope import Scope
 from harness.running.specs import spec_of
 from harness.testing import assert_correct

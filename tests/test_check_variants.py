@@ -12,7 +12,7 @@ from support import FIXTURES
 import harness
 from harness.analysis.failures import Failure
 from harness.check import checking
-from harness.check.examination import CheckOptions
+from harness.check.options import CheckOptions
 from harness.check.scope import Scope
 from harness.check.variants import VariantSupply
 from harness.families.sudoku.generate import Recipe

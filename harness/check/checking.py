@@ -8,7 +8,9 @@ from functools import partial
 from pathlib import Path
 
 from harness.check import saved
-from harness.check.examination import CheckOptions, Examination, Result
+from harness.check.examination import Examination
+from harness.check.options import CheckOptions
+from harness.check.result import Result
 from harness.check.scope import is_function_or_program
 from harness.check.subject import SolverUnderTest
 from harness.records.blocks import Block

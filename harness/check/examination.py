@@ -1,9 +1,8 @@
 """Checking one solver: conformance, known puzzles, then random ones until the budget is spent."""
 
 import time
-from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from random import Random
 
@@ -12,8 +11,11 @@ import numpy as np
 from harness.analysis.failures import Failure
 from harness.check import cases
 from harness.check.metamorphic import relatives
-from harness.check.scope import SUDOKU_TASKS, Scope, is_function_or_program
+from harness.check.options import CheckOptions
+from harness.check.result import MOST_FAILURES, Result, likely_cause
+from harness.check.scope import SUDOKU_TASKS, is_function_or_program
 from harness.check.shrinking import shrink
+from harness.check.smaller_puzzles import smaller_puzzle
 from harness.check.subject import SolverUnderTest, Trial
 from harness.check.variants import VariantPlan, VariantSupply
 from harness.families.sudoku.generate import NoGrid
@@ -22,46 +24,13 @@ from harness.records.outcomes import Outcome, Verdict
 from harness.running.chunks import ChunkSizer
 from solvers import Batch, Query, Rules, Task
 
-MOST_FAILURES = 3
 TIMEOUTS_FOR_A_RULE_SET = 2
-SHRINK_SECONDS = 4.0
 VARIANTS_AT_ANY_BUDGET = 4
 """So many variant rules are checked even when the budget is spent, as are all that were named."""
 NEAR_MISSES = 3
 RELATED = "related puzzles"
 
 Workload = list[tuple[cases.GridSupply, list[Query]]]
-
-
-@dataclass(frozen=True)
-class CheckOptions:
-    scope: Scope = field(default_factory=Scope)
-    budget: float = 20.0
-    timeout: float = 10.0
-    limit: int = 20
-    seed: int = 0
-    strict: bool = False
-    """Whether running out of time or memory is a failure."""
-
-
-@dataclass
-class Result:
-    solver: str
-    tally: Counter[str] = field(default_factory=Counter)
-    """The number of attempts with each verdict, or with each outcome if they did not finish."""
-    failures: list[Failure] = field(default_factory=list)
-    rules: list[str] = field(default_factory=list)
-    unreached: list[str] = field(default_factory=list)
-    """The variant rules that it takes, but that the budget ran out before."""
-    unchecked: list[str] = field(default_factory=list)
-    """The user's own rules that its spec declares, but that none of the given puzzles has."""
-    tasks: list[Task] = field(default_factory=list)
-    declined: str | None = None
-    solved_any: bool = False
-    """Whether it ever filled in a blank correctly."""
-    overran: int = 0
-    """The number of attempts that ran past `--memory`, or past the full `--timeout`."""
-    seconds: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -120,7 +89,7 @@ class Examination:
         self._subject.allow(self._options.timeout)
         for failure in list(self._failures.values())[:MOST_FAILURES]:
             self._report_progress("shrinking a failure")
-            result.failures.append(shrink(self._subject, failure, SHRINK_SECONDS))
+            result.failures.append(shrink(self._subject, failure, smaller_puzzle))
         result.seconds = time.monotonic() - began
         return result
 
@@ -284,11 +253,7 @@ class Examination:
         return trial
 
     def _record(self, trial: Trial, name: Callable[[int], str], proper: bool = False) -> None:
-        finished = trial.attempts.with_outcome(Outcome.FINISHED)
-        self._result.tally.update(str(Verdict(v)) for v in trial.verdicts[finished].tolist())
-        self._result.tally.update(
-            str(Outcome(o)) for o in trial.attempts.rows["outcome"][~finished]
-        )
+        self._result.count(trial)
         solved = (trial.verdicts == Verdict.CORRECT) & (trial.attempts.rows["count"] > 0)
         self._result.solved_any |= not trial.batch.cells[solved].all()
         late = np.flatnonzero(trial.attempts.with_outcome(Outcome.TIMEOUT)).tolist()
@@ -300,12 +265,4 @@ class Examination:
         self._result.overran += len(late) + int(trial.attempts.with_outcome(Outcome.MEMOUT).sum())
         for index in np.flatnonzero(trial.failed)[:MOST_FAILURES].tolist():
             failure = trial.failure(self._subject.spec, name(index), index)
-            self._failures.setdefault(_kind_of(failure), failure)
-
-
-def _kind_of(failure: Failure) -> Hashable:
-    """Equal for failures that probably have one cause, so that only one of them is shown."""
-    if failure.kind != "wrong":
-        return failure.kind
-    # An invalid grid has one cell marked for a bad value, two for a repeat, and more for a sum.
-    return failure.grid is None, min(len(failure.marked), 3)
+            self._failures.setdefault(likely_cause(failure), failure)

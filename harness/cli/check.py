@@ -48,7 +48,7 @@ def check(
 ) -> int:
     """Find a solver's bugs, each with a small example. With no -s, check every backend."""
     from harness.check import checking, output
-    from harness.check.examination import CheckOptions
+    from harness.check.options import CheckOptions
     from harness.check.scope import Scope
     from harness.cli.progress import Activity
     from harness.families.sudoku.mixes import Mix
