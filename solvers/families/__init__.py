@@ -2,6 +2,7 @@
 
 from solvers.families.colouring import Colouring
 from solvers.families.cpmpy import Cpmpy
+from solvers.families.flatzinc import Flatzinc, Minizinc
 from solvers.families.golomb import Golomb
 from solvers.families.jobshop import JobShop
 from solvers.families.knapsack import Knapsack
@@ -14,10 +15,12 @@ from solvers.families.xcsp3 import Xcsp3
 __all__ = [
     "Colouring",
     "Cpmpy",
+    "Flatzinc",
     "Golomb",
     "JobShop",
     "Knapsack",
     "Magic",
+    "Minizinc",
     "Primitives",
     "Queens",
     "Sat",

@@ -1,0 +1,181 @@
+"""What the names of a FlatZinc file stand for, and which variables it shows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import product
+from math import prod
+from typing import Any, TypeAlias
+
+from harness.formats.instances.flatzinc.syntax import Access, Call, Declaration, Value
+from solvers.expressions import Expression, Runs
+from solvers.expressions.domains import as_runs
+from solvers.instance import MOST_VARIABLES
+
+BOOLEAN: Runs = ((0, 1),)
+
+
+@dataclass(eq=False)
+class Variable:
+    name: str
+    line: int
+    runs: Runs | None
+    """Its domain, or None for a `var int`."""
+    number: int = -1
+    """Its place in the instance. It is known only when all the outputs are."""
+
+    @cached_property
+    def expression(self) -> Expression:
+        return "var", self.number
+
+
+Term: TypeAlias = int | Variable
+
+
+class Declarations:
+    """Each method raises ValueError with the cause, to which the caller adds the place."""
+
+    def __init__(self) -> None:
+        self._meanings: dict[str, Any] = {"false": 0, "true": 1}
+        self._variables: list[Variable] = []
+        self._outputs: dict[str, tuple[int, Term]] = {}
+        self.equalities: list[tuple[Variable, Term]] = []
+        """The variables that were given a value, or that repeat another in the output."""
+        self.memberships: list[tuple[str, int, Term, Runs]] = []
+        """The name, line, item and domain, where an array's type narrows one of its items."""
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._meanings
+
+    def add(self, declaration: Declaration, line: int) -> None:
+        name, kind = declaration.name, declaration.type
+        if name in self:
+            raise ValueError(f"{name} is declared twice")
+        if declaration.is_variable and kind in ("set", "float"):
+            raise ValueError(f"{name} is a {kind} variable, and those are not supported")
+        value = None if declaration.value is None else self.resolve(declaration.value)
+        if value is None and not declaration.is_variable:
+            raise ValueError(f"the parameter {name} has no value")
+        if declaration.indices is not None:
+            value = self._array(declaration, value, line)
+        elif declaration.is_variable:
+            variable = self._new(name, line, _domain_of(kind))
+            if value is not None:
+                self.equalities.append((variable, as_term(value, f"the value of {name}")))
+            value = variable
+        self._meanings[name] = value
+        for annotation in declaration.annotations:
+            for shown_name, term in _outputs(name, value, annotation):
+                self.show(shown_name, term, line)
+
+    def resolve(self, value: Value) -> Any:
+        """The value with what each name stands for in its place, and with tuples for arrays."""
+        match value:
+            case str() if value not in self._meanings:
+                raise ValueError(f"{value} is not declared")
+            case str():
+                return self._meanings[value]
+            case list() if not any(type(item) is list for item in value):
+                return tuple([item if type(item) is int else self.resolve(item) for item in value])
+            case Access(name, position):
+                array = self.resolve(name)
+                if not isinstance(array, tuple) or not 1 <= position <= len(array):
+                    raise ValueError(f"there is no {name}[{position}]")
+                return array[position - 1]
+            case int() | float() | range() | frozenset():
+                return value
+        raise ValueError("expected a number, a name, a set or an array of those")
+
+    def show(self, name: str, value: Any, line: int) -> None:
+        self._outputs[name] = line, as_term(value, f"the output {name}")
+        if len(self._outputs) > MOST_VARIABLES:
+            raise ValueError(f"it has more than {MOST_VARIABLES:,} outputs, which is the limit")
+
+    def in_order(self) -> tuple[list[Variable], int]:
+        """Number the variables, the shown ones first. Return them, and how many are shown."""
+        shown: dict[Variable, None] = {}
+        for name, (line, term) in self._outputs.items():
+            if isinstance(term, int):
+                shown[Variable(name, line, ((term, term),))] = None
+            elif term in shown:
+                shown[twin := replace(term, name=name, line=line)] = None
+                self.equalities.append((twin, term))
+            else:
+                term.name, shown[term] = name, None
+        variables = list(shown | dict.fromkeys(self._variables))
+        for number, variable in enumerate(variables):
+            variable.number = number
+        return variables, len(shown or variables)
+
+    def _new(self, name: str, line: int, runs: Runs | None) -> Variable:
+        self._afford(1)
+        self._variables.append(Variable(name, line, runs))
+        return self._variables[-1]
+
+    def _afford(self, count: int) -> None:
+        if len(self._variables) + count > MOST_VARIABLES:
+            raise ValueError(f"it has more than {MOST_VARIABLES:,} variables, which is the limit")
+
+    def _array(self, declaration: Declaration, items: Any, line: int) -> tuple[Any, ...]:
+        name, indices = declaration.name, declaration.indices
+        if indices is None or indices.start != 1:
+            raise ValueError(f"the indices of {name} must start at 1")
+        length, runs = max(0, indices.stop - 1), _domain_of(declaration.type)
+        if items is None:  # Older files declare the variables of an array all at once.
+            self._afford(length)
+            return tuple(self._new(f"{name}[{index}]", line, runs) for index in indices)
+        if not isinstance(items, tuple) or len(items) != length:
+            raise ValueError(f"{name} must be an array of {length:,} items")
+        for item in items if declaration.is_variable else ():
+            term = as_term(item, f"each item of {name}")
+            if runs is not None and not is_within(term, runs):
+                self.memberships.append((name, line, term, runs))
+        return items
+
+
+def as_term(value: Any, what: str) -> Term:
+    if not isinstance(value, int | Variable):
+        raise ValueError(f"{what} must be an integer, a Boolean or a variable")
+    return value
+
+
+def expression_of(term: Term) -> Expression:
+    return term if isinstance(term, int) else term.expression
+
+
+def is_within(term: Term, runs: Runs) -> bool:
+    """Whether its values are easily seen to lie in this set."""
+    own = ((term, term),) if isinstance(term, int) else term.runs
+    if not own or len(runs) != 1:
+        return own == runs
+    return runs[0][0] <= own[0][0] and own[-1][1] <= runs[0][1]
+
+
+def runs_of(members: range | frozenset[int]) -> Runs:
+    if isinstance(members, range):
+        return ((members.start, members.stop - 1),) if members else ()
+    return as_runs(sorted(members))
+
+
+def _domain_of(kind: str | range | frozenset[int]) -> Runs | None:
+    if isinstance(kind, str):
+        return BOOLEAN if kind == "bool" else None
+    return runs_of(kind)
+
+
+def _outputs(name: str, value: Any, annotation: Value) -> Iterator[tuple[str, Any]]:
+    """Each value that the annotation shows, with the name that the model has for it."""
+    match annotation:
+        case "output_var":
+            yield name, value
+        case Call("output_array", [list(index_sets)]) if isinstance(value, tuple):
+            axes = [range(0) if each == frozenset() else each for each in index_sets]
+            ranges = [axis for axis in axes if isinstance(axis, range)]
+            if ranges != axes or prod(max(0, r.stop - r.start) for r in ranges) != len(value):
+                raise ValueError(f"the output_array of {name} does not fit its {len(value)} items")
+            for indices, item in zip(product(*ranges) if value else (), value, strict=True):
+                yield f"{name}[{','.join(map(str, indices))}]", item
+        case Call("output_array"):
+            raise ValueError(f"the output_array of {name} needs an array, and its index sets")
