@@ -120,20 +120,20 @@ def _xcsp3(text: Iterator[str], context: ReadContext) -> Instance:
 
 
 def _flatzinc(text: Iterator[str], context: ReadContext) -> Instance:
-    from harness.formats.instances.flatzinc import read_flatzinc  # type: ignore[import-not-found,import-untyped,unused-ignore]
+    from harness.formats.instances.flatzinc import read_flatzinc
 
-    return read_flatzinc(join_whole(text, "", context.source), context.source)  # type: ignore[no-any-return,unused-ignore]
+    return read_flatzinc(join_whole(text, "", context.source), context.source)
 
 
 def _minizinc(
     path: Path | None, model: Path, text: Iterator[str], context: ReadContext
 ) -> Instance:
     """Read the model with the data in `path`, or alone if `path` is the model itself."""
-    from harness.formats.instances.minizinc import read_minizinc  # type: ignore[import-not-found,import-untyped,unused-ignore]
+    from harness.formats.instances.minizinc import read_minizinc
     from harness.formats.instances.plain_files import as_plain_file
 
     with as_plain_file(model, ".mzn") as plain_model:
         if path and path.samefile(model):
-            return read_minizinc(plain_model, None)  # type: ignore[no-any-return,unused-ignore]
+            return read_minizinc(plain_model, None, model.parent)
         with as_plain_file(path, ".dzn", text, context.source) as data:
-            return read_minizinc(plain_model, data)  # type: ignore[no-any-return,unused-ignore]
+            return read_minizinc(plain_model, data, model.parent)

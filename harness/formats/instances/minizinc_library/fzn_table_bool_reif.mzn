@@ -1,0 +1,1 @@
+predicate fzn_table_bool_reif(array[int] of var bool: x, array[int, int] of bool: rows, var bool: holds);
