@@ -1,5 +1,6 @@
 """Programs that read XCSP3: ACE, and mocks that lie."""
 
+import re
 import shlex
 from importlib.util import find_spec
 from pathlib import Path
