@@ -30,8 +30,13 @@ def solvers(json: flags.Json = False) -> int:
             ("version", backend["version"]),
             ("takes", backend["takes"]),
             ("variants", "all" if taken == names else ", ".join(taken) or "none"),
+            ("families", _families(backend["other_families"])),
             ("options", options),
         ):
             if text:
                 terminal.say(out, f"    {label:8} {text}")
     return 0
+
+
+def _families(tasks: list[str]) -> str:
+    return f"all; {', '.join(tasks)}" if tasks else "only Sudoku"

@@ -11,6 +11,7 @@ from harness.running.supervision.lifecycle import CannotLoad
 from harness.running.supervision.options import Supervision
 from harness.running.supervision.supervisor import Supervisor
 from solvers import Cage, Query, Rules, Task, registry
+from solvers.families import Golomb
 
 PROBES = {
     "classic 9x9": Rules.classic(9),
@@ -39,7 +40,7 @@ def catalogue(warn: Callable[[str], None], variants: Mapping[str, Rules]) -> lis
             about |= {"available": True, "about": said.about, "version": said.version or ours}
             about |= {"options": said.options, "takes": _takes(supervisor)}
             taken = [name for name, rules in variants.items() if _takes_any(supervisor, rules)]
-            found.append(about | {"variants": taken})
+            found.append(about | {"variants": taken, "other_families": _other_tasks(supervisor)})
     return found
 
 
@@ -53,6 +54,11 @@ def _takes(supervisor: Supervisor) -> str:
     rules, tasks = (list(dict.fromkeys(pair[part] for pair in taken)) for part in (0, 1))
     said = "any size and rule set" if len(rules) == len(PROBES) else ", ".join(rules)
     return f"{said}; {', '.join(tasks)}" if taken else "none of the usual puzzles"
+
+
+def _other_tasks(supervisor: Supervisor) -> list[str]:
+    """The tasks that it takes on a small problem of a family other than Sudoku."""
+    return [str(task) for task in Task if not supervisor.declines(Golomb(3), Query(task, 1))]
 
 
 def _takes_any(supervisor: Supervisor, rules: Rules) -> bool:
