@@ -1,4 +1,4 @@
-"""Race Sudoku solvers against each other, and check every answer.
+"""Race constraint solvers against each other, and check every answer.
 
 The names here, those in `harness.testing` and the commands are the public interface. All
 other modules are private.

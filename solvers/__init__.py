@@ -1,4 +1,4 @@
-"""What a puzzle is and what solves it.
+"""What a puzzle or a problem is, and what solves it.
 
 The public interface is `solvers.search.native.solve`, and the names exported here, by
 `solvers.model`, by `solvers.families` and by `solvers.sudoku.variants`.

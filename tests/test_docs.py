@@ -27,7 +27,7 @@ def run(*command):
 @pytest.mark.parametrize(
     ("page", "scripts"),
     [
-        ("adding-a-solver.md", 4),
+        pytest.param("adding-a-solver.md", 5, marks=pytest.mark.slow),
         pytest.param("variants.md", 2, marks=pytest.mark.slow),
         pytest.param("problems.md", 4, marks=pytest.mark.slow),
         pytest.param("model.md", 1, marks=pytest.mark.slow),

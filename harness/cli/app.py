@@ -45,7 +45,7 @@ def main(
     ] = False,
     plugin: flags.Plugins = None,
 ) -> None:
-    """Race Sudoku solvers against each other, and check every answer. Start with: compare"""
+    """Race constraint solvers against each other, and check every answer. Start with: compare"""
     context.obj = plugin or []
 
 
