@@ -81,7 +81,7 @@ class FigureData:
 
     def points(self) -> Records:
         return [
-            {"solver": solver_name(s), "points": s.borda, "text": words.points(s.borda)}
+            {"solver": solver_name(s), "points": s.borda, "text": words.marked_points(s)}
             for s in self.ranked
         ]
 

@@ -115,7 +115,7 @@ def headline(summary: Summary) -> str:
             declined = " and ".join(
                 f"{s.label} declined {s.declined:,}" for s in both if s.declined
             )
-            return f"{said} Of those, {declined}. {_where_both_took(pair, summary)}"
+            return f"{said} Of the {puzzles}, {declined}. {_where_both_took(pair, summary)}"
         return said
     if pair.any_declined:
         return f"{_coverage(pair, summary)} {_where_both_took(pair, summary)}"
@@ -265,14 +265,16 @@ def _are_close(pair: Pair) -> bool:
 
 
 def _notes_on_points(summary: Summary) -> list[str]:
-    optimised = counted(len(summary.measurements.optimised), "optimisation problem")
     said = [
         "Points: on each problem, a solver takes one from each rival that did worse. A proof beats "
-        "no proof, and then the better objective wins. Equal results split the point by time.",
-        f"Of the {optimised}, proved counts those that a solver finished, and best those on "
-        "which no solver found a better objective.",
-    ]
-    if any(standing.declined for standing in summary.ranked):
+        "no proof, and then the better objective wins. Equal results split the point by time."
+    ] * bool(summary.pairs)
+    optimised = counted(len(summary.measurements.optimised), "optimisation problem")
+    said.append(
+        f"The run has {optimised}. Proved: the solver finished. Best: no solver found a better "
+        "objective."
+    )
+    if summary.pairs and any(standing.declined for standing in summary.ranked):
         said.append(
             f"{DECLINED_MARK} A declined problem earns no points, so this rank measures coverage "
             "as well as speed."
