@@ -19,7 +19,7 @@ from harness.formats.printable import printable
 FIRST_WAITS_S = (10.0, 20.0)
 LATER_WAIT_S = 30.0
 """Seconds between lines. A run that ends within the first wait prints none."""
-LOADING = "loading the solvers and puzzles"
+LOADING = "loading the solvers and the input"
 REFEREEING = "mostly refereeing (--referee none skips it)"
 
 

@@ -45,7 +45,7 @@ class WarmUp:
             except WorkerLost as lost:
                 failure = lost.as_record()
             if failure:
-                self._give_up(kind, failure)
+                self._give_up(kind, failure, "puzzle" if isinstance(rules, Rules) else "problem")
         return self._lifecycle.worker()
 
     def _warm(
@@ -85,12 +85,12 @@ class WarmUp:
             self.startup_s = record.total_s
         return record
 
-    def _give_up(self, kind: Hashable, failure: Record) -> None:
+    def _give_up(self, kind: Hashable, failure: Record, noun: str) -> None:
         self._given_up.add(kind)
         self._lifecycle.close()
         cause = ": ".join(filter(None, [str(Outcome(failure.outcome)), failure.detail]))
         self._supervision.warn(
-            f"solver {self._lifecycle.entrant.label} failed on a trivial warm-up puzzle "
+            f"solver {self._lifecycle.entrant.label} failed on a trivial warm-up {noun} "
             f"({cause}), so its times include any work that it does only once"
         )
 
