@@ -26,6 +26,7 @@ from harness.records.outcomes import Outcome
 from harness.records.settings import Settings
 from harness.report import by_group, by_problem, charts, tables, terminal
 from harness.report.figure_data import FigureData
+from harness.report.rule_list import offending_values
 from harness.store.reader import RunReader
 from harness.store.stored_block import StoredBlock
 from harness.store.writer import RunWriter
@@ -287,6 +288,12 @@ def test_a_failure_names_its_variables_and_users_text_stays_text(mixed):
     page = mixed.report().read_text()
     assert "&lt;b&gt;[red]x = -6" in page
     assert "&lt;i&gt;-6\\x1b" in page
+
+
+def test_values_that_the_reason_gives_are_not_repeated(mixed):
+    failure = summary_of(mixed).measurements.failures[0]
+    assert offending_values(failure) == f"{NAME} = -6"
+    assert offending_values(replace(failure, reason=f"it is broken by {NAME} = red")) == ""
 
 
 def test_values_outside_their_domains_are_not_drawn():

@@ -24,7 +24,12 @@ def rule_list(failure: AnyFailure) -> list[str]:
 
 
 def offending_values(failure: AnyFailure) -> str:
-    """The variables that show an instance's fault, with their values, up to a limit."""
+    """The variables that show an instance's fault, with their values, up to a limit.
+
+    Nothing if the reason gives those itself, as it may do by their names in the user's file.
+    """
+    if all(f"{name} = " in failure.reason for name in failure.variables):
+        return ""
     named = [f"{_text(name)} = {value}" for name, value in failure.variables.items()]
     more = len(named) - MOST_ITEMS
     return ", ".join(named[:MOST_ITEMS]) + (f" and {more:,} more" if more > 0 else "")
