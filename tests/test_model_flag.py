@@ -3,11 +3,13 @@
 import gzip
 import io
 import lzma
+import re
+import shlex
 import sys
 from pathlib import Path
 
 import pytest
-from support import line, need_program, starter
+from support import ROOT, line, need_program, starter
 
 import harness
 from harness.records.errors import HarnessError, InputError
@@ -86,3 +88,18 @@ def test_other_files_are_read_without_the_model():
     Path("one.txt").write_text(line(starter("easy")[0]))
     with pytest.warns(match="read without --model"):
         assert harness.read("one.txt", model="all/top.mzn") == starter("easy")[:1]
+
+
+@pytest.mark.slow
+def test_the_manuals_example(cli):
+    page = (ROOT / "docs/minizinc.md").read_text()
+    model, script = re.findall(r"```\w+\n(.*?)```", page, re.DOTALL)
+    Path("ruler.mzn").write_text(model)
+    said = []
+    for command in script.splitlines():
+        program, *words = shlex.split(command)
+        if program == "echo":
+            Path(words[-1]).write_text(words[0])
+        else:
+            said.append(cli(*words).stdout)
+    assert "mark[5] = 11" in said[0]
