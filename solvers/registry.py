@@ -32,6 +32,7 @@ BUILT_IN = {
     "z3": Entry("solvers.engines.z3:Z3"),
     "highs": Entry("solvers.engines.highs:Highs"),
     "minizinc": Entry("solvers.engines.minizinc:MiniZinc"),
+    "cpmpy": Entry("solvers.engines.cpmpy:Cpmpy"),
 }
 OWN_MODEL = "solvers.engines.minizinc_own_model:OwnModel"
 FORMATS = {

@@ -1,0 +1,178 @@
+"""Any engine that CPMpy has. `cpmpy_model` states the problem, and `cpmpy_engines` has the rest."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from solvers.adapters.competition import engine_in
+from solvers.engines.cpmpy_engines import ENGINES, Engine, Settings, is_complete, require_complete
+from solvers.engines.cpmpy_model import Expressions, check_size
+from solvers.engines.packages import installed_version
+from solvers.errors import Declined, GaveUp, SpecError, Unavailable, unknown
+from solvers.interface import Answer, Improved, Structure, Task
+from solvers.model import Goal, Problem
+from solvers.model.primitives import PRIMITIVES
+from solvers.optimising import SHARED_LOOP
+from solvers.options import ENGINE_PARAMETERS, option_names
+from solvers.problem_solver import ProblemSolver
+
+CPMPY_LINEAGE = "CPMpy's transformations"
+RUNS_BY_DEFAULT = {
+    "pysat": "glucose4",
+    "rc2": "glucose3",
+    "pindakaas": "cadical",
+    "minizinc": "gecode",
+}
+"""The engine behind each of CPMpy's solvers that is only a front for others."""
+
+
+class Model(NamedTuple):
+    problem: Problem
+    expressions: Expressions
+    solver: Any
+
+    def solution(self, value_of: Callable[[Any], int] = lambda x: x.value()) -> tuple[int, ...]:
+        return tuple(int(value_of(self.expressions.variables[v])) for v in self.problem.reported)
+
+
+@dataclass
+class Cpmpy(ProblemSolver[Model]):
+    """Choco, Pumpkin, SCIP or any other engine of CPMpy, with its global constraints."""
+
+    solver: str = "choco"
+    """CPMpy's name for the engine, such as `pumpkin` or `pysat:cadical195`."""
+    seed: int = 0
+    parameters: Mapping[str, str] = field(default_factory=dict, metadata=ENGINE_PARAMETERS)
+
+    def __post_init__(self) -> None:
+        self._name, _, self._subsolver = self.solver.partition(":")
+        self._engine = ENGINES.get(self._name, Engine())
+
+    @property
+    def engine(self) -> str:
+        inner = RUNS_BY_DEFAULT.get(self._name)
+        name = (self._subsolver or inner) if inner else self._name
+        return engine_in(name) or name
+
+    def lineages(self, rules: Structure, task: Task) -> frozenset[str]:
+        names = {CPMPY_LINEAGE, "minizinc"} if self._name == "minizinc" else {CPMPY_LINEAGE}
+        if task.on(rules) is Task.OPTIMAL and not self._engine.optimiser:
+            names.add(SHARED_LOOP)
+        return super().lineages(rules, task) | names
+
+    def version(self) -> str:
+        cpmpy = installed_version("cpmpy", "cpmpy")
+        from cpmpy import SolverLookup
+
+        classes = dict(SolverLookup.base_solvers())
+        if self._name not in classes or not classes[self._name].supported():
+            here = SolverLookup.supported(subsolvers=False)
+            if self._name not in classes:
+                raise SpecError(unknown("CPMpy solver", self._name, here))
+            raise Unavailable(
+                f"pip install 'cpmpy[{self._name}]', or choose from: {', '.join(here)}"
+            )
+        if self._subsolver:
+            listed = getattr(classes[self._name], "solvernames", None)
+            names = listed(installed=True) if listed else []
+            if self._subsolver not in names:
+                raise SpecError(unknown(f"engine of {self._name}", self._subsolver, names))
+        self._try_settings()
+        return f"{self.solver} {classes[self._name].version()}, {cpmpy}"
+
+    def _try_settings(self) -> None:
+        """Have a wrong parameter refused now, and not at every attempt."""
+        if not (self.parameters or self.seed):
+            return
+        settings = self._settings
+        try:
+            with suppress(GaveUp):
+                self.search(trial := self.translate(Problem([range(2)], (), shown=1)), 1)
+        except Exception as error:  # Each engine has its own exceptions.
+            raise SpecError(f"{self.solver} refuses these options: {error}") from error
+        for name, value in settings.items() if self._name == "highs" else ():
+            if trial.solver.native_model.getOptionValue(name)[1] != value:  # It says nothing.
+                raise SpecError(f"highs refuses the value {value} for the option {name}")
+
+    @cached_property
+    def _settings(self) -> Settings:
+        return self._engine.settings(self.parameters, self.seed, option_names(type(self)))
+
+    def primitives(self, problem: Problem) -> Collection[type]:
+        return PRIMITIVES
+
+    def check_size(self, problem: Problem) -> None:
+        check_size(problem, self._engine.largest)
+
+    def translate(self, problem: Problem) -> Model:
+        from cpmpy import SolverLookup
+
+        expressions = Expressions(problem)
+        solver = SolverLookup.get(
+            self.solver, **self._settings if self._engine.set_when_made else {}
+        )
+        solver.user_vars.update(expressions.variables)  # Even those in no constraint need a value.
+        if self._engine.has_integers:
+            solver.solver_vars(expressions.variables)  # Left to CPMpy, their order would vary.
+        _add(solver, expressions.constraints)
+        return Model(problem, expressions, solver)
+
+    def search(self, model: Model, limit: int) -> Answer:
+        """List solutions in one search, if the engine can. Then forbid them, and ask for more.
+
+        That is needed where some of those listed differed only in their hidden variables.
+        """
+        problem, found, calls = model.problem, dict[Sequence[int], Sequence[int]](), 0
+        settings = {} if self._engine.set_when_made else self._settings
+        if self._name == "rc2":  # It refuses a problem that has no objective.
+            from cpmpy import boolvar
+
+            model.solver.minimize(boolvar())
+
+        def keep() -> None:
+            solution = model.solution()
+            found[solution[: problem.shown]] = solution
+
+        while len(found) < limit:
+            wanted, known, calls = limit - len(found), len(found), calls + 1
+            if is_listing := self._engine.enumerates and wanted > 1:
+                model.solver.solveAll(keep, solution_limit=wanted, **settings)
+            elif model.solver.solve(**settings):
+                keep()
+            if len(found) == known or (is_listing and is_complete(model.solver)):
+                require_complete(model.solver)
+                break
+            if len(found) < limit:
+                if is_listing or not self._engine.resumes:
+                    model, known = self.translate(problem), 0
+                _add(model.solver, [model.expressions.other_than(s) for s in list(found)[known:]])
+        return Answer.collect(found.values(), limit).with_stats(calls=calls)
+
+    def optimise(self, model: Model, puzzle: Problem, improved: Improved) -> Answer:
+        if not self._engine.optimiser:
+            return super().optimise(model, puzzle, improved)
+        assert puzzle.objective
+        goal, best = puzzle.objective.goal, list[tuple[int, ...]]()
+
+        def report(value_of: Callable[[Any], int]) -> None:
+            solution = model.solution(value_of)
+            if not best or goal.sign * solution[-1] < goal.sign * best[0][-1]:
+                best[:] = [solution]
+                improved(solution)
+
+        objective = model.expressions.variables[puzzle.objective.variable]
+        model.solver.objective(objective, minimize=goal is Goal.MINIMISE)
+        self._engine.optimiser(model.solver, self._settings, report)
+        return Answer(len(best), best)
+
+
+def _add(solver: Any, constraints: Sequence[Any]) -> None:
+    try:
+        solver.add(constraints)
+    except ImportError as error:  # For sums, python-sat needs a package that it does not install.
+        raise Declined(str(error)) from error
+    except ValueError:  # Pumpkin takes nothing more once it has seen that there is no solution.
+        if solver.name != "pumpkin" or not solver.native_model.is_inconsistent():
+            raise

@@ -1,0 +1,197 @@
+"""What CPMpy leaves to each engine: its threads, seed and parameters, and its better solutions.
+
+An engine needs no row here to run. Without one, it gets its own defaults and the shared loop.
+"""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+from solvers.engines.cpsat_parameters import REFUSED
+from solvers.errors import GaveUp, SpecError, unknown
+from solvers.options import parse_option
+
+Settings: TypeAlias = Mapping[str, object]
+Kinds: TypeAlias = Mapping[str, type | Settings]
+"""For each parameter, its type, or its few values by name."""
+Report: TypeAlias = Callable[[Callable[[Any], int]], None]
+"""Is called at each solution, with a function that gives the value of a CPMpy variable."""
+Optimiser: TypeAlias = Callable[[Any, Settings, Report], None]
+"""Runs a CPMpy solver that has an objective, and reports its solutions as they come."""
+
+FLOATING_POINT = 10**6
+"""Beyond this, the tolerances of a MIP engine let it mistake one whole number for another."""
+
+
+@dataclass(frozen=True)
+class Engine:
+    fixed: Settings = field(default_factory=dict)
+    """The parameters for one thread and an exact optimum."""
+    seed: str | None = None
+    """The name of the parameter for a random seed."""
+    parameters: Callable[[], Kinds] | None = None
+    """Lists its parameters, if it can."""
+    optimiser: Optimiser | None = None
+    largest: int = 2**30 - 1
+    """The largest number that it computes with exactly. Two of these still add up in 32 bits."""
+    set_when_made: bool = False
+    """Whether its parameters go to the constructor, and not to `solve`."""
+    enumerates: bool = False
+    """Whether CPMpy's `solveAll` lists its solutions in one search."""
+    resumes: bool = True
+    """Whether it takes more constraints after it has solved."""
+    has_integers: bool = True
+
+    def settings(self, given: Mapping[str, str], seed: int, options: list[str]) -> Settings:
+        """All its parameters. `options` are the other names that a spec may use."""
+        if seed and not self.seed:
+            raise SpecError("CPMpy gives this engine no random seed: leave out the option seed")
+        kinds = self.parameters() if given and self.parameters else None
+        settings = {**self.fixed, **({self.seed: seed} if self.seed else {})}
+        for name, text in given.items():
+            if kinds is not None and name not in kinds:
+                raise SpecError(unknown("option", name, [*options, *kinds]))
+            if any(word in name.lower() for word in ("gap", "optimalitytolerance")):
+                raise SpecError(f"option {name} cannot be set, since it allows a false optimum")
+            settings[name] = _parsed(name, text, kinds[name]) if kinds else _guessed(text)
+        return settings
+
+
+def _parsed(name: str, text: str, kind: type | Settings) -> object:
+    if isinstance(kind, type):
+        return parse_option(name, text, kind)
+    if text.upper() not in kind:
+        raise SpecError(unknown(f"{name} value", text.upper(), kind))
+    return kind[text.upper()]
+
+
+def _guessed(text: str) -> object:
+    for kind in (int, float, bool):
+        with suppress(SpecError):
+            return parse_option("", text, kind)
+    return text
+
+
+def is_complete(solver: Any) -> bool:
+    return solver.status().exitstatus.name in ("OPTIMAL", "UNSATISFIABLE")
+
+
+def require_complete(solver: Any) -> None:
+    if solver.status().exitstatus.name == "ERROR":
+        raise RuntimeError(f"{solver.name} stopped with an error of its own")
+    if not is_complete(solver):
+        raise GaveUp(f"{solver.name} stopped before the end of its search")
+
+
+def _to_the_end(solver: Any, settings: Settings, report: Report) -> None:
+    """Report the last solution. RC2 has no others, since it raises a lower bound until it fits."""
+    if solver.solve(**settings):
+        report(lambda x: x.value())
+    require_complete(solver)
+
+
+def _with_display(solver: Any, settings: Settings, report: Report) -> None:
+    """CPMpy's own callback, which only some engines have."""
+    _to_the_end(solver, {**settings, "display": lambda: report(lambda x: x.value())}, report)
+
+
+def _choco(solver: Any, settings: Settings, report: Report) -> None:
+    model = solver.native_model
+    model.set_objective(solver.solver_var(solver.obj), maximize=not solver.minimize_obj)
+    search = model.get_solver()
+    while search.solve():
+        report(lambda x: solver.solver_var(x).get_value())
+    if search.get_search_state() != "TERMINATED":
+        raise GaveUp("choco stopped before the end of its search")
+
+
+def _pumpkin(solver: Any, settings: Settings, report: Report) -> None:
+    def on_solution(solution: Any) -> None:
+        report(lambda x: solution.int_value(solver.to_pum_ivar(x)))
+
+    _to_the_end(solver, {"on_solution": on_solution}, report)
+
+
+def _scip(solver: Any, settings: Settings, report: Report) -> None:
+    from pyscipopt.scip import PY_SCIP_EVENTTYPE
+
+    def on_solution(model: Any, _: object) -> None:
+        best = model.getBestSol()
+        report(lambda x: round(model.getSolVal(best, solver.solver_var(x))))
+
+    solver.native_model.attachEventHandlerCallback(on_solution, [PY_SCIP_EVENTTYPE.BESTSOLFOUND])
+    _to_the_end(solver, settings, report)
+
+
+def _ortools_parameters() -> Kinds:
+    from ortools.sat.python.cp_model import CpSolver
+    from ortools.sat.sat_parameters_pb2 import SatParameters
+
+    defaults, fields = CpSolver().parameters, SatParameters.DESCRIPTOR.fields
+    names = [each.name for each in fields if not each.is_repeated and each.name not in REFUSED]
+    kinds = {name: type(getattr(defaults, name)) for name in names}
+    return {name: getattr(kind, "__members__", kind) for name, kind in kinds.items()}
+
+
+def _scip_parameters() -> Kinds:
+    from pyscipopt import Model
+
+    return {name: type(default) for name, default in Model().getParams().items()}
+
+
+def _highs_parameters() -> Kinds:
+    from highspy import HighsOptions
+
+    defaults = HighsOptions()
+    return {name: type(getattr(defaults, name)) for name in dir(defaults) if name[0] != "_"}
+
+
+def _z3_parameters() -> Kinds:
+    import z3
+
+    listed = z3.Solver().param_descrs()
+    kinds = {z3.Z3_PK_BOOL: bool, z3.Z3_PK_UINT: int, z3.Z3_PK_DOUBLE: float}
+    names = map(listed.get_name, range(listed.size()))
+    return {name: kinds.get(listed.get_kind(name), str) for name in names}
+
+
+ENGINES = {
+    "choco": Engine(parameters=dict, optimiser=_choco, enumerates=True, resumes=False),
+    "pumpkin": Engine(seed="seed", parameters=dict, optimiser=_pumpkin, set_when_made=True),
+    "scip": Engine(
+        {"misc/catchctrlc": False},
+        "randomization/randomseedshift",
+        _scip_parameters,
+        _scip,
+        FLOATING_POINT,
+    ),
+    "ortools": Engine(
+        {"num_workers": 1, "catch_sigint_signal": False},
+        "random_seed",
+        _ortools_parameters,
+        _with_display,
+        2**61,
+        enumerates=True,
+    ),
+    "highs": Engine(
+        {"threads": 1, "mip_rel_gap": 0.0},
+        "random_seed",
+        _highs_parameters,
+        _with_display,
+        FLOATING_POINT,
+    ),
+    "z3": Engine({"ctrl_c": False}, "random_seed", _z3_parameters, largest=2**61),
+    "pysat": Engine(parameters=dict, has_integers=False),
+    "rc2": Engine(parameters=dict, optimiser=_to_the_end, has_integers=False),
+    "pindakaas": Engine(parameters=dict, has_integers=False),
+    "pysdd": Engine(parameters=dict, has_integers=False),
+    "exact": Engine(set_when_made=True),
+    "gcs": Engine(optimiser=_with_display, enumerates=True, resumes=False),
+    "gurobi": Engine({"Threads": 1, "MIPGap": 0}, "Seed", None, _with_display, FLOATING_POINT),
+    "cplex": Engine({"threads": 1}, "randomseed", largest=FLOATING_POINT),
+    "cpo": Engine(
+        {"Workers": 1, "RelativeOptimalityTolerance": 0}, "RandomSeed", None, _with_display
+    ),
+    "hexaly": Engine({"nb_threads": 1}, "seed", None, _with_display),
+}

@@ -1,0 +1,123 @@
+"""A problem in CPMpy's expressions. Each primitive is one of its globals, kept whole."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from solvers.model import (
+    AllDifferent,
+    Clause,
+    Constraint,
+    Domain,
+    Element,
+    Linear,
+    Literal,
+    Max,
+    Problem,
+    Product,
+    Table,
+    TooLarge,
+)
+
+MOST_LISTED_VALUES = 1_000_000
+
+
+def check_size(problem: Problem, largest: int) -> None:
+    """Raise `TooLarge` if a value, sum or product may be further from 0 than `largest`."""
+    sizes = [max(-domain[0], domain[-1]) for domain in problem.domains]
+    reach = max(sizes, default=0)
+    for each in problem.constraints:
+        match each:
+            case Linear():
+                reach = max(reach, abs(each.total), sum(abs(w) * sizes[v] for v, w in each.terms))
+            case AllDifferent() if each.offsets:
+                reach = max(reach, *(sizes[v] + abs(offset) for v, offset in each.terms))
+            case Product():
+                reach = max(reach, sizes[each.left] * sizes[each.right])
+    if reach > largest:
+        raise TooLarge(f"its numbers are exact up to {largest:,}, and these may reach {reach:,}")
+    if any(_has_holes(domain) and len(domain) > MOST_LISTED_VALUES for domain in problem.domains):
+        raise TooLarge(f"a domain with holes may have at most {MOST_LISTED_VALUES:,} values")
+
+
+class Expressions:
+    """The variables and the constraints of a problem."""
+
+    def __init__(self, problem: Problem) -> None:
+        import cpmpy
+
+        self._cp, self._domains = cpmpy, problem.domains
+        # Some engines take no Boolean in a global constraint, or as the objective.
+        numeric = {problem.objective.variable} if problem.objective else set()
+        numeric.update(*(c.scope for c in problem.constraints if type(c) not in (Clause, Linear)))
+        self.variables = [
+            cpmpy.boolvar(name=f"x{v}")
+            if (domain[0], domain[-1]) == (0, 1) and v not in numeric
+            else cpmpy.intvar(domain[0], domain[-1], name=f"x{v}")
+            for v, domain in enumerate(problem.domains)
+        ]
+        self.constraints = [*self._holes(), *map(self._state, problem.constraints)]
+
+    def other_than(self, values: Sequence[int]) -> Any:
+        """A constraint that the first variables do not have these values."""
+        return self._state(Clause([~Literal(*entry) for entry in enumerate(values)]))
+
+    def _holes(self) -> Iterator[Any]:
+        """CPMpy may spell out each hole of an InDomain, so a sparse domain is a table."""
+        for variable, domain in zip(self.variables, self._domains, strict=True):
+            if domain[-1] - domain[0] > 4 * len(domain):
+                yield self._cp.Table([variable], [[value] for value in domain])
+            elif _has_holes(domain):
+                yield self._cp.InDomain(variable, list(domain))
+
+    def _state(self, constraint: Constraint) -> Any:
+        cp, x = self._cp, self.variables
+        match constraint:
+            case AllDifferent():
+                terms = [x[v] + offset if offset else x[v] for v, offset in constraint.terms]
+                return cp.AllDifferent(terms) if len(terms) > 1 else True
+            case Linear():
+                return self._linear(constraint)
+            case Clause(literals):
+                return cp.any([self._literal(literal) for literal in literals])
+            case Table(scope, rows, allowed):
+                bounds = [(self._domains[v][0], self._domains[v][-1]) for v in scope]
+                possible = [
+                    list(row)
+                    for row in dict.fromkeys(rows)
+                    if all(low <= n <= high for n, (low, high) in zip(row, bounds, strict=True))
+                ]
+                table = cp.Table if allowed else cp.NegativeTable
+                return table([x[v] for v in scope], possible) if possible else not allowed
+            case Element(result, items, index, first):
+                place = x[index] - first if first else x[index]
+                return bool(items) and cp.Element([x[v] for v in items], place) == x[result]
+            case Max(result, scope):
+                return cp.Maximum([x[v] for v in scope]) == x[result]
+            case Product(result, left, right):
+                return x[left] * x[right] == x[result]
+
+    def _linear(self, linear: Linear) -> Any:
+        from cpmpy.expressions.core import Comparison, Operator
+
+        terms = [self.variables[v] for v in linear.variables]
+        holds = linear.accepts(0)
+        if terms:
+            left = Operator("wsum", [list(linear.weights), terms])
+            holds = Comparison(linear.relation, left, linear.total)
+        condition = self._cp.all([self._literal(literal) for literal in linear.only_if])
+        if isinstance(condition, bool):
+            return holds if condition else True
+        return condition.implies(holds)
+
+    def _literal(self, literal: Literal) -> Any:
+        variable, value, equal = literal
+        domain, x = self._domains[variable], self.variables[variable]
+        if len(domain) == 1 or not domain[0] <= value <= domain[-1]:
+            return (value == domain[0]) == equal
+        if x.is_bool():
+            return x if value == equal else ~x
+        return x == value if equal else x != value
+
+
+def _has_holes(domain: Domain) -> bool:
+    return domain[-1] - domain[0] >= len(domain)
