@@ -201,6 +201,12 @@ def test_lowering_adds_nothing_needless(constraints, kinds, hidden):
     assert len(problem.domains) == 4 + hidden
 
 
+def test_an_absolute_value_is_the_greater_of_one_variable_and_its_opposite():
+    problem = stated([range(9)] * 3, ("eq", C, ("abs", ("sub", A, B)))).problem
+    *_, opposite, greater = problem.constraints
+    assert set(opposite.variables) == set(greater.variables)
+
+
 def test_a_fault_names_the_constraint_and_its_values():
     instance = stated([range(9)] * 3, ("lt", A, B), ("eq", ("add", (A, ("mul", 2, C))), 7))
     assert [(fault.reason, fault.cells) for fault in instance.check([1, 2, 4])] == [

@@ -202,6 +202,7 @@ class Absolute(Function):
         low, high = builder.bounds(term)
         if low >= 0 or high <= 0:
             return term if low >= 0 else -term
+        term = builder.simple(term)  # Engines can then see that the two sides are opposites.
         return Result(
             span(0, max(-low, high)), lambda result: _greatest(builder, result, (term, -term))
         )
