@@ -22,6 +22,7 @@ from solvers.families import Cpmpy
 RENAMED = {"==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 RENAMED |= {"->": "implies", "-": "neg", "wsum": "sum", "among": "count"}
 RENAMED |= {"alldifferent_except_n": "alldifferent_except", "allequal_except_n": "allequal"}
+RENAMED |= {"alldifferent_except_0": "alldifferent_except"}
 RENAMED |= {name: name for name in ("not", "sub", "mul", "div", "mod", "pow", "abs", "precedence")}
 """The operators that take the same arguments in both languages."""
 LISTED = {name: name for name in ("and", "or", "xor", "min", "max", "alldifferent")}
