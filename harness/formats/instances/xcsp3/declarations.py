@@ -2,6 +2,7 @@
 
 import re
 from io import StringIO
+from itertools import product
 from math import prod
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement
@@ -46,6 +47,15 @@ class Declarations:
             if all(last < size for last, size in zip(lasts, sizes, strict=True)):
                 return indices
         raise ValueError(f"{word} does not fit the array, whose size is {list(sizes)}")
+
+    def cells(self, word: str) -> list[str]:
+        """The variables that a word such as `x[2][]` stands for, without the array's holes."""
+        spans = [[each] if isinstance(each, int) else each for each in self.indices(word)]
+        array, brackets = word.partition("[")[0], ([f"[{i}]" for i in span] for span in spans)
+        names = [array + "".join(cell) for cell in product(*brackets)]
+        if "[]" not in word and ".." not in word and names[0] not in self.domains:
+            raise ValueError(f"{word} is a hole in its array")
+        return [name for name in names if name in self.domains]
 
     def _declare(self, tag: Tag) -> None:
         name, kind = tag.attributes.get("id", ""), tag.attributes.pop("type", "integer")

@@ -60,10 +60,8 @@ class Notation:
                 items = [word]
             elif repeated := re.fullmatch(r"([+-]?\d+|\*)x(\d+)", word):
                 items = [repeated[1]] * min(int(repeated[2]), MOST_WORDS + 1)
-            elif cells := CELLS.fullmatch(word):
-                is_one = all(type(index) is int for index in self.declared.indices(word))
-                found = self.declared.parser.map_for_arrays[cells[1]].vars_for(word)
-                items = [word] if is_one else [each.id for each in found if each is not None]
+            elif CELLS.fullmatch(word):
+                items = self.declared.cells(word)
             else:
                 items = [word]
             self.spend(len(items))
