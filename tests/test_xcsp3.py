@@ -175,7 +175,7 @@ def test_holes_symbols_and_unused_variables():
         '<var id="idle"> 0..9 </var> <var id="hue" type="symbolic"> red green blue </var>'
         '<array id="y" size="[3]"> <domain for="y[0] y[2]"> 1 4..5 </domain> </array>'
     )
-    rules = tag("ordered", list="y[]", operator="lt") + tag("intension", "ne(hue,green)")
+    rules = tag("ordered", list="y[]", operator="lt") + tag("intension", "ne (hue, green)")
     aim = tag("maximize", list="y[]", coeffs="2 -1", attributes='type="sum"')
     instance = read_xcsp3(document(rules, variables, aim), "holes.xml")
     assert instance.names == ("hue", "y[0]", "y[2]")
@@ -193,6 +193,9 @@ def test_a_deep_expression_is_read():
     instance = read_xcsp3(document(tag("intension", f"eq({deep},2)")), "deep.xml")
     assert solutions(instance) == {(2,)}
     assert list(instance.problem.domains[0]) == [2]
+
+
+LONG, ARGS = '<array id="x" size="[9999]"> 0 1 </array>', tag("args", "1") * 9999
 
 
 def slow(*case):
@@ -215,6 +218,9 @@ def slow(*case):
         slow(document("", '<var id="s" type="set"/>'), "2: .*s is a set variable"),
         slow(document("", '<array id="x" size="[9999][9999]"> 0 </array>'), "2: .*1,000,000"),
         slow(document("", objectives=tag("minimize", "x[0][0]") * 2), "6: more than one"),
+        slow(document(tag("allEqual", "x[]") * 9999, LONG), "4: the file's lists have more than"),
+        slow(document(tag("group", tag("allEqual", "x[] %0"), ARGS), LONG), "4: the file's lists"),
+        slow('<instance>\n<presentation format="XCSP 2.1"/></instance>', "1: .*older format"),
         slow(document("<sum>"), "5: this is not XML"),
     ],
     ids=lambda value: "" if "\n" in value else value,

@@ -1,6 +1,7 @@
 """The variables that a file declares."""
 
 import re
+from contextlib import suppress
 from io import StringIO
 from itertools import product
 from math import prod
@@ -18,6 +19,8 @@ from solvers.stating import LARGEST_NUMBER
 
 CELLS = re.compile(r"(\w+)((?:\[[\d.]*\])+)")
 """Some cells of an array, such as `x[2][]` or `x[0..3]`."""
+SPANS = re.compile(r"\b\w++(?:\[\d+\])*\[(?:\d+\.\.\d+)?\](?:\[[\d.]*\])*")
+"""The same, where it is not just one cell."""
 
 
 class Declarations:
@@ -56,6 +59,14 @@ class Declarations:
         if "[]" not in word and ".." not in word and names[0] not in self.domains:
             raise ValueError(f"{word} is a hole in its array")
         return [name for name in names if name in self.domains]
+
+    def count_cells(self, text: str) -> int:
+        """How many cells the text's words such as `x[2][]` span, without writing them out."""
+        count = 0
+        for word in SPANS.findall(text) if "[]" in text or ".." in text else ():
+            with suppress(ValueError, AssertionError, LookupError):  # Reading will name the fault.
+                count += prod(len(each) for each in self.indices(word) if isinstance(each, range))
+        return count
 
     def _declare(self, tag: Tag) -> None:
         name, kind = tag.attributes.get("id", ""), tag.attributes.pop("type", "integer")

@@ -9,7 +9,7 @@ from pycsp3.parser.xentries import XSlide
 from harness.formats.instances.xcsp3.constraints import CONSTRAINTS, weighted
 from harness.formats.instances.xcsp3.declarations import Declarations
 from harness.formats.instances.xcsp3.document import Refusal, Tag, reading
-from harness.formats.instances.xcsp3.notation import Notation, product
+from harness.formats.instances.xcsp3.notation import MOST_WORDS, TOO_MANY_WORDS, Notation, product
 from solvers.expressions import Expression
 
 PARAMETER = re.compile(r"%(\d+|\.\.\.)")
@@ -19,6 +19,8 @@ Labelled = tuple[str, Expression]
 
 def read_fields(root: Tag) -> dict[str, Any]:
     """The fields of an `Xcsp3`, but for its text."""
+    if root.has("presentation"):
+        raise Refusal(root.line, "this is the older format XCSP 2, and only XCSP3 is read")
     if root.name != "instance" or root.attributes.get("format", "XCSP3") != "XCSP3":
         raise Refusal(root.line, 'an XCSP3 file starts with <instance format="XCSP3">')
     if (kind := root.attributes.get("type", "CSP")) not in ("CSP", "COP"):
@@ -32,10 +34,25 @@ def read_fields(root: Tag) -> dict[str, Any]:
     if "variables" not in sections or not sections["variables"].children:
         raise Refusal(root.line, "it declares no variables")
     declared = Declarations(sections["variables"])
+    if "constraints" in sections:
+        _refuse_long_lists(sections["constraints"], declared)
     fields, used = _read(sections, declared, list(declared.domains))
     if 0 < len(used) < len(declared.domains):  # Number the variables again, without the unused.
         fields, _ = _read(sections, declared, [name for name in declared.domains if name in used])
     return fields
+
+
+def _refuse_long_lists(section: Tag, declared: Declarations) -> None:
+    """Count first, since a short file may take a long time to reach the limit as it is read."""
+    count = 0
+    for tag in section.walk():
+        count += declared.count_cells(tag.text)
+        if tag.name == "group" and tag.children:
+            template, *uses = tag.children
+            cells = sum(declared.count_cells(part.text) for part in template.walk())
+            count += cells * (len(uses) - 1)
+        if count > MOST_WORDS:
+            raise Refusal(tag.line, TOO_MANY_WORDS)
 
 
 def _read(

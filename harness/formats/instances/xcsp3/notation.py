@@ -16,6 +16,7 @@ from solvers.expressions.writing import Shared, merged, ordered
 
 MOST_WORDS = 20_000_000
 """How many items all lists together may have, once forms such as `x[]` are written out."""
+TOO_MANY_WORDS = f"the file's lists have more than {MOST_WORDS:,} items, the limit"
 MOST_BRACKETS = 1000
 """How deep an expression may be. The time that pycsp3 takes grows with the square of this."""
 RELATIONS = ("lt", "le", "gt", "ge", "eq", "ne")
@@ -71,7 +72,7 @@ class Notation:
     def spend(self, words: int) -> None:
         self._words += words
         if self._words > MOST_WORDS:
-            raise ValueError(f"the file's lists have more than {MOST_WORDS:,} items, the limit")
+            raise ValueError(TOO_MANY_WORDS)
 
     def terms(self, tag: Tag) -> Terms:
         return tuple(map(self.term, self.words(tag.text)))
@@ -186,7 +187,7 @@ class Notation:
 
 def _tight(text: str) -> str:
     """The text without the spaces that may stand within an expression or a tuple."""
-    return re.sub(r" (?=[,)])|(?<=[(,]) ", "", " ".join(text.split()))
+    return re.sub(r" (?=[,)])|(?<=[(,]) |(?<=[a-z]) (?=\()", "", " ".join(text.split()))
 
 
 def _split(text: str) -> list[str]:
