@@ -5,6 +5,7 @@ negative stands for its negation. The Booleans of the shown variables come first
 the variables and then by ascending value.
 """
 
+from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -160,7 +161,7 @@ class ValueBooleans:
         self.clauses.append(clause)
 
 
-class Encoding(ValueBooleans):
+class GroupsAndSums(ValueBooleans, ABC):
     """A problem as groups of Booleans of which exactly or at most one is true, clauses and sums."""
 
     def __init__(self, problem: Problem, prune: bool) -> None:
@@ -181,32 +182,9 @@ class Encoding(ValueBooleans):
                 case _:
                     raise TypeError(f"{type(constraint).__name__} must be rewritten first")
 
-    @property
-    def shown(self) -> range:
-        """The Booleans of the shown variables."""
-        return range(1, 1 + sum(map(len, self.booleans[: self._problem.shown])))
-
-    @cached_property
-    def reported(self) -> list[int]:
-        """The Booleans of the variables whose values make up a solution, in ascending order."""
-        return sorted({b for v in self._problem.reported for b in self.booleans[v].values()})
-
-    def decode(self, true: Iterable[int]) -> list[int]:
-        """The values of `problem.reported`, given which Booleans of `reported` are true."""
-        values = {self._variable_of[boolean]: self._value_of[boolean] for boolean in true}
-        domains = self._problem.domains
-        return [values.get(variable, domains[variable][0]) for variable in self._problem.reported]
-
+    @abstractmethod
     def _add_variables(self) -> None:
-        variable_of, value_of = self._variable_of, self._value_of = [-1], [0]
-        left = self._values_left()
-        for variable, domain in enumerate(self._problem.domains):
-            if variable not in self._fixed:
-                values = sorted(left[variable]) if variable in left else domain
-                self.exactly_one.append(booleans := self._formula.new_booleans(len(values)))
-                self.booleans[variable] = dict(zip(values, booleans, strict=True))
-                variable_of += [variable] * len(values)
-                value_of += values
+        """Fill in `booleans`."""
 
     def _add_linear(self, linear: Linear) -> None:
         unless = self._clause([~literal for literal in linear.only_if])
@@ -249,6 +227,37 @@ class Encoding(ValueBooleans):
             elif (self._fixed.get(variable) == value) == equal:
                 return None
         return clause
+
+
+class Encoding(GroupsAndSums):
+    """Every value of every variable has a Boolean of its own."""
+
+    @property
+    def shown(self) -> range:
+        """The Booleans of the shown variables."""
+        return range(1, 1 + sum(map(len, self.booleans[: self._problem.shown])))
+
+    @cached_property
+    def reported(self) -> list[int]:
+        """The Booleans of the variables whose values make up a solution, in ascending order."""
+        return sorted({b for v in self._problem.reported for b in self.booleans[v].values()})
+
+    def decode(self, true: Iterable[int]) -> list[int]:
+        """The values of `problem.reported`, given which Booleans of `reported` are true."""
+        values = {self._variable_of[boolean]: self._value_of[boolean] for boolean in true}
+        domains = self._problem.domains
+        return [values.get(variable, domains[variable][0]) for variable in self._problem.reported]
+
+    def _add_variables(self) -> None:
+        variable_of, value_of = self._variable_of, self._value_of = [-1], [0]
+        left = self._values_left()
+        for variable, domain in enumerate(self._problem.domains):
+            if variable not in self._fixed:
+                values = sorted(left[variable]) if variable in left else domain
+                self.exactly_one.append(booleans := self._formula.new_booleans(len(values)))
+                self.booleans[variable] = dict(zip(values, booleans, strict=True))
+                variable_of += [variable] * len(values)
+                value_of += values
 
 
 def encode(problem: Problem, prune: bool = True) -> Encoding | None:

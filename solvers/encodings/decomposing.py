@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import combinations
 from math import comb
 
-from solvers.encodings.bounds import NARROW
+from solvers.encodings.bounds import NARROW, tightened
 from solvers.model import (
     AllDifferent,
     Clause,
@@ -19,6 +19,7 @@ from solvers.model import (
     Problem,
     Product,
     Table,
+    TooLarge,
     Variables,
 )
 
@@ -26,6 +27,18 @@ MOST_PRODUCT_ROWS = 2500
 MOST_PAIRS = 100_000
 CLAUSES_PER_PAIR = 1000
 """About what it takes to say in binary that two variables differ."""
+
+
+def prepared(problem: Problem) -> tuple[Problem, list[int]]:
+    """The problem that is encoded, and the size of each domain. Most Sudokus need no change."""
+    try:
+        sizes, kinds = list(map(len, problem.domains)), set(map(type, problem.constraints))
+        if max(sizes, default=0) <= NARROW and kinds.isdisjoint((Element, Product)):
+            return problem, sizes
+        problem = decomposed(tightened(problem))
+        return problem, list(map(len, problem.domains))
+    except OverflowError:  # Python cannot even take the length of such a range.
+        raise TooLarge("it takes no domain of more than 2^63 values") from None
 
 
 def decomposed(problem: Problem) -> Problem:

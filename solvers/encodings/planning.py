@@ -3,17 +3,15 @@
 from typing import NamedTuple
 
 from solvers.encodings.binary import CLAUSES_PER_ADDER
-from solvers.encodings.bounds import NARROW, tightened
-from solvers.encodings.decomposing import decomposed
+from solvers.encodings.bounds import NARROW
+from solvers.encodings.decomposing import prepared
 from solvers.encodings.unary import Outline, plan_sum
 from solvers.model import (
     AllDifferent,
     Clause,
-    Element,
     Linear,
     Max,
     Problem,
-    Product,
     Table,
     TooLarge,
 )
@@ -35,10 +33,7 @@ class Plan:
     """Making one raises `TooLarge` if the clauses would be too many. It makes none of them."""
 
     def __init__(self, problem: Problem) -> None:
-        try:
-            self.problem, self._sizes = _prepared(problem)
-        except OverflowError:  # Python cannot even take the length of such a range.
-            raise TooLarge("it takes no domain of more than 2^63 values") from None
+        self.problem, self._sizes = prepared(problem)
         self.listed: set[int] = set()
         """The variables that need a Boolean for each value."""
         self.ordered: set[int] = set()
@@ -112,12 +107,3 @@ class Plan:
         sizes = [self._sizes[variable] for variable in greatest.scope]
         adders = 4 * len(sizes) * max(sizes).bit_length()
         return Cost(len(sizes) * max(sizes), adders * CLAUSES_PER_ADDER)
-
-
-def _prepared(problem: Problem) -> tuple[Problem, list[int]]:
-    """The problem that is encoded, and the size of each domain. Most Sudokus need no change."""
-    sizes, kinds = list(map(len, problem.domains)), set(map(type, problem.constraints))
-    if max(sizes, default=0) <= NARROW and kinds.isdisjoint((Element, Product)):
-        return problem, sizes
-    problem = decomposed(tightened(problem))
-    return problem, list(map(len, problem.domains))
