@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
+from bisect import bisect_left
 from collections.abc import Collection
 from functools import partial
 from typing import Any, cast
@@ -14,6 +15,9 @@ from solvers.model.rewrites import rewrite
 from solvers.optimising import SHARED_LOOP, tighten
 from solvers.sudoku.puzzle import Puzzle, Rules
 from solvers.sudoku.rule import Rule
+
+FEW_VALUES = 32
+"""While more values than this could be a variable's lowest, `smallest` halves them."""
 
 
 class ProblemSolver(Solver[Model]):
@@ -65,12 +69,17 @@ class ProblemSolver(Solver[Model]):
             return answer
         best, domains = min(map(list, answer.grids)), list(problem.domains)
         for variable in range(problem.shown) if answer.count > 1 else ():
-            while lower := tuple(value for value in domains[variable] if value < best[variable]):
-                domains[variable] = lower
+            domain = domains[variable]
+            asked = lower = domain[: bisect_left(domain, best[variable])]
+            while asked:
+                domains[variable] = asked
                 found = self.search(self.build(problem.within(tuple(domains))), 1)
-                if not found.count:
-                    break
-                best = list(found.grids[0])
+                if found.count:
+                    best = list(found.grids[0])
+                    lower = asked[: bisect_left(asked, best[variable])]
+                else:
+                    lower = lower[len(asked) :]
+                asked = lower[: len(lower) // 2] if len(lower) > FEW_VALUES else lower
             domains[variable] = (best[variable],)
         return Answer(1, [tuple(best)])
 
