@@ -1,46 +1,70 @@
-"""Z3, given its problem as SMT-LIB text: its Python expressions take longer to build than solve."""
+"""The SMT solver Z3. Its models are in `z3_models`."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from itertools import count
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from solvers import model as primitive
-from solvers.encodings.booleans import (
-    BOOLEAN_LINEAGE,
-    ENCODED,
-    Encoding,
-    check_domains,
-    encode,
-)
-from solvers.encodings.sums import check_sums, sum_clauses
+from solvers.encodings.booleans import BOOLEAN_LINEAGE
+from solvers.encodings.bounds import NARROW
+from solvers.encodings.mixed import WIDEST_BOOLEAN_SUM, encode_mixed
+from solvers.encodings.mixed_plan import MixedPlan
+from solvers.encodings.sums import check_sums
 from solvers.engines.packages import installed_version
+from solvers.engines.z3_models import IntegerScript, MixedScript, Script
+from solvers.engines.z3_parameters import new_solver, parsed
+from solvers.errors import GaveUp, SpecError
 from solvers.interface import Answer, Structure, Task
-from solvers.model import AllDifferent, Clause, Constraint, Linear, Problem
+from solvers.model import AllDifferent, Domain, Linear, Problem, TooLarge
+from solvers.model.primitives import PRIMITIVES
+from solvers.options import ENGINE_PARAMETERS, option_names
 from solvers.problem_solver import ProblemSolver
 
-RELATIONS = {"==": "=", "<=": "<=", "!=": "distinct"}
-
-Assignment = dict[int, str]
-"""For each shown variable `x0`, `x1`, ... that is not false, its value as Z3 prints it."""
+WIDEST_SUM_ON_BOOLEANS = 1000
+MOST_VALUES_ON_BOOLEANS = 100
+MOST_PAIRS = 1_000_000
 
 
 @dataclass(frozen=True)
 class Model:
     smt: Any
-    shown: range
-    decode: Callable[[Assignment], list[int]]
+    script: Script
+    counted: dict[str, int] = field(default_factory=dict)
+    """The engine's counters when they were last read."""
+
+    def solve(self, *assumptions: Any) -> list[int] | None:
+        status = str(self.smt.check(*assumptions))
+        if status == "unknown":
+            raise GaveUp(f"Z3 gave up: {self.smt.reason_unknown()}")
+        return self.script.decode(self.smt.model().sexpr()) if status == "sat" else None
+
+    def with_effort(self, answer: Answer) -> Answer:
+        """Add what the engine has counted since the last answer."""
+        stats = {name.removeprefix("sat "): value for name, value in self.smt.statistics()}
+        counters = {name: stats.get(name, 0) for name in ("conflicts", "decisions")}
+        effort = {name: max(n - self.counted.get(name, 0), 0) for name, n in counters.items()}
+        self.counted.update(counters)
+        return answer.with_stats(**effort)
 
 
 @dataclass
 class Z3(ProblemSolver[Model | None]):
-    """Z3, on pruned Booleans with at-most-one constraints, or on integers with Distinct."""
+    """Z3, on pruned Booleans and, where domains are wide, integers with linear arithmetic."""
 
-    model: Literal["bool", "int"] = "bool"
+    model: Literal["auto", "bool", "mixed", "int"] = "auto"
+    """`auto` takes `bool` if the domains and sums are narrow, and else `mixed`."""
     sums: Literal["clauses", "native"] = "clauses"
     """For `bool`: long sums as the clauses that `sat` gets, or as pseudo-Boolean constraints."""
     seed: int = 0
+    parameters: Mapping[str, str] = field(default_factory=dict, metadata=ENGINE_PARAMETERS)
+    """Any parameter of Z3's SAT or SMT solver. These prevail over the options above."""
+
+    def __post_init__(self) -> None:
+        self._values: dict[bool, dict[str, Any]] = {False: {}, True: {}}
+        if not 0 <= self.seed < 2**32:
+            raise SpecError(f"option seed must be from 0 to {2**32 - 1}, not {self.seed}")
+        if self.parameters:
+            self.version()
+            self._values = parsed(self.parameters, option_names(type(self)))
 
     @property
     def engine(self) -> str:
@@ -48,107 +72,90 @@ class Z3(ProblemSolver[Model | None]):
 
     def lineages(self, rules: Structure, task: Task) -> frozenset[str]:
         own = super().lineages(rules, task)
-        return own | {BOOLEAN_LINEAGE} if self.model == "bool" else own
+        return own if self.model == "int" else own | {BOOLEAN_LINEAGE}
 
     def version(self) -> str:
         return installed_version("z3-solver", "z3")
 
     def primitives(self, problem: Problem) -> frozenset[type]:
-        return ENCODED if self.model == "bool" else frozenset({AllDifferent, Linear, Clause})
+        return PRIMITIVES
 
     def check_size(self, problem: Problem) -> None:
-        if self.model == "bool":
-            check_domains(problem)
-            if self.sums == "clauses":
-                check_sums(problem)
+        has_arithmetic = True
+        if self.model != "int":
+            plan = self._plan(problem)
+            plan.check_size()
+            if not (has_arithmetic := plan.has_arithmetic):
+                self._check_sums(plan.problem)
+        if idle := sorted(self.parameters.keys() - self._values[has_arithmetic].keys()):
+            used, other = ("SMT", "bool") if has_arithmetic else ("SAT", "mixed")
+            raise TooLarge(
+                f"this goes to Z3's {used} solver, which has no parameter {idle[0]}. With "
+                f"model={other}, it goes to the solver that has"
+            )
+
+    def _check_sums(self, problem: Problem) -> None:
+        if self.sums == "clauses":
+            check_sums(problem)
+        for linear in problem.constraints:
+            if isinstance(linear, Linear):
+                sizes = [size for v in linear.variables if (size := len(problem.domains[v])) > 1]
+                if len(sizes) == 2 and (pairs := sizes[0] * sizes[1]) > MOST_PAIRS:
+                    raise TooLarge(f"on Booleans, one sum would list {pairs:,} pairs of values")
+                if self.sums == "native" and problem.span(linear) >= WIDEST_BOOLEAN_SUM:
+                    raise TooLarge("its pseudo-Boolean constraints take no sum that spans 2^30")
+
+    def _plan(self, problem: Problem) -> MixedPlan:
+        plan = MixedPlan.on_booleans(problem)
+        if self.model == "bool" or (self.model == "auto" and _suits_booleans(plan)):
+            return plan
+        return plan.with_arithmetic()
 
     def translate(self, problem: Problem) -> Model | None:
-        import z3
-
-        encoding = encode(problem) if self.model == "bool" else None
-        if self.model == "bool" and not encoding:
+        script: Script
+        if self.model == "int":
+            script, has_arithmetic = IntegerScript(problem), True
+        elif encoding := encode_mixed(self._plan(problem)):
+            has_arithmetic = encoding.plan.has_arithmetic
+            script = MixedScript(encoding, self.sums == "clauses" and not has_arithmetic)
+        else:
             return None
-        context = z3.Context()  # only with a fresh one does Z3 repeat itself
-        smt = z3.SolverFor("QF_FD", context) if encoding else z3.Solver(ctx=context)
-        smt.set(random_seed=self.seed, ctrl_c=False)
-        smt.from_string("".join(_booleans(encoding, self.sums) if encoding else _integers(problem)))
-        if encoding:
-            return Model(smt, encoding.shown, encoding.decode)
-        return Model(smt, range(problem.shown), _decode_integers)
+        smt = new_solver(has_arithmetic)
+        smt.set(**{"random_seed": self.seed, "ctrl_c": False} | self._values[has_arithmetic])
+        smt.from_string(script.start())
+        return Model(smt, script)
 
     def search(self, model: Model | None, limit: int) -> Answer:
+        return model.with_effort(Answer.collect(_solutions(model), limit)) if model else Answer(0)
+
+    def search_within(self, model: Model | None, problem: Problem, objectives: Domain) -> Answer:
+        """The engine keeps what it has learnt. Once a bound is met, no looser one is asked for."""
+        import z3
+
+        assert problem.objective
         if model is None:
             return Answer(0)
-        answer = Answer.collect(_solutions(model), limit)
-        counters = model.smt.statistics()
-        stats = {name.removeprefix("sat "): value for name, value in counters}
-        return answer.with_stats(**{key: stats.get(key, 0) for key in ("conflicts", "decisions")})
+        name, text = model.script.switch(problem.objective.variable, objectives[0], objectives[-1])
+        model.smt.from_string(text)
+        switch = z3.Bool(name, model.smt.ctx)
+        solution = model.solve(switch)
+        model.smt.add(z3.Not(switch) if solution is None else switch)
+        return model.with_effort(Answer(0) if solution is None else Answer(1, [solution]))
+
+
+def _suits_booleans(plan: MixedPlan) -> bool:
+    """Whether the sums are narrow, and any wide variable needs a Boolean for each value anyway."""
+    problem, widest = plan.problem, max(map(len, plan.problem.domains), default=0)
+    spans = (problem.span(each) for each in problem.constraints if type(each) is Linear)
+    if widest > MOST_VALUES_ON_BOOLEANS or max(spans, default=0) > WIDEST_SUM_ON_BOOLEANS:
+        return False
+    if any(type(each) is AllDifferent and each.offsets for each in problem.constraints):
+        return False  # On queens, Z3's SMT solver is ten times as fast as its SAT solver.
+    integers = plan.with_arithmetic().integers if widest > NARROW else ()
+    return all(len(problem.domains[v]) <= NARROW for v in integers if v < len(problem.domains))
 
 
 def _solutions(model: Model) -> Iterator[list[int]]:
-    while (status := str(model.smt.check())) == "sat":
-        pairs = re.findall(
-            r"define-fun x(\d+) \(\) \w+\s+(\w+|\(- \d+\))", model.smt.model().sexpr()
-        )
-        found = {int(n): value for n, value in pairs if value != "false" and int(n) in model.shown}
-        yield model.decode(found)
-        same = " ".join(f"(= x{variable} {value})" for variable, value in found.items())
-        model.smt.from_string(f"(assert (not (and true {same})))")
-    if status != "unsat":
-        raise RuntimeError(f"Z3 gave up: {model.smt.reason_unknown()}")
-
-
-def _names(booleans: Iterable[int]) -> str:
-    return " ".join([f"x{each}" if each > 0 else f"(not x{-each})" for each in booleans])
-
-
-def _booleans(encoding: Encoding, sums: str) -> Iterator[str]:
-    fresh = count(encoding.size + 1)
-    for_sums = list(sum_clauses(encoding.sums, fresh)) if sums == "clauses" else []
-    for boolean in range(1, next(fresh)):
-        yield f"(declare-const x{boolean} Bool)"
-    for clause in encoding.exactly_one + encoding.clauses + for_sums:
-        yield f"(assert (or {_names(clause)}))"
-    for group in encoding.exactly_one + encoding.at_most_one:
-        yield f"(assert ((_ at-most 1) {_names(group)}))"
-    for each in encoding.sums if sums == "native" else ():
-        booleans, weights, total = each.weighted()
-        head = " ".join(["pbeq" if each.exact else "pble", *map(str, [total, *weights])])
-        unless = _names(-literal for literal in each.only_if)
-        yield f"(assert (or {unless} ((_ {head}) {_names(booleans)})))"
-
-
-def _integers(problem: Problem) -> Iterator[str]:
-    for variable, domain in enumerate(problem.domains):
-        yield f"(declare-const x{variable} Int)"
-        yield f"(assert (<= {_number(domain[0])} x{variable} {_number(domain[-1])}))"
-        if len(domain) <= domain[-1] - domain[0]:
-            choices = Clause([primitive.Literal(variable, value) for value in domain])
-            yield f"(assert {_formula(choices)})"
-    for constraint in problem.constraints:
-        yield f"(assert {_formula(constraint)})"
-
-
-def _formula(constraint: Constraint) -> str:
-    match constraint:
-        case AllDifferent(terms=terms):
-            shifted = [f"(+ x{v} {_number(offset)})" if offset else f"x{v}" for v, offset in terms]
-            return f"(distinct {' '.join(shifted)})" if len(terms) > 1 else "true"
-        case Linear(terms=terms, relation=relation, total=total, only_if=only_if):
-            products = " ".join(f"(* {_number(weight)} x{v})" for v, weight in terms)
-            holds = f"({RELATIONS[relation]} (+ 0 {products}) {_number(total)})"
-            return f"(or {_formula(Clause([~literal for literal in only_if]))} {holds})"
-        case Clause(literals):
-            tests = [
-                f"({'=' if equal else 'distinct'} x{v} {_number(x)})" for v, x, equal in literals
-            ]
-            return f"(or false {' '.join(tests)})"
-    raise TypeError(f"{type(constraint).__name__} must be rewritten first")
-
-
-def _number(value: int) -> str:
-    return str(value) if value >= 0 else f"(- {-value})"
-
-
-def _decode_integers(found: Assignment) -> list[int]:
-    return [int(re.sub("[( )]", "", found[variable])) for variable in range(len(found))]
+    while (solution := model.solve()) is not None:
+        yield solution
+        model.smt.from_string(model.script.forbid(solution))
