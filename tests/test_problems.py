@@ -7,6 +7,7 @@ from random import Random
 import pytest
 from random_models import (
     BUILT_IN_RULES,
+    any_domain,
     obeying,
     random_mix,
     random_problem,
@@ -17,7 +18,9 @@ from random_models import (
 )
 from support import backend
 
-from solvers import ProblemSolver, Task, load
+from solvers import ProblemSolver, Task, load, problem_solver
+from solvers.encodings import bounds, decomposing, mixed, mixed_plan
+from solvers.families.queens import Queens
 from solvers.interface import why_declined
 from solvers.registry import BUILT_IN
 
@@ -30,10 +33,11 @@ OTHER_MODELS = [
     "sat:engine=cadical195,prune=false",
     "z3:model=int",
     "z3:sums=native",
+    "z3:model=mixed",
     "solvers.engines.plain_cnf:PlainCnf",
 ]
 SLOW = ("minizinc", "z3", "highs")
-SHOWN_ONLY = ("table", "constraint", "z3", "highs")
+SHOWN_ONLY = ("table", "constraint")
 SPECS = [
     pytest.param(spec, marks=[pytest.mark.slow] * spec.startswith(SLOW))
     for spec in [*BUILT_IN, *OTHER_MODELS]
@@ -125,6 +129,32 @@ def test_the_clauses_for_long_sums_allow_every_solution_and_no_other(spec):
         assert backend(spec).solve(problem, "count", 3**7).count == len(solutions_of(problem)), (
             problem
         )
+
+
+@pytest.mark.parametrize("spec", ["z3:model=mixed", "highs"])
+@pytest.mark.parametrize("cases", [20, pytest.param(100 * ROUNDS, marks=pytest.mark.slow)])
+def test_integers_beside_booleans(spec, cases, monkeypatch):
+    """Small domains are treated as wide ones, so that brute force can follow."""
+    for module in (mixed, mixed_plan, bounds, decomposing):
+        monkeypatch.setattr(module, "NARROW", 2)
+    monkeypatch.setattr(mixed_plan, "VALUES_PER_MENTION", 0)
+    monkeypatch.setattr(decomposing, "MOST_PRODUCT_ROWS", 4)
+    monkeypatch.setattr(problem_solver, "FEW_VALUES", 1)
+    solver, random = backend(spec), Random(cases)
+    for number in range(cases):
+        problem = with_more_reported(random_problem(random, any_domain), random)
+        reports, task = reports_of(problem), [Task.COUNT, Task.SMALLEST, Task.UNIQUE][number % 3]
+        hold_optimum_to_brute_force(solver, problem, reports)
+        hold_reports_to_brute_force(solver, problem, reports, task)
+
+
+@pytest.mark.parametrize("spec", ["cpsat", "sat"])
+@pytest.mark.parametrize(
+    ("size", "count"),
+    [(8, 92), (9, 352), pytest.param(10, 724, marks=pytest.mark.slow)],
+)
+def test_the_known_counts_of_queens(spec, size, count):
+    assert backend(spec).solve(Queens(size), "count").count == count
 
 
 @pytest.mark.parametrize("cases", [problems, problems_with_objectives, mixes])

@@ -1,44 +1,42 @@
-"""HiGHS, on the assignment model with binary variables."""
+"""The MIP solver HiGHS. Its model is in `highs_model`."""
 
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import accumulate
-from math import inf
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
-from solvers.encodings.booleans import (
-    BOOLEAN_LINEAGE,
-    ENCODED,
-    Encoding,
-    Sum,
-    check_domains,
-    encode,
-)
+from solvers.encodings.booleans import BOOLEAN_LINEAGE
+from solvers.encodings.mixed import encode_mixed
+from solvers.encodings.mixed_plan import MixedPlan
+from solvers.engines.highs_model import Program, check_precision
+from solvers.engines.highs_parameters import parsed, quiet_highs
 from solvers.engines.packages import installed_version
-from solvers.interface import Answer, Structure, Task
-from solvers.model import Linear, Problem, TooLarge
-from solvers.problem_solver import ProblemSolver
-
-Row = tuple[float, float, list[int], list[int]]
-"""Lower and upper bound, Booleans, and their coefficients."""
-WIDEST_SUM = 100_000
-"""In a wider sum, the tolerance of 1e-6 on each Boolean could hide a whole unit."""
-
-
-@dataclass(frozen=True)
-class Model:
-    encoding: Encoding
-    mip: Any
+from solvers.errors import GaveUp, SpecError
+from solvers.instance import Instance
+from solvers.interface import Answer, Improved, Structure, Task
+from solvers.model import Problem, TooLarge
+from solvers.model.primitives import PRIMITIVES
+from solvers.options import ENGINE_PARAMETERS, option_names
+from solvers.problem_solver import ProblemSolver, lowered
 
 
 @dataclass
-class Highs(ProblemSolver[Model | None]):
-    """The HiGHS MIP solver, on pruned binary variables."""
+class Highs(ProblemSolver[Program | None]):
+    """The HiGHS MIP solver, on pruned binary variables, and integers where sums alone use them."""
 
     prune: bool = True
     presolve: bool = True
     seed: int = 0
+    parameters: Mapping[str, str] = field(default_factory=dict, metadata=ENGINE_PARAMETERS)
+    """Any option of HiGHS. These prevail over the options above."""
+
+    def __post_init__(self) -> None:
+        self._values: dict[str, Any] = {}
+        if not 0 <= self.seed < 2**31:
+            raise SpecError(f"option seed must be from 0 to {2**31 - 1}, not {self.seed}")
+        if self.parameters:
+            self.version()
+            self._values = parsed(self.parameters, option_names(type(self)))
 
     @property
     def engine(self) -> str:
@@ -51,98 +49,90 @@ class Highs(ProblemSolver[Model | None]):
         return installed_version("highspy", "highspy")
 
     def primitives(self, problem: Problem) -> frozenset[type]:
-        return ENCODED
+        return PRIMITIVES
+
+    def declines_instance(self, instance: Instance, task: Task) -> str | None:
+        if reason := super().declines_instance(instance, task):
+            return reason
+        try:
+            if task not in (Task.ANY, Task.OPTIMAL):
+                check_precision(_plan(lowered(instance, task)), enumerates=True)
+        except TooLarge as error:
+            return str(error)
+        return None
 
     def check_size(self, problem: Problem) -> None:
-        check_domains(problem)
-        for linear in problem.constraints:
-            if isinstance(linear, Linear) and (span := problem.span(linear)) > WIDEST_SUM:
-                raise TooLarge(
-                    f"its floating-point numbers are not safe in a sum that spans {span:,}"
-                )
+        plan = _plan(problem)
+        plan.check_size()
+        check_precision(plan, enumerates=False)
 
-    def translate(self, problem: Problem) -> Model | None:
-        import highspy
-
-        encoding = encode(problem, self.prune)
-        if encoding is None:
+    def translate(self, problem: Problem) -> Program | None:
+        if (encoding := encode_mixed(_plan(problem), self.prune)) is None:
             return None
-        mip: Any = highspy.Highs()  # type: ignore[no-untyped-call]
-        mip.setOptionValue("output_flag", False)
-        mip.setOptionValue("threads", 1)
-        mip.setOptionValue("random_seed", self.seed)
-        mip.setOptionValue("presolve", "choose" if self.presolve else "off")
-        size = encoding.size
-        mip.addVars(size, [0] * size, [1] * size)
-        mip.changeColsIntegrality(size, range(size), [int(highspy.HighsVarType.kInteger)] * size)
-        rows: list[Row] = [(1, 1, group, [1] * len(group)) for group in encoding.exactly_one]
-        rows += [(0, 1, group, [1] * len(group)) for group in encoding.at_most_one]
-        rows += map(_clause_row, encoding.clauses)
-        rows += [row for each in encoding.sums for row in _sum_rows(each)]
-        _add_rows(mip, rows)
-        return Model(encoding, mip)
+        mip, presolve = quiet_highs(), "choose" if self.presolve else "off"
+        ours = {"threads": 1, "random_seed": self.seed, "presolve": presolve, "mip_rel_gap": 0.0}
+        for name, value in (ours | self._values).items():
+            mip.setOptionValue(name, value)
+        return Program(encoding, mip)
 
-    def search(self, model: Model | None, limit: int) -> Answer:
+    def search(self, model: Program | None, limit: int) -> Answer:
         if model is None:
             return Answer(0)
         effort = Counter[str]()
         return Answer.collect(_solutions(model, effort), limit).with_stats(**effort)
 
+    def optimise(self, model: Program | None, puzzle: Problem, improved: Improved) -> Answer:
+        assert puzzle.objective
+        if model is None:
+            return Answer(0)
+        sign, best, effort = puzzle.objective.goal.sign, list[list[int]](), Counter[str]()
 
-def _clause_row(clause: list[int]) -> Row:
-    return _at_most(-1, clause, [-1] * len(clause))
+        def offer(solution: list[int]) -> None:
+            if not best or sign * solution[-1] < sign * best[0][-1]:
+                best[:] = [solution]
+                improved(solution)
 
-
-def _sum_rows(wanted: Sum) -> Iterator[Row]:
-    """Each condition that fails loosens the bound by enough to allow any sum."""
-    booleans, weights, total = wanted.weighted()
-    if not wanted.only_if:
-        yield total if wanted.exact else -inf, total, booleans, weights
-        return
-    literals, conditions = booleans + wanted.only_if, len(wanted.only_if)
-    slack = sum(map(max, wanted.terms)) - wanted.total
-    yield _at_most(total + slack * conditions, literals, weights + [slack] * conditions)
-    if wanted.exact:
-        negated = [-weight for weight in weights]
-        yield _at_most(total * (conditions - 1), literals, negated + [total] * conditions)
-
-
-def _at_most(bound: int, literals: list[int], weights: list[int]) -> Row:
-    """A row for a weighted sum of literals, where the negation of x is 1 - x."""
-    merged = dict.fromkeys(map(abs, literals), 0)
-    for literal, weight in zip(literals, weights, strict=True):
-        merged[abs(literal)] += weight if literal > 0 else -weight
-        bound -= weight * (literal < 0)
-    return -inf, bound, list(merged), list(merged.values())
+        model.minimise(puzzle.objective.variable, sign)
+        model.mip.cbMipImprovingSolution.subscribe(
+            lambda event: offer(model.decode(event.data_out.mip_solution))
+        )
+        if (solution := _solve(model, effort)) is not None:
+            offer(solution)  # There is no call back if presolve finds it.
+            info = model.mip.getInfo()
+            # HiGHS also calls a solution optimal if it is just within a gap that the user allowed.
+            if model.size and info.objective_function_value - info.mip_dual_bound > 0.999:
+                raise GaveUp("HiGHS stopped within its gap limit, and has not shown an optimum")
+        return Answer(len(best), best, dict(effort))
 
 
-def _add_rows(mip: Any, rows: list[Row]) -> None:
-    columns = [boolean - 1 for row in rows for boolean in row[2]]
-    starts = [0, *accumulate(len(row[2]) for row in rows)][:-1]
-    lower, upper = [row[0] for row in rows], [row[1] for row in rows]
-    weights = [weight for row in rows for weight in row[3]]
-    mip.addRows(len(rows), lower, upper, len(columns), starts, columns, weights)
+def _plan(problem: Problem) -> MixedPlan:
+    return MixedPlan.on_booleans(problem).with_arithmetic()
 
 
-def _solutions(model: Model, effort: Counter[str]) -> Iterator[list[int]]:
+def _solutions(model: Program, effort: Counter[str]) -> Iterator[list[int]]:
     """HiGHS cannot enumerate, so each solution is cut off and the problem solved again."""
+    while (solution := _solve(model, effort)) is not None:
+        yield solution
+        if not model.encoding.forbid(solution):
+            return
+        model.update()
+
+
+def _solve(model: Program, effort: Counter[str]) -> list[int] | None:
     from highspy import HighsModelStatus
 
-    if not model.encoding.size:
-        yield model.encoding.decode([])
-        return
-    while True:
+    if not model.size:
+        return model.decode([])
+    model.mip.run()
+    if model.mip.getModelStatus() == HighsModelStatus.kNotset:
+        model.mip.resetGlobalScheduler(True)  # An earlier run had another number of threads.
         model.mip.run()
-        status, info = model.mip.getModelStatus(), model.mip.getInfo()
-        effort["nodes"] += max(info.mip_node_count, 0)
-        effort["simplex_iterations"] += max(info.simplex_iteration_count, 0)
-        if status == HighsModelStatus.kInfeasible:
-            return
-        if status != HighsModelStatus.kOptimal:
-            raise RuntimeError(f"HiGHS stopped: {model.mip.modelStatusToString(status)}")
-        levels = model.mip.getSolution().col_value
-        true = [boolean for boolean in model.encoding.shown if levels[boolean - 1] > 0.5]
-        yield model.encoding.decode(true)
-        if not true:
-            return
-        _add_rows(model.mip, [(0, len(true) - 1, true, [1] * len(true))])
+    status, info = model.mip.getModelStatus(), model.mip.getInfo()
+    effort["nodes"] += max(info.mip_node_count, 0)
+    effort["simplex_iterations"] += max(info.simplex_iteration_count, 0)
+    if status == HighsModelStatus.kInfeasible:
+        return None
+    if status == HighsModelStatus.kOptimal:
+        return model.decode(model.mip.getSolution().col_value)
+    error = GaveUp if status.name.endswith(("Limit", "Target")) else RuntimeError
+    raise error(f"HiGHS stopped: {model.mip.modelStatusToString(status)}")
