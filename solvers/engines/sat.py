@@ -1,6 +1,6 @@
 """The SAT solvers of python-sat."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -9,9 +9,11 @@ from solvers.encodings.clausal import Clausal
 from solvers.encodings.clauses import Signed, at_most_one
 from solvers.encodings.cnf import check_cnf_size
 from solvers.engines.packages import installed_version
+from solvers.engines.sat_parameters import parsed
 from solvers.interface import Answer, Structure, Task
 from solvers.model import Domain, Problem
 from solvers.model.primitives import PRIMITIVES
+from solvers.options import ENGINE_PARAMETERS, option_names
 from solvers.problem_solver import ProblemSolver, as_problem
 from solvers.sudoku.puzzle import Puzzle
 
@@ -64,6 +66,14 @@ class Sat(ProblemSolver[Model]):
 
     engine: Engine = "gluecard4"
     prune: bool = True
+    parameters: Mapping[str, str] = field(default_factory=dict, metadata=ENGINE_PARAMETERS)
+    """Any option of CaDiCaL, or the random choices of Glucose 4.2. The other engines have none."""
+
+    def __post_init__(self) -> None:
+        self._values: dict[str, float] = {}
+        if self.parameters:
+            self.version()
+            self._values = parsed(self.engine, self.parameters, option_names(type(self)))
 
     def lineages(self, rules: Structure, task: Task) -> frozenset[str]:
         """Versions of one engine share a lineage, and all but CaDiCaL descend from MiniSat."""
@@ -84,6 +94,8 @@ class Sat(ProblemSolver[Model]):
 
         encoding = Clausal(problem, self.prune)
         sat, fresh = pysat.solvers.Solver(name=self.engine), iter(encoding.new_boolean, None)
+        for name, value in self._values.items():
+            sat.configure({name: value})  # Of several at once, Glucose would get only one.
         add_clause = sat.solver.add_clause  # This spares a call through the wrapper.
         add_at_most = sat.solver.add_atmost if self.engine in WITH_CARDINALITY else None
         for clause in encoding.exactly_one + encoding.clauses:
