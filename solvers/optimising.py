@@ -4,10 +4,15 @@ from collections import Counter
 from collections.abc import Callable
 
 from solvers.interface import Answer, Improved
-from solvers.model import Domain, Goal
+from solvers.model import Domain, Goal, Problem
 
 SHARED_LOOP = "shared optimisation loop"
 """The lineage of every backend that uses it."""
+
+
+def has_wide_objective(problem: Problem, most_values: int) -> bool:
+    objective = problem.objective
+    return bool(objective and len(problem.domains[objective.variable]) > most_values)
 
 
 def tighten(

@@ -6,27 +6,40 @@ free. AND-ing the tables of a cell's row, column and box therefore tests every v
 Most cells leave one value or none. So the search keeps a copy of the tables only where it has a
 choice, and a dead end returns straight to the last choice with nothing to undo.
 
-Any other constraint is tested at each of its variables, against what the later ones might still
-be. Hidden variables are not placed in turn: each placement narrows the values that they have left.
-
-This file is the search. `layout.py` lays a problem out as tables, and `supports.py` has the tests.
+That search is in this file, and `layout.py` makes its tables. It takes houses and cages, on which
+it visits the same nodes as `scan`. A fixed order and no look-ahead would be hopeless on other
+problems, so those go to the search in `narrowing/`, which has a table for each variable.
 """
 
 from collections.abc import Collection, Iterator, Sequence
+from typing import TypeAlias
 
-from solvers import model
+from solvers.interface import Answer, Improved, Structure, Task
 from solvers.model import Problem
-from solvers.problem_solver import ProblemSolver, as_problem
+from solvers.model.primitives import PRIMITIVES
+from solvers.optimising import SHARED_LOOP, has_wide_objective
+from solvers.problem_solver import ProblemSolver, as_problem, lowered
 from solvers.search.backtracking import Backtracking, Tally
-from solvers.search.layout import DEAD_END, Blank, HiddenTests, Layout, Tables, Ties, check_size
+from solvers.search.layout import Blank, Layout, Tables, Ties
+from solvers.search.narrowing import branching, search
+from solvers.search.narrowing.propagation import check_size
 from solvers.sudoku.puzzle import Puzzle
 
+Model: TypeAlias = Puzzle | Problem
+MOST_IMPROVEMENTS = 100_000
+"""Branch and bound may improve by 1 at a time, so a wider objective goes to the shared loop."""
 
-class Table(Backtracking[Puzzle | Problem], ProblemSolver[Puzzle | Problem]):
-    """Backtracking with a table of used values for each all-different."""
+
+class Table(Backtracking[Model], ProblemSolver[Model]):
+    """Backtracking with tables of the values that are still free."""
+
+    def lineages(self, rules: Structure, task: Task) -> frozenset[str]:
+        problem = lowered(rules, task)
+        is_shared = task is Task.OPTIMAL and has_wide_objective(problem, MOST_IMPROVEMENTS)
+        return super().lineages(rules, task) | ({SHARED_LOOP} if is_shared else set())
 
     def primitives(self, problem: Problem) -> Collection[type]:
-        return (model.AllDifferent, model.Linear, model.Clause, model.Table)
+        return PRIMITIVES
 
     def check_size(self, problem: Problem) -> None:
         check_size(problem)
@@ -34,99 +47,83 @@ class Table(Backtracking[Puzzle | Problem], ProblemSolver[Puzzle | Problem]):
     def translate(self, problem: Problem) -> Problem:
         return problem
 
-    def build(self, puzzle: Puzzle | Problem) -> Puzzle | Problem:
+    def build(self, puzzle: Model) -> Model:
         """As with `scan`, `search` is given the puzzle itself, and all the work is timed there."""
         return puzzle
 
-    def solutions(self, puzzle: Puzzle | Problem, tally: Tally) -> Iterator[Sequence[int]]:
-        layout = Layout(as_problem(super().build(puzzle)))
-        tables, bits, blank = layout.tables.copy(), layout.shown.copy(), layout.first_blank
-        if not _narrow_hidden(layout.hidden_tests, tables):
-            return
-        choices: list[tuple[Blank, Tables, int]] = []
-        values, nodes = layout.values, 0
-        while True:
-            if blank:
-                variable, row, column, box, ties, following = blank
-                free = tables[row] & tables[column] & tables[box]
-                if ties and free:
-                    free &= _allowed(ties, tables)
-            else:
-                tally.nodes = nodes
-                if not layout.hidden or _can_finish(layout.hidden, tables):
-                    yield [values[bit.bit_length() - 1] for bit in bits]
-                free = 0
-            if not free:
-                if not choices:
-                    break
-                blank, tables, free = choices.pop()
-                variable, row, column, box, ties, following = blank
-            if higher := free & (free - 1):  # take the lowest value now, and the others later
-                choices.append((blank, tables.copy(), higher))  # type: ignore[arg-type]
-                free -= higher
-            tables[row] -= free
-            tables[column] -= free
-            tables[box] -= free
-            if ties and not _place(ties, free, tables):
-                following = DEAD_END
-            bits[variable] = free
-            nodes += 1
-            blank = following
-        tally.nodes = nodes
+    def search(self, model: Model, limit: int) -> Answer:
+        if _has_only_groups(model):
+            return super().search(model, limit)
+        problem = as_problem(super().build(model))
+        order = branching.as_advised if limit == 1 else branching.shown_first
+        found = Answer.collect(search.solutions(problem, order(problem), tally := Tally()), limit)
+        return found.with_stats(nodes=tally.nodes)
+
+    def smallest(self, model: Model, puzzle: object) -> Answer:
+        """`solutions` yields the smallest first, which `search` need not."""
+        return super().search(model, 1)
+
+    def optimise(self, model: Model, puzzle: Problem, improved: Improved) -> Answer:
+        if has_wide_objective(puzzle, MOST_IMPROVEMENTS):
+            return super().optimise(model, puzzle, improved)
+        problem, tally, best = as_problem(super().build(model)), Tally(), []
+        phases = branching.as_advised(problem)
+        for solution in search.solutions(problem, phases, tally, improving=True):
+            improved(solution)
+            best = [solution]
+        return Answer(len(best), best, {"nodes": tally.nodes})
+
+    def solutions(self, puzzle: Model, tally: Tally) -> Iterator[Sequence[int]]:
+        problem = as_problem(super().build(puzzle))
+        if _has_only_groups(puzzle):
+            return _in_row_major_order(Layout(problem), tally)
+        return search.solutions(problem, branching.in_order(problem), tally)
+
+
+def _has_only_groups(model: Model) -> bool:
+    return isinstance(model, Puzzle) and not model.rules.extras
+
+
+def _in_row_major_order(layout: Layout, tally: Tally) -> Iterator[Sequence[int]]:
+    tables, bits, blank = layout.tables.copy(), layout.bits.copy(), layout.first_blank
+    choices: list[tuple[Blank, Tables, int]] = []
+    values, nodes = layout.values, 0
+    while True:
+        if blank:
+            variable, row, column, box, ties, following = blank
+            free = tables[row] & tables[column] & tables[box]
+            if ties and free:
+                free &= _allowed(ties, tables)
+        else:
+            tally.nodes = nodes
+            yield [values[bit.bit_length() - 1] for bit in bits]
+            free = 0
+        if not free:
+            if not choices:
+                break
+            blank, tables, free = choices.pop()
+            variable, row, column, box, ties, following = blank
+        if higher := free & (free - 1):  # take the lowest value now, and the others later
+            choices.append((blank, tables.copy(), higher))  # type: ignore[arg-type]
+            free -= higher
+        tables[row] -= free
+        tables[column] -= free
+        tables[box] -= free
+        if ties:
+            tables[ties.own] = free
+            for table in ties.groups:
+                tables[table] -= free
+        bits[variable] = free
+        nodes += 1
+        blank = following
+    tally.nodes = nodes
 
 
 def _allowed(ties: Ties, tables: Tables) -> int:
     """The values of a variable that its ties allow."""
     free = tables[ties.own]
-    for table, shift in ties.groups:
-        free &= tables[table] >> shift
+    for table in ties.groups:
+        free &= tables[table]
     for test, read in ties.tests:
         free &= test(read(tables))
     return free
-
-
-def _place(ties: Ties, bit: int, tables: Tables) -> bool:
-    """Give a variable this value. Return False if that leaves a hidden variable with none."""
-    tables[ties.own] = bit
-    for table, shift in ties.groups:
-        tables[table] -= bit << shift
-    return not ties.hidden_tests or _narrow_hidden(ties.hidden_tests, tables)
-
-
-def _narrow_hidden(tests: HiddenTests, tables: Tables) -> bool:
-    """Run these tests, and those of each variable that they narrow. Return False at a dead end."""
-    pending = dict(tests)
-    while pending:
-        for hidden, test, read in pending.popitem()[1]:
-            if (left := test(read(tables))) != tables[hidden.own]:
-                if not _restrict(hidden, left, tables):
-                    return False
-                pending |= hidden.hidden_tests
-    return True
-
-
-def _restrict(hidden: Ties, left: int, tables: Tables) -> bool:
-    """Leave a hidden variable fewer values, and use up the last. Return False if it has none."""
-    for table, shift in hidden.groups:
-        left &= tables[table] >> shift
-    tables[hidden.own] = left
-    if left.bit_count() == 1:
-        for table, shift in hidden.groups:
-            tables[table] -= left << shift
-    return left != 0
-
-
-def _can_finish(hidden: Sequence[Ties], tables: Tables) -> bool:
-    """Whether the hidden variables that still have a choice can all be given a value."""
-    untried = [tables]
-    while untried:
-        tables = untried.pop()
-        undecided = next((each for each in hidden if tables[each.own].bit_count() > 1), None)
-        if not undecided:
-            return True
-        left = tables[undecided.own]
-        for part in (left & (left - 1), left & -left):  # the higher values, and the lowest
-            copy = tables.copy()
-            if _restrict(undecided, part, copy) and _narrow_hidden(undecided.hidden_tests, copy):
-                untried.append(copy)
-    return False

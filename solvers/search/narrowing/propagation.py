@@ -1,0 +1,179 @@
+"""Running the propagators of a problem until none of them can remove another value."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from solvers.model import (
+    AllDifferent,
+    Clause,
+    Constraint,
+    Element,
+    Linear,
+    Literal,
+    Max,
+    Problem,
+    Product,
+    Table,
+    TooLarge,
+)
+from solvers.search.narrowing import propagators
+from solvers.search.narrowing.domains import Conflict, Domains
+from solvers.search.narrowing.propagators import Column, Propagator
+
+MOST_TABLE_BYTES = 500_000_000
+
+
+def check_size(problem: Problem) -> None:
+    """A table takes a bit for each row and value. Tables with the same rows share them."""
+    bits = {
+        id(each.rows): len(each.rows)
+        * sum(min(len(problem.domains[v]), len(each.rows)) for v in each.variables)
+        for each in problem.constraints
+        if type(each) is Table
+    }
+    if (size := sum(bits.values()) // 8) > MOST_TABLE_BYTES:
+        raise TooLarge(f"its tables would take {size:,} bytes, of at most {MOST_TABLE_BYTES:,}")
+
+
+@dataclass(slots=True, eq=False)
+class _Job:
+    run: Propagator
+    scope: Sequence[int]
+    queue: "deque[_Job]"
+    is_queued: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class _Watched:
+    """A literal, with the clauses that have it in one of their first two places."""
+
+    variable: int
+    value: int
+    equal: bool
+    clauses: "list[list[_Watched]]" = field(default_factory=list)
+
+
+class Propagation:
+    def __init__(self, problem: Problem, domains: Domains) -> None:
+        self._domains = domains
+        self.weights = [1] * len(problem.domains)
+        """For each variable, 1 more than its constraints and the conflicts that they have had."""
+        self._on_change: list[list[_Job]] = [[] for _ in problem.domains]
+        self._on_fix: list[list[_Job]] = [[] for _ in problem.domains]
+        self._literals: list[dict[Literal, _Watched]] = [{} for _ in problem.domains]
+        self._soon, self._later = deque[_Job](), deque[_Job]()
+        self._columns: dict[tuple[int, int], list[Column]] = {}
+        for constraint in problem.constraints:
+            self._add(constraint)
+            self._blame(constraint.scope)
+
+    def _add(self, constraint: Constraint) -> None:
+        domains, scope = self._domains, constraint.scope
+        run: Propagator | None
+        queue = self._soon if len(scope) <= 8 else self._later  # The long ones cost more.
+        match constraint:
+            case Clause(literals) if len(set(literals)) > 1:
+                self._watch(literals)
+                return
+            case Clause(literals):
+                run = propagators.linear(Linear.sum((), 1, [~each for each in literals]), domains)
+            case AllDifferent():
+                for place, variable in enumerate(scope):
+                    run = propagators.distinct_from(constraint, place, domains)
+                    self._on_fix[variable].append(_Job(run, scope, self._soon))
+                run, queue = propagators.enough_values(constraint, domains), self._later
+            case Linear():
+                run = propagators.linear(constraint, domains)
+            case Table(_, rows):
+                if (key := (id(rows), len(scope))) not in self._columns:
+                    self._columns[key] = propagators.columns_of(rows, len(scope))
+                run = propagators.table(constraint, self._columns[key], domains)
+            case Element():
+                run, queue = propagators.element(constraint, domains), self._later
+            case Max():
+                run = propagators.maximum(constraint, domains)
+            case Product():
+                run = propagators.product(constraint, domains)
+        if run:
+            queue.append(job := _Job(run, scope, queue, is_queued=True))
+            for variable in set(scope):
+                self._on_change[variable].append(job)
+
+    def _watch(self, literals: Sequence[Literal]) -> None:
+        clause = []
+        for literal in dict.fromkeys(literals):
+            if literal not in (known := self._literals[literal.variable]):
+                known[literal] = _Watched(*literal)
+            clause.append(known[literal])
+        clause[0].clauses.append(clause)
+        clause[1].clauses.append(clause)
+
+    def run(self) -> None:
+        """Raise `Conflict` if a variable is left with no value."""
+        domains, soon, later = self._domains, self._soon, self._later
+        changed, low, high = domains.changed, domains.low, domains.high
+        literals, on_fix, on_change = self._literals, self._on_fix, self._on_change
+        job = None
+        try:
+            while True:
+                while changed:
+                    variable, job = changed.pop(), None
+                    if literals[variable]:
+                        self._visit_clauses(variable)
+                    if low[variable] == high[variable]:
+                        for job in on_fix[variable]:
+                            job.run()
+                    for job in on_change[variable]:
+                        if not job.is_queued:
+                            job.is_queued = True
+                            job.queue.append(job)
+                if not (soon or later):
+                    return
+                job = (soon or later).popleft()
+                job.is_queued = False
+                job.run()
+        except Conflict:
+            self._blame(job.scope if job else ())
+            while soon or later:
+                (soon or later).pop().is_queued = False
+            raise
+
+    def _visit_clauses(self, variable: int) -> None:
+        """Each clause watches two literals. When one turns false, find another or need the last."""
+        domains = self._domains
+        low, high, has = domains.low, domains.high, domains.has
+
+        def is_false(literal: _Watched) -> bool:
+            if (value := low[literal.variable]) == high[literal.variable]:
+                return (value == literal.value) != literal.equal
+            return literal.equal and not has(literal.variable, literal.value)
+
+        for lost in self._literals[variable].values():
+            if not lost.clauses or not is_false(lost):
+                continue
+            clauses = lost.clauses
+            for number in reversed(range(len(clauses))):
+                clause = clauses[number]
+                if clause[0] is lost:
+                    clause[0], clause[1] = clause[1], lost
+                other = clause[0]
+                value = low[other.variable]
+                if value == high[other.variable] and (value == other.value) == other.equal:
+                    continue
+                for place in range(2, len(clause)):
+                    if not is_false(found := clause[place]):
+                        clause[1], clause[place] = found, lost
+                        found.clauses.append(clause)
+                        clauses[number] = clauses[-1]
+                        clauses.pop()
+                        break
+                else:
+                    if is_false(other):
+                        self._blame([each.variable for each in clause])
+                        raise Conflict
+                    (domains.fix if other.equal else domains.remove)(other.variable, other.value)
+
+    def _blame(self, variables: Sequence[int]) -> None:
+        for variable in variables:
+            self.weights[variable] += 1
