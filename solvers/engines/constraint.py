@@ -3,31 +3,52 @@
 The original python-constraint installs the same module. It works too, but has no `optimized`.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
-from solvers.engines.constraint_checks import LOSSES, Check, forward_check
+from solvers.engines.constraint_checks import LOSSES
+from solvers.engines.constraint_search import (
+    PADDING,
+    Assignments,
+    Checks,
+    ForwardChecks,
+    VariableOrder,
+    domain_class,
+    phases_of,
+)
 from solvers.engines.packages import installed_version
 from solvers.errors import Unavailable
-from solvers.interface import Answer
-from solvers.model import AllDifferent, Problem, TooLarge
-from solvers.problem_solver import ProblemSolver
+from solvers.interface import Answer, Improved, Structure, Task
+from solvers.model import AllDifferent, Linear, Problem, TooLarge
+from solvers.model import Constraint as Primitive
+from solvers.optimising import SHARED_LOOP, has_wide_objective
+from solvers.problem_solver import ProblemSolver, lowered
 
 SOLVER_CLASSES = {"backtracking": "BacktrackingSolver", "optimized": "OptimizedBacktrackingSolver"}
 MOST_VALUES = 10_000_000
 """The library keeps each domain as a list."""
-
-Checks: TypeAlias = list[tuple[Check, Sequence[int]]]
-"""Constraints as the library holds them: each with its variables."""
+MOST_VARIABLES = 8_000
+"""It saves every domain at every assignment, so its memory grows as the square of this."""
+MOST_IMPROVEMENTS = 10_000
+"""Branch and bound may improve by 1 at a time, so a wider objective goes to the shared loop."""
 
 
 @dataclass(frozen=True)
 class Model:
     problem: Problem
     domains: dict[int, Sequence[int]]
-    """The variables that the library assigns. The others are given."""
-    checks: dict[int, Checks]
+    """The variables that are not given, with the values that the givens leave them."""
+    groups: dict[int, Checks]
+    """For each of those, the library's own all-differents."""
+    others: Sequence[Primitive]
+
+    @property
+    def order(self) -> list[int]:
+        return sorted(self.groups, key=lambda variable: -len(self.groups[variable]))
+
+    def solution(self, found: Assignments) -> list[int]:
+        return [found.get(v, self.problem.domains[v][0]) for v in self.problem.reported]
 
 
 @dataclass
@@ -40,6 +61,11 @@ class Constraint(ProblemSolver[Model | None]):
     @property
     def engine(self) -> str:
         return "constraint"
+
+    def lineages(self, rules: Structure, task: Task) -> frozenset[str]:
+        problem = lowered(rules, task)
+        is_shared = task is Task.OPTIMAL and has_wide_objective(problem, MOST_IMPROVEMENTS)
+        return super().lineages(rules, task) | ({SHARED_LOOP} if is_shared else set())
 
     def version(self) -> str:
         installed = installed_version("python-constraint2", "constraint")
@@ -58,6 +84,8 @@ class Constraint(ProblemSolver[Model | None]):
     def check_size(self, problem: Problem) -> None:
         if (values := sum(map(len, problem.domains))) > MOST_VALUES:
             raise TooLarge(f"it would list {values:,} values, where the limit is {MOST_VALUES:,}")
+        if (blanks := sum(len(domain) > 1 for domain in problem.domains)) > MOST_VARIABLES:
+            raise TooLarge(f"it takes at most {MOST_VARIABLES:,} variables, not {blanks:,}")
 
     def translate(self, problem: Problem) -> Model | None:
         """Return None if there is plainly no solution: the library cannot take an empty domain."""
@@ -68,7 +96,7 @@ class Constraint(ProblemSolver[Model | None]):
             if type(each) is AllDifferent and not each.offsets:
                 groups.append(each.variables)
             elif each.scope:
-                others.append((forward_check(each), list(dict.fromkeys(each.scope))))
+                others.append(each)
             elif not each.holds({}):
                 return None
         if (domains := _without_givens(problem, groups)) is None:
@@ -80,65 +108,92 @@ class Constraint(ProblemSolver[Model | None]):
             blanks = [variable for variable in group if variable in domains]
             for variable in blanks if len(blanks) > 1 else ():
                 checks[variable].append((all_different, blanks))
-        for check, scope in others:
-            for variable in scope:
-                domains[variable] = library.Domain(domains.get(variable, problem.domains[variable]))
-                checks.setdefault(variable, []).append((check, scope))
-            if not check(scope, domains, {}, True):
-                return None
-        return Model(problem, domains, checks)
+        return Model(problem, domains, checks, others)
 
     def search(self, model: Model | None, limit: int) -> Answer:
-        return Answer.collect(self._solutions(model) if model else (), limit)
+        if model and (model.others or model.problem.branching or _has_hidden(model.problem)):
+            return Answer.collect(
+                self._steered(model, Task.ANY if limit == 1 else Task.COUNT), limit
+            )
+        return Answer.collect(self._unaided(model) if model else (), limit)
 
-    def _solutions(self, model: Model) -> Iterator[list[int]]:
+    def optimise(self, model: Model | None, puzzle: Problem, improved: Improved) -> Answer:
+        if has_wide_objective(puzzle, MOST_IMPROVEMENTS):
+            return super().optimise(model, puzzle, improved)
+        best = []
+        for solution in self._steered(model, Task.OPTIMAL) if model else ():
+            improved(solution)
+            best = [solution]
+        return Answer(len(best), best)
+
+    def _unaided(self, model: Model) -> Iterator[list[int]]:
         """Call the library's solver directly, since its `Problem` would decide the order for us.
 
         It takes the variable with the most constraints first, and looks at domains only to break a
-        tie. Here each shown variable has a single constraint, made of all its own, so that the
-        domains decide. Their true numbers then break ties.
+        tie. Here each variable has a single constraint, made of all its own, so that the domains
+        decide. Their true numbers then break ties.
         """
         import constraint as library
 
-        shown = model.problem.shown
-        order = sorted(model.domains, key=lambda variable: -len(model.checks[variable]))
+        own, order = model.groups, model.order
         domains = {variable: library.Domain(model.domains[variable]) for variable in order}
+        checks: dict[int, Checks] = {v: [(_all_hold, own[v])] for v in order}
+        if self.solver == "optimized":  # For an order that is fixed once, their number is better.
+            checks = own
+        return map(model.solution, self._run(domains, checks))
+
+    def _steered(self, model: Model, task: Task) -> Iterator[list[int]]:
+        """The same search, with our forward checks and the problem's advice.
+
+        Under `optimal` it is branch and bound, and each solution is better than the last.
+        """
+        problem, order, make = model.problem, model.order, domain_class()
+        every = [make(model.domains.get(v, given)) for v, given in enumerate(problem.domains)]
+        forward = ForwardChecks(model.others, every)
+        if not forward.at_the_start():
+            return
         last: list[tuple[int, int]] | None = None
 
-        def is_new(_: object, __: object, assignments: dict[int, int], ___: object) -> bool:
+        def is_new(_: object, __: object, assignments: Assignments, ___: object) -> bool:
             """Stop the library from listing other hidden values for the solution just found."""
             return last is None or any(assignments.get(v) != value for v, value in last)
 
-        checks: dict[int, Iterable[Any]] = {}
-        for variable, own in model.checks.items():
-            if variable >= shown:
-                checks[variable] = _HiddenChecks([(is_new, ()), *own], domains[variable])
-            elif own and self.solver == "optimized":
-                checks[variable] = own  # For an order that is fixed once, their number is better.
+        domains, own, checks = (
+            {v: every[v] for v in order},
+            dict[int, Checks](),
+            dict[int, Checks](),
+        )
+        for variable in order:
+            own[variable] = [(is_new, ())] if variable >= problem.shown else []
+            own[variable] += [*model.groups[variable], (forward.after, variable)]
+            checks[variable] = [(_all_hold, own[variable])]
+        degrees = [len(each) + len(own.get(v, ())) for v, each in enumerate(forward.checks_of)]
+        if self.solver == "optimized":
+            checks |= {v: [*own[v], *[PADDING] * degrees[v]] for v in order if v < problem.shown}
+        else:
+            phases = phases_of(problem, counting=task is Task.COUNT)
+            choose = VariableOrder(phases, domains, checks, forward.failures, degrees).choose
+            choose((), domains, {}, True)
+            for each in own.values():
+                each.append((choose, ()))
+        for found in self._run(domains, checks):
+            yield (solution := model.solution(found))
+            if task is Task.OPTIMAL and (objective := problem.objective):
+                sign = objective.goal.sign
+                forward.require(Linear([objective.variable], [sign], "<=", sign * solution[-1] - 1))
             else:
-                checks[variable] = [(_all_hold, own)]
-        lowest = [domain[0] for domain in model.problem.domains[:shown]]
-        solver = getattr(library, SOLVER_CLASSES[self.solver])()
-        for found in solver.getSolutionIter(domains, [], checks):
-            last = [(variable, value) for variable, value in found.items() if variable < shown]
-            yield [found.get(variable, given) for variable, given in enumerate(lowest)]
+                last = [(v, value) for v, value in found.items() if v < problem.shown]
+
+    def _run(self, domains: dict[int, Any], checks: dict[int, Checks]) -> Iterator[Assignments]:
+        import constraint as library
+
+        yield from getattr(library, SOLVER_CLASSES[self.solver])().getSolutionIter(
+            domains, [], checks
+        )
 
 
-@dataclass(frozen=True)
-class _HiddenChecks:
-    """The constraints of a hidden variable, which count as none while it has a choice of values.
-
-    So the library assigns it as soon as it is forced, but guesses it only after the shown ones.
-    """
-
-    checks: Checks
-    domain: Sequence[int]
-
-    def __len__(self) -> int:
-        return len(self.domain) == 1
-
-    def __iter__(self) -> Iterator[tuple[Check, Sequence[int]]]:
-        return iter(self.checks)
+def _has_hidden(problem: Problem) -> bool:
+    return problem.shown < len(problem.domains)
 
 
 def _all_hold(

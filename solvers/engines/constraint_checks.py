@@ -1,35 +1,16 @@
 """Forward checks for python-constraint, where it has none or its own prune too little.
 
-The library calls a check whenever one of its variables is assigned. Each function here is given
-the values that those variables have left, and yields a variable with the values that it must lose.
+Each function here is given the values that the variables have left, in no order. It yields a
+variable with values that it must lose, and those are gone before the function goes on.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeAlias
 
-from solvers.model import AllDifferent, Constraint, Linear, Table
+from solvers.model import AllDifferent, Clause, Element, Linear, Max, Product, Table
 
-Left: TypeAlias = Mapping[int, Sequence[int]]
+Left: TypeAlias = Sequence[Sequence[int]]
 Losses: TypeAlias = Iterator[tuple[int, list[int]]]
-Check: TypeAlias = Callable[[Sequence[int], dict[int, Any], dict[int, int], object], bool]
-"""The library's constraints are called with variables, domains, assignments and a flag."""
-
-
-def forward_check(constraint: Constraint) -> Check:
-    losses = LOSSES[type(constraint)]
-
-    def check(
-        variables: Sequence[int], domains: dict[int, Any], assignments: dict[int, int], _: object
-    ) -> bool:
-        left = {v: (assignments[v],) if v in assignments else domains[v] for v in variables}
-        for variable, lost in losses(constraint, left):
-            if len(lost) == len(left[variable]):
-                return False
-            for value in lost:
-                domains[variable].hideValue(value)
-        return True
-
-    return check
 
 
 def _all_different(constraint: AllDifferent, left: Left) -> Losses:
@@ -38,41 +19,48 @@ def _all_different(constraint: AllDifferent, left: Left) -> Losses:
     for variable, offset in constraint.terms:
         if len(values := left[variable]) > 1:
             undecided.append((variable, offset))
-        elif values[0] + offset in taken:
+        elif (value := min(values) + offset) in taken:
             yield variable, list(values)
         else:
-            taken.add(values[0] + offset)
-    for variable, offset in undecided:
+            taken.add(value)
+    for variable, offset in undecided if taken else ():
         yield variable, [value for value in left[variable] if value + offset in taken]
 
 
 def _linear(constraint: Linear, left: Left) -> Losses:
     """Prune by the bounds of the other terms, or else rule out the last condition in doubt."""
-    in_doubt = []
+    in_doubt: list[tuple[int, list[int]]] = []
     for variable, wanted, equal in constraint.only_if:
-        meeting = [value for value in left[variable] if (value == wanted) == equal]
-        if not meeting:
-            return
-        if len(meeting) < len(left[variable]):
-            in_doubt.append((variable, meeting))
-            if len(in_doubt) > 1:
+        if wanted not in (values := left[variable]):
+            if equal:
                 return
+        elif len(values) == 1:
+            if not equal:
+                return
+        elif in_doubt:
+            return
+        else:
+            in_doubt.append((variable, [wanted] if equal else [v for v in values if v != wanted]))
 
+    relation, total = constraint.relation, constraint.total
     terms, least, most = [], 0, 0
     for variable, weight in zip(constraint.variables, constraint.weights, strict=True):
-        low, high = weight * min(left[variable]), weight * max(left[variable])
+        if len(values := left[variable]) == 1:
+            (value,) = values
+            total -= weight * value
+            continue
+        low, high = weight * min(values), weight * max(values)
         if weight < 0:
             low, high = high, low
         terms.append((variable, weight, low, high))
         least, most = least + low, most + high
-    relation, total = constraint.relation, constraint.total
     if relation == "!=":
         impossible = least == most == total
     else:
         impossible = least > total or (relation == "==" and most < total)
 
     if impossible:
-        yield from in_doubt or [(variable, list(values)) for variable, values in left.items()]
+        yield from in_doubt or [(v, list(left[v])) for v in constraint.scope[:1]]
     elif not in_doubt:
         for variable, weight, low, high in terms:
             floor, ceiling = total - (most - high), total - (least - low)
@@ -84,6 +72,70 @@ def _linear(constraint: Linear, left: Left) -> Losses:
                 floor = low
             if low < floor or ceiling < high:
                 yield variable, [v for v in left[variable] if not floor <= weight * v <= ceiling]
+
+
+def _clause(constraint: Clause, left: Left) -> Losses:
+    """If only one literal can still hold, then it must."""
+    last = None
+    for literal in constraint.literals:
+        variable, wanted, equal = literal
+        values = left[variable]
+        if wanted in values if equal else len(values) > 1 or wanted not in values:
+            if last or len(values) == 1:
+                return
+            last = literal
+    variable, wanted, equal = last or constraint.literals[0]
+    yield variable, [value for value in left[variable] if (value == wanted) != equal]
+
+
+def _element(constraint: Element, left: Left) -> Losses:
+    result, items, index, first = (
+        constraint.result,
+        constraint.items,
+        constraint.index,
+        constraint.first,
+    )
+    results, reachable, lost = set(left[result]), set[int](), []
+    for value in left[index]:
+        if 0 <= value - first < len(items) and not results.isdisjoint(left[items[value - first]]):
+            reachable.update(left[items[value - first]])
+        else:
+            lost.append(value)
+    yield index, lost
+    yield result, [value for value in left[result] if value not in reachable]
+    if len(left[index]) == 1:
+        item = items[next(iter(left[index])) - first]
+        yield item, [value for value in left[item] if value not in results]
+
+
+def _max(constraint: Max, left: Left) -> Losses:
+    result, variables = constraint.result, constraint.variables
+    highs = [max(left[variable]) for variable in variables]
+    yield from _outside(result, max(min(left[v]) for v in variables), max(highs), left)
+    least, most = min(left[result]), max(left[result])
+    able = [(v, high) for v, high in zip(variables, highs, strict=True) if high >= least]
+    for variable, high in able:
+        if high > most or len(able) == 1:
+            yield from _outside(
+                variable, least if len(able) == 1 else min(left[variable]), most, left
+            )
+
+
+def _product(constraint: Product, left: Left) -> Losses:
+    """Bound the result. Once a factor is decided, match the other one with the result."""
+    result, one, other = constraint.scope
+    ends = [f(left[one]) * g(left[other]) for f in (min, max) for g in (min, max)]
+    yield from _outside(result, min(ends), max(ends), left)
+    for decided, factor in ((one, other), (other, one)):
+        if len(left[decided]) == 1:
+            (times,), results = left[decided], set(left[result])
+            yield factor, [value for value in left[factor] if value * times not in results]
+            products = {value * times for value in left[factor]}
+            yield result, [value for value in left[result] if value not in products]
+
+
+def _outside(variable: int, low: int, high: int, left: Left) -> Losses:
+    yield variable, [value for value in left[variable] if not low <= value <= high]
 
 
 def _table(constraint: Table, left: Left) -> Losses:
@@ -104,5 +156,9 @@ def _table(constraint: Table, left: Left) -> Losses:
 LOSSES: dict[type, Callable[[Any, Left], Losses]] = {
     AllDifferent: _all_different,
     Linear: _linear,
+    Clause: _clause,
     Table: _table,
+    Element: _element,
+    Max: _max,
+    Product: _product,
 }
