@@ -37,7 +37,6 @@ OTHER_MODELS = [
     "solvers.engines.plain_cnf:PlainCnf",
 ]
 SLOW = ("minizinc", "z3", "highs")
-SHOWN_ONLY = ("table", "constraint")
 SPECS = [
     pytest.param(spec, marks=[pytest.mark.slow] * spec.startswith(SLOW))
     for spec in [*BUILT_IN, *OTHER_MODELS]
@@ -106,8 +105,6 @@ def hold_optimum_to_brute_force(solver, problem, reports):
 
 @pytest.mark.parametrize("spec", SPECS)
 def test_objectives_and_witnessed_variables(spec):
-    if spec.startswith(SHOWN_ONLY):
-        pytest.skip("it gives only the shown variables")
     solver, tasks = backend(spec), [Task.COUNT, Task.SMALLEST, Task.ANY, Task.COUNT, Task.UNIQUE]
     cases = problems_with_objectives()[:: 3 if spec == "minizinc" else 1]
     for number, (problem, reports) in enumerate(cases):
