@@ -9,13 +9,11 @@ from harness.check import checking, lowering, output, saved
 from harness.check.options import CheckOptions
 from harness.check.scope import Scope
 from harness.families import suites
-from harness.families.sudoku.mixes import Mix
 from harness.formats import python_values
 from harness.formats.options import ReadOptions
-from harness.records.blocks import sudoku_only
 from harness.running.specs import SolverLike, spec_of
 from harness.store.stored_puzzles import puzzles_of_run
-from solvers import Rules, Task
+from solvers import Rules
 
 __all__ = ["assert_correct", "assert_lowering_matches"]
 
@@ -31,15 +29,12 @@ def assert_correct(
     timeout: float = 10.0,
     seed: int = 0,
     out: str | os.PathLike[str] = saved.FOLDER,
+    families: Iterable[str] = (),
 ) -> None:
     """Check a function, `Solver` or spec. Raises AssertionError with each failure, shrunk."""
     __tracebackhide__ = True
-    scope = Scope(
-        tuple(map(Task, _listed(tasks))), _listed(sizes), tuple(map(Mix.parse, _listed(rules)))
-    )
-    files = list(
-        sudoku_only(python_values.blocks_of(puzzles, ReadOptions(), suites.FILES, puzzles_of_run))
-    )
+    scope = Scope.chosen(*map(_listed, (tasks, sizes, rules, families)))
+    files = list(python_values.blocks_of(puzzles, ReadOptions(), suites.FILES, puzzles_of_run))
     options = CheckOptions(scope, budget, timeout, seed=seed)
     (checked,) = checking.check(
         [spec_of(solver)], files, options, folder=Path(out), warn=python_values.warn

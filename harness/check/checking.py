@@ -1,19 +1,23 @@
 """Checking one or more solvers, saving their failures, and choosing the exit status."""
 
 import math
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import cast
 
-from harness.check import saved
+from harness.check import brute_force, saved
 from harness.check.examination import Examination
+from harness.check.instance_examination import InstanceExamination
 from harness.check.options import CheckOptions
 from harness.check.result import Result
 from harness.check.scope import is_function_or_program
 from harness.check.subject import SolverUnderTest
-from harness.records.blocks import Block
+from harness.records.batches import Single
+from harness.records.blocks import AnyBlock, Block, is_sudoku
 from harness.records.errors import HarnessError, StoreError
 from harness.records.settings import Limits, Settings
 from harness.running.referees import Referees
@@ -21,6 +25,7 @@ from harness.running.supervision.lifecycle import CannotLoad
 from harness.running.supervision.options import Supervision
 from harness.running.supervision.supervisor import Supervisor
 from solvers import registry
+from solvers.family_classes import SUDOKU
 from solvers.spec import Spec
 
 
@@ -35,7 +40,7 @@ class Checked:
 
 def check(
     specs: Sequence[Spec],
-    files: Sequence[Block],
+    files: Sequence[AnyBlock],
     options: CheckOptions,
     *,
     folder: Path = saved.FOLDER,
@@ -53,13 +58,19 @@ def check(
         specs = list(_available(limits, supervision))
         options = replace(options, budget=options.budget / len(specs))
     before = list(saved.load(folder, warn))
-    with closing(Referees(referee, options.timeout, supervision)) as referees:
+    on_tiny_instances = brute_force.SPEC if referee == "auto" else "none"
+    with (
+        closing(Referees(referee, options.timeout, supervision)) as referees,
+        closing(Referees(on_tiny_instances, options.timeout, supervision)) as exhaustive,
+    ):
         referees.check()
         for spec in specs:
             declared = _declared(spec, options, limits, supervision)
-            subject = SolverUnderTest(Supervisor(declared, limits, supervision), referees)
+            subject = SolverUnderTest(
+                Supervisor(declared, limits, supervision), referees, exhaustive
+            )
             with subject.supervisor:
-                result = Examination(subject, options, partial(tell, spec.label)).run(files, before)
+                result = _examine(subject, options, files, before, partial(tell, spec.label))
             paths: list[Path | None] = []
             for failure in result.failures:
                 try:
@@ -68,6 +79,31 @@ def check(
                     paths.append(None)
                     warn(str(error))
             yield Checked(result, paths, _status(result, options.strict))
+
+
+def _examine(
+    subject: SolverUnderTest,
+    options: CheckOptions,
+    files: Sequence[AnyBlock],
+    before: Sequence[AnyBlock],
+    tell: Callable[[str], None],
+) -> Result:
+    """Sudoku and the other families share the budget equally, if the solver takes both."""
+    result, began = Result(subject.spec.label), time.monotonic()
+    others = InstanceExamination(subject, options, result, tell)
+    share = replace(options, budget=options.budget / 2) if others.supplies else options
+    Examination(subject, share, result, tell).run(_puzzles(files), _puzzles(before))
+    others.run(_instances(files), _instances(before), (share if result.rules else options).budget)
+    result.seconds = time.monotonic() - began
+    return result
+
+
+def _puzzles(blocks: Sequence[AnyBlock]) -> list[Block]:
+    return [block for block in blocks if is_sudoku(block)]
+
+
+def _instances(blocks: Sequence[AnyBlock]) -> list[Block[Single]]:
+    return [cast("Block[Single]", block) for block in blocks if not is_sudoku(block)]
 
 
 def overall_status(checked: Sequence[Checked]) -> int:
@@ -92,18 +128,21 @@ def _available(limits: Limits, supervision: Supervision) -> Iterator[Spec]:
 
 
 def _declared(spec: Spec, options: CheckOptions, limits: Limits, supervision: Supervision) -> Spec:
-    """Return the spec with what `--task` and `--rules` pick declared, for a function or program."""
+    """Declare the picked tasks, rules and families in the spec of a function or program."""
     scope, picked = options.scope, {}
     if scope.tasks:
         picked["tasks"] = "+".join(scope.tasks)
     if any(mix.extras for mix in scope.picked):
         picked["rules"] = "+".join(sorted(scope.kinds))
+    if set(scope.families) - {SUDOKU}:
+        picked["families"] = "+".join(scope.families)
     picked = {option: value for option, value in picked.items() if option not in spec.options}
     if not picked or registry.is_built_in(spec):
         return spec
     with Supervisor(spec, limits, supervision) as supervisor:
-        if not is_function_or_program(supervisor.describe()):
+        if not is_function_or_program(entrant := supervisor.describe()):
             return spec
     for option, value in picked.items():
-        spec = spec.with_option(option, value)
+        if option in entrant.options:
+            spec = spec.with_option(option, value)
     return spec

@@ -1,4 +1,4 @@
-"""Checking one solver: conformance, known puzzles, then random ones until the budget is spent."""
+"""Checking one solver on Sudoku: conformance, known puzzles, then random ones for the budget."""
 
 import time
 from collections.abc import Callable, Hashable, Iterable, Sequence
@@ -23,6 +23,7 @@ from harness.records.blocks import Block
 from harness.records.outcomes import Outcome, Verdict
 from harness.running.chunks import ChunkSizer
 from solvers import Batch, Query, Rules, Task
+from solvers.family_classes import SUDOKU
 
 TIMEOUTS_FOR_A_RULE_SET = 2
 VARIANTS_AT_ANY_BUDGET = 4
@@ -45,23 +46,28 @@ class CutShort:
 
 
 class Examination:
+    """Adds what it finds to `result`."""
+
     def __init__(
-        self, subject: SolverUnderTest, options: CheckOptions, tell: Callable[[str], None]
+        self,
+        subject: SolverUnderTest,
+        options: CheckOptions,
+        result: Result,
+        tell: Callable[[str], None],
     ) -> None:
         self._subject, self._options, self._report_progress = subject, options, tell
         self._scope = options.scope.of(subject.supervisor.describe())
-        self._result = Result(subject.spec.label)
+        self._result = result
         self._failures: dict[Hashable, Failure] = {}
         """The first failure of each kind."""
         self._cut_short: list[CutShort] = []
         self._least_limit: float | None = None
         """Ten times the solver's time on an easy puzzle. No time limit is cut below this."""
 
-    def run(self, files: Sequence[Block], saved: Sequence[Block]) -> Result:
-        result, began = self._result, time.monotonic()
-        supplies = [
-            cases.GridSupply(recipe, self._options.seed) for recipe in self._scope.recipes()
-        ]
+    def run(self, files: Sequence[Block], saved: Sequence[Block]) -> None:
+        result, is_wanted = self._result, self._scope.includes(SUDOKU)
+        recipes = self._scope.recipes() if is_wanted else []
+        supplies = [cases.GridSupply(recipe, self._options.seed) for recipe in recipes]
         workload = [
             (supply, queries) for supply in supplies if (queries := self._queries(supply.rules))
         ]
@@ -77,11 +83,13 @@ class Examination:
         for block in files:
             given.update(block.batch.rules.kinds)
             self._given_puzzles(block, self._options.timeout)
-        result.unchecked = [name for name in self._scope.own_rules if name not in given]
-        for block in filter(self._in_scope, saved):
+        result.unchecked = [
+            name for name in self._scope.own_rules if is_wanted and name not in given
+        ]
+        for block in filter(self._in_scope, saved if is_wanted else ()):
             self._given_puzzles(block, self._time_limit(self._options.budget / 4))
         deadline = time.monotonic() + self._options.budget
-        if not self._failures:
+        if is_wanted and not self._failures:
             self._variants(deadline - bool(workload) * self._options.budget / 2)
         if workload:
             self._random_puzzles(workload, deadline)
@@ -90,11 +98,10 @@ class Examination:
         for failure in list(self._failures.values())[:MOST_FAILURES]:
             self._report_progress("shrinking a failure")
             result.failures.append(shrink(self._subject, failure, smaller_puzzle))
-        result.seconds = time.monotonic() - began
-        return result
 
     def _queries(self, rules: Rules) -> list[Query]:
-        queries = [Query(task, task.limit(self._options.limit)) for task in self._scope.tasks]
+        tasks = dict.fromkeys(task.on(rules) for task in self._scope.tasks)
+        queries = [Query(task, task.limit(self._options.limit)) for task in tasks]
         reasons = [self._subject.supervisor.declines(rules, query) for query in queries]
         self._result.declined = self._result.declined or next(filter(None, reasons), None)
         return [query for query, reason in zip(queries, reasons, strict=True) if not reason]

@@ -42,11 +42,13 @@ def show(out: Console, checked: Checked) -> None:
             "unconfirmed answers may be wrong: refuting a count takes two independent referees"
         )
         terminal.say(out, f"  {caution}", "yellow")
-    if result.rules:
-        rules = (
-            result.rules[0] if len(result.rules) == 1 else counted(len(result.rules), "rule set")
-        )
-        terminal.say(out, f"  on {rules}, under {', '.join(result.tasks)}", "dim")
+    rules = [counted(len(result.rules), "rule set")] if result.rules[1:] else result.rules
+    if covered := ", ".join([*rules, *result.families]):
+        terminal.say(out, f"  on {covered}, under {', '.join(result.tasks)}", "dim")
+    for name in result.unchecked_families:
+        if name not in result.families:
+            advice = "give some of its problems, and --plugin if it is your own"
+            terminal.say(out, f"  the family {name} was not checked: {advice}", "yellow")
     for name in result.unchecked:
         terminal.say(out, f"  the rule {name} was not checked: give some puzzles with it", "yellow")
     if result.unreached:
@@ -64,6 +66,7 @@ def as_json(everyone: Sequence[Checked]) -> dict[str, Any]:
                 "passed": not checked.status,
                 **{key: checked.result.tally[key] for key in COUNTED},
                 "rules": checked.result.rules,
+                "families": checked.result.families,
                 "unreached": checked.result.unreached,
                 "tasks": checked.result.tasks,
                 "seconds": checked.result.seconds,

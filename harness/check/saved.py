@@ -1,25 +1,32 @@
-"""Saving each failure as a puzzle file, which every later check runs again."""
+"""Saving each failure as a file of problems, which every later check runs again."""
 
 import hashlib
 import json
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from harness.analysis.failures import Failure
+from harness.analysis.failures import AnyFailure
+from harness.formats.instances.as_json import instance_to_json
 from harness.formats.options import ReadOptions
 from harness.formats.read import read_all
 from harness.formats.sudoku.rules_json import puzzle_to_json
-from harness.records.blocks import Block, sudoku_only
+from harness.records.blocks import AnyBlock
 from harness.records.errors import InputError, StoreError
+from solvers import Instance
 
 FOLDER = Path("results", "failures")
 
 
-def save(failure: Failure, folder: Path) -> Path:
+def save(failure: AnyFailure, folder: Path) -> Path:
     puzzles = [*failure.before, failure.puzzle]
-    records = [puzzle_to_json(puzzle) for puzzle in puzzles]
+    records = [
+        instance_to_json(p) if isinstance(p, Instance) else puzzle_to_json(p) for p in puzzles
+    ]
     path = folder / f"{hashlib.sha256(json.dumps(records).encode()).hexdigest()[:12]}.jsonl"
-    records[-1] |= {"solver": failure.solver, "task": failure.query.task, "reason": failure.reason}
+    notes = {"solver": failure.solver, "task": failure.query.task, "reason": failure.reason}
+    if isinstance(failure.puzzle, Instance):  # Any other key would draw a warning when it is read.
+        notes = {"id": f"failure of {failure.solver} under {failure.query.task}"}
+    records[-1] |= notes
     try:
         folder.mkdir(parents=True, exist_ok=True)
         if not path.exists():
@@ -31,10 +38,10 @@ def save(failure: Failure, folder: Path) -> Path:
     return path
 
 
-def load(folder: Path, warn: Callable[[str], None]) -> Iterator[Block]:
-    """A file that cannot be read is passed over: it may have a rule whose class is not loaded."""
+def load(folder: Path, warn: Callable[[str], None]) -> Iterator[AnyBlock]:
+    """A file that cannot be read is passed over: its rule or family may not be loaded."""
     for path in sorted(folder.glob("[!.]*.jsonl")):
         try:
-            yield from list(sudoku_only(read_all([str(path)], ReadOptions(), warn, suites={})))
+            yield from list(read_all([str(path)], ReadOptions(), warn, suites={}))
         except InputError as error:
             warn(f"a saved failure is not run again: {error}")

@@ -1,16 +1,18 @@
-"""Which sizes, rules and tasks a solver is checked on."""
+"""Which families, sizes, rules and tasks a solver is checked on."""
 
 from collections.abc import Collection, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from harness.families.sudoku.drawings import DRAWINGS
 from harness.families.sudoku.generate import Recipe
 from harness.families.sudoku.mixes import Mix
 from harness.formats.options import Variant
+from harness.formats.plugins import family_named
 from harness.records.entrants import Entrant
 from harness.records.errors import HarnessError
 from solvers import Task
+from solvers.family_classes import SUDOKU
 from solvers.sudoku import rule_classes
 
 USUAL_SIZES = {
@@ -40,6 +42,32 @@ class Scope:
     """Whether the rules on offer are those that the solver's spec declares."""
     own_rules: tuple[str, ...] = ()
     """The user's own rules among those declared, for which no puzzles can be made."""
+    families: tuple[str, ...] = ()
+    """The families that the user picked."""
+    declared_families: tuple[str, ...] = ()
+    """Those that a function's spec declares."""
+    only_sudoku: bool = False
+    """Whether the user picked sizes or rules but no family, and so means Sudoku."""
+
+    @staticmethod
+    def chosen(
+        tasks: Iterable[str], sizes: Iterable[int], rules: Iterable[str], families: Iterable[str]
+    ) -> "Scope":
+        """The scope that the flags of these names ask for."""
+        scope = Scope(
+            tuple(map(Task, tasks)),
+            tuple(sizes),
+            tuple(map(Mix.parse, rules)),
+            families=tuple(dict.fromkeys(families)),
+        )
+        for name in set(scope.families) - {SUDOKU}:
+            try:
+                family_named(name)
+            except ValueError as error:
+                raise HarnessError(f"--family: {error}") from None
+        if scope.picked and not scope.includes(SUDOKU):
+            raise HarnessError("--rules is for Sudoku: add --family sudoku, or leave it out")
+        return scope
 
     def of(self, entrant: Entrant) -> "Scope":
         """Fill in what the flags left open.
@@ -47,25 +75,31 @@ class Scope:
         A class can decline puzzles, so it is offered everything. A function or program cannot, so
         it gets what its spec declares, or else classic 9x9 under the task `any`.
         """
+        scope = replace(self, only_sudoku=not self.families and bool(self.sizes or self.picked))
         if not is_function_or_program(entrant):
             everything = _mixes_of([*Variant, *rule_classes.known()])
-            return Scope(self.tasks or SUDOKU_TASKS, self.sizes, self.picked, everything)
+            return replace(scope, tasks=self.tasks or tuple(Task), offered=everything)
 
         def declared(option: str, least: str) -> list[str]:
-            return (least if entrant.options[option] == "none" else entrant.options[option]).split(
-                "+"
-            )
+            stated = entrant.options.get(option, "none")
+            return (least if stated == "none" else stated).split("+")
 
-        return Scope(
-            self.tasks or tuple(map(Task, declared("tasks", "any"))),
-            self.sizes or tuple(map(int, declared("sizes", "9"))),
-            self.picked,
-            _mixes_of(declared("rules", "classic")),
+        return replace(
+            scope,
+            tasks=self.tasks or tuple(map(Task, declared("tasks", "any"))),
+            sizes=self.sizes or tuple(map(int, declared("sizes", "9"))),
+            offered=_mixes_of(declared("rules", "classic")),
             is_declared=True,
             own_rules=tuple(
                 n for n in declared("rules", "classic") if n not in {*Variant, *DRAWINGS}
             ),
+            declared_families=tuple(declared("families", SUDOKU)),
         )
+
+    def includes(self, family: str) -> bool:
+        if self.families:
+            return family in self.families
+        return family == SUDOKU or not self.only_sudoku
 
     @property
     def mixes(self) -> tuple[Mix, ...]:

@@ -4,18 +4,19 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from harness.analysis.failures import Failure
+from harness.analysis.failures import Failure, Given
 from harness.check.subject import SolverUnderTest
-from solvers import Batch, Puzzle
+from harness.records.batches import AnyBatch, Single
+from solvers import Batch, Instance, Puzzle
 
 SECONDS = 4.0
 
 
 def shrink(
     subject: SolverUnderTest,
-    failure: Failure,
-    make_smaller: Callable[[SolverUnderTest, Failure, float], Failure],
-) -> Failure:
+    failure: Failure[Given],
+    make_smaller: Callable[[SolverUnderTest, Failure[Given], float], Failure[Given]],
+) -> Failure[Given]:
     """Return a smaller failure that was seen in a fresh process, or else say why there is none."""
     if failure.batch_mates:  # Halving has already made the batch as small as it can be.
         return replace(failure, before=failure.before[-failure.batch_mates :])
@@ -35,22 +36,28 @@ def shrink(
     return found
 
 
-def _histories(failure: Failure) -> Iterator[tuple[Puzzle, ...]]:
+def _histories(failure: Failure[Given]) -> Iterator[tuple[Given, ...]]:
     before = failure.before
     yield from dict.fromkeys([(), before[-1:], (failure.puzzle,), before[-4:], before])
 
 
-def _in_fresh_worker(subject: SolverUnderTest, failure: Failure) -> Failure | None:
+def _in_fresh_worker(subject: SolverUnderTest, failure: Failure[Given]) -> Failure[Given] | None:
     subject.restart()
     for puzzle in failure.before:
-        subject.supervisor.run_all(Batch.of(puzzle), failure.query)
+        subject.supervisor.run_all(_alone(puzzle), failure.query)
     return again(subject, failure, failure.puzzle)
 
 
-def again(subject: SolverUnderTest, failure: Failure, puzzle: Puzzle) -> Failure | None:
+def again(
+    subject: SolverUnderTest, failure: Failure[Given], puzzle: Given
+) -> Failure[Given] | None:
     """Run the solver on this puzzle. Return the failure if it is of the same kind as before."""
-    trial = subject.trial(Batch.of(puzzle), failure.query)
+    trial = subject.trial(_alone(puzzle), failure.query)
     if not trial.failed[0]:
         return None
     found = replace(trial.failure(subject.spec, failure.name, 0), before=failure.before)
     return found if found.kind == failure.kind else None
+
+
+def _alone(puzzle: Puzzle | Instance) -> AnyBatch:
+    return Single(puzzle) if isinstance(puzzle, Instance) else Batch.of(puzzle)

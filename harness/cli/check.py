@@ -13,11 +13,12 @@ from solvers import Task
 
 def check(
     files: Annotated[
-        list[str] | None, Argument(metavar="[PUZZLES]...", help="Your own puzzles, to run as well.")
+        list[str] | None,
+        Argument(metavar="[PUZZLES]...", help="Your own problems, to run as well."),
     ] = None,
     solver: flags.Solvers = None,
     budget: Annotated[
-        float, Option(metavar="SECONDS", help="How long to try random puzzles.")
+        float, Option(metavar="SECONDS", help="How long to try random problems.")
     ] = 20.0,
     task: Annotated[list[Task] | None, Option(help="Check this task. Repeatable.")] = None,
     size: Annotated[
@@ -28,6 +29,10 @@ def check(
         Option(
             metavar="NAME[+NAME]", help="Check these rules, as `generate` names them. Repeatable."
         ),
+    ] = None,
+    family: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="Check this family, or `primitives`. Repeatable."),
     ] = None,
     limit: flags.Limit = 20,
     timeout: Annotated[
@@ -45,24 +50,23 @@ def check(
     box: flags.Box = None,
     symbols: flags.Symbols = None,
     skip_bad: flags.SkipBad = False,
+    model: flags.Model = None,
 ) -> int:
     """Find a solver's bugs, each with a small example. With no -s, check every backend."""
     from harness.check import checking, output
     from harness.check.options import CheckOptions
     from harness.check.scope import Scope
     from harness.cli.progress import Activity
-    from harness.families.sudoku.mixes import Mix
-    from harness.records.blocks import sudoku_only
     from harness.report import terminal
     from harness.running.specs import specs_of
 
-    picked = tuple(map(Mix.parse, rules or ()))
+    scope = Scope.chosen(task or (), size or (), rules or (), family or ())
+    picked = scope.picked
     stated = str(picked[0]) if list(map(str, picked)) in (["diagonal"], ["latin"]) else "classic"
-    options = flags.read_options(RuleSet(stated), box, symbols, skip_bad)
-    scope = Scope(tuple(task or ()), tuple(size or ()), picked)
+    options = flags.read_options(RuleSet(stated), box, symbols, skip_bad, model)
     results, console = [], terminal.console()
     with Activity() as activity:
-        blocks = list(sudoku_only(flags.read_puzzles(files, options))) if files else []
+        blocks = list(flags.read_puzzles(files, options)) if files or model else []
         for checked in checking.check(
             specs_of(solver),
             blocks,

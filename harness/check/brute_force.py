@@ -1,0 +1,57 @@
+"""The referee for tiny instances: it tries every assignment against the instance's own check."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import product
+from typing import Any
+
+from solvers import Answer, Instance, Rules, Solver, Task
+from solvers.interface import Improved
+
+SPEC = f"{__name__}:BruteForce"
+MOST_ASSIGNMENTS = 20_000
+
+Values = tuple[int, ...]
+
+
+class BruteForce(Solver[Instance]):
+    """It uses no lowering, rewrite or engine, so it is independent of every other solver."""
+
+    @property
+    def engine(self) -> str:
+        return "brute force"
+
+    def declines(self, rules: Rules, task: Task) -> str | None:
+        return "does not take Sudoku"
+
+    def declines_instance(self, instance: Instance, task: Task) -> str | None:
+        return None if is_tiny(instance) else f"tries at most {MOST_ASSIGNMENTS:,} assignments"
+
+    def search(self, model: Instance, limit: int) -> Answer:
+        distinct = {values[: model.shown]: values for values in _solutions(model)}
+        return Answer.collect(distinct.values(), limit)
+
+    def smallest(self, model: Instance, puzzle: Any) -> Answer:
+        return Answer.collect(_solutions(model), 1)
+
+    def optimise(self, model: Instance, puzzle: Any, improved: Improved) -> Answer:
+        assert model.goal
+        ranked = sorted(_solutions(model), key=model.objective, reverse=model.goal.sign < 0)
+        return Answer.collect(ranked, 1)
+
+
+def is_tiny(instance: Instance) -> bool:
+    count = 1
+    for domain in instance.domains.values():
+        count = min(count * len(domain[: MOST_ASSIGNMENTS + 1]), MOST_ASSIGNMENTS + 1)
+    return count <= MOST_ASSIGNMENTS
+
+
+def assignments(instance: Instance) -> Iterator[Values]:
+    """Every way to give each variable a value from its domain, smallest first."""
+    return product(*instance.domains.values())
+
+
+@lru_cache(maxsize=1)  # One instance is asked about under several tasks in a row.
+def _solutions(instance: Instance) -> list[Values]:
+    return [values for values in assignments(instance) if not any(instance.check(values))]

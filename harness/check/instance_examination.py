@@ -1,0 +1,161 @@
+"""Checking one solver on instances: fixed ones, the user's, then random ones for the budget."""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
+
+from harness.analysis.failures import Failure
+from harness.check.instance_cases import SMALL_SIZES, InstanceSupply, can_generate
+from harness.check.options import CheckOptions
+from harness.check.result import MOST_FAILURES, Result
+from harness.check.shrinking import shrink
+from harness.check.smaller_instances import smaller_instance
+from harness.check.subject import SolverUnderTest, Trial
+from harness.records.attempts import Attempts
+from harness.records.batches import Single
+from harness.records.blocks import Block
+from harness.records.errors import HarnessError
+from harness.records.outcomes import Outcome, Verdict
+from solvers import Instance, Query, family_classes
+from solvers.families import Primitives
+
+TIMEOUTS_FOR_A_FAMILY = 2
+"""A family gets no more generated instances once so many have run out of time."""
+SHORTEST_LIMIT = 1.0
+SHARE_OF_PRIMITIVES = 4
+"""Random problems of primitives get the time of this many families, since they vary the most."""
+
+
+class InstanceExamination:
+    """Adds what it finds to `result`."""
+
+    def __init__(
+        self,
+        subject: SolverUnderTest,
+        options: CheckOptions,
+        result: Result,
+        tell: Callable[[str], None],
+    ) -> None:
+        self._subject, self._options, self._result = subject, options, result
+        self._report_progress = tell
+        self._scope = options.scope.of(subject.supervisor.describe())
+        self._failures: dict[Hashable, Failure[Instance]] = {}
+        """The first failure of each kind."""
+        self._slowest: float | None = None
+        """The longest that it has taken to finish a generated instance, once it has had one."""
+        self._timeouts = Counter[str]()
+        self._declined: str | None = None
+        self.supplies = [each for each in self._offered() if any(map(self._queries, each.fixed))]
+        """One for each family that the solver takes."""
+
+    def run(
+        self, files: Sequence[Block[Single]], saved: Sequence[Block[Single]], budget: float
+    ) -> None:
+        result = self._result
+        saved = [block for block in saved if self._scope.includes(block.batch.rules.family)]
+        given = [block for block in (*files, *saved) if self._queries(block.batch.rules)]
+        if self.supplies or given:
+            self._subject.restart()  # A failure's history must not reach back to a Sudoku.
+        for supply in self.supplies:
+            self._report_progress(f"conformance on {supply.family}")
+            for instance in supply.fixed:
+                self._generated(instance)
+        for block in given:
+            self._report_progress(block.source)
+            self._subject.allow(self._options.timeout)
+            for query in self._queries(block.batch.rules):
+                self._try(block.id(0), block.batch.rules, query)
+        self._random_instances(time.monotonic() + budget)
+        if self._scope.families or files:
+            result.declined = self._declined or result.declined
+        self._subject.allow(self._options.timeout)
+        for failure in list(self._failures.values())[: MOST_FAILURES - len(result.failures)]:
+            self._report_progress("shrinking a failure")
+            result.failures.append(shrink(self._subject, failure, smaller_instance))
+
+    def _offered(self) -> list[InstanceSupply]:
+        """The families that the user picked, or else all that the solver might take."""
+        scope, known = self._scope, family_classes.known()
+        # A function declines what it has not declared, but a class would take any user's family.
+        names = scope.families or (known if scope.is_declared else SMALL_SIZES)
+        self._result.unchecked_families = [
+            name
+            for name in scope.families or scope.declared_families
+            if name != family_classes.SUDOKU and not (name in known and can_generate(known[name]))
+        ]
+        supplies = []
+        for name in filter(scope.includes, names):
+            if name in known and can_generate(known[name]):
+                try:
+                    sizes = self._options.scope.sizes
+                    supplies.append(InstanceSupply(name, sizes, self._options.seed))
+                except HarnessError:  # A family that nobody named must not end the check.
+                    if name in (*scope.families, *scope.declared_families):
+                        raise
+        return supplies
+
+    def _queries(self, instance: Instance) -> list[Query]:
+        queries = []
+        for task in dict.fromkeys(task.on(instance) for task in self._scope.tasks):
+            query = Query(task, task.limit(self._options.limit))
+            if reason := self._subject.supervisor.declines(instance, query):
+                self._declined = self._declined or reason
+            else:
+                queries.append(query)
+        return queries
+
+    def _random_instances(self, deadline: float) -> None:
+        """Each family gets its share of the time, for as long as it has new instances."""
+        spent = dict.fromkeys(self.supplies, 0.0)
+        while spent and (began := time.monotonic()) < deadline:
+            if self._failures or self._result.failures:
+                return
+            supply = min(spent, key=spent.__getitem__)
+            self._report_progress("random instances")
+            if self._is_too_slow_on(supply.family) or not (instance := supply.another()):
+                del spent[supply]
+                continue
+            self._generated(instance)
+            share = SHARE_OF_PRIMITIVES if isinstance(instance, Primitives) else 1
+            spent[supply] += (time.monotonic() - began) / share
+
+    def _generated(self, instance: Instance) -> None:
+        name = "a random problem" if isinstance(instance, Primitives) else str(instance)
+        for query in self._queries(instance):
+            if self._is_too_slow_on(instance.family):
+                return
+            self._subject.allow(self._time_limit())
+            attempt = self._try(name, instance, query).attempts
+            finished = attempt.with_outcome(Outcome.FINISHED)[0]
+            self._slowest = max(self._slowest or 0, attempt.rows["total_s"][0] if finished else 0)
+            self._timeouts[instance.family] += self._ran_out(attempt)
+
+    def _is_too_slow_on(self, family: str) -> bool:
+        has_failed = self._options.strict and self._result.overran > 0
+        return has_failed or self._timeouts[family] >= TIMEOUTS_FOR_A_FAMILY
+
+    def _time_limit(self) -> float:
+        """A shorter limit than `--timeout` keeps a solver that hangs from using up the budget."""
+        if self._slowest is None or self._options.strict:
+            return self._options.timeout
+        return min(self._options.timeout, max(SHORTEST_LIMIT, 10 * self._slowest))
+
+    def _try(self, name: str, instance: Instance, query: Query) -> Trial[Single]:
+        trial, result = self._subject.trial(Single(instance), query), self._result
+        result.count(trial)
+        if not trial.attempts.with_outcome(Outcome.SKIPPED)[0]:
+            result.families = list(dict.fromkeys([*result.families, instance.family]))
+            result.tasks = list(dict.fromkeys([*result.tasks, query.task]))
+        is_correct = trial.verdicts[0] == Verdict.CORRECT
+        result.solved_any |= bool(is_correct and trial.attempts.rows["count"][0] > 0)
+        had_full_limit = self._subject.supervisor.limits.timeout == self._options.timeout
+        result.overran += had_full_limit and self._ran_out(trial.attempts)
+        if trial.failed[0]:
+            failure = trial.failure(self._subject.spec, name, 0)
+            # One fault tends to show in every family and task, and one example of it is enough.
+            self._failures.setdefault((failure.kind, bool(failure.marked)), failure)
+        return trial
+
+    @staticmethod
+    def _ran_out(attempt: Attempts) -> bool:
+        return bool(attempt.with_outcome(Outcome.TIMEOUT, Outcome.MEMOUT)[0])

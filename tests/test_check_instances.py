@@ -1,0 +1,140 @@
+"""`check` on families other than Sudoku."""
+
+import json
+import runpy
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+import pytest
+from support import FIXTURES
+
+from harness.check import checking
+from harness.check.brute_force import BruteForce
+from harness.check.options import CheckOptions
+from harness.check.random_problems import KINDS, random_problem
+from harness.check.scope import Scope
+from harness.records.errors import HarnessError
+from harness.running.specs import spec_of
+from harness.testing import assert_correct
+from solvers import Fault, Instance
+from solvers.families import Knapsack, Queens
+
+PLANTED = FIXTURES / "planted_problems.py"
+BUGS = runpy.run_path(PLANTED)["BUGS"]
+
+
+def check(spec, *families, tasks=(), sizes=(), **terms):
+    options = CheckOptions(Scope.chosen(tasks, sizes, (), families), **terms)
+    (checked,) = checking.check([spec_of(spec)], [], options, warn=pytest.fail)
+    return checked
+
+
+def test_brute_force_gives_the_known_answers():
+    assert [BruteForce().solve(Queens(n), "count").count for n in range(1, 6)] == [1, 0, 0, 2, 10]
+    assert BruteForce().solve(Queens(4), "smallest").grids == [(2, 4, 1, 3)]
+    assert BruteForce().solve(Knapsack((2, 3, 4), (3, 4, 5), 6), "optimal").grids == [(1, 0, 1)]
+
+
+def test_random_problems_have_every_primitive_and_most_have_a_solution():
+    random = Random(0)
+    problems = [random_problem(random, 3) for _ in range(100)]
+    assert {type(c) for each in problems for c in each.problem.constraints} == set(KINDS)
+    assert 60 < sum(BruteForce().solve(each).count for each in problems) < 100
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("bug", BUGS)
+def test_every_planted_bug_is_caught_and_shrunk(bug):
+    checked = check(f"{PLANTED}:Planted:bug={bug}", "primitives", budget=60)
+    failure = checked.result.failures[0]
+    assert (checked.status, failure.kind) == (1, "wrong")
+    assert len(failure.puzzle.problem.constraints) <= 2
+
+
+@pytest.mark.slow
+def test_the_solver_that_they_are_planted_in_passes():
+    checked = check(f"{PLANTED}:Planted", "primitives", "sat", budget=1)
+    assert (checked.status, set(checked.result.tally)) == (0, {"correct"})
+    assert checked.result.families == ["primitives", "sat"]
+    assert set(checked.result.tasks) == {"any", "smallest", "unique", "count", "optimal"}
+
+
+@pytest.mark.slow
+def test_a_false_optimum_is_shrunk_saved_replayed_and_run_again(cli):
+    words = ["check", "-s", f"{PLANTED}:greedy", "--task", "optimal", "--json"]
+    (solver,) = json.loads(cli(*words, status=1).stdout)["solvers"]
+    (failure,) = solver["failures"]
+    assert (solver["families"], solver["rules"]) == (["knapsack"], [])
+    assert "is optimal, but" in failure["reason"]
+    assert len(json.loads(Path(failure["saved"]).read_text())["weights"]) <= 4
+    assert subprocess.run(failure["replay"], shell=True, capture_output=True).returncode == 1
+    assert not cli("solve", failure["saved"]).stderr
+    again = cli(*words[:-1], "--family", "knapsack", "--size", 1, "--budget", 0, status=1)
+    assert "greedy under optimal" in again.stdout
+
+
+def test_picking_a_family_declares_it_for_a_function():
+    with pytest.raises(AssertionError, match=r"(?s)over the capacity.*values: item1 = 1\n"):
+        assert_correct(f"{PLANTED}:takes_everything", families="knapsack")
+
+
+@pytest.mark.slow
+def test_the_users_own_instances_are_run():
+    trap = Knapsack((1, 2), (1, 9), 2)
+    spec = f"{PLANTED}:greedy:tasks=optimal"
+    assert_correct(spec, families="knapsack", sizes=1, budget=0)
+    with pytest.raises(AssertionError, match="it says that 1 is optimal"):
+        assert_correct(spec, families="knapsack", sizes=1, budget=0, puzzles=trap)
+
+
+@pytest.mark.slow
+def test_sizes_without_a_family_mean_sudoku():
+    result = check("sat", sizes=[4], tasks=["any"], budget=0).result
+    assert (result.families, bool(result.rules)) == ([], True)
+
+
+@pytest.mark.slow
+def test_a_solver_of_sudoku_is_not_passed_on_another_family():
+    checked = check("propagate", "queens")
+    assert (checked.status, checked.result.declined) == (4, "takes only Sudoku")
+
+
+@pytest.mark.slow
+def test_a_users_family_is_generated():
+    @dataclass(frozen=True)
+    class Even(Instance):
+        family = "even"
+        size: int
+
+        def variables(self):
+            return {"x": range(1, self.size + 1)}
+
+        def check(self, values):
+            return [Fault("x is odd")] * (values[0] % 2)
+
+        def lower(self, variables):
+            variables.domains[0] = range(2, self.size + 1, 2)
+            return []
+
+        @classmethod
+        def generate(cls, size, fill, random):
+            return cls(size)
+
+    assert_correct(lambda even: [2] if even.size > 1 else None, families="even")
+    with pytest.raises(AssertionError, match="x is odd"):
+        assert_correct(lambda even: [even.size], families="even")
+
+
+@pytest.mark.parametrize(
+    ("terms", "message"),
+    [
+        ({"families": "queen"}, "--family: .*queens"),
+        ({"families": "queens", "rules": "killer"}, "--rules is for Sudoku"),
+        ({"families": "sat", "sizes": 2}, "--family sat: the number of variables"),
+    ],
+)
+def test_choices_that_make_no_sense(terms, message):
+    with pytest.raises(HarnessError, match=message):
+        assert_correct("table", **terms)
