@@ -1,11 +1,11 @@
-"""Checks for your own test suite: of a solver, and of a rule."""
+"""Checks for your own test suite: of a solver, and of a rule or a family."""
 
 import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from harness.check import checking, lowering, output, saved
+from harness.check import checking, instance_lowering, lowering, output, saved
 from harness.check.options import CheckOptions
 from harness.check.scope import Scope
 from harness.families import suites
@@ -13,7 +13,7 @@ from harness.formats import python_values
 from harness.formats.options import ReadOptions
 from harness.running.specs import SolverLike, spec_of
 from harness.store.stored_puzzles import puzzles_of_run
-from solvers import Rules
+from solvers import Instance, Rules
 
 __all__ = ["assert_correct", "assert_lowering_matches"]
 
@@ -43,10 +43,19 @@ def assert_correct(
         raise AssertionError(output.as_text(checked))
 
 
-def assert_lowering_matches(rules: Rules) -> None:
-    """Raises AssertionError with a grid on which `check` and `lower` of an extra disagree."""
+def assert_lowering_matches(rules: Rules | Instance) -> None:
+    """Raises AssertionError with values on which `check` and `lower` disagree.
+
+    Of Sudoku's rules, it tests the extras. Of an instance, it also tests `objective`, `reduce` and
+    `disguise`. The test is exhaustive on a 4x4 grid, and on up to 20,000 assignments.
+    """
     __tracebackhide__ = True
-    if found := lowering.mismatch(rules):
+    found = (
+        instance_lowering.mismatch(rules)
+        if isinstance(rules, Instance)
+        else lowering.mismatch(rules)
+    )
+    if found:
         raise AssertionError(found)
 
 
