@@ -62,12 +62,16 @@ def test_we_accept_the_values_that_cpmpy_does(cp, make):
     assert verdicts == {True, False}
 
 
-def test_a_model_goes_to_compare(cp):
+def test_a_model_goes_to_compare_solve_and_validate(cp):
     x = cp.intvar(0, 9, shape=3, name="x")
     model = cp.Model(cp.AllDifferent(x), maximize=3 * x[0] - x[1] + x[2])
     assert is_cpmpy_model(model) and not is_cpmpy_model(x)
     rows = harness.compare(model, "cpsat,sat", report=False).rows()
     assert [(row["verdict"], row["objective"]) for row in rows] == [("correct", 35)] * 2
+    best = harness.solve(model)
+    assert (best.values, best.objective) == ({"x[0]": 9, "x[1]": 0, "x[2]": 8}, 35)
+    assert harness.validate(best.values, model)
+    assert not harness.validate([9, 0, 9], model)
 
 
 def test_deep_expressions_are_taken(cp):
