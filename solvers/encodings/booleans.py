@@ -72,26 +72,31 @@ class ValueBooleans:
 
     def _values_left(self) -> dict[int, set[int]]:
         """For each open variable of an AllDifferent, the values that no fixed one has taken."""
-        fixed, domains, left = self._fixed, self._problem.domains, dict[int, set[int]]()
+        fixed, domains = self._fixed, self._problem.domains
+        lost = defaultdict[int, list[int]](list)
         for group in self._problem.constraints:
-            if isinstance(group, AllDifferent):
-                held = [fixed[v] + offset for v, offset in group.terms if v in fixed]
-                if len(taken := set(held)) < len(held):
+            if type(group) is AllDifferent:
+                held, free = [], []
+                for term in group.terms:
+                    variable, offset = term
+                    if variable in fixed:
+                        held.append(fixed[variable] + offset)
+                    else:
+                        free.append(term)
+                if len(set(held)) < len(held):
                     raise Contradiction
-                for variable, offset in group.terms:
-                    if variable not in fixed:
-                        if variable not in left:
-                            left[variable] = set(domains[variable])
-                        left[variable] -= {t - offset for t in taken} if offset else taken
+                for variable, offset in free:
+                    lost[variable] += [value - offset for value in held] if offset else held
+        left = {v: set(domains[v]).difference(taken) for v, taken in lost.items()}
         if not all(left.values()):
             raise Contradiction
         return left
 
     def _add_all_different(self, group: AllDifferent) -> None:
         takers: dict[int, list[int]] = defaultdict(list)
-        variables = 0
+        variables, booleans_of = 0, self.booleans
         for variable, offset in group.terms:
-            if booleans := self.booleans[variable]:
+            if booleans := booleans_of[variable]:
                 variables += 1
                 for value, boolean in booleans.items():
                     takers[value + offset].append(boolean)
@@ -244,9 +249,10 @@ class Encoding(GroupsAndSums):
 
     def decode(self, true: Iterable[int]) -> list[int]:
         """The values of `problem.reported`, given which Booleans of `reported` are true."""
-        values = {self._variable_of[boolean]: self._value_of[boolean] for boolean in true}
-        domains = self._problem.domains
-        return [values.get(variable, domains[variable][0]) for variable in self._problem.reported]
+        values = [domain[0] for domain in self._problem.domains]
+        for boolean in true:
+            values[self._variable_of[boolean]] = self._value_of[boolean]
+        return [values[variable] for variable in self._problem.reported]
 
     def _add_variables(self) -> None:
         variable_of, value_of = self._variable_of, self._value_of = [-1], [0]
@@ -254,8 +260,8 @@ class Encoding(GroupsAndSums):
         for variable, domain in enumerate(self._problem.domains):
             if variable not in self._fixed:
                 values = sorted(left[variable]) if variable in left else domain
-                self.exactly_one.append(booleans := self._formula.new_booleans(len(values)))
-                self.booleans[variable] = dict(zip(values, booleans, strict=True))
+                booleans = self.booleans[variable] = self._formula.new_for_each(values)
+                self.exactly_one.append([*booleans.values()])
                 variable_of += [variable] * len(values)
                 value_of += values
 

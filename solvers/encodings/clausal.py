@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Container, Iterable
-from functools import cache, partial
+from functools import lru_cache
 
 from solvers.encodings.binary import add_binary_sum
 from solvers.encodings.booleans import Contradiction, Sum, ValueBooleans
@@ -19,6 +19,7 @@ MOST_AMOUNTS = 25
 """Distinct terms with more values than this are added like any others."""
 Terms = dict[int, int]
 """The weight of each variable in a sum."""
+_constant = lru_cache(maxsize=1024)(Constant)
 
 
 class Clausal(ValueBooleans):
@@ -32,7 +33,7 @@ class Clausal(ValueBooleans):
         self._plan, self._prune = Plan(problem), prune
         super().__init__(self._plan.problem, prune)
         self.integers: list[Integer] = []
-        self._boolean_of = cache(partial(_boolean_of, self.integers))
+        self._known: dict[Literal, int] = {}
         try:
             self._add_variables()
             self._add_constraints()
@@ -62,10 +63,10 @@ class Clausal(ValueBooleans):
         return self.integers[self._problem.objective.variable].within(objectives[0], objectives[-1])
 
     def _add_variables(self) -> None:
-        plan, left, constant = self._plan, self._values_left(), cache(Constant)
+        plan, left = self._plan, self._values_left()
         for variable, values in enumerate(self._problem.domains):
             if variable in self._fixed:
-                self.integers.append(constant(values[0]))
+                self.integers.append(_constant(values[0]))
                 continue
             if variable in left:
                 values = sorted(left[variable])
@@ -76,9 +77,9 @@ class Clausal(ValueBooleans):
             elif variable in plan.listed or (
                 len(values) <= NARROW and variable not in plan.ordered
             ):
-                self.exactly_one.append(booleans := self._formula.new_booleans(len(values)))
-                self.booleans[variable] = dict(zip(values, booleans))  # noqa: B905 - it is hot
-                self.integers.append(ByValue(self._formula, self.booleans[variable]))
+                booleans = self.booleans[variable] = self._formula.new_for_each(values)
+                self.exactly_one.append([*booleans.values()])
+                self.integers.append(ByValue(self._formula, booleans))
             else:
                 form = InBinary if plan.is_in_binary(variable) else InOrder
                 self.integers.append(form(self._formula, values))
@@ -86,10 +87,10 @@ class Clausal(ValueBooleans):
     def _add_constraints(self) -> None:
         for number, constraint in enumerate(self._problem.constraints):
             match constraint:
-                case Clause():
-                    self._formula.add(list(map(self._boolean_of, constraint.literals)))
                 case AllDifferent():
                     self._add_all_different(constraint)
+                case Clause():
+                    self._formula.add(list(map(self._boolean_of, constraint.literals)))
                 case Table():
                     self._add_table(constraint)
                 case Linear():
@@ -229,7 +230,8 @@ class Clausal(ValueBooleans):
             self._add_linear(Linear.less(variable, greatest.result, by=0), [], True)
             self._add_linear(Linear.less(greatest.result, variable, by=0), [-is_picked], True)
 
-
-def _boolean_of(integers: list[Integer], literal: Literal) -> int:
-    has_value = integers[literal.variable].equals(literal.value)
-    return has_value if literal.equal else -has_value
+    def _boolean_of(self, literal: Literal) -> int:
+        if (boolean := self._known.get(literal)) is None:
+            has_value = self.integers[literal.variable].equals(literal.value)
+            boolean = self._known[literal] = has_value if literal.equal else -has_value
+        return boolean

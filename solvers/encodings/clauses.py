@@ -3,7 +3,7 @@
 A *Boolean* is a number from 1 up. In a clause, its negative stands for its negation.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import combinations, count, islice, pairwise
 from typing import TypeAlias
 
@@ -33,6 +33,13 @@ class Formula:
     def new_booleans(self, number: int) -> list[int]:
         if booleans := list(islice(self._fresh, number)):
             self.size = booleans[-1]
+        return booleans
+
+    def new_for_each(self, values: Iterable[int]) -> dict[int, int]:
+        """A new Boolean for each of these values, which are distinct."""
+        booleans = {}
+        for value in values:
+            booleans[value] = self.size = next(self._fresh)
         return booleans
 
     def new_ladder(self, steps: int) -> list[int]:

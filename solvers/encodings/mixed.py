@@ -4,7 +4,7 @@ A variable with two values has one Boolean, whose negative stands for the lower 
 calls `clear` once it has taken the constraints, since `forbid` and `switch` add more later.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from math import prod
 from typing import NamedTuple
 
@@ -34,13 +34,13 @@ class Mixed(GroupsAndSums):
         self._implying: dict[Literal, int] = {}
         super().__init__(plan.problem, prune)
 
-    def decode(self, is_true: Callable[[int], bool], integer: Callable[[int], int]) -> list[int]:
-        """The values of `problem.reported`, from the truth of Booleans and values of integers."""
+    def decode(self, true: Container[int], integer: Callable[[int], int]) -> list[int]:
+        """The values of `problem.reported`, given the true Booleans and the integers."""
         solution, integers = [], self.plan.integers
         for variable in self._problem.reported:
             value = integer(variable) if variable in integers else self.domains[variable][0]
             for each, boolean in self.booleans[variable].items():
-                if boolean > 0 and is_true(boolean):
+                if boolean in true:
                     value = each
                     break
             solution.append(value)
@@ -80,16 +80,17 @@ class Mixed(GroupsAndSums):
         return sum(map(min, ends)), sum(map(max, ends))
 
     def _add_variables(self) -> None:
-        left = self._values_left()
+        left, without = self._values_left(), self.plan.integers.union(self._fixed)
         for variable, domain in enumerate(self.domains):
-            if variable in self._fixed or variable in self.plan.integers:
+            if variable in without:
                 continue
             values = sorted(left[variable]) if variable in left else domain
             if len(values) == len(domain) == 2:
-                booleans = [-(is_higher := self.new_boolean()), is_higher]
+                is_higher = self.new_boolean()
+                self.booleans[variable] = {values[0]: -is_higher, values[1]: is_higher}
             else:
-                self.exactly_one.append(booleans := self._formula.new_booleans(len(values)))
-            self.booleans[variable] = dict(zip(values, booleans, strict=True))
+                booleans = self.booleans[variable] = self._formula.new_for_each(values)
+                self.exactly_one.append([*booleans.values()])
 
     def _allow(
         self, columns: list[list[int]], rows: Sequence[Sequence[int]], unless: list[int]

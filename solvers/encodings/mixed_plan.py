@@ -101,6 +101,8 @@ def _arithmetic_variables(problem: Problem) -> list[int]:
                     mentions[variable].add(value)
                 if isinstance(constraint, Linear) and _is_small_disequality(constraint, problem):
                     listed.update(constraint.variables)
+    if len(listed) == len(domains):
+        return []
     integers = {
         variable
         for variable, domain in enumerate(domains)

@@ -20,6 +20,8 @@ MOST_IN_ORDER = 400_000
 """How many clauses one constraint may take in the order encoding. Past that it goes into binary."""
 MOST_IN_ORDER_IN_ALL = 3_000_000
 MOST_CLAUSES = 20_000_000
+FEW_PARTS = 1000
+"""So few narrow variables and AllDifferent constraints cannot reach `MOST_CLAUSES`."""
 
 
 class Cost(NamedTuple):
@@ -40,6 +42,10 @@ class Plan:
         """The variables that some constraint needs in the order encoding."""
         self.in_binary: set[int] = set()
         """The constraints, by number, whose sums are added in binary."""
+        if not _is_like_sudoku(self.problem, self._sizes):
+            self._choose()
+
+    def _choose(self) -> None:
         sizes, clauses, costs = self._sizes, 0, dict[int, Cost]()
         for number, constraint in enumerate(self.problem.constraints):
             match constraint:
@@ -107,3 +113,10 @@ class Plan:
         sizes = [self._sizes[variable] for variable in greatest.scope]
         adders = 4 * len(sizes) * max(sizes).bit_length()
         return Cost(len(sizes) * max(sizes), adders * CLAUSES_PER_ADDER)
+
+
+def _is_like_sudoku(problem: Problem, sizes: list[int]) -> bool:
+    """Then there is nothing to choose or to refuse, and planning would take a tenth of the time."""
+    if len(sizes) + len(problem.constraints) > FEW_PARTS or max(sizes, default=0) > NARROW:
+        return False
+    return set(map(type, problem.constraints)) == {AllDifferent}

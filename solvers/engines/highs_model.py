@@ -52,7 +52,7 @@ class Program:
     def decode(self, levels: Any) -> list[int]:
         """The solution that these values of the columns stand for."""
         return self.encoding.decode(
-            lambda boolean: levels[self._before_booleans + boolean] > 0.5,
+            {b for b, level in enumerate(levels[len(self._column_of) :], 1) if level > 0.5},
             lambda v: self.encoding.domains[v][0] + round(float(levels[self._column_of[v]])),
         )
 
@@ -90,6 +90,9 @@ class Program:
 
     def _count(self, lower: float, upper: float, booleans: list[int]) -> Row:
         """A row that bounds how many of the Booleans are true."""
+        if max(booleans) < 0 and len(set(booleans)) == (size := len(booleans)):
+            columns = [self._before_booleans - boolean for boolean in booleans]
+            return size - upper, size - lower, columns, [1] * size
         terms, constant = self._truths((boolean, 1) for boolean in booleans)
         return _row(lower - constant, upper - constant, terms)
 

@@ -101,11 +101,11 @@ class Sat(ProblemSolver[Model]):
         for clause in encoding.exactly_one + encoding.clauses:
             add_clause(clause)
         for group in encoding.exactly_one + encoding.at_most_one:
-            if len(group) == 1:
-                continue
-            if add_at_most:
+            if len(group) == 2:
+                add_clause([-group[0], -group[1]])
+            elif len(group) > 2 and add_at_most:
                 add_at_most(group, 1)
-            else:
+            elif len(group) > 2:
                 sat.append_formula(at_most_one(group, fresh))
         encoding.clauses.clear()  # The engine has its own copy.
         return Model(encoding, sat)

@@ -54,7 +54,7 @@ class MixedScript:
     def decode(self, model: str) -> list[int]:
         true = set(map(int, re.findall(r"define-fun b(\d+) \(\) Bool\s+true", model)))
         integers = _integers_in(model) if self._integers else {}
-        return self._encoding.decode(true.__contains__, integers.__getitem__)
+        return self._encoding.decode(true, integers.__getitem__)
 
     def forbid(self, solution: Sequence[int]) -> str:
         return "".join(self._news()) if self._encoding.forbid(solution) else "(assert false)"
@@ -68,16 +68,16 @@ class MixedScript:
         if self._sums_as_clauses:
             encoding.clauses += sum_clauses(encoding.sums, iter(encoding.new_boolean, None))
             encoding.sums.clear()
-        for boolean in range(self._booleans + 1, encoding.size + 1):
-            yield f"(declare-const b{boolean} Bool)"
+        new = range(self._booleans + 1, encoding.size + 1)
+        yield from [f"(declare-const b{boolean} Bool)" for boolean in new]
         self._booleans = encoding.size
         added = {variable for each in encoding.arithmetic for variable, _ in each.terms}
         for variable in sorted((added | encoding.plan.integers) - self._integers):
             yield from self._integer(variable)
-        for clause in encoding.exactly_one + encoding.clauses:
-            yield f"(assert (or {_names(clause)}))"
-        for group in encoding.exactly_one + encoding.at_most_one:
-            yield f"(assert ((_ at-most 1) {_names(group)}))"
+        ones = list(map(_names, encoding.exactly_one))
+        yield from [f"(assert (or {each}))" for each in (*ones, *map(_names, encoding.clauses))]
+        groups = [each for each in (*ones, *map(_names, encoding.at_most_one)) if " " in each]
+        yield from [f"(assert ((_ at-most 1) {each}))" for each in groups]
         yield from map(_pseudo_boolean, encoding.sums)
         yield from map(_arithmetic, encoding.arithmetic)
         encoding.clear()
