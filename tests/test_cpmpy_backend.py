@@ -14,7 +14,16 @@ from test_problems import (
 from solvers import GaveUp, SpecError, Task, Unavailable, load
 from solvers.families.golomb import Golomb
 from solvers.families.queens import Queens
-from solvers.model import AllDifferent, Linear, Problem, TooLarge, Variables
+from solvers.model import (
+    AllDifferent,
+    Clause,
+    Linear,
+    Literal,
+    Objective,
+    Problem,
+    TooLarge,
+    Variables,
+)
 from solvers.optimising import SHARED_LOOP
 
 ENGINES = [
@@ -54,6 +63,16 @@ def test_globals_reach_the_engine_whole():
     model = engine("choco").build(starter("easy")[0])
     posted = model.solver.transform(model.expressions.constraints)
     assert [each.name for each in posted] == ["alldifferent"] * 27
+
+
+def test_a_mip_engine_gets_no_variables_for_offsets():
+    assert engine("scip").build(Queens(8).problem).solver.native_model.getNVars() == 8 + 8 * 8
+
+
+def test_wide_variables_differ_in_pairs_for_a_mip_engine():
+    variables = Variables([range(10_000), (3,), (5, 6)])
+    parts = [AllDifferent((0, 1, 2), (0, -3, -4)), Objective(0), Clause([Literal(2, 5)])]
+    assert engine("scip").solve(Problem.of(variables, parts), "optimal").grids == [(2, 3, 5, 2)]
 
 
 @pytest.mark.parametrize(

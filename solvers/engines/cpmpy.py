@@ -67,8 +67,8 @@ class Cpmpy(ProblemSolver[Model]):
         from cpmpy import SolverLookup
 
         classes = dict(SolverLookup.base_solvers())
-        if self._name not in classes or not classes[self._name].supported():
-            here = SolverLookup.supported(subsolvers=False)
+        if self._name not in classes or not _is_installed(classes[self._name]):
+            here = [name for name, cls in classes.items() if _is_installed(cls)]
             if self._name not in classes:
                 raise SpecError(unknown("CPMpy solver", self._name, here))
             raise Unavailable(
@@ -109,10 +109,10 @@ class Cpmpy(ProblemSolver[Model]):
     def translate(self, problem: Problem) -> Model:
         from cpmpy import SolverLookup
 
-        expressions = Expressions(problem)
         solver = SolverLookup.get(
             self.solver, **self._settings if self._engine.set_when_made else {}
         )
+        expressions = Expressions(problem, "alldifferent" in solver.supported_global_constraints)
         solver.user_vars.update(expressions.variables)  # Even those in no constraint need a value.
         if self._engine.has_integers:
             solver.solver_vars(expressions.variables)  # Left to CPMpy, their order would vary.
@@ -163,16 +163,27 @@ class Cpmpy(ProblemSolver[Model]):
                 improved(solution)
 
         objective = model.expressions.variables[puzzle.objective.variable]
+        if objective.lb == objective.ub:  # RC2 fails where there is nothing to improve.
+            answer = self.search(model, 1)
+            for solution in answer.grids:
+                improved(solution)
+            return answer
         model.solver.objective(objective, minimize=goal is Goal.MINIMISE)
         self._engine.optimiser(model.solver, self._settings, report)
         return Answer(len(best), best)
 
 
+def _is_installed(cls: Any) -> bool:
+    with suppress(Exception):  # One that is half installed must not hide the others.
+        return bool(cls.supported())
+    return False
+
+
 def _add(solver: Any, constraints: Sequence[Any]) -> None:
     try:
         solver.add(constraints)
-    except ImportError as error:  # For sums, python-sat needs a package that it does not install.
-        raise Declined(str(error)) from error
+    except ImportError as error:  # Only the engines of python-sat import anything here.
+        raise Declined("to take weighted sums, it needs: pip install pypblib pindakaas") from error
     except ValueError:  # Pumpkin takes nothing more once it has seen that there is no solution.
         if solver.name != "pumpkin" or not solver.native_model.is_inconsistent():
             raise

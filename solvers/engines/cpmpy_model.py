@@ -1,6 +1,8 @@
-"""A problem in CPMpy's expressions. Each primitive is one of its globals, kept whole."""
+"""A problem in CPMpy's expressions. An engine that has a global constraint gets it whole."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import combinations
 from typing import Any
 
 from solvers.model import (
@@ -19,6 +21,7 @@ from solvers.model import (
 )
 
 MOST_LISTED_VALUES = 1_000_000
+WIDEST_BY_VALUE = 5_000
 
 
 def check_size(problem: Problem, largest: int) -> None:
@@ -42,10 +45,11 @@ def check_size(problem: Problem, largest: int) -> None:
 class Expressions:
     """The variables and the constraints of a problem."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Problem, has_all_different: bool) -> None:
         import cpmpy
 
         self._cp, self._domains = cpmpy, problem.domains
+        self._has_all_different = has_all_different
         # Some engines take no Boolean in a global constraint, or as the objective.
         numeric = {problem.objective.variable} if problem.objective else set()
         numeric.update(*(c.scope for c in problem.constraints if type(c) not in (Clause, Linear)))
@@ -72,6 +76,8 @@ class Expressions:
     def _state(self, constraint: Constraint) -> Any:
         cp, x = self._cp, self.variables
         match constraint:
+            case AllDifferent() if not self._has_all_different:
+                return list(self._value_by_value(constraint))
             case AllDifferent():
                 terms = [x[v] + offset if offset else x[v] for v, offset in constraint.terms]
                 return cp.AllDifferent(terms) if len(terms) > 1 else True
@@ -95,6 +101,26 @@ class Expressions:
                 return cp.Maximum([x[v] for v in scope]) == x[result]
             case Product(result, left, right):
                 return x[left] * x[right] == x[result]
+
+    def _value_by_value(self, constraint: AllDifferent) -> Iterator[Any]:
+        """Each value is taken at most once, and exactly once if there is none to spare.
+
+        CPMpy's own decomposition is like this, but adds variables for each offset and each given,
+        and goes through every value of a wide domain.
+        """
+        x, terms = self.variables, constraint.terms
+        if any(len(self._domains[v]) > WIDEST_BY_VALUE for v in constraint.variables):
+            yield from (x[a] - x[b] != j - i for (a, i), (b, j) in combinations(terms, 2))
+            return
+        takers = defaultdict(list)
+        for variable, offset in terms:
+            for value in self._domains[variable]:
+                takers[value + offset].append(self._literal(Literal(variable, value)))
+        for literals in takers.values():
+            open_ones = [each for each in literals if each is not True]
+            room = 1 - (len(literals) - len(open_ones))
+            taken = self._cp.sum(open_ones) if open_ones else 0
+            yield taken == room if len(takers) <= len(terms) else taken <= room
 
     def _linear(self, linear: Linear) -> Any:
         from cpmpy.expressions.core import Comparison, Operator
