@@ -61,15 +61,18 @@ TOUR: Parts = {
     "sudoku": (Recipe(), 4),
     "killer": (Recipe(variant=Variant.KILLER, fill=0.1), 1),
     "thermometer": (_mixed("thermometer", 0.15), 1),
-    **_sizes(Queens, (12, 20, 28)),
-    **_sizes(Colouring, (20, 25, 30)),
-    **_sizes(Sat, (20, 30, 40)),
-    **_sizes(Golomb, (4, 5, 6)),
-    **_sizes(Magic, (3, 4)),
-    **_sizes(JobShop, (2, 3, 4)),
-    **_sizes(Knapsack, (8, 12, 16)),
+    **_sizes(Queens, (12, 30, 60)),
+    **_sizes(Colouring, (20, 30, 45)),
+    **_sizes(Sat, (50, 100, 150)),
+    **_sizes(Golomb, (6, 7, 8)),
+    **_sizes(Magic, (4, 5)),
+    **_sizes(JobShop, (4, 6, 8)),
+    **_sizes(Knapsack, (12, 16, 20)),
 }
-"""Small enough that every default solver finishes each, since a time-out would cost 10 s."""
+"""Each family grows until search costs more than building the model.
+
+It stops before the slowest default solver runs out of time, since a time-out would cost 10 s.
+"""
 
 RECIPES: dict[str, Parts] = {
     "starter": {
