@@ -124,3 +124,10 @@ def test_a_solver_that_takes_only_variants_is_warmed_once_for_each_rule():
     met = list(map(json.loads, Path("met.log").read_text().splitlines()))
     assert [kinds for kinds, is_real, _ in met if not is_real] == ["thermometer", "odd", "high"]
     assert [solved for _, _, solved in met] == [1] * 7
+
+
+def test_a_solver_that_gives_up_on_its_warm_up_is_warm(recwarn):
+    Path("mine.py").write_text("def solve(instance):\n    return [0] * len(instance.weights)\n")
+    (row,) = rows("mine.py:solve:families=knapsack", harness.read("knapsack")[:1])
+    assert (row["outcome"], row["objective"]) == ("timeout", 0)
+    assert not recwarn.list

@@ -19,6 +19,8 @@ from solvers.interface import Structure
 EXTRA_SECONDS = 10.0
 """How much longer than an attempt a warm-up may take."""
 STARTUP_CALLS = 3
+HAS_RUN = (Outcome.FINISHED, Outcome.TIMEOUT)
+"""A worker that reports a time-out has a solver that gave up by itself, and is warm."""
 
 
 class WarmUp:
@@ -61,7 +63,7 @@ class WarmUp:
             if is_spare and cold.isdisjoint(_extras(batch.rules)):
                 continue
             if record := self._run(batch, query.on(batch.rules)):
-                if record.outcome != Outcome.FINISHED:
+                if record.outcome not in HAS_RUN:
                     return record
                 has_run = True
                 if not (cold := cold - _extras(batch.rules)):
