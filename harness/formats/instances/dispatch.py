@@ -21,7 +21,7 @@ Reader = Callable[[Iterator[str], ReadContext], Instance]
 """Reads a file that holds one problem."""
 
 DIMACS_HEADER = re.compile(r"(?i)\s*p\s+([a-z+]{3,}\s+[0-9]+\s+[0-9]|cnf|inccnf|edge|sat\b)")
-XCSP = re.compile(r"""<instance\b[^<>]{0,500}["']XCSP|<presentation\b""")
+XCSP = re.compile(r"""<instance\b[^<>]{0,500}["'](XCSP|CSP|COP)|<presentation\b""")
 FLATZINC_ITEM = re.compile(
     r"\s*(predicate\s+\w+\s*\(|var\s[^:]+:|array\s*\[\s*1\s*\.\.|constraint\s+\w+\s*\(|solve\b"
     r"|(int|bool|float|set of int)\s*:)"
@@ -114,9 +114,9 @@ def _dimacs(text: Iterator[str], context: ReadContext) -> Instance:
 
 
 def _xcsp3(text: Iterator[str], context: ReadContext) -> Instance:
-    from harness.formats.instances.xcsp3 import read_xcsp3  # type: ignore[import-not-found,import-untyped,unused-ignore]
+    from harness.formats.instances.xcsp3 import read_xcsp3
 
-    return read_xcsp3(join_whole(text, "", context.source), context.source)  # type: ignore[no-any-return,unused-ignore]
+    return read_xcsp3(join_whole(text, "", context.source), context.source)
 
 
 def _flatzinc(text: Iterator[str], context: ReadContext) -> Instance:
