@@ -60,6 +60,37 @@ def test_grids_are_valid_and_do_not_depend_on_batch_or_kernel(kernel, seed):
     assert (backwards.stats["guesses"][::-1] == found.stats["guesses"]).all()
 
 
+def outcome(found):
+    return found.counts.tolist(), found.grids.tolist(), found.stats["guesses"].tolist()
+
+
+def deep_puzzles(seed):
+    """Sparse grids, and hard puzzles with a given more or fewer: all leave branches to share."""
+    random = np.random.default_rng(seed)
+    hard = np.tile(Batch.of(*starter("hard")).cells, (6, 1))
+    for cells in hard[::2]:
+        cells[random.choice(np.flatnonzero(cells))] = 0
+    hard[np.arange(0, len(hard), 3), random.integers(81, size=len(hard) // 3)] = 3
+    return random.permutation([*hard, *random_puzzles(seed, [*range(20, 40)] * 2).cells, *EMPTY])
+
+
+@each_kernel
+@pytest.mark.parametrize("seed", range(ROUNDS))
+@pytest.mark.parametrize(
+    ("task", "limit"), [("any", 1), ("smallest", 1), ("unique", 2), ("count", 7), ("count", 300)]
+)
+def test_lanes_that_share_a_puzzle_answer_as_one_lane_does(kernel, seed, task, limit):
+    cells = deep_puzzles(seed)
+    # Lanes share nothing while puzzles are waiting, so the first copy is all but never shared.
+    queued = native.solve(np.tile(cells, (4, 1)), task, limit=limit, kernel="portable")
+    expected = [column[: len(cells)] for column in outcome(queued)]
+    assert {0, 1, limit} <= set(expected[0]) and max(expected[2]) > 30
+    for size in (1, 2, 3, 7, 17):
+        for start in range(0, len(cells), size):
+            found = native.solve(cells[start : start + size], task, limit=limit, kernel=kernel)
+            assert list(outcome(found)) == [column[start : start + size] for column in expected]
+
+
 @each_kernel
 def test_an_endless_count_costs_its_batch_mates_nothing(kernel):
     cells = np.concatenate([EMPTY, Batch.of(*starter("easy") * 5).cells, EMPTY])

@@ -1,62 +1,22 @@
 /* Depth-first search with a puzzle in each lane.
  *
  * Rounds run on all lanes together. Between rounds, only the lanes that need it get scalar work: a
- * stalled lane guesses, a failed lane steps back, and a finished lane takes the next puzzle. Lanes
- * never share work, so a puzzle's answer depends neither on its batch nor on the number of lanes.
+ * stalled lane guesses, a failed lane steps back, and a finished lane takes the next puzzle. When
+ * there is none, it takes a branch from a busy lane. `lanes.h` says why that changes no answer.
  *
  * Define LANES and SOLVE before including this file.
  */
-#include "guess.h"
+#include "lanes.h"
 
 enum { ROUNDS_BETWEEN_CLOCK_READS = 256 };
 #define SECONDS_BETWEEN_INTERRUPT_CHECKS 0.05
 
-typedef struct {
-    size_t puzzle;
-    int64_t count, guesses;
-    double deadline;
-    int depth;
-    Saved untried[CELLS]; /* each guess settles a cell, so there are never more */
-} Lane;
-
-typedef struct {
-    Board board;
-    const Job *job;
-    size_t next_puzzle;
-    double now;
-    LaneSet busy;
-    Lane lanes[LANES];
-} Search;
-
-#define FOR_EACH_LANE(lane, set) \
-    for (LaneSet rest_ = (set), lane; rest_ && (lane = __builtin_ctz(rest_), 1); rest_ &= rest_ - 1)
-
-static void take_next_puzzle(Search *search, int index) {
-    const Job *job = search->job;
-    if (search->next_puzzle == job->size) {
-        search->busy &= ~(1u << index);
-        return;
-    }
-    Lane *lane = &search->lanes[index];
-    lane->puzzle = search->next_puzzle++;
-    lane->count = lane->guesses = lane->depth = 0;
-    lane->deadline = search->now + job->timeout;
-    load(&search->board, index, job->puzzles + CELLS * lane->puzzle);
-}
-
-static void finish(Search *search, int index, int64_t count) {
-    const Lane *lane = &search->lanes[index];
-    search->job->counts[lane->puzzle] = count;
-    search->job->guesses[lane->puzzle] = lane->guesses;
-    take_next_puzzle(search, index);
-}
-
 INLINE void step_back(Search *search, int index) {
     Lane *lane = &search->lanes[index];
-    if (lane->depth)
+    if (lane->depth > lane->oldest)
         restore(&search->board, index, &lane->untried[--lane->depth]);
     else
-        finish(search, index, lane->count);
+        leave_chain(search, index);
 }
 
 static void record_solution(Search *search, int index) {
@@ -94,7 +54,7 @@ INLINE void branch(Search *search, int index, const Round *round) {
 
 static void give_up_overdue(Search *search) {
     search->now = search->job->clock();
-    FOR_EACH_LANE(index, search->busy)
+    FOR_EACH_LANE(index, leaders(search))
         if (search->now > search->lanes[index].deadline) finish(search, index, TIMED_OUT);
 }
 
@@ -104,8 +64,12 @@ bool SOLVE(const Job *job) {
     search.job = job;
     search.next_puzzle = 0;
     search.now = job->clock();
-    search.busy = (1u << LANES) - 1;
-    for (int index = 0; index < LANES; index++) take_next_puzzle(&search, index);
+    search.busy = ALL_LANES;
+    search.helping = 0;
+    for (int index = 0; index < LANES; index++) {
+        search.lanes[index].index = index;
+        take_next_puzzle(&search, index);
+    }
 
     double last_asked = search.now;
     for (unsigned rounds = 1; search.busy; rounds++) {
@@ -113,7 +77,8 @@ bool SOLVE(const Job *job) {
         play_round(&search.board, &round);
         FOR_EACH_LANE(index, round.stalled & search.busy) branch(&search, index, &round);
         FOR_EACH_LANE(index, round.failed & search.busy) step_back(&search, index);
-        FOR_EACH_LANE(index, round.solved & search.busy) record_solution(&search, index);
+        FOR_EACH_LANE(index, round.solved & leaders(&search)) record_solution(&search, index);
+        if (search.busy != ALL_LANES) share_branches(&search);
 
         if (rounds % ROUNDS_BETWEEN_CLOCK_READS == 0) {
             give_up_overdue(&search);
