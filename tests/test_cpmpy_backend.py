@@ -145,7 +145,9 @@ def test_an_enumerated_parameter_goes_by_its_name():
     assert engine("ortools,search_branching=fixed_search").solve(Queens(6), "count").count == 4
 
 
-@pytest.mark.parametrize(("name", "weight"), [("choco", 10**9), ("scip", 10**6)])
+@pytest.mark.parametrize(
+    ("name", "weight"), [("choco", 10**9), ("ortools", 10**9), ("scip", 10**6)]
+)
 def test_numbers_that_the_engine_would_get_wrong_are_declined(name, weight):
     problem = Problem.of(Variables([range(5)] * 2), [Linear((0, 1), (weight, 1), "<=", 3)])
     with pytest.raises(TooLarge, match="exact up to"):

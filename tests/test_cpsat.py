@@ -124,3 +124,14 @@ def test_an_objective_beyond_the_precision_of_a_float_is_exact():
     solver, problem = backend("cpsat"), Problem.of(Variables(domains), parts)
     solver.check_size(problem)
     assert solver.solve(problem, "optimal").grids[0][-1] == 2**59 + 37
+
+
+def test_presolve_does_not_lose_the_optimum_of_large_sums():
+    domains = [range(-1, 2), range(3), range(-1, 2), range(3), range(-1249999995, 676633486)]
+    parts = [
+        Linear(range(4), (1, 420474551, 624999998, 1), "!=", 215949105),
+        Linear(range(5), (312499999, 25816744, -312499998, -312499999, -1), "==", 0),
+        Objective(4, Goal.MAXIMISE),
+    ]
+    problem = Problem.of(Variables(domains), parts, shown=4)
+    assert backend("cpsat").solve(problem, "optimal").grids[0][-1] == 650816741

@@ -171,8 +171,7 @@ ENGINES = {
         "random_seed",
         _ortools_parameters,
         _with_display,
-        2**61,
-        enumerates=True,
+        enumerates=True,  # It takes larger numbers, but then claims false optima.
     ),
     "highs": Engine(
         {"threads": 1, "mip_rel_gap": 0.0},

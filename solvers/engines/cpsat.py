@@ -6,7 +6,13 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from solvers.encodings.booleans import BOOLEAN_LINEAGE, ENCODED, check_domains
-from solvers.engines.cpsat_models import Model, check_numbers, on_booleans, on_integers
+from solvers.engines.cpsat_models import (
+    Model,
+    check_numbers,
+    has_large_sums,
+    on_booleans,
+    on_integers,
+)
 from solvers.engines.cpsat_parameters import as_text_format, objection
 from solvers.engines.packages import installed_version
 from solvers.errors import GaveUp, SpecError
@@ -89,7 +95,7 @@ class CpSat(ProblemSolver[Model | None]):
         )
 
     def search(self, model: Model | None, limit: int) -> Answer:
-        return _solve(model, self._solver(self._is_lean(model)), limit) if model else Answer(0)
+        return _solve(model, self._solver_for(model), limit) if model else Answer(0)
 
     def smallest(self, model: Model | None, puzzle: Puzzle | Problem) -> Answer:
         from ortools.sat.python import cp_model
@@ -100,7 +106,7 @@ class CpSat(ProblemSolver[Model | None]):
             return super().smallest(model, puzzle)
         value = cp_model.SELECT_MAX_VALUE if model.boolean else cp_model.SELECT_MIN_VALUE
         model.cp.add_decision_strategy(model.shown, cp_model.CHOOSE_FIRST, value)
-        solver = self._solver(self._is_lean(model))
+        solver = self._solver_for(model)
         solver.parameters.search_branching = cp_model.FIXED_SEARCH
         solver.parameters.num_workers = 1
         # Both may discard the smallest solution so long as they keep another.
@@ -113,14 +119,17 @@ class CpSat(ProblemSolver[Model | None]):
         assert puzzle.objective
         if model is None:
             return Answer(0)
-        return _optimise(model, self._solver(self._is_lean(model)), puzzle.objective.goal, improved)
+        return _optimise(model, self._solver_for(model), puzzle.objective.goal, improved)
 
     def _is_lean(self, model: Model) -> bool:
         if self.lean is not None:
             return self.lean
         return model.boolean and _fills_in_distinct_values(model.problem)
 
-    def _solver(self, lean: bool) -> Any:
+    def _solver_for(self, model: Model) -> Any:
+        return self._solver(self._is_lean(model), has_large_sums(model.problem))
+
+    def _solver(self, lean: bool, keep_all_solutions: bool = False) -> Any:
         from ortools.sat.python import cp_model
 
         solver = cp_model.CpSolver()
@@ -128,6 +137,8 @@ class CpSat(ProblemSolver[Model | None]):
         solver.parameters.random_seed = self.seed
         solver.parameters.catch_sigint_signal = False
         solver.parameters.absolute_gap_limit = 0  # A gap is a float, too coarse for 17 digits.
+        if keep_all_solutions:
+            solver.parameters.keep_all_feasible_solutions_in_presolve = True
         if lean:
             solver.parameters.cp_model_presolve = False
             solver.parameters.cp_model_probing_level = 0

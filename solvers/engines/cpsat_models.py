@@ -24,6 +24,7 @@ from solvers.model.primitives import RELATIONS
 
 LARGEST_NUMBER = 2**62 - 1
 """CP-SAT counts in 64 bits, and keeps half of their range in reserve."""
+LARGE_SUM = 2**30
 MOST_SEPARATE_VALUES = 1_000_000
 
 
@@ -165,6 +166,16 @@ def check_numbers(problem: Problem) -> None:
                 f"it takes no domain of more than {MOST_SEPARATE_VALUES:,} separate values, and "
                 f"one has {len(domain):,}"
             )
+
+
+def has_large_sums(problem: Problem) -> bool:
+    """With such sums, the presolve of CP-SAT 9.15 may discard every optimal solution."""
+    domains = problem.domains
+    return any(
+        sum(abs(w) * max(-domains[v][0], domains[v][-1]) for v, w in each.terms) >= LARGE_SUM
+        for each in problem.constraints
+        if isinstance(each, Linear)
+    )
 
 
 def _largest_numbers(problem: Problem) -> Iterator[tuple[str, int]]:
