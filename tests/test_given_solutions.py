@@ -37,6 +37,8 @@ RULER = "mark1 = 0\nmark2 = 1\nmark3 = 3\n"
         (FORMULA, "1,0,0", None),
         (ORDERED, "x = array1d(0..2, [1, 2, 0]);", 0),
         (ORDERED, "x = [0: 1, 1: 2,\n 2: 0];\n_objective = 0;", 0),
+        (ORDERED, "x = \n[|    0: 1: 2: \n | A: 1, 2, 0\n |];\n----------\n", 0),
+        (ORDERED, '{\n  "x" : [[1, 2, 0]],\n  "_objective" : 0\n}\n----------\n==========', 0),
         (ORDERED, {"x": [0, 2, 1]}, 1),
         (ORDERED, "<instantiation><list>x[]</list>\n<values>0 1 2</values></instantiation>", 2),
         (

@@ -21,7 +21,7 @@ OBJECTIVE = "_objective"
 
 class Style(Enum):
     LINE = auto()
-    """One line of numbers or of JSON."""
+    """A line of numbers, or a JSON value."""
     ASSIGNMENTS = auto()
     LITERALS = auto()
     INSTANTIATION = auto()
@@ -78,26 +78,42 @@ def _competition_output(lines: Iterable[tuple[int, str]], source: str) -> Iterat
 
 
 def _plain_output(lines: list[str], source: str) -> Iterator[WrittenSolution]:
-    """A paragraph of assignments is one solution, and so is any other line."""
+    """A paragraph of assignments is one solution, and so is any other statement."""
     held: list[str] = []
-    first = open_brackets = 0
-    for number, line in enumerate([*lines, ""], 1):
+    first = 0
+    for number, line in [*_statements(lines), (0, "")]:
         if (stated := OBJECTIVE_COMMENT.match(line)) and held:
             line = f"{OBJECTIVE} = {stated[1]}"
         if line.startswith(("%", "#")):
             continue
-        is_separator = END_OF_SOLUTION.fullmatch(line)
-        if open_brackets > 0 and not is_separator:
-            held[-1] += f" {line}"
-            open_brackets += line.count("[") - line.count("]")
-        elif "=" in line and not line.startswith(("=", "{")):
+        if "=" in line and not line.startswith(("=", "{")):
             first = first if held else number
             held.append(line)
-            open_brackets = line.count("[") - line.count("]")
-        else:
+            continue
+        if held:
+            yield WrittenSolution(source, first, Style.ASSIGNMENTS, "\n".join(held))
+            held = []
+        if not END_OF_SOLUTION.fullmatch(line):
+            style = Style.NO_SOLUTION if NO_SOLUTION.fullmatch(line) else Style.LINE
+            yield WrittenSolution(source, number, style, line)
+
+
+def _statements(lines: list[str]) -> Iterator[tuple[int, str]]:
+    """Each line with its number, and with those that go on after an open bracket or an `=`."""
+    held: list[str] = []
+    first = depth = 0
+    for number, line in enumerate([*lines, ""], 1):
+        if END_OF_SOLUTION.fullmatch(line):
             if held:
-                yield WrittenSolution(source, first, Style.ASSIGNMENTS, "\n".join(held))
-            held, open_brackets = [], 0
-            if not is_separator:
-                style = Style.NO_SOLUTION if NO_SOLUTION.fullmatch(line) else Style.LINE
-                yield WrittenSolution(source, number, style, line)
+                yield first, " ".join(held)
+            held, depth = [], 0
+            yield number, line
+        elif not line.startswith(("%", "#")):
+            first = first if held else number
+            held.append(line)
+            depth += sum(map(line.count, "[{")) - sum(map(line.count, "]}"))
+            if depth <= 0 and not re.search("[^=]=$", line):
+                yield first, " ".join(held)
+                held, depth = [], 0
+        elif not held:
+            yield number, line
