@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from support import backend, need_program
 
+import harness
 from harness.formats.instances import minizinc
 from harness.formats.instances.flatzinc import read_flatzinc
 from harness.formats.instances.minizinc import read_minizinc
@@ -100,3 +101,19 @@ def test_public_models_have_their_known_answers(corpora):
             assert not row["objective"] or instance.objective(values) == int(row["objective"])
         agreed += 1
     assert agreed == 15
+
+
+@pytest.mark.parametrize(
+    ("printed", "is_valid"),
+    [
+        ("c = [Red, Blue];", True),
+        ("c = [Red, Green];", False),
+        ('{\n"c" : [{"e":"Red"}, {"e":"Blue"}]\n}', True),
+        ("c = [1, 3];", True),
+    ],
+)
+def test_a_solution_may_name_the_members_of_an_enum(flattened, printed, is_valid):
+    instance = flattened(
+        "enum Colour = {Red, Green, Blue}; array[1..2] of var Colour: c;constraint c[1] + 2 = c[2];"
+    )
+    assert bool(harness.validate(printed, instance)) == is_valid

@@ -1,6 +1,7 @@
 """Problems read from FlatZinc files, and from MiniZinc models by way of FlatZinc."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 from solvers.expressions import ExpressionInstance
@@ -25,3 +26,16 @@ class Flatzinc(ExpressionInstance):
 @dataclass(frozen=True)
 class Minizinc(Flatzinc):
     family = "minizinc"
+
+    members: tuple[tuple[str, int], ...] = ()
+    """The name and the number of each member of the model's enums."""
+
+    def validate(self) -> None:
+        super().validate()
+        pairs = self.members if type(self.members) is tuple else [None]
+        if not all(type(each) is tuple and [*map(type, each)] == [str, int] for each in pairs):
+            raise ValueError("each of its members must be a name and a number")
+
+    @cached_property
+    def number_of_member(self) -> dict[str, int]:
+        return dict(self.members)

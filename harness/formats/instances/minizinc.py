@@ -5,8 +5,9 @@ import re
 import shutil
 import subprocess
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -27,6 +28,8 @@ PLACE = re.compile(r"^\s*(.+?):(\d+)\.\d+(?:-[\d.]+)?:?$", re.MULTILINE)
 """A line of one of MiniZinc's errors that names a file, a line and some columns."""
 SETTLED = re.compile(r"^(?:int|bool): (\w+) = (-?\w+);$", re.MULTILINE)
 """A line of the output model that gives a name a value, or makes it stand for another."""
+ENUM = re.compile(r"^array \[1\.\.\d+\] of string: _enum_to_string_0_\w+ = (.+);$", re.MULTILINE)
+"""A line of the output model that lists an enum's members, from its first."""
 
 
 def read_minizinc(model: Path, data: Path | None = None, home: Path | None = None) -> Instance:
@@ -46,11 +49,16 @@ class _Flattening:
 
     def read(self) -> Instance:
         text = self._flatten()
-        settled = self._settled_outputs()
+        path = self._folder / "flat.ozn"
+        output_model = _text_of(path) if path.exists() else ""
+        settled = self._settled_outputs(output_model)
         try:
-            return self._reader().read(text, settled)
+            instance = self._reader().read(text, settled)
         except InputError as error:
             raise self._error_at(self._places_of(error), error.cause) from None
+        members = tuple(_members(output_model))
+        assert isinstance(instance, Minizinc)
+        return replace(instance, members=members) if members else instance
 
     def _reader(self) -> Reader:
         return Reader(self._source, Minizinc, "line {} of the FlatZinc")
@@ -63,11 +71,9 @@ class _Flattening:
             raise InputError(self._source, None, cause)
         return _text_of(flat)
 
-    def _settled_outputs(self) -> dict[str, int | str]:
+    def _settled_outputs(self, output_model: str) -> dict[str, int | str]:
         """The outputs that FlatZinc lacks, as flattening fixed them or merged them with others."""
-        output_model = self._folder / "flat.ozn"
-        settled = SETTLED.findall(_text_of(output_model)) if output_model.exists() else []
-        if not settled:
+        if not (settled := SETTLED.findall(output_model)):
             return {}
         # The output model holds parameters too, and only the interface tells them apart.
         variables = json.loads(self._run("--model-interface-only"))["output"]
@@ -138,6 +144,12 @@ class _Flattening:
         after = re.split(r"^(?:Error|Warning):", said[error.end() :], flags=re.MULTILINE)[0]
         places = PLACE.findall(said[: error.start()] if "syntax error" in error[1] else after)
         return self._error_at(places, f"MiniZinc: {' '.join(error[1].split())}")
+
+
+def _members(output_model: str) -> Iterator[tuple[str, int]]:
+    for listed in ENUM.findall(output_model):
+        for number, name in enumerate(re.findall(r'"((?:[^"\\]|\\.)*)"', listed), 1):
+            yield name, number
 
 
 def _text_of(path: Path) -> str:

@@ -14,7 +14,7 @@ from harness.formats.json_values import decode_whole
 from solvers import Instance
 from solvers.adapters.instantiation import read_instantiation
 from solvers.errors import BadAnswer
-from solvers.families import Sat, Xcsp3
+from solvers.families import Minizinc, Sat, Xcsp3
 
 BOOLEANS = {"false": 0, "true": 1, "False": 0, "True": 1}
 WORD = re.compile(r"[^\s,;|\[\]()]+")
@@ -157,7 +157,11 @@ def _flattened(value: Any) -> Iterator[Any]:
 
 
 def _number(item: Any, what: str, instance: Instance) -> int:
+    if isinstance(instance, Minizinc) and isinstance(item, Mapping) and item.keys() == {"e"}:
+        item = item["e"]  # This is how MiniZinc writes an enum's member in JSON.
     if isinstance(item, str):
+        if isinstance(instance, Minizinc) and item in instance.number_of_member:
+            return instance.number_of_member[item]
         if isinstance(instance, Xcsp3) and item in instance.symbols:
             return instance.symbols.index(item)
         if item in BOOLEANS:
