@@ -39,6 +39,7 @@ RULER = "mark1 = 0\nmark2 = 1\nmark3 = 3\n"
         (ORDERED, "x = [0: 1, 1: 2,\n 2: 0];\n_objective = 0;", 0),
         (ORDERED, "x = \n[|    0: 1: 2: \n | A: 1, 2, 0\n |];\n----------\n", 0),
         (ORDERED, '{\n  "x" : [[1, 2, 0]],\n  "_objective" : 0\n}\n----------\n==========', 0),
+        (ORDERED, "x_0 = 1;\nx_1 = 2;\nx_2 = 0;\n----------\n", 0),
         (ORDERED, {"x": [0, 2, 1]}, 1),
         (ORDERED, "<instantiation><list>x[]</list>\n<values>0 1 2</values></instantiation>", 2),
         (
@@ -101,7 +102,7 @@ def test_what_cannot_be_read(solution, error):
 
 def test_a_name_that_the_problem_lacks_is_pointed_out():
     with pytest.warns(UserWarning, match="ignored: length"):
-        assert harness.validate(RULER + "length = 3", Golomb(3))
+        assert harness.validate(RULER + "empty = []\nlength = 3", Golomb(3))
 
 
 @pytest.mark.slow

@@ -102,7 +102,7 @@ class FlatZinc:
         self.problem, self._whole = problem, whole
         self._strength = " :: domain" * domain_consistent
         self._domains, self._booleans = problem.domains, _booleans(problem)
-        self._names, self._prefix = _identifiers(names, len(problem.domains))
+        self._names, self._prefix = identifiers(names, len(problem.domains))
         self.outputs = [self._names[variable] for variable in problem.reported]
         """The name of each reported variable."""
         self._variables: list[str] = []
@@ -349,7 +349,7 @@ def _booleans(problem: Problem) -> set[int]:
     }
 
 
-def _identifiers(names: Iterable[str], count: int) -> tuple[list[str], str]:
+def identifiers(names: Iterable[str], count: int) -> tuple[list[str], str]:
     """Return `count` distinct identifiers, and the prefix of those that were given no name."""
     searches = (word for kind in get_type_hints(Branching).values() for word in get_args(kind))
     taken, chosen = {*RESERVED.split(), *searches}, list[str]()

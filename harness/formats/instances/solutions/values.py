@@ -13,6 +13,7 @@ from harness.formats.instances.solutions.splitting import OBJECTIVE, Style, Writ
 from harness.formats.json_values import decode_whole
 from solvers import Instance
 from solvers.adapters.instantiation import read_instantiation
+from solvers.encodings.flatzinc import identifiers
 from solvers.errors import BadAnswer
 from solvers.families import Minizinc, Sat, Xcsp3
 
@@ -99,6 +100,11 @@ def _by_name(pairs: Iterable[tuple[str, Any]], instance: Instance) -> GivenSolut
     for variable, name in enumerate(names):
         groups[name.partition("[")[0]].append(variable)
     groups.update({name: [variable] for variable, name in enumerate(names)})
+    pairs = list(pairs)
+    if any(name not in groups for name, _ in pairs):
+        # In the FlatZinc that `convert` writes, `q[1]` is called `q_1`.
+        for variable, name in enumerate(identifiers(names, len(names))[0]):
+            groups.setdefault(name, [variable])
     values, unknown, objective = dict[int, int](), [], None
     for name, value in pairs:
         if name in groups:
@@ -111,7 +117,7 @@ def _by_name(pairs: Iterable[tuple[str, Any]], instance: Instance) -> GivenSolut
                     return GivenSolution(mismatch=f"{names[variable]} is given two values")
         elif name == OBJECTIVE and instance.goal:
             objective = _number(value, "the objective", instance)
-        else:
+        elif list(_flattened(value)):  # An empty array has no variables, and so no name here.
             unknown.append(name)
     return GivenSolution(values, objective, tuple(unknown))
 
