@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
@@ -47,7 +47,8 @@ class Reading(TypedDict, total=False):
 class Solution:
     """The result of solving one problem. Its solution has been validated."""
 
-    puzzle: Puzzle | Instance
+    puzzle: Puzzle | Instance = field(repr=False)
+    """It is not printed, since an instance may hold megabytes."""
     outcome: str
     """`finished`, `timeout`, `memout`, `crash`, `error`, `skipped`, or `wrong` for a bad grid."""
     count: int | None

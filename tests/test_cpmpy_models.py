@@ -91,3 +91,8 @@ def test_what_we_lack_is_refused_by_name(cp):
         from_cpmpy(cp.Model(x[0] > 0, cp.DirectConstraint("AddAllDifferent", x)))
     with pytest.raises(ValueError, match="two different variables are called y"):
         from_cpmpy(cp.Model(cp.intvar(0, 1, name="y") < cp.intvar(0, 2, name="y")))
+
+
+def test_a_constraint_outside_a_model_is_refused(cp):
+    with pytest.raises(harness.HarnessError, match="put it in a cpmpy"):
+        harness.solve(cp.AllDifferent(cp.intvar(0, 2, shape=3)))

@@ -183,3 +183,16 @@ def test_a_lowering_that_allows_too_much_passes_no_wrong_solution():
 def test_a_broken_family_is_named_and_no_solver_is_blamed(broken, message):
     with pytest.raises(harness.HarnessError, match=f"different of size 3 {message}"):
         rows(different(broken), "sat")
+
+
+@pytest.mark.parametrize(
+    ("given", "error"),
+    [(harness.Run, "not the class Run"), (8, "of type int"), (None, "of type NoneType")],
+)
+def test_what_is_no_problem_is_named(given, error):
+    with pytest.raises(harness.HarnessError, match=error):
+        harness.solve(given)
+
+
+def test_a_printed_solution_leaves_out_its_problem():
+    assert repr(harness.Solution(Queens(4), "timeout", None, None)).startswith("Solution(outcome=")

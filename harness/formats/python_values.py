@@ -54,8 +54,18 @@ def _inputs(
         yield Input("the array", iter([AnyBlock(batch, "input", np.arange(1, len(batch) + 1))]))
     else:
         items: Any = [puzzles] if isinstance(puzzles, Puzzle) or _is_problem(puzzles) else puzzles
+        if not np.iterable(items):
+            raise HarnessError(_not_a_problem(puzzles))
         for kind, run in groupby(items, _kind):
             yield from _from_items(kind, list(run), options, suites, read_run)
+
+
+def _not_a_problem(value: object) -> str:
+    kind = type(value)
+    if isinstance(value, type):
+        return f"expected a problem, not the class {value.__name__}: make an instance of it"
+    advice = ": put it in a cpmpy.Model" * kind.__module__.startswith("cpmpy.expressions")
+    return f"expected puzzles, a problem or a path, not an object of type {kind.__name__}{advice}"
 
 
 def _is_text(source: object) -> bool:
