@@ -6,6 +6,7 @@ from random import Random
 import pytest
 from support import backend, need_program
 
+import harness
 from harness.formats.instances.flatzinc import predicates, read_flatzinc, reader
 from harness.records.errors import InputError
 
@@ -182,3 +183,16 @@ def test_files_that_are_cut_off_or_too_long(monkeypatch):
     monkeypatch.setattr(reader, "LONGEST", 10)
     with pytest.raises(InputError, match="the limit for FlatZinc"):
         read("var 1..3: x;")
+
+
+@pytest.mark.parametrize(
+    ("constraint", "best"),
+    [("int_div(x, y, 3)", 33_333), ("int_mod(x, y, 60000)", 100_000), ("int_times(x, y, 91)", 91)],
+)
+def test_wide_factors_are_taken_when_their_product_is_bounded(constraint, best):
+    instance = read_flatzinc(
+        f"var -100000..100000: x; var -100000..100000: y; constraint {constraint};"
+        "solve maximize y;",
+        "wide.fzn",
+    )
+    assert harness.solve(instance, "cpsat").objective == best

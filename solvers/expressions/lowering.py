@@ -17,6 +17,7 @@ from solvers.expressions.language import (
     is_operation,
 )
 from solvers.expressions.terms import Formula, Sum, all_of, differ, equal, implies, number
+from solvers.stating import LARGEST_NUMBER
 
 Needs = list[Formula] | None
 """Gathers what must be true for the functions met so far to have values.
@@ -45,6 +46,10 @@ class Lowering:
             case ("eq", ("var", index), other) | ("eq", other, ("var", index)):
                 variable = Sum.of(index)
                 self._builder.require(equal(variable, self.term(other, None, into=variable)))
+            case ("eq", int(n), ("mul", *_) as other) | ("eq", ("mul", *_) as other, int(n)) if (
+                abs(n) <= LARGEST_NUMBER
+            ):  # A variable for every value of the product might be too wide for engines.
+                self._builder.require(equal(self.term(other, None, into=number(n)), n))
             case (name, *arguments) if isinstance(operator := OPERATORS.get(name), Predicate):
                 operator.require(self._builder, *self._arguments(operator, arguments, None))
             case _:

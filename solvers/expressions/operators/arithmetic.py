@@ -126,7 +126,12 @@ class _Division(Function):
         def constrain(result: Sum) -> None:
             other = builder.new(remainders if self.gives_quotient else quotients)
             quotient, remainder = (result, other) if self.gives_quotient else (other, result)
-            builder.require(equal(builder.apply("mul", quotient, divisor) + remainder, dividend))
+            # The product lies between 0 and the dividend, far within what its factors allow.
+            whole = builder.new(span(min(low, 0), max(high, 0))) if least < most else None
+            product = builder.apply("mul", quotient, divisor, into=whole)
+            if whole:
+                builder.require(equal(whole, product))
+            builder.require(equal(product + remainder, dividend))
             size = builder.apply("abs", divisor)
             builder.require(all_of(at_most(side + 1, size) for side in (remainder, -remainder)))
             builder.require(implies(at_least(dividend, 0), at_least(remainder, 0)))
