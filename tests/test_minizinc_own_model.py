@@ -62,6 +62,12 @@ def test_boxes_may_be_oblong_and_the_smallest_is_derived():
     assert solver.solve(six, "smallest").grids == [solutions(six)[0]]
 
 
+def test_a_model_may_include_all_the_globals():
+    implied = "constraint nvalue(x) = n /\\ inverse(x[1, ..])[x[1, 2]] = 2;"
+    solver = own('include "globals.mzn";' + BOX + ZEROS + implied)
+    assert solver.solve(FEW, "count").count == len(solutions(FEW))
+
+
 def test_it_is_declined_on_what_it_may_not_know():
     solver = own(NINE + ZEROS)
     assert why_declined(solver, CLASSIC, Task.COUNT) is None

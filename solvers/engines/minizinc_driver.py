@@ -19,7 +19,8 @@ MINIZINC_LINEAGE = "minizinc"
 """Every solver is given its model through the same flattener."""
 GECODE = "org.gecode.gecode"
 OLD_GECODE_LIBRARY = Path(__file__).with_name("old_gecode")
-"""Without it, MiniZinc would silently break `all_different` and `table` into weak pieces."""
+"""Without it, MiniZinc would silently break `all_different` and `table` into weak pieces, and
+would refuse a model that includes `globals.mzn`."""
 STANDARD_PARAMETERS = {"-f": "bool", "-p": "int"}
 """Free search and threads. The other standard flags are for the harness to set."""
 INEXACT = re.compile("gap|tol|eps|cutoff", re.IGNORECASE)
