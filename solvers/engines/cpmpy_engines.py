@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-from solvers.engines.cpsat_parameters import REFUSED
+from solvers.engines import cpsat_parameters, highs_parameters, z3_parameters
 from solvers.errors import GaveUp, SpecError, unknown
 from solvers.options import parse_option
 
@@ -42,6 +42,8 @@ class Engine:
     resumes: bool = True
     """Whether it takes more constraints after it has solved."""
     has_integers: bool = True
+    refuse_unsound: Callable[[Mapping[str, str]], object] = lambda given: None
+    """Raises `SpecError` for parameters with which the engine's answers could be wrong."""
 
     def settings(self, given: Mapping[str, str], seed: int, options: list[str]) -> Settings:
         """All its parameters. `options` are the other names that a spec may use."""
@@ -55,6 +57,7 @@ class Engine:
             if any(word in name.lower() for word in ("gap", "optimalitytolerance")):
                 raise SpecError(f"option {name} cannot be set, since it allows a false optimum")
             settings[name] = _parsed(name, text, kinds[name]) if kinds else _guessed(text)
+        self.refuse_unsound(given)
         return settings
 
 
@@ -129,7 +132,8 @@ def _ortools_parameters() -> Kinds:
     from ortools.sat.sat_parameters_pb2 import SatParameters
 
     defaults, fields = CpSolver().parameters, SatParameters.DESCRIPTOR.fields
-    names = [each.name for each in fields if not each.is_repeated and each.name not in REFUSED]
+    refused = cpsat_parameters.REFUSED
+    names = [each.name for each in fields if not each.is_repeated and each.name not in refused]
     kinds = {name: type(getattr(defaults, name)) for name in names}
     return {name: getattr(kind, "__members__", kind) for name, kind in kinds.items()}
 
@@ -156,6 +160,21 @@ def _z3_parameters() -> Kinds:
     return {name: kinds.get(listed.get_kind(name), str) for name in names}
 
 
+def _refuse_for_scip(given: Mapping[str, str]) -> None:
+    if name := next((name for name in given if name.startswith("numerics/")), None):
+        raise SpecError(f"option {name} cannot be set, since answers could then be wrong")
+
+
+def _refuse_for_highs(given: Mapping[str, str]) -> None:
+    for name, text in given.items():
+        highs_parameters.refuse_unsound(name, text)
+
+
+def _refuse_for_z3(given: Mapping[str, str]) -> None:
+    if name := next((name for name in given if name in z3_parameters.REFUSED), None):
+        raise SpecError(f"option {name} cannot be set, since {z3_parameters.REFUSED[name]}")
+
+
 ENGINES = {
     "choco": Engine(parameters=dict, optimiser=_choco, enumerates=True, resumes=False),
     "pumpkin": Engine(seed="seed", parameters=dict, optimiser=_pumpkin, set_when_made=True),
@@ -165,6 +184,7 @@ ENGINES = {
         _scip_parameters,
         _scip,
         FLOATING_POINT,
+        refuse_unsound=_refuse_for_scip,
     ),
     "ortools": Engine(
         {"num_workers": 1, "catch_sigint_signal": False},
@@ -179,8 +199,15 @@ ENGINES = {
         _highs_parameters,
         _with_display,
         FLOATING_POINT,
+        refuse_unsound=_refuse_for_highs,
     ),
-    "z3": Engine({"ctrl_c": False}, "random_seed", _z3_parameters, largest=2**61),
+    "z3": Engine(
+        {"ctrl_c": False},
+        "random_seed",
+        _z3_parameters,
+        largest=2**61,
+        refuse_unsound=_refuse_for_z3,
+    ),
     "pysat": Engine(parameters=dict, has_integers=False),
     "rc2": Engine(parameters=dict, optimiser=_to_the_end, has_integers=False),
     "pindakaas": Engine(parameters=dict, has_integers=False),

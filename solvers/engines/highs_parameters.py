@@ -29,19 +29,26 @@ def parsed(parameters: Mapping[str, str], options: Iterable[str]) -> dict[str, A
     """The values that HiGHS takes. `options` are the other names that a spec may use."""
     mip, values = quiet_highs(), {}
     for name, text in parameters.items():
-        if name in REFUSED:
-            raise SpecError(f"option {name} cannot be set, since {REFUSED[name]}")
+        refuse_unsound(name, text)
         status, kind = mip.getOptionType(name)
         if status.name != "kOk":
             listed = {each for each in dir(mip.getOptions()) if not each.startswith("_")}
             known = sorted(listed - set(REFUSED) - set(options))
             raise SpecError(unknown("option", name, [*options, *known]))
         values[name] = parse_option(name, text, KINDS[kind.name])
-        if name.endswith("_tolerance") and not values[name] <= mip.getOptionValue(name)[1]:
-            raise SpecError(f"option {name} can only be lowered, or answers could be wrong")
         if not _accepts(name, values[name]):
             raise SpecError(f"HiGHS does not take the value {text!r} for its option {name}")
     return values
+
+
+def refuse_unsound(name: str, text: str) -> None:
+    """Raise `SpecError` for an option with which the answers of HiGHS could be wrong."""
+    if name in REFUSED:
+        raise SpecError(f"option {name} cannot be set, since {REFUSED[name]}")
+    if name.endswith("_tolerance"):
+        status, default = quiet_highs().getOptionValue(name)
+        if status.name == "kOk" and not parse_option(name, text, float) <= default:
+            raise SpecError(f"option {name} can only be lowered, or answers could be wrong")
 
 
 def _accepts(name: str, value: Any) -> bool:
