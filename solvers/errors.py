@@ -42,5 +42,12 @@ class GaveUp(Exception):
     """
 
 
+class AskedToStop(GaveUp):
+    """A program was stopped just before the time limit, so that it could print its best solution.
+
+    It is charged the whole limit. Otherwise it would gain on a rival that was stopped at the limit.
+    """
+
+
 class Declined(Exception):
     """A program was given a problem, and said that it does not take it. The attempt is skipped."""

@@ -29,7 +29,9 @@ Improved: TypeAlias = Callable[[Sequence[int]], None]
 DERIVED_SMALLEST = "derived smallest"
 """The lineage of every backend that leaves the task `smallest` to `Solver.smallest`."""
 TIME_LIMIT = ContextVar[float | None]("time limit", default=None)
-"""The seconds that the call of `optimise` may take, for a solver that must wind up in time."""
+"""The seconds that the attempt may take, for an `optimise` that must wind up in time."""
+STARTED = ContextVar[float | None]("started", default=None)
+"""When the attempt's clock started, by `time.perf_counter`. That was before `build`."""
 
 
 class Task(StrEnum):
@@ -212,12 +214,14 @@ def answer_query(
     puzzle: Any,
     query: Query,
     improved: Improved = lambda solution: None,
+    started: float | None = None,
 ) -> Answer:
     """Call the method that does the query's task."""
     if query.task is Task.SMALLEST:
         return solver.smallest(model, puzzle)
     if query.task is Task.OPTIMAL:
         TIME_LIMIT.set(query.timeout)
+        STARTED.set(started)
         return solver.optimise(model, puzzle, improved)
     return solver.search(model, query.limit)
 

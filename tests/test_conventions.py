@@ -1,6 +1,7 @@
 """Programs that read DIMACS or FlatZinc: real ones, and mocks that lie."""
 
 import shlex
+import time
 from pathlib import Path
 
 import pytest
@@ -15,9 +16,13 @@ from test_problems import (
     problems_with_objectives,
 )
 
-from solvers import BadAnswer, GaveUp, SpecError, Task, load
+from harness.isolation.timed_call import attempt
+from harness.records.outcomes import Outcome
+from solvers import BadAnswer, GaveUp, Query, SpecError, Task, load
+from solvers.adapters.stream import Stream
 from solvers.encodings.cnf import CNF_LINEAGES
 from solvers.errors import Crashed, Declined
+from solvers.families import Primitives
 from solvers.families.queens import Queens
 from solvers.model import Clause, Literal, Objective, Problem, Variables
 from solvers.options import option_values
@@ -166,3 +171,26 @@ def test_solutions_are_passed_on_while_the_program_runs_and_survive_its_crash():
     with pytest.raises(Crashed, match="SIGSEGV"):
         solver.optimise(solver.build(LOWEST), LOWEST, improved)
     assert seen == [(5, 5)]
+
+
+def test_a_program_is_stopped_by_the_attempts_clock_and_charged_the_whole_limit(monkeypatch):
+    """Its build seems to take 3,000 of the 3,600 seconds."""
+    then = "trap 'cat last.txt; exit' TERM; sleep 30 & touch ready; wait"
+    Path("last.txt").write_text(f"v0 = 1;\n{SOLVED}\n")
+    solver, reports, delays = load(mock(NO_TRIALS.replace("a+n", "none"), "", then)), [], []
+
+    def stop_once_ready(stream, seconds, kill):
+        delays.append(seconds)
+        while not Path("ready").exists():
+            time.sleep(0.01)
+        stream.ask_to_stop()
+
+    def slow_build(problem, build=solver.build, clock=time.perf_counter):
+        monkeypatch.setattr(time, "perf_counter", lambda: clock() + 3000)
+        return build(problem)
+
+    monkeypatch.setattr(Stream, "_later", stop_once_ready)
+    monkeypatch.setattr(solver, "build", slow_build)
+    record = attempt(solver, Primitives.of(LOWEST), Query(Task.OPTIMAL, 1, 3600), reports.append)
+    assert (record.outcome, record.total_s, len(reports)) == (Outcome.TIMEOUT, 3600, 1)
+    assert delays[0] <= 599

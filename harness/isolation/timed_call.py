@@ -24,7 +24,7 @@ from solvers import (
     Rules,
     Solver,
 )
-from solvers.errors import Crashed, Declined
+from solvers.errors import AskedToStop, Crashed, Declined
 from solvers.interface import Structure, answer_query
 from solvers.model import TooLarge
 from solvers.problem_solver import posed
@@ -94,8 +94,10 @@ def attempt(
         with stopwatch:
             model = solver.build(given)
             build_s = time.perf_counter() - stopwatch.started
-            answer = answer_query(solver, model, given, query, improved)
+            answer = answer_query(solver, model, given, query, improved, stopwatch.started)
         count, grids, stats, claimed = _read(answer, rules, stopwatch)
+    except AskedToStop as error:
+        record = failure(error, max(stopwatch.wall_s, query.timeout or 0))
     except Exception as error:
         record = failure(error, stopwatch.wall_s)
     else:

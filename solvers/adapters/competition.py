@@ -9,7 +9,7 @@ from typing import ClassVar
 
 from solvers.adapters.program import Program
 from solvers.adapters.stream import Stream
-from solvers.errors import BadAnswer, Crashed, Declined, GaveUp, SpecError
+from solvers.errors import AskedToStop, BadAnswer, Crashed, Declined, GaveUp, SpecError
 from solvers.options import NOT_AN_OPTION
 
 ENGINES = {
@@ -110,7 +110,7 @@ def final_verdict(stream: Stream, said: Verdict | None, has_solution: bool) -> V
     if has_solution:
         return said if said is Verdict.OPTIMUM else Verdict.SATISFIABLE
     if stream.asked_to_stop:
-        raise GaveUp("asked to stop, it printed no solution")
+        raise AskedToStop("asked to stop, it printed no solution")
     if said is None:
         raise GaveUp(f"it printed no verdict, and {stream.ending()}")
     if said is Verdict.UNKNOWN:
@@ -121,5 +121,7 @@ def final_verdict(stream: Stream, said: Verdict | None, has_solution: bool) -> V
 def require_proof(stream: Stream, verdict: Verdict) -> None:
     """Under the task `optimal`, a solution alone is no answer."""
     if verdict is Verdict.SATISFIABLE:
-        when = "was asked to stop just before the time limit" if stream.asked_to_stop else "ended"
-        raise GaveUp(f"it {when}, and did not say that its solution is optimal")
+        no_proof = "did not say that its solution is optimal"
+        if stream.asked_to_stop:
+            raise AskedToStop(f"it was asked to stop just before the time limit, and {no_proof}")
+        raise GaveUp(f"it ended, and {no_proof}")

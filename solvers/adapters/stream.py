@@ -3,6 +3,7 @@
 import re
 import subprocess
 import tempfile
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -13,7 +14,7 @@ import psutil
 
 from solvers.adapters.program import Tail, describe_exit
 from solvers.errors import Crashed
-from solvers.interface import TIME_LIMIT
+from solvers.interface import STARTED, TIME_LIMIT
 
 COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 SPARE_BYTES, BYTES_PER_VARIABLE = 1 << 20, 256
@@ -80,7 +81,8 @@ class Stream:
     def stop_before_limit(self) -> None:
         """For a program that prints its best solution only when it is asked to stop."""
         if limit := TIME_LIMIT.get():
-            self._later(limit - min(NOTICE_SECONDS, NOTICE_SHARE * limit), kill=False)
+            spent = time.perf_counter() - started if (started := STARTED.get()) else 0
+            self._later(limit - spent - min(NOTICE_SECONDS, NOTICE_SHARE * limit), kill=False)
 
     def kill_after(self, seconds: float) -> None:
         self._later(seconds, kill=True)
