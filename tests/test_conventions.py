@@ -194,3 +194,14 @@ def test_a_program_is_stopped_by_the_attempts_clock_and_charged_the_whole_limit(
     record = attempt(solver, Primitives.of(LOWEST), Query(Task.OPTIMAL, 1, 3600), reports.append)
     assert (record.outcome, record.total_s, len(reports)) == (Outcome.TIMEOUT, 3600, 1)
     assert delays[0] <= 599
+
+
+@pytest.mark.parametrize("cut", ["s SATISFI", "v 1 -"])
+def test_a_line_that_a_crash_cuts_short_is_no_wrong_answer(cut):
+    with pytest.raises(Crashed, match="SIGSEGV"):
+        load(mock("dimacs", "", f"printf '{cut}'; kill -SEGV $$")).solve(EITHER)
+
+
+def test_the_last_line_needs_no_newline():
+    solver = load(mock("dimacs", "s SATISFIABLE", "printf 'v 1 2 0'; exit 10"))
+    assert list(solver.solve(EITHER).grids[0]) == [1, 1]

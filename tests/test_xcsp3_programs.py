@@ -12,6 +12,7 @@ from support import CLASSIC, lacking, need_program
 import harness
 from solvers import BadAnswer, GaveUp, Task, load
 from solvers.adapters.instantiation import read_instantiation
+from solvers.errors import Crashed
 from solvers.families.queens import Queens
 from solvers.families.xcsp3 import Xcsp3
 from solvers.interface import why_declined
@@ -114,6 +115,16 @@ def test_each_o_line_goes_with_its_solution(printed, steps, answer):
 def test_output_that_is_no_answer(printed, error, said):
     with pytest.raises(error, match=said):
         load(mock("xcsp3", printed)).solve(ORDERED, "optimal")
+
+
+@pytest.mark.parametrize(
+    ("last", "steps"), [("o ", []), ("o 0", []), (v("0 2 1"), [[0, 2, 1]])], ids=["o", "digit", "v"]
+)
+def test_a_crash_in_the_middle_of_a_line_keeps_the_whole_solutions(last, steps):
+    solver, seen = load(mock("xcsp3", v("0 1 2"), f"printf '{last}'; kill -SEGV $$")), []
+    with pytest.raises(Crashed, match="SIGSEGV"):
+        solver.optimise(ORDERED, ORDERED, seen.append)
+    assert seen == [[0, 1, 2], *steps]
 
 
 def test_any_solution_is_asked_for_without_the_objective():

@@ -66,8 +66,14 @@ def engine_in(name: str) -> str | None:
 
 
 def tagged_lines(stream: Stream) -> Iterator[tuple[str, str]]:
-    """The letter and the rest of each `s`, `v` and `o` line. All others are comments."""
+    """The letter and the rest of each `s`, `v` and `o` line. All others are comments.
+
+    A program that dies loses what it had buffered, so its last line may be only part of one.
+    """
     for line in stream:
+        may_be_cut = stream.ended_mid_line and not line.endswith("</instantiation>")
+        if may_be_cut and stream.exit_status() not in (0, *EXIT_STATUSES):
+            return
         if line[0] in "svo" and not line[1:2].strip():
             yield line[0], line[1:].strip()
 

@@ -34,6 +34,8 @@ class Stream:
         self._longest = SPARE_BYTES + BYTES_PER_VARIABLE * variables
         self._last_line = ""
         self.asked_to_stop = False
+        self.ended_mid_line = False
+        """Whether the output ended with the line that was just read, and with no newline."""
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
@@ -66,6 +68,7 @@ class Stream:
             line = COLOUR.sub("", piece.decode(errors="replace")).strip()
             while piece and not piece.endswith(b"\n"):
                 piece = self._stdout.readline(self._longest)
+            self.ended_mid_line = not piece
             if line:
                 self._last_line = line
                 yield line
