@@ -103,6 +103,16 @@ def test_a_function_claims_an_optimum_only_if_it_declares_so():
     assert "families=primitives" in harness.solve(KNAPSACK, lambda grid: None).detail
 
 
+@pytest.mark.parametrize("task", ["any", "optimal"])
+def test_a_function_may_say_no_solution_with_false(task):
+    def says_none(problem: Primitives):
+        return False
+
+    impossible = Problem.of(Variables([range(2)]), [Linear([0], [1], "==", 2), Objective(0)])
+    (row,) = harness.compare(impossible, says_none, task=task, report=False).rows()
+    assert (row["count"], row["verdict"]) == (0, "correct")
+
+
 def test_a_run_with_no_objective_is_stored_under_the_task_any(tmp_path):
     for resume, task in ((False, "optimal"), (True, "any"), (True, "optimal")):
         run = harness.compare(

@@ -51,7 +51,7 @@ class Function(Capabilities, Solver[Puzzle | Instance]):
 
     def optimise(self, model: Puzzle | Instance, puzzle: Instance, improved: Improved) -> Answer:
         """It may yield better and better solutions. The last is the best only if it declares so."""
-        result, best = self.function(puzzle, **self._limit(1)), None
+        result, best = self._call_with_instance(puzzle, 1), None
         if isinstance(result, Answer):
             result = iter(result.grids[:1])
         for solution in result if isinstance(result, Iterator) else [result] * (result is not None):
@@ -63,12 +63,17 @@ class Function(Capabilities, Solver[Puzzle | Instance]):
             raise GaveUp("without the option tasks=optimal, it does not claim to find the best")
         return Answer(1, [best])
 
+    def _call_with_instance(self, instance: Instance, limit: int) -> Any:
+        """None stands for no solution, which the function may also say with False."""
+        result = self.function(instance, **self._limit(limit))
+        return None if type(result).__name__ == "bool" and not result else result
+
     def _limit(self, limit: int) -> dict[str, object]:
         return {"limit": limit} if self._wants_limit else {}
 
     def search(self, model: Puzzle | Instance, limit: int) -> Answer:
         if isinstance(model, Instance):
-            result = self.function(model, **self._limit(limit))
+            result = self._call_with_instance(model, limit)
             return Answer(0) if result is None else _answer_from(result, limit)
         rows = model.rows()
         keywords: dict[str, object] = {"rules": model.rules} if self._wants_rules else {}
