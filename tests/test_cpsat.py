@@ -58,6 +58,8 @@ def test_parameters_reach_the_engine_and_are_recorded():
         ("wokers=2", "Did you mean 'workers'"),
         ("linearization_level=high", "must be a whole number"),
         ("linearization_level=99999999999", "nearer to 0"),
+        ("workers=-1", "workers must be from 0 to 10000, not -1"),
+        ("seed=99999999999", "seed must be from -2147483648 to 2147483647"),
         ("use_lns=perhaps", "must be true or false"),
         ("search_branching=fixed_serch", "Did you mean 'FIXED_SEARCH'"),
         ("max_time_in_seconds=-1", "CP-SAT refuses .*max_time_in_seconds"),

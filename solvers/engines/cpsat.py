@@ -42,6 +42,9 @@ class CpSat(ProblemSolver[Model | None]):
     """Any field of CP-SAT's SatParameters. These prevail over the options above."""
 
     def __post_init__(self) -> None:
+        for name, low, high in (("workers", 0, 10_000), ("seed", -(2**31), 2**31 - 1)):
+            if not low <= (value := getattr(self, name)) <= high:
+                raise SpecError(f"option {name} must be from {low} to {high}, not {value}")
         if self.parameters and (reason := objection(self._solver(lean=False))):
             raise SpecError(f"CP-SAT refuses these options: {reason}")
 
