@@ -147,6 +147,9 @@ def test_the_page_in_a_browser_with_no_network(nasty_run):
         for name in ("ranking", "phases", "cactus", "profile", "scatter", "clues", "isomorphs"):
             page.wait_for_selector(f"#{name} svg .role-mark path", state="attached")
         assert page.locator("#cactus .role-legend-label").count() == 4
+        page.set_viewport_size({"width": 1160, "height": 800})
+        hidden = "figures => figures.map(each => each.scrollWidth - each.clientWidth)"
+        assert set(page.eval_on_selector_all(".columns figure", hidden)) == {0}
 
         point = page.locator("#scatter .mark-symbol.role-mark path")
         page.locator("#scatter select").nth(0).select_option(label="sat")
