@@ -37,6 +37,14 @@ def test_brute_force_gives_the_known_answers():
     assert BruteForce().solve(Knapsack((2, 3, 4), (3, 4, 5), 6), "optimal").grids == [(1, 0, 1)]
 
 
+def test_a_failure_calls_brute_force_by_a_plain_name():
+    def packs_nothing(problem: Knapsack):
+        return [0] * len(problem.weights)
+
+    (failure,) = check(packs_nothing, "knapsack", tasks=["optimal"], budget=0).result.failures
+    assert "is optimal, but brute-force found a valid solution" in failure.reason
+
+
 def test_random_problems_have_every_primitive_and_most_have_a_solution():
     random = Random(0)
     problems = [random_problem(random, 3) for _ in range(100)]

@@ -8,7 +8,7 @@ from typing import Any
 from solvers import Answer, Instance, Rules, Solver, Task
 from solvers.interface import Improved
 
-SPEC = f"{__name__}:BruteForce"
+SPEC = f"brute-force={__name__}:BruteForce"
 MOST_ASSIGNMENTS = 20_000
 
 Values = tuple[int, ...]
