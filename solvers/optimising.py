@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 
+from solvers.errors import GaveUp
 from solvers.interface import Answer, Improved
 from solvers.model import Domain, Goal, Problem
 
@@ -23,12 +24,19 @@ def tighten(
     `search` looks for a solution whose objective, its last value, is among those that it is given.
     While it keeps finding one, the demand grows twice as fast each time, since a wide objective
     would otherwise take thousands of steps. It never skips more than half of what is still open.
+    An engine that gives up on such a demand is asked for any better solution instead.
     """
     still_open, skipped = objectives[:: goal.sign], 0  # The best value comes first.
     best, effort = [], Counter[str]()
     while still_open:
         asked = still_open[: len(still_open) - min(skipped, len(still_open) // 2)]
-        answer = search(asked[:: goal.sign])
+        try:
+            answer = search(asked[:: goal.sign])
+        except GaveUp:
+            if len(asked) == len(still_open):
+                raise
+            skipped = 0
+            continue
         effort.update(answer.stats)
         if answer.count:
             best = [tuple(answer.grids[0])]

@@ -4,7 +4,7 @@ import pytest
 from support import FIXTURES
 
 import harness
-from solvers import Answer
+from solvers import Answer, GaveUp
 from solvers.families import Primitives
 from solvers.model import Goal, Linear, Objective, Problem, Variables
 from solvers.optimising import tighten
@@ -135,3 +135,15 @@ def test_the_shared_loop_takes_few_steps_with_an_engine_that_gives_the_worst(goa
         assert tighten(search, objectives, goal, reported.append).grids == [(optimum,)]
         assert reported[-1] == (optimum,) and asked[0] == objectives and len(asked) < 250
     assert tighten(lambda allowed: Answer(0), objectives, goal, reported.append).count == 0
+
+
+def test_the_shared_loop_gets_the_best_from_an_engine_that_proves_nothing():
+    def local_search(allowed):
+        if allowed[-1] < 17:
+            raise GaveUp("it said UNKNOWN")
+        return Answer(1, [[allowed[-1]]])
+
+    reported = []
+    with pytest.raises(GaveUp):
+        tighten(local_search, range(100), Goal.MINIMISE, reported.append)
+    assert reported[-1] == (17,)
