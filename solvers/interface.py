@@ -29,7 +29,7 @@ Improved: TypeAlias = Callable[[Sequence[int]], None]
 DERIVED_SMALLEST = "derived smallest"
 """The lineage of every backend that leaves the task `smallest` to `Solver.smallest`."""
 TIME_LIMIT = ContextVar[float | None]("time limit", default=None)
-"""The seconds that the attempt may take, for an `optimise` that must wind up in time."""
+"""The seconds that the attempt may take, for a solver that winds up by itself."""
 STARTED = ContextVar[float | None]("started", default=None)
 """When the attempt's clock started, by `time.perf_counter`. That was before `build`."""
 
@@ -217,10 +217,10 @@ def answer_query(
     started: float | None = None,
 ) -> Answer:
     """Call the method that does the query's task."""
+    TIME_LIMIT.set(query.timeout)
     if query.task is Task.SMALLEST:
         return solver.smallest(model, puzzle)
     if query.task is Task.OPTIMAL:
-        TIME_LIMIT.set(query.timeout)
         STARTED.set(started)
         return solver.optimise(model, puzzle, improved)
     return solver.search(model, query.limit)
