@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 CONDA_PYTHON := build/conda/bin/python
-KERNEL := $(wildcard solvers/search/native/*.[ch])
+C_FILES := $(shell find solvers -name '*.[ch]')
 
 .PHONY: compare test test-slow lint bench soak sanitize install-check install-check-conda
 
@@ -22,7 +22,7 @@ lint: $(READY)
 	$(BIN)/lint-imports
 	$(CC) -fsyntax-only -std=gnu11 -Wall -Wextra -Wshadow -Werror \
 		-I"$$($(BIN)/python -c 'import sysconfig; print(sysconfig.get_path("include"))')" \
-		$(filter %.c,$(KERNEL))
+		$(filter %.c,$(C_FILES))
 
 bench: $(READY)
 	$(BIN)/python -m pytest benchmarks -s --benchmark-columns=min,median,rounds $(ARGS)
@@ -30,13 +30,14 @@ bench: $(READY)
 soak: $(READY)
 	SOAK_KILLS=100 $(BIN)/python -m pytest tests/test_soak.py -s
 
-# The kernel's tests, many times over, on a build with the address and undefined-behaviour checks.
+# The tests of the C code, many times over, on a build with the address and undefined-behaviour checks.
 sanitize: $(READY)
 	CFLAGS="-g -fsanitize=address,undefined -fno-sanitize-recover=all" \
 		$(BIN)/python setup.py -q build_ext --force -b build/sanitized -t build/objects
 	LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) libstdc++.so.6" \
-		ASAN_OPTIONS=detect_leaks=0 PYTHONPATH=build/sanitized NATIVE_ROUNDS=25 \
-		$(BIN)/python -P -m pytest -s --import-mode=importlib tests/test_native.py
+		ASAN_OPTIONS=detect_leaks=0 PYTHONPATH=build/sanitized NATIVE_ROUNDS=25 LEARN_ROUNDS=5 MODEL_ROUNDS=5 \
+		$(BIN)/python -P -m pytest -s --import-mode=importlib -k "native or learn" \
+		tests/test_native.py tests/test_learn.py tests/test_problems.py
 
 # A wheel, an sdist and a git URL, each into a clean environment outside the checkout.
 install-check: $(READY)
@@ -50,7 +51,7 @@ $(CONDA_PYTHON):
 	micromamba create --yes --quiet --prefix $(abspath build/conda) \
 		--override-channels --channel conda-forge python=3.14 pip
 
-$(READY): pyproject.toml setup.py $(KERNEL)
+$(READY): pyproject.toml setup.py $(C_FILES)
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --editable ".[dev,z3,highs,cpmpy,xcsp3,cluster]"
 	$(BIN)/python -m compileall -q harness solvers

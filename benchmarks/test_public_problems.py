@@ -7,7 +7,7 @@ from collections import Counter
 import harness
 
 BACKENDS = [
-    *("cpsat", "sat", "z3", "highs", "minizinc", "constraint", "table"),
+    *("learn", "cpsat", "sat", "z3", "highs", "minizinc", "constraint", "table"),
     *("cpmpy:solver=choco", "cpmpy:solver=pumpkin"),
 ]
 TIMEOUT = 2

@@ -23,6 +23,7 @@ class Entry:
 
 BUILT_IN = {
     "native": Entry("solvers.search.native:Native", default=True),
+    "learn": Entry("solvers.search.learn:Learn", default=True),
     "propagate": Entry("solvers.search.propagate:Propagate", default=True),
     "table": Entry("solvers.search.table:Table", default=True),
     "scan": Entry("solvers.search.scan:Scan", default=True),

@@ -27,7 +27,7 @@ def test_compare_with_no_arguments(cli):
     assert shown.startswith("native ") and f"Run saved in {folder}" in shown
     assert sorted(path.name for path in folder.iterdir()) == ["report.html", "run.sqlite"]
     rows = [json.loads(text) for text in cli("export", folder).stdout.splitlines()]
-    assert len(rows) == 60 * 7
+    assert len(rows) == 60 * 8
     assert {row["verdict"] for row in rows} == {"correct"}
     assert {row["count"] for row in rows} == {0, 1}
     table = list(csv.DictReader(io.StringIO(cli("export", folder, "--format", "csv").stdout)))

@@ -145,7 +145,7 @@ def test_integers_beside_booleans(spec, cases, monkeypatch):
         hold_reports_to_brute_force(solver, problem, reports, task)
 
 
-@pytest.mark.parametrize("spec", ["cpsat", "sat"])
+@pytest.mark.parametrize("spec", ["cpsat", "sat", "learn"])
 @pytest.mark.parametrize(
     ("size", "count"),
     [(8, 92), (9, 352), pytest.param(10, 724, marks=pytest.mark.slow)],

@@ -52,7 +52,8 @@ def test_compare_runs_with_native_and_writes_its_report(checkout, form):
     programs = install(source)
     summary = json.loads(run(programs / "sudoku-harness", "compare", "--json", "--out", "run"))
     correct = {each["solver"]: each["correct"] for each in summary["solvers"]}
-    assert correct["native"] == 60 and correct.keys() >= {"cpsat", "sat", "constraint"}
+    assert correct["native"] == correct["learn"] == 60
+    assert correct.keys() >= {"cpsat", "sat", "constraint"}
     assert Path("run/report.html").stat().st_size > 500_000
     assert "Wrote" in run(programs / "sudoku-harness", "new-solver", "mine")
 
@@ -93,8 +94,8 @@ def test_a_machine_that_cannot_build_the_kernel_leaves_it_out(checkout, lacking)
     Path("cc").write_text(f'#!/bin/sh\n{hide_headers}\nexec cc "$@"\n')
     Path("cc").chmod(0o755)
     said, wheel = build(checkout, CC="false" if lacking == "compiler" else Path("cc").resolve())
-    assert "the solver `native` is left out" in said
-    assert not any(path.name.startswith("_sudoku_harness_native") for path in wheel.iterdir())
+    assert "the solvers `native` and `learn` are left out" in said
+    assert not any(path.name.startswith("_sudoku_harness") for path in wheel.iterdir())
     assert (wheel / "harness/api.py").exists()
 
 

@@ -1,0 +1,66 @@
+/* Adding Booleans, clauses and groups to a formula. */
+#include "encoding.h"
+
+enum { MOST_BOOLEANS = 4000000, MOST_SPENT = 50000000 };
+
+void spend(Encoder *encoder, int64_t size) {
+    if ((encoder->spent += size) > MOST_SPENT)
+        too_large(encoder->arena, "its clauses and tables would have over 50,000,000 entries");
+}
+
+/* Return the first of them. The others follow it in steps of 2. */
+Literal new_booleans(Encoder *encoder, int count) {
+    Formula *formula = encoder->formula;
+    if (count > MOST_BOOLEANS - formula->booleans)
+        too_large(encoder->arena, "it would need more than 4,000,000 Booleans");
+    formula->booleans += count;
+    return literal_of(formula->booleans - count);
+}
+
+void add_clause(Encoder *encoder, const Literal *literals, int size) {
+    Literals *clauses = &encoder->formula->clauses;
+    for (int i = 0; i < size; i++)
+        if (literals[i] == ALWAYS) return;
+    spend(encoder, size + 1);
+    int start = clauses->size;
+    push(encoder->arena, *clauses, 0);
+    for (int i = 0; i < size; i++)
+        if (literals[i] != NEVER) push(encoder->arena, *clauses, literals[i]);
+    clauses->items[start] = clauses->size - start - 1;
+}
+
+/* A group that is too large for a bit set is cut into pieces. Each piece gets a Boolean that says
+ * whether the true literal is in it, and those Booleans form a group in turn. */
+static void add_in_pieces(Encoder *encoder, const Literal *literals, int size, bool needs_one) {
+    Literals leaders = {0};
+    for (int start = 0, length = LARGEST_GROUP - 1; start < size; start += length) {
+        Literal piece[LARGEST_GROUP], leader = new_booleans(encoder, 1);
+        if (length > size - start) length = size - start;
+        memcpy(piece, literals + start, (size_t)length * sizeof(Literal));
+        piece[length] = negation(leader);
+        add_group(encoder, piece, length + 1, true);
+        push(encoder->scratch, leaders, leader);
+    }
+    add_group(encoder, leaders.items, leaders.size, needs_one);
+}
+
+void add_group(Encoder *encoder, const Literal *literals, int size, bool needs_one) {
+    Literal *open = new_array(encoder->arena, Literal, size);
+    int count = 0, certain = 0;
+    for (int i = 0; i < size; i++) {
+        certain += literals[i] == ALWAYS;
+        if (literals[i] != ALWAYS && literals[i] != NEVER) open[count++] = literals[i];
+    }
+    spend(encoder, count);
+    if (certain > 1) {
+        clause_of(encoder, NEVER);
+    } else if (certain) {
+        for (int i = 0; i < count; i++) clause_of(encoder, negation(open[i]));
+    } else if (count < 2) {
+        if (needs_one) add_clause(encoder, open, count);
+    } else if (count > LARGEST_GROUP) {
+        add_in_pieces(encoder, open, count, needs_one);
+    } else {
+        push(encoder->arena, encoder->formula->groups, (Group){open, count, needs_one});
+    }
+}

@@ -1,0 +1,217 @@
+/* Sums of variables that all differ, as in a killer's cage.
+ *
+ * Three distinct digits add up to at least 6, and to 7 only as 1, 2 and 4. So the terms of a sum
+ * that share an all-different are replaced by one variable, a *part*. A table ties the part to the
+ * set of values that its variables take, with a row for each set. A Boolean for each value says
+ * whether it is in the set, and clauses learnt over those hold for every order of the values. */
+#include "encoding.h"
+
+enum { MOST_VALUES = 16, MOST_SETS = 512, WIDEST_SPAN = 64 };
+
+/* The values that some variables can take between them, if they are few and close together. */
+typedef struct {
+    int64_t values[MOST_VALUES];
+    int count;
+} Choices;
+
+static bool find_choices(const Encoder *encoder, const Ints *variables, Choices *choices) {
+    int64_t lowest = LARGEST_NUMBER;
+    for_each(variable, *variables) {
+        int64_t value = integer(encoder, *variable)->values[0];
+        if (value < lowest) lowest = value;
+    }
+    uint64_t present = 0;
+    for_each(variable, *variables) {
+        const Integer *x = integer(encoder, *variable);
+        if (x->values[x->size - 1] - lowest >= WIDEST_SPAN) return false;
+        for (int i = 0; i < x->size; i++) present |= (uint64_t)1 << (x->values[i] - lowest);
+    }
+    if (__builtin_popcountll(present) > MOST_VALUES) return false;
+    for (choices->count = 0; present; present &= present - 1)
+        choices->values[choices->count++] = lowest + __builtin_ctzll(present);
+
+    int64_t sets = 1;
+    for (int i = 0; i < variables->size; i++) sets = sets * (choices->count - i) / (i + 1);
+    return sets > 0 && sets <= MOST_SETS;
+}
+
+static bool contains(const Ints *numbers, int number) {
+    for_each(each, *numbers)
+        if (*each == number) return true;
+    return false;
+}
+
+static bool holds_all(const Encoder *encoder, int set, const Ints *variables) {
+    for_each(variable, *variables)
+        if (!contains(&encoder->sets_of[*variable], set)) return false;
+    return true;
+}
+
+/* Make the Boolean that says that one of the variables has this value. A permutation that holds
+ * them all must have the value either there or in exactly one of its other variables. */
+static Literal new_used(Encoder *encoder, const Ints *variables, int64_t value) {
+    Literal used = new_booleans(encoder, 1);
+    Literals group = {0};
+    push(encoder->scratch, group, negation(used));
+    for_each(variable, *variables)
+        push(encoder->scratch, group, equals(encoder, integer(encoder, *variable), value));
+    add_group(encoder, group.items, group.size, true);
+
+    for_each(index, encoder->sets_of[variables->items[0]]) {
+        const DistinctSet *set = &encoder->sets.items[*index];
+        if (set->size == variables->size || !holds_all(encoder, *index, variables)) continue;
+        group.size = 0;
+        push(encoder->scratch, group, used);
+        for (int i = 0; i < set->size; i++)
+            if (!contains(variables, set->variables[i]))
+                push(encoder->scratch, group,
+                     equals(encoder, integer(encoder, set->variables[i]), value));
+        add_group(encoder, group.items, group.size, set->is_permutation);
+    }
+    return used;
+}
+
+/* The sets of values, as bit sets over the choices, whose sums are from `least` to `most`. */
+typedef struct {
+    unsigned members[MOST_SETS];
+    int64_t sums[MOST_SETS];
+    int count;
+} Sets;
+
+static void list_sets(Sets *sets, const Choices *choices, int size, int64_t least, int64_t most) {
+    sets->count = 0;
+    for (unsigned set = (1u << size) - 1; set < 1u << choices->count;) {
+        int64_t sum = 0;
+        for (unsigned rest = set; rest; rest &= rest - 1)
+            sum += choices->values[__builtin_ctz(rest)];
+        sets->members[sets->count] = set;
+        sets->sums[sets->count] = sum;
+        sets->count += least <= sum && sum <= most;
+        unsigned carried = set + (set & -set); /* The next number with as many bits. */
+        set = carried | (set ^ carried) >> (__builtin_ctz(set) + 2);
+    }
+}
+
+static int new_variable_for_sums(Encoder *encoder, const Sets *sets) {
+    int64_t lowest = LARGEST_NUMBER, values[MOST_SETS];
+    for (int i = 0; i < sets->count; i++)
+        if (sets->sums[i] < lowest) lowest = sets->sums[i];
+    bool present[MOST_VALUES * WIDEST_SPAN] = {false};
+    int highest = 0, count = 0;
+    for (int i = 0; i < sets->count; i++) {
+        int above = (int)(sets->sums[i] - lowest);
+        present[above] = true;
+        if (above > highest) highest = above;
+    }
+    for (int above = 0; above <= highest; above++)
+        if (present[above]) values[count++] = lowest + above;
+    return new_integer(encoder, values, count);
+}
+
+/* Return a new variable for the sum, which the caller knows to be from `least` to `most`. */
+static int new_part(Encoder *encoder, const Ints *variables, const Choices *choices, int64_t least,
+                    int64_t most) {
+    Sets sets;
+    list_sets(&sets, choices, variables->size, least, most);
+    if (!sets.count) {
+        clause_of(encoder, NEVER);
+        return new_integer(encoder, (int64_t[]){0}, 1);
+    }
+    int part = new_variable_for_sums(encoder, &sets);
+    start_table(encoder, sets.count);
+    Integer *sum = integer(encoder, part);
+    Entry *column = new_column(encoder, sum);
+    for (int row = 0; row < sets.count; row++)
+        set_row(&column[position_of(sum, sets.sums[row])], row);
+    for (int value = 0; value < choices->count; value++) {
+        Literal used = new_used(encoder, variables, choices->values[value]);
+        column = new_entries(encoder, (Literal[]){negation(used), used}, 2);
+        for (int row = 0; row < sets.count; row++)
+            set_row(&column[sets.members[row] >> value & 1], row);
+    }
+    return part;
+}
+
+/* A part that another sum has made already, or -1. */
+static int known_part(const Encoder *encoder, const Ints *variables) {
+    for_each(part, encoder->parts) {
+        int same = 0;
+        while (part->size == variables->size && same < part->size &&
+               contains(variables, part->variables[same]))
+            same++;
+        if (same == variables->size) return part->sum;
+    }
+    return -1;
+}
+
+/* The most terms of one weight that share an all-different, and that can form a part. */
+static Ints largest_part(Encoder *encoder, const Linear *linear, int64_t *weight,
+                         Choices *choices) {
+    Ints best = {0}, found = {0};
+    int stated = encoder->problem->variable_count;
+    for (int first = 0; first < linear->size; first++) {
+        if (linear->variables[first] >= stated) continue;
+        for_each(set, encoder->sets_of[linear->variables[first]]) {
+            found.size = 0;
+            for (int i = first; i < linear->size; i++)
+                if (linear->weights[i] == linear->weights[first] && linear->variables[i] < stated &&
+                    contains(&encoder->sets_of[linear->variables[i]], *set))
+                    push(encoder->scratch, found, linear->variables[i]);
+            Choices its;
+            if (found.size < 2 || found.size <= best.size || !find_choices(encoder, &found, &its))
+                continue;
+            Ints spare = best;
+            best = found, found = spare;
+            *weight = linear->weights[first], *choices = its;
+        }
+    }
+    return best;
+}
+
+/* What the rest of an unconditional sum leaves for a part whose weight is 1 or -1. */
+static void bounds_of_part(const Encoder *encoder, const Linear *rest, int64_t weight,
+                           int64_t *least, int64_t *most) {
+    *least = -LARGEST_NUMBER, *most = LARGEST_NUMBER;
+    if (rest->conditions.size || rest->relation != EQUAL || (weight != 1 && weight != -1)) return;
+    *least = *most = weight * rest->total;
+    for (int i = 0; i < rest->size; i++) {
+        const Integer *x = integer(encoder, rest->variables[i]);
+        int64_t a = weight * rest->weights[i] * x->values[0];
+        int64_t b = weight * rest->weights[i] * x->values[x->size - 1];
+        *least -= a > b ? a : b;
+        *most -= a > b ? b : a;
+    }
+}
+
+enum { LONGEST_SUM = 100, MOST_PARTS_TO_SHARE = 1000 };
+
+/* Replace terms by parts, in place. Return whether there were any. */
+bool gather_distinct_parts(Encoder *encoder, Linear *linear) {
+    int size_before = linear->size;
+    while (linear->size <= LONGEST_SUM) {
+        int64_t weight = 0, least, most;
+        Choices choices;
+        Ints variables = largest_part(encoder, linear, &weight, &choices);
+        if (!variables.size) break;
+        int kept = 0;
+        for (int i = 0; i < linear->size; i++) {
+            if (contains(&variables, linear->variables[i])) continue;
+            linear->variables[kept] = linear->variables[i];
+            linear->weights[kept++] = linear->weights[i];
+        }
+        linear->size = kept;
+
+        int part = known_part(encoder, &variables);
+        if (part < 0) {
+            bounds_of_part(encoder, linear, weight, &least, &most);
+            part = new_part(encoder, &variables, &choices, least, most);
+            int *copy = new_array(encoder->arena, int, variables.size);
+            memcpy(copy, variables.items, variables.size * sizeof(int));
+            if (encoder->parts.size < MOST_PARTS_TO_SHARE)
+                push(encoder->arena, encoder->parts, (Part){copy, variables.size, part});
+        }
+        linear->variables[linear->size] = part;
+        linear->weights[linear->size++] = weight;
+    }
+    return linear->size < size_before;
+}

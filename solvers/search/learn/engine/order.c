@@ -1,0 +1,101 @@
+/* Which Boolean to decide next: the one that was most active in recent conflicts (VSIDS), with the
+ * value that it last had. */
+#include "engine.h"
+
+static const float HIGHEST_ACTIVITY = 1e30f, DECAY = 0.95f, WEIGHT_OF_A_HOOK = 5;
+
+static void put(Order *order, int place, int boolean) {
+    order->heap[place] = boolean;
+    order->place[boolean] = place;
+}
+
+static float activity_at(const Order *order, int place) {
+    return order->activity[order->heap[place]];
+}
+
+static void sift_up(Order *order, int place) {
+    int boolean = order->heap[place];
+    float activity = order->activity[boolean];
+    for (; place && activity_at(order, (place - 1) / 2) < activity; place = (place - 1) / 2)
+        put(order, place, order->heap[(place - 1) / 2]);
+    put(order, place, boolean);
+}
+
+static void sift_down(Order *order, int place) {
+    int boolean = order->heap[place];
+    for (int child; (child = 2 * place + 1) < order->size; place = child) {
+        if (child + 1 < order->size)
+            child += activity_at(order, child + 1) > activity_at(order, child);
+        if (activity_at(order, child) <= order->activity[boolean]) break;
+        put(order, place, order->heap[child]);
+    }
+    put(order, place, boolean);
+}
+
+void make_available(Order *order, int boolean) {
+    order->heap[order->size] = boolean;
+    sift_up(order, order->size++);
+}
+
+/* SplitMix64, as a fraction from 0 up to 1. */
+static float next_random(uint64_t *state) {
+    uint64_t bits = *state += 0x9e3779b97f4a7c15u;
+    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9u;
+    bits = (bits ^ bits >> 27) * 0x94d049bb133111ebu;
+    return (float)((bits ^ bits >> 31) >> 40) / (1 << 24);
+}
+
+/* Until there are conflicts to go by, prefer the literals of small groups, and those that many
+ * tables and sums depend on. The seed breaks ties. */
+void start_order(Engine *engine, uint64_t seed) {
+    Order *order = &engine->order;
+    int booleans = engine->formula.booleans;
+    *order = (Order){.activity = new_zeros(engine->arena, float, booleans),
+                     .heap = new_array(engine->arena, int, booleans),
+                     .place = new_array(engine->arena, int, booleans),
+                     .phase = new_zeros(engine->arena, bool, booleans),
+                     .increment = 1};
+    for (int index = 0; index < engine->formula.groups.size; index++) {
+        const Group *group = &engine->formula.groups.items[index];
+        float share = 1.0f / (float)__builtin_popcountll(engine->groups.open[index]);
+        for (int i = 0; group->needs_one && i < group->size; i++)
+            order->activity[boolean_of(group->literals[i])] += share * share;
+    }
+    for (int boolean = 0; boolean < booleans; boolean++) {
+        order->place[boolean] = -1;
+        if (engine->values[literal_of(boolean)]) continue;
+        const int *hooks = &engine->hook_starts[literal_of(boolean)];
+        order->activity[boolean] *= 1 + WEIGHT_OF_A_HOOK * (float)(hooks[2] - hooks[0]);
+        order->activity[boolean] += 1e-3f * next_random(&seed);
+        make_available(order, boolean);
+    }
+}
+
+void bump(Order *order, int boolean, float weight) {
+    order->activity[boolean] += weight * order->increment;
+    if (order->place[boolean] >= 0) sift_up(order, order->place[boolean]);
+}
+
+/* Older conflicts count for less, which is the same as later ones counting for more. */
+void decay(Engine *engine) {
+    Order *order = &engine->order;
+    if ((order->increment /= DECAY) < HIGHEST_ACTIVITY) return;
+    order->increment /= HIGHEST_ACTIVITY;
+    for (int boolean = 0; boolean < engine->formula.booleans; boolean++) {
+        float scaled = order->activity[boolean];
+        /* Arithmetic on the tiniest floats is very slow, so they become 0. */
+        order->activity[boolean] = scaled < 1 ? 0 : scaled / HIGHEST_ACTIVITY;
+    }
+}
+
+/* Some Boolean must still be without a value. */
+Literal next_decision(Engine *engine) {
+    Order *order = &engine->order;
+    while (engine->values[literal_of(order->heap[0])]) {
+        order->place[order->heap[0]] = -1;
+        order->heap[0] = order->heap[--order->size];
+        sift_down(order, 0);
+    }
+    int boolean = order->heap[0];
+    return literal_of(boolean) + order->phase[boolean];
+}

@@ -1,0 +1,107 @@
+/* The search: propagate, learn from each conflict, restart now and then, and otherwise decide. */
+#include "engine.h"
+
+enum { CONFLICTS_BETWEEN_RESTARTS = 200, WORK_BETWEEN_CHECKS = 20000 };
+
+static void propagate_at_root(Engine *engine) {
+    if (!engine->is_exhausted && !propagate(engine)) engine->is_exhausted = true;
+}
+
+/* The engine must be all zeros, but for its arena, its formula, `must_stop` and its context. */
+void start(Engine *engine, uint64_t seed) {
+    Arena *arena = engine->arena;
+    int booleans = engine->formula.booleans;
+    engine->values = new_zeros(arena, signed char, 2 * booleans);
+    /* Each of these has a spare place, which `imply` in groups.c writes to. */
+    engine->assignments = new_array(arena, Assignment, booleans + 1) + 1;
+    engine->trail = new_array(arena, Literal, booleans + 1);
+    engine->levels = new_array(arena, Level, booleans);
+    engine->marks = new_zeros(arena, unsigned char, booleans);
+    engine->level_stamps = new_zeros(arena, int64_t, booleans + 1);
+    engine->next_restart = CONFLICTS_BETWEEN_RESTARTS;
+    plan_deletion(engine);
+    blame(engine, NEVER); /* So that `explanations` is never NULL. */
+    assign(engine, ALWAYS, DECIDED);
+
+    start_groups(engine);
+    start_tables(engine);
+    start_hooks(engine);
+    start_clauses(engine);
+    propagate_at_root(engine);
+    if (!engine->is_exhausted && engine->assigned < booleans) start_overlaps(engine);
+    propagate_at_root(engine);
+    start_order(engine, seed);
+}
+
+static void decide(Engine *engine, Literal literal) {
+    engine->levels[engine->level++] = (Level){engine->assigned, engine->saved.size};
+    engine->decisions++;
+    assign(engine, literal, DECIDED);
+}
+
+void backtrack(Engine *engine, int level) {
+    if (engine->level <= level) return;
+    Level kept = engine->levels[level];
+    Groups groups = engine->groups;
+    Order order = engine->order;
+    signed char *values = engine->values;
+    const Literal *trail = engine->trail;
+    for (int time = engine->assigned - 1; time >= kept.trail; time--) {
+        Literal literal = trail[time];
+        int boolean = boolean_of(literal);
+        for_each(in, needy_groups_of(&groups, negation(literal)))
+            groups.open[group_of(*in)] |= bit_of(*in);
+        values[literal_of(boolean)] = values[literal_of(boolean) + 1] = 0;
+        order.phase[boolean] = literal & 1;
+        if (order.place[boolean] < 0) make_available(&engine->order, boolean);
+    }
+    while (engine->saved.size > kept.saved) {
+        Saved saved = engine->saved.items[--engine->saved.size];
+        *saved.place = saved.value;
+    }
+    engine->work += engine->assigned - kept.trail;
+    engine->assigned = engine->groups_done = engine->clauses_done = engine->overlaps_done =
+        kept.trail;
+    engine->level = level;
+    clear_queue(engine);
+}
+
+/* 1, 1, 2, 1, 1, 2, 4, 1, 1, 2, 1, 1, 2, 4, 8 and so on, counted from 1. */
+static int64_t luby(int64_t index) {
+    while (index & (index + 1)) index -= ((int64_t)1 << (63 - __builtin_clzll(index))) - 1;
+    return (index + 1) / 2;
+}
+
+static void restart(Engine *engine) {
+    backtrack(engine, 0);
+    engine->restarts++;
+    engine->next_restart =
+        engine->conflicts + CONFLICTS_BETWEEN_RESTARTS * luby(engine->restarts + 1);
+}
+
+/* Go on from where the last search stopped, until every Boolean has a value. The assumption is the
+ * first decision, so it must be ALWAYS unless the engine is at the root. */
+Outcome search(Engine *engine, Literal assumption) {
+    while (!engine->is_exhausted) {
+        if (++engine->work + engine->assigned >= engine->next_check) {
+            if (engine->must_stop(engine->context)) return STOPPED;
+            engine->next_check = engine->work + engine->assigned + WORK_BETWEEN_CHECKS;
+        }
+        if (!propagate(engine)) {
+            engine->conflicts++;
+            learn_from_conflict(engine);
+        } else if (is_false(engine, assumption)) {
+            return NONE_LEFT;
+        } else if (engine->assigned == engine->formula.booleans) {
+            return FOUND;
+        } else if (engine->conflicts >= engine->next_deletion) {
+            backtrack(engine, 0);
+            delete_poor_clauses(engine);
+        } else if (engine->conflicts >= engine->next_restart) {
+            restart(engine);
+        } else {
+            decide(engine, is_true(engine, assumption) ? next_decision(engine) : assumption);
+        }
+    }
+    return NONE_LEFT;
+}

@@ -1,0 +1,17 @@
+/* The tasks, each as a series of searches by one engine. */
+#pragma once
+
+#include "engine/engine.h"
+#include "problem.h"
+
+/* A solution is `reported_count` values: those of the checked variables, then the objective. */
+static inline int reported_count(const Problem *problem) {
+    return problem->checked + (problem->objective >= 0);
+}
+
+/* Add to `count` until it is `limit`, and keep the first two solutions, end to end. */
+Outcome count_solutions(Engine *engine, const Problem *problem, int64_t limit, int64_t *count,
+                        int64_t *solutions);
+Outcome find_smallest(Engine *engine, const Problem *problem, int64_t *solution);
+/* Find a solution that is better than all that this function has found before. */
+Outcome find_better(Engine *engine, const Problem *problem, int64_t *solution);
