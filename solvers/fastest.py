@@ -1,29 +1,44 @@
 """Which built-in backend is the fastest for given rules, for `solve` and `generate`."""
 
-from functools import cache
+from functools import cache, lru_cache
 
-from solvers import Instance, Rules, Solver, Unavailable, load
-from solvers.interface import Structure
+from solvers import Instance, Rules, Solver, Task, Unavailable, load
+from solvers.interface import Structure, why_declined
+
+FAMILIES_FOR_LEARN = ("queens", "colouring", "magic", "jobshop")
+"""On the other families and on most files, CP-SAT gains more from its presolve and its bounds."""
 
 
 def fastest_first(rules: Structure) -> list[str]:
-    """The backends to try for these rules, in case the fastest is not available."""
+    """The backends to try for these rules, in case the fastest is not available or declines."""
     if isinstance(rules, Instance):
-        return ["sat", "cpsat"] if rules.family == "sat" else ["cpsat", "sat", "table"]
+        if rules.family == "sat":
+            return ["sat", "learn", "cpsat"]
+        first = ["learn", "cpsat"] if rules.family in FAMILIES_FOR_LEARN else ["cpsat", "learn"]
+        return [*first, "sat", "table"]
     if rules == Rules.classic(9):
-        return ["native", "propagate", "sat", "cpsat"]
+        return ["native", "learn", "propagate", "sat", "cpsat"]
     if rules.size <= 9 and not rules.cages and not rules.extras:
-        return ["propagate", "sat", "cpsat"]
-    return ["sat", "cpsat", "table" if rules.extras else "propagate"]
+        return ["learn", "propagate", "sat", "cpsat"]
+    return ["learn", "sat", "cpsat", "table" if rules.extras else "propagate"]
 
 
 def fastest_name(rules: Structure) -> str:
-    return next(name for name in fastest_first(rules) if _loaded(name))
+    names = (name for name in fastest_first(rules) if _loaded(name))
+    return next(name for name in names if name != "learn" or _learn_takes(rules))
 
 
 def fastest_solver(rules: Structure) -> Solver[object]:
     """The first that is available, loaded in this process."""
-    return next(filter(None, map(_loaded, fastest_first(rules))))
+    solver = _loaded(fastest_name(rules))
+    assert solver
+    return solver
+
+
+@lru_cache(maxsize=1)
+def _learn_takes(rules: Structure) -> bool:
+    """The others take wider domains than it does."""
+    return not why_declined(load("learn"), rules, Task.ANY)
 
 
 @cache

@@ -135,7 +135,7 @@ def test_a_real_run_records_what_each_verdict_rests_on():
     run = harness.compare(puzzles, {"mine": "native"}, out=RUN, report=False)
     assert [row["basis"] for row in run.rows()] == ["validated", "agreed"]
     with RunReader(RUN) as reader:
-        np.testing.assert_equal(reader.results(1).backers, {"propagate": [[False, True]]})
+        np.testing.assert_equal(reader.results(1).backers, {"learn": [[False, True]]})
 
 
 def test_a_sudoku_cell_costs_one_byte():

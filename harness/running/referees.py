@@ -14,6 +14,7 @@ from harness.running.supervision.lifecycle import CannotLoad
 from harness.running.supervision.options import Supervision
 from harness.running.supervision.supervisor import Supervisor
 from solvers import Instance, Query, Rules
+from solvers.fastest import fastest_first
 from solvers.interface import Structure
 
 LEAST_TIMEOUT = 10.0
@@ -23,18 +24,13 @@ ALL_DIFFERENT = "cpsat:model=alldiff"
 
 def automatic_referees(rules: Structure) -> list[str]:
     """The specs of the referees for these rules, fastest first. No two share a lineage."""
-    if isinstance(rules, Instance):
-        by_clauses = ["sat", PLAIN_CNF]
-        return (
-            [*by_clauses, ALL_DIFFERENT] if rules.family == "sat" else [ALL_DIFFERENT, *by_clauses]
-        )
-    if rules == Rules.classic(9):
-        return ["native", "propagate", "sat", PLAIN_CNF, ALL_DIFFERENT]
-    if rules.extras:
-        return ["sat", PLAIN_CNF, ALL_DIFFERENT]
-    if rules.size <= 9 and not rules.cages:
-        return ["propagate", "sat", PLAIN_CNF, ALL_DIFFERENT]
-    return ["sat", PLAIN_CNF, ALL_DIFFERENT, "propagate"]
+    by_clauses = ["learn", "sat", PLAIN_CNF]
+    if isinstance(rules, Instance) and fastest_first(rules)[0] == "cpsat":
+        return [ALL_DIFFERENT, *by_clauses]
+    if isinstance(rules, Instance) or rules.extras:
+        return [*by_clauses, ALL_DIFFERENT]
+    first = ["native"] if rules == Rules.classic(9) else []
+    return [*first, *by_clauses, ALL_DIFFERENT, "propagate"]
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ from solvers.spec import Spec
 if TYPE_CHECKING:
     from harness.running.supervision.supervisor import Supervisor
 
-SAFE_IN_PROCESS = ("native", "propagate")
+SAFE_IN_PROCESS = ("native", "learn", "propagate")
 """These neither crash nor ignore Ctrl-C, so they need no worker unless there is a limit."""
 
 
