@@ -3,6 +3,7 @@
 import os
 import signal
 import threading
+from dataclasses import fields
 
 import _sudoku_harness_native as module
 import numpy as np
@@ -12,7 +13,8 @@ from support import CLASSIC, backend, puzzle, starter
 from harness.check.cases import GridSupply
 from harness.families.sudoku.generate import Recipe
 from harness.judging.validator import are_solutions
-from solvers import Batch
+from solvers import Answer, Batch, Puzzle, Rules
+from solvers.interface import Answers
 from solvers.search import native
 
 ROUNDS = int(os.environ.get("NATIVE_ROUNDS", "1"))
@@ -89,6 +91,81 @@ def test_lanes_that_share_a_puzzle_answer_as_one_lane_does(kernel, seed, task, l
         for start in range(0, len(cells), size):
             found = native.solve(cells[start : start + size], task, limit=limit, kernel=kernel)
             assert list(outcome(found)) == [column[start : start + size] for column in expected]
+
+
+@each_kernel
+@pytest.mark.parametrize("task", ["any", "smallest", "unique", "count", "optimal"])
+def test_the_solver_answers_one_puzzle_as_it_answers_a_batch(kernel, task):
+    batch, solver = Batch(CLASSIC, deep_puzzles(0)), native.Native(kernel)
+    found = native.solve(batch.cells, task, limit=7, kernel=kernel)
+    for each, count, grids, guesses in zip(batch, *outcome(found), strict=True):
+        expected = Answer(count, [*map(tuple, grids[:count])], {"guesses": guesses})
+        assert solver.solve(each, task, 7) == expected
+        if task == "smallest":
+            assert solver.smallest(each, each) == expected
+        elif task == "count":
+            assert solver.search(each, 7) == expected
+
+
+def test_answers_that_skip_their_constructor_have_every_field():
+    answers, answer = native.solve(EMPTY), native.Native().solve(starter("easy")[0])
+    assert list(vars(answers)) == [field.name for field in fields(Answers)]
+    assert list(vars(answer)) == [field.name for field in fields(Answer)]
+    assert answers.timed_out.tolist() == [False]
+
+
+def test_takes_cells_of_any_integer_type_and_layout():
+    easy = starter("easy")
+    cells = Batch.of(*easy).cells
+    expected = outcome(native.solve(cells))
+    spaced = np.repeat(cells, 2, axis=1)[:, ::2]
+    for same in (cells.tolist(), cells.astype(">i4"), np.asfortranarray(cells), spaced):
+        assert outcome(native.solve(same)) == expected
+    assert native.Native().solve(Puzzle(CLASSIC, tuple(cells[0]))) == native.Native().solve(easy[0])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "error", "words"),
+    [
+        ({"task": "all"}, ValueError, "not a valid Task"),
+        ({"task": ["any"]}, ValueError, "not a valid Task"),
+        ({"task": "count", "limit": 0}, ValueError, "at least 1"),
+        ({"task": "count", "limit": 2.5}, TypeError, "integer"),
+        ({"task": "count", "limit": 2**70}, OverflowError, "too big"),
+    ],
+)
+def test_refuses_bad_queries(arguments, error, words):
+    with pytest.raises(error, match=words):
+        native.solve(EMPTY, **arguments)
+    with pytest.raises(error, match=words):
+        native.Native().solve(starter("easy")[0], **arguments)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "error", "words"),
+    [
+        ({"timeout": 0}, ValueError, "above 0"),
+        ({"timeout": float("nan")}, ValueError, "above 0"),
+        ({"timeout": "1"}, TypeError, "real number"),
+        ({"kernel": "sse"}, ValueError, "no such kernel"),
+        ({"kernel": None}, TypeError, "must be str"),
+    ],
+)
+def test_refuses_bad_settings(arguments, error, words):
+    with pytest.raises(error, match=words):
+        native.solve(EMPTY, **arguments)
+
+
+@pytest.mark.parametrize("rules", [Rules(9), Rules(9, box=(3, 3), diagonal=True), Rules.classic(4)])
+def test_the_solver_refuses_other_rules(rules):
+    with pytest.raises(ValueError, match="classic 9x9 puzzles only"):
+        native.Native().solve(Puzzle(rules, (0,) * rules.area))
+
+
+@pytest.mark.parametrize("cells", [(0,) * 80, (0,) * 82, (10,) * 81, (-1,) * 81, (256,) * 81])
+def test_the_module_checks_the_cells_of_one_puzzle(cells):
+    with pytest.raises(ValueError, match=r"81 cells|0 to 9"):
+        module.solve_one("auto", cells, 1, False)
 
 
 @each_kernel

@@ -4,18 +4,29 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
+import numpy as np
+
 from solvers.errors import Unavailable
-from solvers.interface import Answers, Batch, BatchSolver, Query, Task
-from solvers.sudoku.puzzle import Rules
+from solvers.interface import Answer, Answers, Batch, BatchSolver, Query, Task
+from solvers.sudoku.puzzle import Puzzle, Rules
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
+    from solvers.instance import Instance
+
 __all__ = ["Native", "kernels", "solve"]
 
 Kernel = Literal["auto", "avx512", "avx2", "portable"]
+
+# These are worked out once, since a call on one easy puzzle takes only a few microseconds.
+_BYTE, _INT64, _BOOL = np.dtype(np.uint8), np.dtype(np.int64), np.dtype(bool)
+_CLASSIC = Rules.classic(9)
+_TASKS: dict[str, tuple[int, bool]] = {t: (t.limit(0), t is Task.SMALLEST) for t in Task}
+"""For each task, its limit (or 0 if the caller sets that), and whether it is `smallest`."""
 
 
 def solve(
@@ -31,34 +42,34 @@ def solve(
     `counts[i]` is the number of solutions found, and `grids[i, 0]` the first, or zeros. A puzzle
     that takes more than `timeout` seconds is marked in `timed_out`. The GIL is released.
     """
-    import numpy as np
-
-    cells, task = np.asarray(puzzles), Task(task)
-    if cells.ndim != 2 or cells.shape[1] != 81:
-        raise ValueError(f"puzzles must have the shape (n, 81), not {cells.shape}")
-    if cells.dtype != np.uint8 and (cells.dtype.kind not in "iu" or np.any(cells // 10)):
-        raise ValueError("cells must be integers from 0 to 9")
-    cells = np.ascontiguousarray(cells, dtype=np.uint8)
-    name = kernels()[0] if kernel == "auto" else kernel
+    cells = np.asarray(puzzles, order="C")
+    try:
+        own_limit, smallest = _TASKS[task]
+    except (KeyError, TypeError):
+        own_limit, smallest = _TASKS[Task(task)]
+    shape = cells.shape
+    if len(shape) != 2 or shape[1] != 81:
+        raise ValueError(f"puzzles must have the shape (n, 81), not {shape}")
+    if cells.dtype != _BYTE:
+        if cells.dtype.kind not in "iu" or np.any(cells // 10):
+            raise ValueError("cells must be integers from 0 to 9")
+        cells = cells.astype(_BYTE)
+    size, limit = shape[0], own_limit or limit
     seconds = math.inf if timeout is None else timeout
 
-    def run(cells: Any, limit: int, ordered: bool, seconds: float) -> tuple[Any, Any, Any]:
-        grids = np.zeros((len(cells), 2 if limit > 1 else 1, 81), np.uint8)
-        counts, guesses = np.empty((2, len(cells)), np.int64)
-        _module().solve(name, cells, limit, ordered, seconds, grids, counts, guesses)
-        return counts, grids, guesses
+    grids = np.zeros((size, 2 if limit > 1 else 1, 81), _BYTE)
+    counts, guesses = np.empty(size, _INT64), np.empty(size, _INT64)
+    timed_out = np.zeros(size, _BOOL)
+    if _module().solve(kernel, cells, limit, smallest, seconds, grids, counts, guesses):
+        timed_out = counts < 0
+        counts[timed_out] = grids[timed_out] = 0
 
-    if task is Task.SMALLEST:
-        # Guessing in row-major order is slow, so only puzzles with a choice of solution pay for it.
-        counts, grids, guesses = run(cells, 2, False, seconds)
-        grids, several = grids[:, :1].copy(), counts == 2
-        counts[several], grids[several], more = run(cells[several], 1, True, seconds)
-        guesses[several] += more
-    else:
-        counts, grids, guesses = run(cells, task.limit(limit), False, seconds)
-    timed_out = counts < 0
-    counts[timed_out] = grids[timed_out] = 0
-    return Answers(counts, grids, stats={"guesses": guesses}, timed_out=timed_out)
+    # A frozen dataclass's own __init__ would take a quarter of the call.
+    answers = object.__new__(Answers)
+    held = answers.__dict__
+    held["counts"], held["grids"] = counts, grids
+    held["stats"], held["timed_out"] = {"guesses": guesses}, timed_out
+    return answers
 
 
 def kernels() -> list[Kernel]:
@@ -66,6 +77,7 @@ def kernels() -> list[Kernel]:
     return list(_module().kernels())
 
 
+@cache
 def _module() -> Any:
     try:
         import _sudoku_harness_native
@@ -96,7 +108,7 @@ class Native(BatchSolver):
         return kernels()[0] if self.kernel == "auto" else self.kernel
 
     def declines(self, rules: Rules, task: Task) -> str | None:
-        return None if rules == Rules.classic(9) else "takes classic 9x9 puzzles only"
+        return None if rules == _CLASSIC else "takes classic 9x9 puzzles only"
 
     def search_batch(self, batch: Batch, query: Query) -> Answers:
         if reason := self.declines(batch.rules, query.task):
@@ -104,3 +116,28 @@ class Native(BatchSolver):
         return solve(
             batch.cells, query.task, limit=query.limit, timeout=query.timeout, kernel=self.kernel
         )
+
+    def solve(
+        self, puzzle: Puzzle | Instance, task: Task | str = Task.ANY, limit: int = 1000
+    ) -> Answer:
+        known = _TASKS.get(task) if isinstance(task, str) else None
+        if not known or type(puzzle) is not Puzzle or puzzle.rules.extras:
+            return super().solve(puzzle, task, limit)
+        own_limit, smallest = known
+        return self._alone(puzzle, own_limit or limit, smallest)
+
+    def search(self, model: Puzzle, limit: int) -> Answer:
+        return self._alone(model, limit, False)
+
+    def smallest(self, model: Puzzle, puzzle: Puzzle) -> Answer:
+        return self._alone(puzzle, 1, True)
+
+    def _alone(self, puzzle: Puzzle, limit: int, smallest: bool) -> Answer:
+        """Answer one puzzle, without the cost of making a batch of it."""
+        if puzzle.rules != _CLASSIC:
+            raise ValueError(f"native {self.declines(puzzle.rules, Task.ANY)}")
+        count, grids, guesses = _module().solve_one(self.kernel, puzzle.cells, limit, smallest)
+        answer = object.__new__(Answer)  # as in the function `solve`
+        held = answer.__dict__
+        held["count"], held["grids"], held["stats"] = count, grids, {"guesses": guesses}
+        return answer

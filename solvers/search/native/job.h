@@ -12,7 +12,7 @@ typedef struct {
     size_t size;
     const uint8_t *puzzles; /* size x 81 values from 0 to 9 */
     int64_t limit;          /* stop each puzzle at this many solutions */
-    bool ordered;           /* meet solutions in row-major order, smallest first */
+    bool ordered;           /* a second pass: where `counts` is above 1, meet the smallest first */
     double timeout;         /* seconds for each puzzle, or infinity */
 
     size_t kept;      /* how many solutions of each puzzle to write down */

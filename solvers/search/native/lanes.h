@@ -46,13 +46,16 @@ INLINE void make_idle(Search *search, int index) {
 static void take_next_puzzle(Search *search, int index) {
     const Job *job = search->job;
     Lane *lane = &search->lanes[index];
+    while (job->ordered && search->next_puzzle < job->size && job->counts[search->next_puzzle] < 2)
+        search->next_puzzle++;
     if (search->next_puzzle == job->size) {
         make_idle(search, index);
         return;
     }
     lane->puzzle = search->next_puzzle++;
     lane->deadline = search->now + job->timeout;
-    lane->count = lane->guesses = lane->later_guesses = lane->oldest = lane->depth = 0;
+    lane->guesses = job->ordered ? job->guesses[lane->puzzle] : 0;
+    lane->count = lane->later_guesses = lane->oldest = lane->depth = 0;
     lane->previous = lane->next = NULL;
     load(&search->board, index, job->puzzles + CELLS * lane->puzzle);
 }
