@@ -1,11 +1,16 @@
 """What the harness itself costs."""
 
+from functools import partial
 from pathlib import Path
 from statistics import median
 
-from timing import command, command_with_memory, write_easy_puzzles
+import numpy as np
+import pytest
+from timing import command, command_with_memory, side_by_side, write_easy_puzzles
 
 import harness
+from harness.formats.sudoku.write import line_forms
+from solvers.search import native
 
 
 def test_overhead_for_each_attempt():
@@ -28,6 +33,25 @@ def test_solve_the_17_clue_file(corpora):
     took = median(command("solve", corpora / "all_17_clue_sudokus.txt") for _ in range(11))
     print(f"solve, 49,151 puzzles: {took:.2f} s")
     assert took < 0.6
+
+
+@pytest.mark.parametrize("count", [50_000, 1_000_000])
+def test_validate_keeps_up_with_solve(count):
+    puzzles = write_easy_puzzles(Path("easy.txt"), count)
+    text = np.frombuffer(puzzles.read_bytes().replace(b".", b"0"), np.uint8).reshape(-1, 82)
+    grids = native.solve(text[:, :81] - ord("0")).grids[:, 0]
+    Path("right.txt").write_text("\n".join(line_forms(grids, 9)))
+    Path("wrong.txt").write_text("\n".join(line_forms(grids[::-1], 9)))
+    against = "--puzzles", puzzles, "--strict"
+    best = side_by_side(
+        5,
+        solve=partial(command, "solve", puzzles),
+        right=partial(command, "validate", "right.txt", *against),
+        wrong=partial(command, "validate", "wrong.txt", *against, status=1),
+    )
+    for key, took in best.items():
+        print(f"{count:,} puzzles, {key}: {took:.2f} s, {took / best['solve']:.2f}x")
+    assert max(best["right"], best["wrong"]) <= 2 * best["solve"]
 
 
 def test_compare_with_no_arguments():

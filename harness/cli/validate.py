@@ -37,31 +37,34 @@ def validate(
     if model and puzzles is None:
         puzzles = str(model)
     options = flags.read_options(rules, box, symbols, skip_bad, model)
-    failed = False
-    for number, (fault, objective) in enumerate(_findings(files, puzzles, options), 1):
-        why = ""
-        if explain and (fault or objective is not None):
-            why = f" {printable(fault.reason)}" if fault else f" objective {objective}"
-        sys.stdout.write(f"#{number} {int(not fault)}{why}\n")
-        failed |= bool(fault)
+    failed, done = False, 0
+    for faults, objective in _findings(files, puzzles, options, explain):
+        valid = f"1 objective {objective}" if explain and objective is not None else "1"
+        verdicts = [
+            valid if not fault else f"0 {printable(fault.reason)}" if explain else "0"
+            for fault in faults
+        ]
+        sys.stdout.write("".join([f"#{n} {each}\n" for n, each in enumerate(verdicts, done + 1)]))
+        failed, done = failed or any(faults), done + len(faults)
     return int(strict and failed)
 
 
 def _findings(
-    files: list[str] | None, puzzles: str | None, options: ReadOptions
-) -> Iterator[tuple[Fault | None, int | None]]:
-    """The fault and the objective of each solution."""
+    files: list[str] | None, puzzles: str | None, options: ReadOptions, explain: bool
+) -> Iterator[tuple[list[Fault | None], int | None]]:
+    """The faults of a run of solutions. One that has an objective comes alone, with that."""
     from harness.formats.read import read_solutions
-    from harness.judging import filled_grids
+    from harness.judging.filled_grids import faults_in_runs
     from harness.records.blocks import sudoku_only
     from harness.running.given_solutions import findings, look_for_instances
 
     if puzzles is None:
         grids = flags.read_puzzles(files, options.for_filled_grids(False))
-        return zip(filled_grids.faults(sudoku_only(grids, NEEDS_PROBLEM)), repeat(None))
+        return zip(faults_in_runs(sudoku_only(grids, NEEDS_PROBLEM), None, explain), repeat(None))
     has_instances, problems = look_for_instances(flags.read_puzzles([puzzles], options))
     if has_instances:
         solutions = chain.from_iterable(map(read_solutions, files or ["-"]))
-        return findings(solutions, problems, options, warn)
+        found = findings(solutions, problems, options, warn)
+        return (([fault], objective) for fault, objective in found)
     grids = flags.read_puzzles(files, options.for_filled_grids(True))
-    return zip(filled_grids.faults_against(sudoku_only(grids), sudoku_only(problems)), repeat(None))
+    return zip(faults_in_runs(sudoku_only(grids), sudoku_only(problems), explain), repeat(None))

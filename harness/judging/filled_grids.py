@@ -1,18 +1,22 @@
 """Validating the grids of a file, by themselves or against a file of puzzles."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, repeat
+from itertools import chain, islice, repeat
 from typing import TypeVar
 
 import numpy as np
 
 from harness.judging.validator import are_solutions, find_fault
+from harness.records.attempts import Array
 from harness.records.blocks import Block
 from harness.records.errors import HarnessError
-from solvers import Fault
+from solvers import Batch, Fault
 
 A = TypeVar("A")
 Q = TypeVar("Q")
+
+UNEXPLAINED = Fault("it is not a solution")
+"""Stands for every fault if no reasons are wanted. Finding one costs far more than the check."""
 
 
 def faults(grids: Iterable[Block]) -> Iterator[Fault | None]:
@@ -20,20 +24,59 @@ def faults(grids: Iterable[Block]) -> Iterator[Fault | None]:
 
     Where a puzzle comes with a solution, check the solution.
     """
-    for block in grids:
-        rules, givens, filled = block.batch.rules, block.batch.cells, _filled(block)
-        for index, valid in enumerate(are_solutions(rules, filled, givens).tolist()):
-            yield (
-                None if valid else find_fault(rules, filled[index].tolist(), givens[index].tolist())
-            )
+    return chain.from_iterable(faults_in_runs(grids))
 
 
 def faults_against(grids: Iterable[Block], puzzles: Iterable[Block]) -> Iterator[Fault | None]:
     """Check grid N against puzzle N, or every grid against the puzzle if there is only one."""
-    filled = (grid for block in grids for grid in _filled(block).tolist())
-    stream = (puzzle for block in puzzles for puzzle in block.batch)
-    for grid, puzzle in paired(filled, stream, "grid", "puzzle"):
-        yield find_fault(puzzle.rules, grid, puzzle.cells)
+    return chain.from_iterable(faults_in_runs(grids, puzzles))
+
+
+def faults_in_runs(
+    grids: Iterable[Block], puzzles: Iterable[Block] | None = None, explain: bool = True
+) -> Iterator[list[Fault | None]]:
+    """Do what `faults` does, or with `puzzles` what `faults_against` does, many grids at a time."""
+    runs = (
+        ((_filled(block), block.batch) for block in grids)
+        if puzzles is None
+        else _paired_in_runs(map(_filled, grids), (block.batch for block in puzzles))
+    )
+    return (_faults(filled, batch, explain) for filled, batch in runs)
+
+
+def _faults(filled: Array, puzzles: Batch, explain: bool) -> list[Fault | None]:
+    rules, givens = puzzles.rules, puzzles.cells
+    fits = filled.shape == givens.shape
+    valid = are_solutions(rules, filled, givens) if fits else np.zeros(len(filled), bool)
+    found: list[Fault | None] = [None] * len(filled)
+    for at in np.flatnonzero(~valid).tolist():
+        found[at] = (
+            find_fault(rules, filled[at].tolist(), givens[at].tolist()) if explain else UNEXPLAINED
+        )
+    return found
+
+
+def _paired_in_runs(
+    grids: Iterable[Array], batches: Iterable[Batch]
+) -> Iterator[tuple[Array, Batch]]:
+    """Do what `paired` does, a run at a time. The two sides may break into blocks anywhere."""
+    coming: Iterator[Batch] = filter(len, batches)
+    ahead = list(islice(coming, 2))
+    lone = ahead[0] if sum(map(len, ahead)) == 1 else None
+    coming, done = chain(ahead, coming), 0
+    waiting: Batch | None = None
+    for filled in grids:
+        while len(filled):
+            if lone:
+                givens = np.broadcast_to(lone.cells, (len(filled), lone.rules.area))
+                waiting = Batch(lone.rules, givens)
+            if not (waiting := waiting or next(coming, None)):
+                raise _too_few_questions(done, "grid", "puzzle")
+            size = min(len(filled), len(waiting))
+            yield filled[:size], waiting[:size]
+            filled, waiting, done = filled[size:], waiting[size:], done + size
+    if not (lone and done) and (waiting or next(coming, None)):
+        raise _too_few_answers(done, "grid", "puzzle")
 
 
 def paired(
@@ -45,17 +88,21 @@ def paired(
     number = 0
     for number, given in enumerate(answers, 1):
         if (asked := next(wanted, None)) is None:
-            raise HarnessError(
-                f"{answer} {number} has no {question}: --puzzles holds only {number - 1}"
-            )
+            raise _too_few_questions(number - 1, answer, question)
         yield given, asked
     if (second or not number) and next(wanted, None):
-        raise HarnessError(
-            f"{question} {number + 1} has no {answer}: there are only {number} {answer}s"
-        )
+        raise _too_few_answers(number, answer, question)
 
 
-def _filled(block: Block) -> np.ndarray:
+def _too_few_questions(pairs: int, answer: str, question: str) -> HarnessError:
+    return HarnessError(f"{answer} {pairs + 1} has no {question}: --puzzles holds only {pairs}")
+
+
+def _too_few_answers(pairs: int, answer: str, question: str) -> HarnessError:
+    return HarnessError(f"{question} {pairs + 1} has no {answer}: there are only {pairs} {answer}s")
+
+
+def _filled(block: Block) -> Array:
     if block.solutions is None:
         return block.batch.cells
     return np.where(block.solutions.any(axis=1, keepdims=True), block.solutions, block.batch.cells)
