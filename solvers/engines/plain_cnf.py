@@ -1,43 +1,20 @@
 """A referee that shares no model with any backend: CaDiCaL on the textbook encodings.
 
 The backends that are fast on large grids all use one Boolean encoder, so they cannot confirm each
-other. This file must therefore import nothing from `solvers.encodings`, take every primitive
-without a shared rewrite, and prune no domain.
+other. This one uses the encoder of the proofs.
 """
 
-from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import combinations, count, pairwise, product
-from math import inf
-from typing import Any
+from collections.abc import Collection, Iterator
 
 from solvers.engines.packages import installed_version
 from solvers.interface import Answer, Improved
 from solvers.model import (
-    AllDifferent,
-    Clause,
-    Constraint,
-    Domain,
-    Element,
-    Linear,
-    Literal,
-    Max,
     Problem,
-    Product,
-    Table,
-    TooLarge,
 )
 from solvers.model.primitives import PRIMITIVES
 from solvers.problem_solver import ProblemSolver
+from solvers.proofs.formula import Formula, check_size
 from solvers.sudoku.puzzle import Puzzle
-
-MOST_ENTRIES = 10_000_000
-"""The limit on `_entries` for a whole problem. An empty 100x100 Sudoku has four million."""
-MOST_BY_PAIRS = 6
-
-Choices = dict[int, int]
-"""For each value of a variable, the Boolean that says that the variable has it."""
 
 
 class PlainCnf(ProblemSolver[Problem]):
@@ -54,15 +31,7 @@ class PlainCnf(ProblemSolver[Problem]):
         return PRIMITIVES
 
     def check_size(self, problem: Problem) -> None:
-        domains = problem.domains
-        if any(domain[MOST_ENTRIES:] for domain in domains):
-            raise TooLarge(f"it takes no domain of more than {MOST_ENTRIES:,} values")
-        entries = sum(map(len, domains)) + sum(_entries(c, domains) for c in problem.constraints)
-        if entries > MOST_ENTRIES:
-            raise TooLarge(
-                f"its clauses would cover {entries:,} values and rows, where the limit is "
-                f"{MOST_ENTRIES:,}"
-            )
+        check_size(problem)
 
     def translate(self, problem: Problem) -> Problem:
         return problem
@@ -97,199 +66,3 @@ class PlainCnf(ProblemSolver[Problem]):
             best = [found]
             formula.add([formula.at_most(variable, sign, sign * found[-1] - 1)])
         return Answer(len(best), best)
-
-
-class Formula:
-    """The direct encoding of a problem, inside a CaDiCaL of its own."""
-
-    def __init__(self, problem: Problem) -> None:
-        from pysat.solvers import Cadical195
-
-        self._sat: Any = Cadical195()
-        self._reported, self._fresh = problem.reported, count(1)
-        self.add = self._sat.add_clause
-        self._false = next(self._fresh)
-        self.add([-self._false])
-        self._domains = problem.domains
-        self._ladders: dict[int, list[int]] = {}
-        self.choices = [self._new_choices(domain) for domain in problem.domains]
-        for constraint in problem.constraints:
-            self._encode(constraint)
-
-    def has(self, variable: int, value: int) -> int:
-        return self.choices[variable].get(value, self._false)
-
-    def at_most(self, variable: int, weight: int, bound: int) -> int:
-        """The Boolean which says that the variable times the weight is at most the bound."""
-        if weight < 0:
-            return -self.at_most(variable, -weight, -bound - 1)
-        return -self._ladder(variable)[bisect_right(self._domains[variable], bound // weight)]
-
-    def solve(self, *assumed: int) -> list[int] | None:
-        """The values of the reported variables in some solution, if there is one."""
-        if not self._sat.solve(assumed):
-            return None
-        true = set(self._sat.get_model())  # It leaves out a Boolean that stands in no clause.
-        pairs = (pair for variable in self._reported for pair in self.choices[variable].items())
-        return [value for value, chosen in pairs if (abs(chosen) in true) == (chosen > 0)]
-
-    def _new_choices(self, domain: Domain) -> Choices:
-        """Two values share one Boolean, so that a formula of clauses stays as it is."""
-        if len(domain) == 2:
-            return {domain[0]: -(is_higher := next(self._fresh)), domain[1]: is_higher}
-        choices = dict(zip(domain, self._fresh, strict=False))
-        self.add(booleans := list(choices.values()))
-        self._at_most_one(booleans)
-        return choices
-
-    def _ladder(self, variable: int) -> list[int]:
-        """For each value, a Boolean that says that the variable has it or more; then false."""
-        if variable not in self._ladders:
-            booleans = list(self.choices[variable].values())
-            ladder = [-self._false, *(next(self._fresh) for _ in booleans[1:]), self._false]
-            for chosen, (step, next_step) in zip(booleans, pairwise(ladder), strict=True):
-                self.add([step, -next_step])
-                self.add([-chosen, step])
-                self.add([-chosen, -next_step])
-                self.add([chosen, -step, next_step])
-            self._ladders[variable] = ladder
-        return self._ladders[variable]
-
-    def _encode(self, constraint: Constraint) -> None:
-        add, has, choices = self.add, self.has, self.choices
-        match constraint:
-            case AllDifferent():
-                self._all_different(constraint)
-            case Linear():
-                self._linear(constraint, terms := _widest_last(constraint, self._domains))
-                if len(terms) == 2:  # Each of the two variables then narrows the other.
-                    self._linear(constraint, terms[::-1])
-            case Clause(literals):
-                add([*map(self._literal, literals)] or [self._false])
-            case Table(variables, rows, allowed=True):
-                self._one_of_rows([choices[variable] for variable in variables], rows)
-            case Table(variables, rows):
-                for row in rows:
-                    add([-has(*entry) for entry in zip(variables, row, strict=True)])
-            case Element(result, items, index, first):
-                picks = [has(index, first + place) for place in range(len(items))]
-                add([self._false, *picks])
-                for item, picked in zip(items, picks, strict=True):
-                    for one, other in ((item, result), (result, item)):
-                        for value, chosen in choices[one].items():
-                            add([-picked, -chosen, has(other, value)])
-            case Max(result, variables):
-                for value, chosen in choices[result].items():
-                    add([-chosen, *(has(variable, value) for variable in variables)])
-                for variable in variables:
-                    for value in choices[variable]:
-                        is_lower = self.at_most(variable, 1, value - 1)
-                        add([is_lower, self.at_most(result, -1, -value)])
-            case Product(result, left, right):
-                for a, b in product(choices[left], choices[right]):
-                    add([-has(left, a), -has(right, b), has(result, a * b)])
-
-    def _all_different(self, constraint: AllDifferent) -> None:
-        places = defaultdict(list)
-        for variable, offset in constraint.terms:
-            for value, chosen in self.choices[variable].items():
-                places[value + offset].append(chosen)
-        if len(places) < len(constraint.variables):
-            self.add([self._false])
-        for booleans in places.values():
-            self._at_most_one(booleans)
-            if len(places) == len(constraint.variables):
-                self.add(booleans)
-
-    def _linear(self, constraint: Linear, order: list[tuple[int, int]]) -> None:
-        """A decision diagram: after each term but the last, a Boolean for each sum so far.
-
-        A sum from which the later terms cannot reach a right total gets none.
-        """
-        terms = [
-            {value * weight: chosen for value, chosen in self.choices[variable].items()}
-            for variable, weight in order
-        ]
-        least, most = sum(map(min, terms)), sum(map(max, terms))
-        add, relation, total = self.add, constraint.relation, constraint.total
-        required = next(self._fresh)
-        before = {0: required}
-        add([required, *(-self._literal(literal) for literal in constraint.only_if)])
-        for term in terms[:-1]:
-            least, most = least - min(term), most - max(term)
-            lowest = total - most if relation == "==" else -inf
-            highest = inf if relation == "!=" else total - least
-            after: Choices = defaultdict(self._fresh.__next__)
-            for so_far, reached in before.items():
-                for amount, chosen in term.items():
-                    if lowest <= so_far + amount <= highest:
-                        add((-reached, -chosen, after[so_far + amount]))
-                    else:
-                        add((-reached, -chosen))
-            add((-required, *after.values()))
-            before = after
-        for so_far, reached in before.items():
-            if not order:
-                add([-reached, -self._false if constraint.accepts(so_far) else self._false])
-            elif relation == "<=":
-                add([-reached, self.at_most(*order[-1], total - so_far)])
-            else:
-                completes = terms[-1].get(total - so_far, self._false)
-                add([-reached, completes if relation == "==" else -completes])
-
-    def _one_of_rows(self, columns: Sequence[Choices], rows: Iterable[Sequence[int]]) -> None:
-        """A row that is picked sets its values, and each value needs a picked row that has it."""
-        picks = [(next(self._fresh), row) for row in rows]
-        for place, column in enumerate(columns):
-            supports = defaultdict(list)
-            for picked, row in picks:
-                self.add([-picked, column.get(row[place], self._false)])
-                supports[row[place]].append(picked)
-            for value, chosen in column.items():
-                self.add([-chosen, *supports[value]])
-
-    def _literal(self, literal: Literal) -> int:
-        chosen = self.has(literal.variable, literal.value)
-        return chosen if literal.equal else -chosen
-
-    def _at_most_one(self, booleans: Sequence[int]) -> None:
-        """A few by pairs, and more by Sinz's chain: a new Boolean says that one so far is true."""
-        add, earlier = self.add, booleans[0]
-        if len(booleans) <= MOST_BY_PAIRS:
-            for one, other in combinations(booleans, 2):
-                add((-one, -other))
-            return
-        for boolean, so_far in zip(booleans[1:], self._fresh, strict=False):
-            add((-earlier, -boolean))
-            add((-earlier, so_far))
-            add((-boolean, so_far))
-            earlier = so_far
-
-
-def _widest_last(linear: Linear, domains: Sequence[Domain]) -> list[tuple[int, int]]:
-    return sorted(linear.terms, key=lambda term: len(domains[term[0]]))
-
-
-def _entries(constraint: Constraint, domains: Sequence[Domain]) -> int:
-    """A bound on the values, pairs of values and table entries that its clauses go through."""
-    sizes = [len(domains[variable]) for variable in constraint.scope]
-    match constraint:
-        case Linear():
-            entries, sums, spread = 0, 1, 0
-            for variable, weight in _widest_last(constraint, domains)[:-1]:
-                domain = domains[variable]
-                entries += sums * len(domain)
-                spread += abs(weight) * (domain[-1] - domain[0])
-                sums = min(sums * len(domain), spread + 1)
-            return entries + sum(sizes)
-        case Clause():
-            return len(sizes)
-        case Table():
-            return sum(sizes) + len(constraint.rows) * len(sizes)
-        case Element():
-            return sum(sizes) + sizes[0] * len(constraint.items)
-        case Max():
-            return sizes[0] * len(sizes) + sum(sizes)
-        case Product():
-            return sizes[1] * sizes[2]
-    return sum(sizes)

@@ -1,0 +1,1 @@
+"""Proving that a problem has no solution beyond those that are known."""
