@@ -40,7 +40,7 @@ class PlainCnf(ProblemSolver[Problem]):
         def solutions(formula: Formula) -> Iterator[list[int]]:
             while (found := formula.solve()) is not None:
                 yield found
-                formula.add([-formula.has(*pair) for pair in enumerate(found[: model.shown])])
+                formula.block(found[: model.shown])
 
         return Answer.collect(solutions(Formula(model)), limit)
 
@@ -60,9 +60,8 @@ class PlainCnf(ProblemSolver[Problem]):
         """Demand a better solution until there is none, without the loop that backends share."""
         assert model.objective
         formula, best = Formula(model), []
-        variable, sign = model.objective.variable, model.objective.goal.sign
         while found := formula.solve():
             improved(found)
             best = [found]
-            formula.add([formula.at_most(variable, sign, sign * found[-1] - 1)])
+            formula.require_better(model.objective, found[-1])
         return Answer(len(best), best)

@@ -20,6 +20,7 @@ from solvers.model import (
     Linear,
     Literal,
     Max,
+    Objective,
     Problem,
     Product,
     Table,
@@ -37,12 +38,14 @@ Choices = dict[int, int]
 class Formula:
     """The direct encoding of a problem, inside a CaDiCaL of its own."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Problem, record: list[Sequence[int]] | None = None) -> None:
+        """Each clause is also put in `record`, if that is given."""
         from pysat.solvers import Cadical195
 
         self._sat: Any = Cadical195()
         self._reported, self._fresh = problem.reported, count(1)
-        self.add = self._sat.add_clause
+        self._record = record
+        self.add = self._sat.add_clause if record is None else self._add_and_record
         self._false = next(self._fresh)
         self.add([-self._false])
         self._domains = problem.domains
@@ -60,13 +63,37 @@ class Formula:
             return -self.at_most(variable, -weight, -bound - 1)
         return -self._ladder(variable)[bisect_right(self._domains[variable], bound // weight)]
 
+    def block(self, shown: Sequence[int]) -> None:
+        self.add([-self.has(*pair) for pair in enumerate(shown)] or [self._false])
+
+    def require_smaller(self, shown: Sequence[int]) -> None:
+        """The first variable that differs from these values must be lower, and one must differ."""
+        all_equal = -self._false
+        for variable, value in enumerate(shown):
+            self.add([-all_equal, self.at_most(variable, 1, value)])
+            self.add([-all_equal, -self.has(variable, value), still_equal := next(self._fresh)])
+            all_equal = still_equal
+        self.add([-all_equal])
+
+    def require_better(self, objective: Objective, value: int) -> None:
+        sign = objective.goal.sign
+        self.add([self.at_most(objective.variable, sign, sign * value - 1)])
+
+    def model(self, assumed: Sequence[int]) -> set[int]:
+        """The true literals of some solution in which these are true, or else an empty set."""
+        return set(self._sat.get_model() if self._sat.solve(assumed) else ())
+
     def solve(self, *assumed: int) -> list[int] | None:
         """The values of the reported variables in some solution, if there is one."""
-        if not self._sat.solve(assumed):
+        if not (true := self.model(assumed)):  # It leaves out a Boolean that stands in no clause.
             return None
-        true = set(self._sat.get_model())  # It leaves out a Boolean that stands in no clause.
         pairs = (pair for variable in self._reported for pair in self.choices[variable].items())
         return [value for value, chosen in pairs if (abs(chosen) in true) == (chosen > 0)]
+
+    def _add_and_record(self, clause: Sequence[int]) -> None:
+        assert self._record is not None
+        self._record.append(clause := list(dict.fromkeys(clause)))
+        self._sat.add_clause(clause)
 
     def _new_choices(self, domain: Domain) -> Choices:
         """Two values share one Boolean, so that a formula of clauses stays as it is."""
