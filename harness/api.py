@@ -152,16 +152,20 @@ def compare(
     resume: bool = False,
     report: bool = True,
     cluster: str | None = None,
+    prove: bool = False,
+    proofs: str | os.PathLike[str] | None = None,
     **reading: Unpack[Reading],
 ) -> Run:
     """Run solvers on puzzles; judge and store every attempt. The keywords are the flags.
 
     `solvers` are specs, functions, or `Solver` classes or instances; a mapping gives them labels.
     """
+    prove = bool(prove) or proofs is not None
     settings = Settings(
-        _task(task), limit, timeout, memory, repeat, isomorphs, first, sample, seed, referee
+        _task(task), limit, timeout, memory, repeat, isomorphs, first, sample, seed, referee, prove
     )
-    run_options = RunOptions(None if out is None else Path(out), resume, jobs, cluster)
+    folder, kept = (None if each is None else Path(each) for each in (out, proofs))
+    run_options = RunOptions(folder, resume, jobs, cluster, kept)
     if puzzles is None:
         puzzles = reading.get("model") or suites.DEFAULT
     blocks, specs = _blocks(puzzles, _options(reading)), specs_of(solvers)

@@ -11,7 +11,7 @@ from harness.analysis.objectives import Optimised, optimised
 from harness.analysis.result_arrays import ResultArray, per_puzzle
 from harness.analysis.results import results_of
 from harness.records.attempts import Array
-from harness.records.outcomes import Outcome, Verdict
+from harness.records.outcomes import Basis, Outcome, Verdict
 from harness.store.reader import BlockKind, RunReader
 
 FAILURES_KEPT = 20
@@ -29,6 +29,12 @@ class Measurements:
     amortised: list[bool]
     reasons_to_decline: list[Counter[str]]
     """For each solver, the attempts declined for each reason. A block's first stands for all."""
+    bases: list[Counter[str]]
+    """For each solver, how many of its verdicts have each basis."""
+    checkers: set[str] = field(default_factory=set)
+    """Those that verified the proofs."""
+    failed_proofs: Counter[str] = field(default_factory=Counter)
+    """How many failed for each reason."""
     failures: list[AnyFailure] = field(default_factory=list)
     file_faults: list[str] = field(default_factory=list)
     file_fault_count: int = 0
@@ -61,8 +67,8 @@ class Measurements:
 def measure(run: RunReader, blocks: Iterator[ResultArray]) -> Measurements:
     solvers, filled = len(run.entrants), 0
     times = np.empty((solvers, run.size), np.float32)
-    tallies, reasons = ([Counter[str]() for _ in times] for _ in range(2))
-    measured = Measurements(times, tallies, [False] * solvers, reasons)
+    tallies, reasons, bases = ([Counter[str]() for _ in times] for _ in range(3))
+    measured = Measurements(times, tallies, [False] * solvers, reasons, bases)
     for results in blocks:
         judged = per_puzzle(results.times)[:, results.judged]
         span = slice(filled, filled := filled + judged.shape[1])
@@ -72,6 +78,7 @@ def measure(run: RunReader, blocks: Iterator[ResultArray]) -> Measurements:
         if problem := optimised(run, results):
             measured.optimised[span.start] = problem
         _count(results, measured, run.settings.repeat)
+        _count_bases(results, measured)
         if results.failed.any():
             _keep_failures(run, results, measured)
         if faults := results.by_isomorph[0].file_faults:
@@ -103,6 +110,16 @@ def _count(results: ResultArray, measured: Measurements, repeats: int) -> None:
             series = results.by_isomorph[isomorph].all_series[solver * repeats + repeat]
             if reason := series.details[at]:
                 measured.reasons_to_decline[solver][reason] += outcomes[Outcome.SKIPPED]
+
+
+def _count_bases(results: ResultArray, measured: Measurements) -> None:
+    for solver, tally in enumerate(measured.bases):
+        counts = np.bincount(results.bases[solver].ravel(), minlength=len(Basis)).tolist()
+        tally.update({str(basis): counts[basis] for basis in Basis if basis is not Basis.NONE})
+    for each in results.by_isomorph:
+        measured.failed_proofs.update(each.unproved.values())
+        if (proved := each.bases == Basis.PROVED).any():
+            measured.checkers |= {name for name, mask in each.backers.items() if mask[proved].any()}
 
 
 def _keep_failures(run: RunReader, results: ResultArray, measured: Measurements) -> None:

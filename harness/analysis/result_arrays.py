@@ -58,6 +58,10 @@ class ResultArray:
         return self._stack([isomorph.verdicts for isomorph in self.by_isomorph])
 
     @cached_property
+    def bases(self) -> Array:
+        return self._stack([isomorph.bases for isomorph in self.by_isomorph])
+
+    @cached_property
     def judged(self) -> Array:
         """The puzzles on which every attempt has its final verdict."""
         return np.asarray(np.all([isomorph.judged for isomorph in self.by_isomorph], axis=0))

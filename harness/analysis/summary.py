@@ -29,6 +29,7 @@ class Standing:
     position: int
     """Its place on the command line, which gives it its colour."""
     tally: Counter[str]
+    bases: Counter[str]
     amortised: bool
     reasons_to_decline: Counter[str]
     declined: int
@@ -201,6 +202,7 @@ def _standing(position: int, entrant: Entrant, measured: Measurements, timeout: 
         entrant,
         position,
         measured.tallies[position],
+        measured.bases[position],
         measured.amortised[position],
         measured.reasons_to_decline[position],
         scores.declined(times),

@@ -45,6 +45,12 @@ def compare(
         bool, Option("--resume", help="Finish the run in --out, or the newest that matches.")
     ] = False,
     referee: flags.Referee = "auto",
+    prove: Annotated[
+        bool, Option("--prove", help="Back claims such as unique or optimal with checked proofs.")
+    ] = False,
+    proofs: Annotated[
+        Path | None, Option(metavar="DIR", help="Prove, and keep each formula and proof here.")
+    ] = None,
     no_report: Annotated[bool, Option("--no-report", help="Write no report.html.")] = False,
     json: flags.Json = False,
     cluster: Annotated[
@@ -64,8 +70,9 @@ def compare(
     from harness.running.race import RunOptions, race
     from harness.running.specs import specs_of
 
+    prove |= proofs is not None
     settings = Settings(
-        task, limit, timeout, memory, repeat, isomorphs, first, sample, seed, referee
+        task, limit, timeout, memory, repeat, isomorphs, first, sample, seed, referee, prove
     )
     options, specs = flags.read_options(rules, box, symbols, skip_bad, model), specs_of(solver)
     command = shlex.join([*bare_program(), *sys.argv[1:]])
@@ -78,7 +85,7 @@ def compare(
                 EVERY_FAMILY,
                 specs,
                 settings,
-                RunOptions(out, resume, jobs, cluster),
+                RunOptions(out, resume, jobs, cluster, proofs),
                 command,
                 progress,
             )

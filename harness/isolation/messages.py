@@ -11,6 +11,7 @@ from harness.isolation.timed_call import Record
 from harness.records.entrants import Entrant
 from solvers import Batch, Instance, Puzzle, Query, Task
 from solvers.interface import Structure
+from solvers.proofs.statements import Proof, Statement
 from solvers.spec import Spec
 
 if TYPE_CHECKING:
@@ -123,3 +124,12 @@ class RunBatch(Request[RanBatch]):
     batch: Batch
     query: Query
     memory: int
+
+
+@dataclass(frozen=True)
+class Prove(Request[Proof]):
+    """Make a proof and have it checked. The worker's solver has no part in that."""
+
+    puzzle: Puzzle | Instance
+    statement: Statement
+    keep_as: Path | None

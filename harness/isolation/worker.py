@@ -41,6 +41,7 @@ from solvers import (
 )
 from solvers.interface import Structure, why_declined
 from solvers.problem_solver import posed
+from solvers.proofs.statements import Proof
 
 BRIEF_ATTEMPT = 1e-4
 """Seconds in which little memory can be filled, and no process started.
@@ -80,6 +81,8 @@ class Worker:
                 return self._run_each(request)
             case messages.RunBatch():
                 return self._run_batch(request)
+            case messages.Prove():
+                return self._prove(request)
         raise TypeError(f"unknown request {request!r}")
 
     def _load(self, request: messages.Load) -> messages.Loaded | messages.LoadFailed:
@@ -193,6 +196,21 @@ class Worker:
         attempts.details[-1] = attempts.details[-1] or left
         imported = self._lineages.imported(request.batch.rules, request.query.task)
         return messages.RanBatch(False, left, imported, seconds=seconds, result=attempts)
+
+    def _prove(self, request: messages.Prove) -> Proof:
+        from solvers.proofs.proving import prove
+
+        self._journal.begin(0)
+        try:
+            if isinstance(puzzle := request.puzzle, Instance):
+                problem = puzzle.problem
+            else:
+                problem = Puzzle(_prepared(puzzle.rules), puzzle.cells).problem()
+            return prove(problem, request.statement, self._scratch, request.keep_as)
+        except Exception as error:
+            return Proof(failure=f"the prover raised {describe_error(error)}")
+        finally:
+            self._journal.end()
 
     def _end_set_up(self) -> None:
         """No attempt is to blame for the memory that set-up took, or the processes it started."""

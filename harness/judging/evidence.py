@@ -28,6 +28,9 @@ class Evidence:
         """For each referee, the puzzles on which it gave a count or was asked to defend one."""
         self.could_list = defaultdict[Claimant, Array](lambda: np.full(len(batch), UNBOUNDED))
         """For each referee that was asked to list solutions and ran out, how many it found."""
+        self.proved_by = defaultdict[str, Array](lambda: np.zeros(len(batch), bool))
+        """For each checker of proofs, the puzzles that have no other, smaller or better solution
+        than those that are known."""
 
     def add(self, claims: Claims) -> None:
         self.claims.append(claims)

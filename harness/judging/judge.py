@@ -7,6 +7,7 @@ import numpy as np
 
 from harness.judging.claims import Claims, claims_in_file, examine
 from harness.judging.evidence import Evidence
+from harness.judging.proving import Prover, prove_claims
 from harness.judging.refereeing import Referee, consult
 from harness.judging.trust import Rulings
 from harness.records.attempts import Array, Attempts
@@ -22,6 +23,7 @@ def judge(
     query: Query,
     entrants: Sequence[tuple[Claimant, Attempts]],
     referees: Iterable[Referee] = (),
+    prover: Prover | None = None,
 ) -> Judgement:
     claimed = [examine(block.batch, query, attempts, claimant) for claimant, attempts in entrants]
     in_file = claims_in_file(block, query)
@@ -29,6 +31,10 @@ def judge(
     for claims in filter(None, [*claimed, in_file]):
         evidence.add(claims)
     rulings = consult(evidence, claimed, referees)
+    unproved: dict[int, str] = {}
+    if prover:
+        unproved = prove_claims(evidence, claimed, prover)
+        rulings = Rulings(evidence)
 
     ruled = [_rule_on(claims, rulings) for claims in claimed]
     verdicts = np.array([each for each, _ in ruled])
@@ -37,8 +43,11 @@ def judge(
     verdicts[~finished & (verdicts != Verdict.WRONG)] = Verdict.NONE
     bases = np.array([rulings.bases(*each) for each in zip(claimed, verdicts, strict=True)])
     backers = _backers(claimed, bases == Basis.AGREED, rulings)
+    for checker, puzzles in evidence.proved_by.items():
+        backers[checker] = (bases == Basis.PROVED) & puzzles
     file_faults = _rule_on(in_file, rulings)[1] if in_file else {}
-    return Judgement(verdicts, bases, backers, [reasons for _, reasons in ruled], file_faults)
+    reasons = [each for _, each in ruled]
+    return Judgement(verdicts, bases, backers, reasons, file_faults, unproved)
 
 
 def _rule_on(claims: Claims, rulings: Rulings) -> tuple[Array, dict[int, str]]:

@@ -21,9 +21,17 @@ def as_keys(rules: Structure, grids: Array, valid: Array) -> Array:
     return keys
 
 
+def values_of_key(rules: Structure, key: bytes) -> list[int]:
+    """The shown values."""
+    if isinstance(rules, Rules):
+        return list(key)
+    ordered = np.frombuffer(key[1:].ljust(8 * rules.shown, b"\0"), ">u8") ^ SIGN_BIT
+    values: list[int] = ordered.view(np.int64).tolist()
+    return values
+
+
 def key_in_words(rules: Structure, key: bytes) -> str:
     if isinstance(rules, Rules):
         return line_form(key, rules.size)
-    ordered = np.frombuffer(key[1:].ljust(8 * rules.shown, b"\0"), ">u8") ^ SIGN_BIT
-    values = ordered.view(np.int64)[:MOST_VALUES_IN_A_MESSAGE].tolist()
+    values = values_of_key(rules, key)[:MOST_VALUES_IN_A_MESSAGE]
     return ",".join(map(str, values)) + ",..." * (rules.shown > len(values))

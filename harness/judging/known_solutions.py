@@ -19,6 +19,11 @@ class KnownSolutions:
         self.smallest = self._first = self._second = np.zeros(puzzles, "S1")
         self._others = defaultdict[int, set[bytes]](set)
 
+    def of(self, index: int) -> list[bytes]:
+        """Those of one puzzle, smallest first."""
+        keys = {self._first[index], self._second[index], *self._others.get(index, ())}
+        return sorted(map(bytes, keys - {b""}))
+
     def add(self, keys: Array) -> None:
         """Take in a grid, or an empty key, for each puzzle."""
         new = keys != b""

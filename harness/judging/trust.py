@@ -9,11 +9,13 @@
    an engine, and it cannot overrule another referee, or two engines that are independent.
 5. Any other claim is correct if an independent trusted engine makes the same claim and no trusted
    engine makes a different one. Otherwise it is unconfirmed.
+6. A checked proof that no solution is missing from the known ones takes the place of rules 3 to 5.
 
 A trusted engine's claim is left out of rules 3 to 5 once it is shown to be wrong, or once the
 engine was asked to list its solutions and ran out of them too soon.
 
-The basis of a verdict is *validated* under rules 1 and 2, and *agreed* under rules 3 and 5.
+The basis of a verdict is *validated* under rules 1 and 2, *agreed* under rules 3 and 5, and
+*proved* under rule 6.
 """
 
 from collections.abc import Iterator
@@ -40,7 +42,11 @@ class Rulings:
         self._nowhere = np.zeros(len(evidence.batch), bool)
         self.trusted_counts = self._highest_trusted_counts(up_to=UNBOUNDED)
         """Each trusted claimant's highest count that no grid refutes."""
+        self._proved = np.any([self._nowhere, *evidence.proved_by.values()], axis=0)
         self.ceiling = self._ceiling()
+        if evidence.proved_by:  # rule 6
+            known = np.minimum(evidence.solutions.count, evidence.query.limit)
+            self.ceiling = np.where(self._proved, known, self.ceiling)
         self._upheld = self._highest_trusted_counts(up_to=self.ceiling)
         self._consensus = self._count_that_all_give()
 
@@ -53,7 +59,7 @@ class Rulings:
         confirmed = self._has_second_opinion(claims.claimant) & (counts == self._consensus)  # 5
 
         verdicts = np.full(len(counts), Verdict.UNCONFIRMED, np.uint8)
-        verdicts[shown | confirmed] = Verdict.CORRECT
+        verdicts[shown | confirmed | self._proved] = Verdict.CORRECT
         verdicts[refuted | too_high] = Verdict.WRONG
         verdicts[counts == NO_COUNT] = Verdict.NONE
         return verdicts
@@ -65,6 +71,7 @@ class Rulings:
         bases[correct | wrong] = Basis.VALIDATED
         bases[correct & ~self._is_shown(claims)] = Basis.AGREED
         bases[wrong & (claims.counts > self.ceiling)] = Basis.AGREED
+        bases[(bases == Basis.AGREED) & self._proved] = Basis.PROVED
         return bases
 
     def backers(self, claims: Claims, agreed: Array) -> Iterator[tuple[str, Array]]:
@@ -81,9 +88,12 @@ class Rulings:
             return
         solutions, rules = self._evidence.solutions, self._evidence.batch.rules
         facts = claims.counts, claims.exhausted, self.ceiling, solutions.count, solutions.smallest
-        as_lists = (each[indices].tolist() for each in facts)  # NumPy is slow item by item.
-        for count, exhausted, ceiling, known, grid in zip(*as_lists, strict=True):
-            if count > ceiling:
+        # NumPy is slow item by item.
+        as_lists = (each[indices].tolist() for each in (*facts, self._proved))
+        for count, exhausted, ceiling, known, grid, proved in zip(*as_lists, strict=True):
+            if count > ceiling and proved:
+                yield f"it counted {count}, but a checked proof shows that the count is {ceiling}"
+            elif count > ceiling:
                 yield f"it counted {count}, but two independent engines find {ceiling}"
             elif count == 0:
                 yield f"it says there is no solution, but this is one: {key_in_words(rules, grid)}"

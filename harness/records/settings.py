@@ -35,6 +35,7 @@ class Settings:
     sample: int | None = None
     seed: int = 0
     referee: str = "auto"
+    prove: bool = False
 
     def __post_init__(self) -> None:
         if self.timeout is None:

@@ -13,7 +13,7 @@ from harness.formats.printable import printable
 from harness.formats.sudoku.write import line_forms
 from harness.records.attempts import Array
 from harness.records.outcomes import NO_OBJECTIVE, NO_SEED, Basis, Outcome, Verdict
-from harness.store.reader import BlockEntry, RunReader
+from harness.store.reader import BlockEntry, BlockResults, RunReader
 from solvers import Rules, Task
 from solvers.interface import Structure
 
@@ -83,7 +83,7 @@ def _rows_by_series(run: RunReader, entry: BlockEntry) -> Iterator[Iterator[dict
                 "total_s": _nan_to_none(total),
                 "cpu_s": _nan_to_none(cpu),
                 "amortised": amortised,
-                "detail": attempts.details[at],
+                "detail": attempts.details[at] or _no_proof(results, at, finished),
                 "stats": {
                     k: _int_if_whole(v[at]) for k, v in stats.items() if math.isfinite(v[at])
                 },
@@ -101,6 +101,10 @@ def _rows_by_series(run: RunReader, entry: BlockEntry) -> Iterator[Iterator[dict
             yield row if outcome else None
 
     return map(series, range(run.series_count))
+
+
+def _no_proof(results: BlockResults, at: int, finished: bool) -> str | None:
+    return f"no proof: {results.unproved[at]}" if finished and at in results.unproved else None
 
 
 def _as_lines(rules: Structure, grids: Array) -> list[str]:

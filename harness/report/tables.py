@@ -42,7 +42,7 @@ def ranking(summary: Summary) -> Table:
 
 def _measures(standing: Standing, summary: Summary) -> dict[str, str]:
     if summary.by_points:
-        counts = {"proved": f"{standing.proved:,}", "best": f"{standing.best:,}"}
+        counts = {"finished": f"{standing.proved:,}", "best": f"{standing.best:,}"}
         # Over several families, each solver's median may be that of quite other problems.
         return counts | ({} if summary.families else {"median": seconds(standing.median_s)})
     return {
@@ -238,6 +238,7 @@ def standing_as_json(standing: Standing) -> dict[str, Any]:
         "version": standing.entrant.version,
         "rank": standing.rank,
         **{key: standing.tally[key] for key in COUNTS_ALWAYS_SHOWN | COUNTS_SHOWN_IF_ANY},
+        "bases": {basis: standing.bases[basis] for basis in words.BASES},
         "solved": standing.solved,
         "declined": standing.declined,
         "amortised": standing.amortised,

@@ -10,6 +10,11 @@ from harness.analysis.summary import Pair, Standing, Summary
 from harness.isolation.machine import hardware
 
 NOTHING = "–"
+BASES = {
+    "validated": "validated by checking solutions",
+    "agreed": "agreed by independent engines",
+    "proved": "proved, and checked by {}",
+}
 DECLINED_MARK = "†"
 SMALL_LEAD = 1.1
 MOST_REASONS = 3
@@ -231,7 +236,20 @@ def _how_sure(ratio: Ratio, pair: Pair, summary: Summary) -> str:
 def notes(summary: Summary) -> list[str]:
     """The notes under the table, without which a reader could be misled."""
     about_solvers = [note for each in summary.standings for note in _solver_notes(each, summary)]
-    return _run_notes(summary) + about_solvers
+    return _run_notes(summary) + _notes_on_bases(summary) + about_solvers
+
+
+def _notes_on_bases(summary: Summary) -> list[str]:
+    """Nothing needs saying if the solutions alone settle every verdict."""
+    measured, said = summary.measurements, []
+    total, checkers = sum(measured.bases, Counter[str]()), " and ".join(sorted(measured.checkers))
+    if total.keys() - {"validated"} or (total and summary.settings.prove):
+        parts = [f"{total[basis]:,} {BASES[basis]}" for basis in BASES if total[basis]]
+        said.append(f"Verdicts: {'; '.join(parts).format(checkers)}.")
+    if failed := measured.failed_proofs:
+        problems = counted(failed.total(), noun(summary.all_sudoku))
+        said.append(f"There is no proof for {problems}: {_commonest(failed)}.")
+    return said
 
 
 def _run_notes(summary: Summary) -> list[str]:
@@ -271,8 +289,8 @@ def _notes_on_points(summary: Summary) -> list[str]:
     ] * bool(summary.pairs)
     optimised = counted(len(summary.measurements.optimised), "optimisation problem")
     said.append(
-        f"The run has {optimised}. Proved: the solver finished. Best: no solver found a better "
-        "objective."
+        f"The run has {optimised}. Finished: the solver searched to the end. Best: no solver found "
+        "a better objective."
     )
     if summary.pairs and any(standing.declined for standing in summary.ranked):
         said.append(

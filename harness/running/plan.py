@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from harness.records.attempts import Attempts
@@ -28,6 +29,8 @@ class Job:
     entrants: list[Entrant]
     files: list[Mapping[str, bytes]] = field(default_factory=list)
     """For each solver, its Python files, if they must be sent to another machine."""
+    proofs: Path | None = None
+    """The folder in which to keep proofs."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,9 @@ class WorkUnit:
     puzzles: AnyBlock
     all_series: list[Attempts] | None
     """If the run is being resumed, the attempts that are already stored for each series."""
+    first: int
+    """The index of its first puzzle in the run."""
+    isomorph: int
 
 
 @dataclass(frozen=True)
@@ -66,6 +72,7 @@ class Plan:
 
     def __init__(self, run: RunReader) -> None:
         self._run = run
+        self._entries = {entry.id: entry for entry in run.blocks}
         self._gaps = deque(run.unjudged())
         self.remaining = sum(stop - start for _, start, stop in self._gaps)
         self._loaded: tuple[int, AnyBlock, list[Attempts] | None] | None = None
@@ -82,6 +89,6 @@ class Plan:
             begun = self._run.attempts(block).all_series if self._run.has_attempts(block) else None
             self._loaded = block, self._run.puzzles(block), begun
         _, puzzles, all_series = self._loaded
-        return WorkUnit(
-            block, start, puzzles[start:stop], all_series and [a[start:stop] for a in all_series]
-        )
+        stored, entry = all_series and [a[start:stop] for a in all_series], self._entries[block]
+        first = entry.first + start
+        return WorkUnit(block, start, puzzles[start:stop], stored, first, entry.isomorph)

@@ -18,6 +18,7 @@ from harness.running.copies import warn_of_copies
 from harness.running.folders import RunRequest, open_folder
 from harness.running.local import run_locally
 from harness.running.plan import Attempted, Event, Job, Judged, Plan
+from harness.running.prover import prepare_folder
 from harness.running.runner import Runner
 from harness.running.starting import prepare_all, start_solvers
 from harness.running.supervision.options import Supervision
@@ -49,6 +50,7 @@ class RunOptions:
     resume: bool = False
     jobs: int = 1
     cluster: str | None = None
+    proofs: Path | None = None
 
 
 def race(
@@ -73,7 +75,8 @@ def race(
             raise HarnessError("there are no puzzles to run")
         rules, query = first.batch.rules, settings.query.on(first.batch.rules)
         entrants = prepare_all(started, rules, query)
-        job = Job(family, settings, [supervisor.spec for supervisor in started], entrants)
+        proofs = options.proofs and prepare_folder(options.proofs, options.resume)
+        job = Job(family, settings, [each.spec for each in started], entrants, proofs=proofs)
         runner = stack.enter_context(closing(Runner(job, supervision, started)))
         runner.referees.check()
         runner.referees.warn_if_related(started, rules, query)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Generator, Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from harness.records.attempts import Array, Attempts
 from harness.records.outcomes import Outcome
 from harness.running.chunks import ChunkSizer
 from harness.running.plan import Attempted, Event, Job, Judged, WorkUnit
+from harness.running.prover import SupervisedProver
 from harness.running.referees import Referees
 from harness.running.supervision.options import Supervision
 from harness.running.supervision.supervisor import Supervisor
@@ -32,15 +34,18 @@ class Runner:
             for spec, entrant, code in zip(job.specs, job.entrants, files, strict=True)
         ]
         self.referees = Referees(settings.referee, settings.timeout, supervision)
+        self._prover = SupervisedProver(settings.timeout, job.proofs, supervision)
+        self._proves = settings.prove
         self._asked, self._repeat = settings.query, settings.repeat
         self._window = ChunkSizer(TURN, largest=4096)
-        self._judging = ChunkSizer(0.25, size=256, growth=8)
+        self._judging = ChunkSizer(0.25, size=1 if settings.prove else 256, growth=8)
         self._rounds = 0
 
     def close(self) -> None:
         for supervisor in self.supervisors:
             supervisor.close()
         self.referees.close()
+        self._prover.close()
 
     def work(self, unit: WorkUnit) -> Iterator[Event]:
         """Every solver does the next few puzzles, then they are judged, and so on."""
@@ -95,18 +100,23 @@ class Runner:
         claimants = [supervisor.claimant(rules, self._query) for supervisor in self.supervisors]
         while start < stop:
             part = slice(start, min(stop, start + self._judging.size))
-            began, refereed = time.monotonic(), self.referees.seconds
+            began, refereed = time.monotonic(), self._seconds_off_the_clock
             entrants = [
                 (claimants[series // self._repeat], attempts[part])
                 for series, attempts in enumerate(all_series)
             ]
             referees = self.referees.for_puzzles(rules, self._query)
-            judgement = judge(unit.puzzles[part], self._query, entrants, referees)
+            prover = partial(self._prover.prove, unit, start) if self._proves else None
+            judgement = judge(unit.puzzles[part], self._query, entrants, referees, prover)
             self._judging.note(part.stop - start, time.monotonic() - began)
             yield Judged(
-                unit.block, unit.start + start, judgement, self.referees.seconds - refereed
+                unit.block, unit.start + start, judgement, self._seconds_off_the_clock - refereed
             )
             start = part.stop
+
+    @property
+    def _seconds_off_the_clock(self) -> float:
+        return self.referees.seconds + self._prover.seconds
 
 
 def _next_pending(attempts: Attempts, start: int) -> int:

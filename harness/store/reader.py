@@ -59,6 +59,7 @@ class BlockResults:
     """Which puzzles have their final verdicts."""
     backers: dict[str, Array] = field(default_factory=dict)
     file_faults: dict[int, str] = field(default_factory=dict)
+    unproved: dict[int, str] = field(default_factory=dict)
 
     def enter(self, columns: Array, judgement: Judgement) -> None:
         """Fill in the verdicts on these puzzles. A reason becomes its attempt's detail."""
@@ -210,6 +211,7 @@ class RunReader:
                 results.enter(columns, judgement)
                 results.judged[columns] = True
                 results.file_faults |= {start + k: v for k, v in judgement.file_faults.items()}
+                results.unproved |= {start + k: v for k, v in judgement.unproved.items()}
             if (pending & results.judged).any():
                 raise ValueError("attempts are missing")
             if results.verdicts.max() > max(Verdict) or results.bases.max() > max(Basis):

@@ -98,7 +98,8 @@ VERDICTS = """CREATE TABLE verdicts (
     notes BLOB NOT NULL,        -- JSON: {"reasons": [{offset: text}], "file": {offset: text}}
     UNIQUE (block, start)
 )"""
-"""A backer is a solver, a referee or a checker of proofs."""
+"""A backer is a solver, a referee or a checker of proofs. The notes may also have "unproved",
+which says by offset why a proof failed."""
 
 ROW_TABLES = (BLOCKS, ATTEMPTS, VERDICTS)
 

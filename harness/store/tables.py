@@ -132,12 +132,13 @@ class Tables:
     # Verdicts.
 
     def add_verdicts(self, block: int, start: int, judgement: Judgement) -> None:
+        notes = {"reasons": judgement.reasons, "file": judgement.file_faults}
         self.insert(
             "verdicts",
             *(block, start, judgement.verdicts.shape[1]),
             pack_arrays({"verdict": judgement.verdicts, "basis": judgement.bases}),
             pack_arrays(judgement.backers),
-            pack_json({"reasons": judgement.reasons, "file": judgement.file_faults}),
+            pack_json(notes | ({"unproved": judgement.unproved} if judgement.unproved else {})),
         )
 
     def verdicts(self, block: int, last: int) -> Iterator[tuple[int, Judgement]]:
@@ -151,10 +152,8 @@ class Tables:
             columns, notes = unpack_arrays(columns), unpack_json(notes)
             reasons, faults = list(map(by_offset, notes["reasons"])), by_offset(notes["file"])
             verdicts = checked(columns["verdict"], len(reasons), size)
-            yield (
-                start,
-                Judgement(verdicts, columns["basis"], unpack_arrays(backers), reasons, faults),
-            )
+            backers, unproved = unpack_arrays(backers), by_offset(notes.get("unproved", {}))
+            yield start, Judgement(verdicts, columns["basis"], backers, reasons, faults, unproved)
 
 
 def by_offset(found: dict[str, Any]) -> dict[int, Any]:

@@ -1,0 +1,69 @@
+"""Asking for a checked proof wherever a verdict would otherwise rest on someone's word."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from harness.judging.claims import Claims
+from harness.judging.evidence import Evidence
+from harness.judging.instances import objective_of
+from harness.judging.keys import as_keys, values_of_key
+from harness.judging.trust import Rulings
+from harness.judging.validator import find_fault
+from harness.records.entrants import Claimant
+from harness.records.outcomes import NO_COUNT, Basis, Verdict
+from solvers import Instance, Task
+from solvers.proofs.statements import Proof, Statement
+
+LARGEST_COUNT = 1000
+PROVER = Claimant(name="the prover")
+
+Prover = Callable[[int, Statement], Proof]
+"""It is given the index of a puzzle in the batch."""
+
+
+def prove_claims(evidence: Evidence, claimed: Sequence[Claims], prover: Prover) -> dict[int, str]:
+    """Add the proofs to the evidence. Return why there is none, for each puzzle that lacks one."""
+    rulings, wanted = Rulings(evidence), np.zeros(len(evidence.batch), bool)
+    highest = np.full(len(evidence.batch), NO_COUNT)
+    for claims in claimed:
+        verdicts = rulings.verdicts(claims)
+        wanted |= verdicts == Verdict.UNCONFIRMED
+        wanted |= rulings.bases(claims, verdicts) == Basis.AGREED
+        highest = np.maximum(highest, np.where(verdicts == Verdict.WRONG, NO_COUNT, claims.counts))
+    failures = {}
+    for index in np.flatnonzero(wanted).tolist():
+        if highest[index] > LARGEST_COUNT:
+            failures[index] = f"counts above {LARGEST_COUNT:,} are not proved"
+        elif failure := _enter(prover(index, _statement(evidence, index)), evidence, index):
+            failures[index] = failure
+    return failures
+
+
+def _statement(evidence: Evidence, index: int) -> Statement:
+    rules, query = evidence.batch.rules, evidence.query
+    known = [values_of_key(rules, key) for key in evidence.solutions.of(index)]
+    if query.task is Task.OPTIMAL and rules.goal and known:
+        return Statement(query.task, known, rules.goal.sign * int(evidence.lowest_costs[index]))
+    # Each claim is settled once the limit is reached, or one smaller solution is found.
+    most = min(query.limit, LARGEST_COUNT + 1) - len(known)
+    return Statement(query.task, known, most_to_find=max(most, 1))
+
+
+def _enter(proof: Proof, evidence: Evidence, index: int) -> str | None:
+    """The solutions that the prover found are validated like anyone's."""
+    rules, givens = evidence.batch.rules, evidence.batch.cells[index].tolist()
+    found = [values[: rules.width] for values in proof.found]
+    for values in found:
+        if fault := find_fault(rules, values, givens):
+            return f"the encoding is faulty, since it allows an invalid solution: {fault.reason}"
+    if found:
+        keys = as_keys(rules, np.array(found, rules.value_type), np.ones(len(found), bool))
+        evidence.solutions.add_list(index, set(keys.tolist()))
+        if isinstance(rules, Instance) and rules.goal and evidence.query.task is Task.OPTIMAL:
+            cost = np.array([rules.goal.sign * objective_of(rules, found[0])])
+            no_count, says_no_more = np.array([NO_COUNT]), np.array([False])
+            evidence.add(Claims(PROVER, no_count, says_no_more, lowest_costs=cost))
+    if proof.checker:
+        evidence.proved_by[proof.checker][index] = True
+    return proof.failure
