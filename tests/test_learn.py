@@ -92,6 +92,11 @@ def planted(random):
         (sure,) = some(1, 1)
         return Clause([Literal(sure, values[sure]), *map(literal, some(1, 3))])
 
+    def same_value():
+        scope = range(start := random.randrange(len(every) - 2), start + random.randint(2, 3))
+        value = values[random.choice(scope)] + (random.random() < 0.1)
+        return Clause([*map(literal, some(0, 1)), *(Literal(v, value) for v in scope)])
+
     def element():
         items = some(2, 5)
         index = random.randrange(len(items))
@@ -106,6 +111,7 @@ def planted(random):
         return Product(new(values[left] * values[right], 9), left, right)
 
     makers = [*[linear] * 6, all_different, table, table, clause, element, greatest, times]
+    makers += [same_value] * 2
     parts += [make() for make in random.choices(makers, k=random.randint(4, 4 + len(every)))]
     terms = some(3, 5)
     weights = random.choices([1, 2, -1], k=len(terms))
@@ -164,6 +170,12 @@ def test_groups_at_and_beyond_the_width_of_a_word(size):
     given = [Clause([Literal(place, size - 1 - place)]) for place in range(1, size - 2)]
     problem = Problem.of(Variables([range(size)] * size), [AllDifferent(range(size)), *given])
     assert backend("learn").solve(problem, "count").count == 6
+
+
+def test_a_clause_may_ask_a_permutation_for_a_value_that_it_lacks():
+    either = Clause([Literal(0, 1), Literal(1, 7), Literal(2, 7)])
+    problem = Problem.of(Variables([range(3)] * 3), [AllDifferent(range(3)), either])
+    assert backend("learn").solve(problem, "count").count == 2
 
 
 def test_the_seed_decides_the_search():

@@ -64,3 +64,9 @@ void *vector_grow(Arena *arena, const void *items, int *capacity, size_t item_si
          item != item##_end; item++)
 
 typedef Vector(int) Ints;
+
+static inline bool contains(const Ints *numbers, int number) {
+    for_each(each, *numbers)
+        if (*each == number) return true;
+    return false;
+}

@@ -35,42 +35,6 @@ static bool find_choices(const Encoder *encoder, const Ints *variables, Choices 
     return sets > 0 && sets <= MOST_SETS;
 }
 
-static bool contains(const Ints *numbers, int number) {
-    for_each(each, *numbers)
-        if (*each == number) return true;
-    return false;
-}
-
-static bool holds_all(const Encoder *encoder, int set, const Ints *variables) {
-    for_each(variable, *variables)
-        if (!contains(&encoder->sets_of[*variable], set)) return false;
-    return true;
-}
-
-/* Make the Boolean that says that one of the variables has this value. A permutation that holds
- * them all must have the value either there or in exactly one of its other variables. */
-static Literal new_used(Encoder *encoder, const Ints *variables, int64_t value) {
-    Literal used = new_booleans(encoder, 1);
-    Literals group = {0};
-    push(encoder->scratch, group, negation(used));
-    for_each(variable, *variables)
-        push(encoder->scratch, group, equals(encoder, integer(encoder, *variable), value));
-    add_group(encoder, group.items, group.size, true);
-
-    for_each(index, encoder->sets_of[variables->items[0]]) {
-        const DistinctSet *set = &encoder->sets.items[*index];
-        if (set->size == variables->size || !holds_all(encoder, *index, variables)) continue;
-        group.size = 0;
-        push(encoder->scratch, group, used);
-        for (int i = 0; i < set->size; i++)
-            if (!contains(variables, set->variables[i]))
-                push(encoder->scratch, group,
-                     equals(encoder, integer(encoder, set->variables[i]), value));
-        add_group(encoder, group.items, group.size, set->is_permutation);
-    }
-    return used;
-}
-
 /* The sets of values, as bit sets over the choices, whose sums are from `least` to `most`. */
 typedef struct {
     unsigned members[MOST_SETS];
@@ -124,7 +88,7 @@ static int new_part(Encoder *encoder, const Ints *variables, const Choices *choi
     for (int row = 0; row < sets.count; row++)
         set_row(&column[position_of(sum, sets.sums[row])], row);
     for (int value = 0; value < choices->count; value++) {
-        Literal used = new_used(encoder, variables, choices->values[value]);
+        Literal used = one_has(encoder, variables, choices->values[value]);
         column = new_entries(encoder, (Literal[]){negation(used), used}, 2);
         for (int row = 0; row < sets.count; row++)
             set_row(&column[sets.members[row] >> value & 1], row);

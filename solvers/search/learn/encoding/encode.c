@@ -1,13 +1,6 @@
 /* The steps from a problem to a formula. */
 #include "encoding.h"
 
-static void add_problem_clause(Encoder *encoder, const Constraint *clause) {
-    Literal *literals = new_array(encoder->scratch, Literal, clause->condition_count);
-    for (int i = 0; i < clause->condition_count; i++)
-        literals[i] = literal_for(encoder, clause->conditions[i]);
-    add_clause(encoder, literals, clause->condition_count);
-}
-
 static void for_each_of_kind(Encoder *encoder, Kind kind,
                              void (*step)(Encoder *, const Constraint *)) {
     const Problem *problem = encoder->problem;
@@ -21,6 +14,7 @@ static void for_each_of_kind(Encoder *encoder, Kind kind,
 void encode(const Problem *problem, Formula *formula, Arena *arena, Arena *scratch) {
     Encoder encoder = {.problem = problem, .formula = formula, .arena = arena, .scratch = scratch};
     encoder.sets_of = new_zeros(arena, Ints, problem->variable_count);
+    encoder.shared_by = new_zeros(arena, Shared *, problem->variable_count);
     *formula = (Formula){.booleans = 1};
     for (int i = 0; i < problem->variable_count; i++)
         new_integer(&encoder, problem->domains[i].values, problem->domains[i].size);

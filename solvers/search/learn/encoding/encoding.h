@@ -18,6 +18,14 @@ typedef struct {
     int size, sum;
 } Part;
 
+/* The Boolean which says that one of some variables has a value. */
+typedef struct Shared {
+    const struct Shared *next; /* another with the same first variable */
+    int64_t value;
+    Literal literal;
+    int size, variables[];
+} Shared;
+
 typedef struct {
     const Problem *problem;
     Formula *formula;
@@ -25,7 +33,8 @@ typedef struct {
     Arena *scratch; /* is reset after each constraint */
     int64_t spent;  /* literals and words so far, against the limit on size */
     Vector(DistinctSet) sets;
-    Ints *sets_of; /* for each of the problem's variables */
+    Ints *sets_of;      /* for each of the problem's variables */
+    Shared **shared_by; /* for each of them too */
     Vector(Part) parts;
 } Encoder;
 
@@ -72,6 +81,10 @@ static inline Integer *integer(const Encoder *encoder, int variable) {
 void remove_taken_values(Encoder *encoder, const Constraint *constraint);
 void add_all_different(Encoder *encoder, const Constraint *constraint);
 bool must_differ(const Encoder *encoder, int a, int b);
+
+/* clauses.c */
+Literal one_has(Encoder *encoder, const Ints *variables, int64_t value);
+void add_problem_clause(Encoder *encoder, const Constraint *clause);
 
 /* tables.c */
 void start_table(Encoder *encoder, int row_count);

@@ -1,8 +1,10 @@
-/* Which Boolean to decide next: the one that was most active in recent conflicts (VSIDS), with the
- * value that it last had. */
+/* Which Boolean to decide next: of those that were most active in recent conflicts (VSIDS), one
+ * with few alternatives. It gets the value that it last had. */
 #include "engine.h"
 
 static const float HIGHEST_ACTIVITY = 1e30f, DECAY = 0.95f, WEIGHT_OF_A_HOOK = 5;
+
+enum { CANDIDATES = 31, CHOICES_WITHOUT_A_GROUP = 3 };
 
 static void put(Order *order, int place, int boolean) {
     order->heap[place] = boolean;
@@ -88,6 +90,18 @@ void decay(Engine *engine) {
     }
 }
 
+/* Its activity, shared among the choices of its smallest group. */
+static float merit(const Engine *engine, int boolean) {
+    int fewest = LARGEST_GROUP;
+    Memberships groups = needy_groups_of(&engine->groups, literal_of(boolean));
+    for_each(in, groups) {
+        int choices = __builtin_popcountll(engine->groups.open[group_of(*in)]);
+        if (choices < fewest) fewest = choices;
+    }
+    return engine->order.activity[boolean] /
+           (float)(groups.size ? fewest : CHOICES_WITHOUT_A_GROUP);
+}
+
 /* Some Boolean must still be without a value. */
 Literal next_decision(Engine *engine) {
     Order *order = &engine->order;
@@ -96,6 +110,15 @@ Literal next_decision(Engine *engine) {
         order->heap[0] = order->heap[--order->size];
         sift_down(order, 0);
     }
-    int boolean = order->heap[0];
-    return literal_of(boolean) + order->phase[boolean];
+    int best = order->heap[0];
+    float highest = merit(engine, best);
+    for (int place = 1; place < CANDIDATES && place < order->size; place++) {
+        int boolean = order->heap[place];
+        /* It cannot win unless it would with the fewest choices that there can be. */
+        if ((engine->values[literal_of(boolean)] != 0) | (order->activity[boolean] <= 2 * highest))
+            continue;
+        float its = merit(engine, boolean);
+        if (its > highest) highest = its, best = boolean;
+    }
+    return literal_of(best) + order->phase[best];
 }

@@ -1,11 +1,8 @@
 /* The search: propagate, learn from each conflict, restart now and then, and otherwise decide. */
 #include "engine.h"
 
+enum { CONFLICTS_BEFORE_OVERLAPS = 4 }; /* Finding them would not pay on an easy problem. */
 enum { CONFLICTS_BETWEEN_RESTARTS = 200, WORK_BETWEEN_CHECKS = 20000 };
-
-static void propagate_at_root(Engine *engine) {
-    if (!engine->is_exhausted && !propagate(engine)) engine->is_exhausted = true;
-}
 
 /* The engine must be all zeros, but for its arena, its formula, `must_stop` and its context. */
 void start(Engine *engine, uint64_t seed) {
@@ -27,9 +24,7 @@ void start(Engine *engine, uint64_t seed) {
     start_tables(engine);
     start_hooks(engine);
     start_clauses(engine);
-    propagate_at_root(engine);
-    if (!engine->is_exhausted && engine->assigned < booleans) start_overlaps(engine);
-    propagate_at_root(engine);
+    if (!engine->is_exhausted && !propagate(engine)) engine->is_exhausted = true;
     start_order(engine, seed);
 }
 
@@ -94,6 +89,9 @@ Outcome search(Engine *engine, Literal assumption) {
             return NONE_LEFT;
         } else if (engine->assigned == engine->formula.booleans) {
             return FOUND;
+        } else if (engine->conflicts >= CONFLICTS_BEFORE_OVERLAPS && !engine->overlaps.starts) {
+            backtrack(engine, 0);
+            start_overlaps(engine);
         } else if (engine->conflicts >= engine->next_deletion) {
             backtrack(engine, 0);
             delete_poor_clauses(engine);
