@@ -31,6 +31,7 @@ def run(*command):
         pytest.param("variants.md", 2, marks=pytest.mark.slow),
         pytest.param("problems.md", 4, marks=pytest.mark.slow),
         pytest.param("model.md", 1, marks=pytest.mark.slow),
+        pytest.param("proofs.md", 1, marks=pytest.mark.slow),
     ],
 )
 def test_examples_of_adding_things(page, scripts):
