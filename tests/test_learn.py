@@ -206,6 +206,16 @@ def test_it_keeps_its_own_time_limit():
     assert solver.solve(Queens(10), "count").count == 724
 
 
+def test_the_time_limit_holds_while_sums_take_turns_to_move_a_bound():
+    """Each of two wide variables is below the other. It takes minutes to find that out."""
+    domains, flags = [range(200_000)] * 2 + [(0, 1)] * 50_000, [1] * 50_000
+    below = [Linear(range(len(domains)), [way, -way, *flags], "<=", -1) for way in (1, -1)]
+    solver = backend("learn")
+    model = solver.build(Problem.of(Variables(domains), below))
+    with pytest.raises(GaveUp, match="time limit"):
+        answer_query(solver, model, None, Query(Task.ANY, 1, timeout=0.5))
+
+
 def test_it_releases_the_gil_and_heeds_ctrl_c():
     engine = module.Engine(pigeons(), KINDS, 0)
     threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()

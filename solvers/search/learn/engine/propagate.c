@@ -72,13 +72,16 @@ static bool run_clauses_and_hooks(Engine *engine) {
     return true;
 }
 
-/* Return false at a conflict, which is left in the engine. */
+/* Return false at a conflict, which is left in the engine. Sums can take turns for a very long time
+ * to move a bound, so this pauses, with the queue not yet empty, when the clock is due. */
 bool propagate(Engine *engine) {
     for (bool is_sound = true; is_sound;) {
         if (engine->groups_done < engine->assigned)
             is_sound = propagate_groups(engine);
         else if (engine->clauses_done < engine->assigned)
             is_sound = run_clauses_and_hooks(engine);
+        else if (engine->queue.size && engine->work >= engine->next_check)
+            return true;
         else if (engine->queue.size)
             is_sound = run_queue(engine);
         else if (engine->overlaps.all.size && engine->overlaps_done < engine->assigned)

@@ -3,6 +3,7 @@
 
 enum { CONFLICTS_BEFORE_OVERLAPS = 4 }; /* Finding them would not pay on an easy problem. */
 enum { CONFLICTS_BETWEEN_RESTARTS = 200, WORK_BETWEEN_CHECKS = 20000 };
+enum { MOST_WORK_TO_START = 50000000 }; /* The rest is left to the search, which has a clock. */
 
 /* The engine must be all zeros, but for its arena, its formula, `must_stop` and its context. */
 void start(Engine *engine, uint64_t seed) {
@@ -24,7 +25,9 @@ void start(Engine *engine, uint64_t seed) {
     start_tables(engine);
     start_hooks(engine);
     start_clauses(engine);
+    engine->next_check = MOST_WORK_TO_START;
     if (!engine->is_exhausted && !propagate(engine)) engine->is_exhausted = true;
+    engine->next_check = 0;
     start_order(engine, seed);
 }
 
@@ -85,6 +88,8 @@ Outcome search(Engine *engine, Literal assumption) {
         if (!propagate(engine)) {
             engine->conflicts++;
             learn_from_conflict(engine);
+        } else if (engine->queue.size) {
+            continue; /* Propagation has paused for a look at the clock. */
         } else if (is_false(engine, assumption)) {
             return NONE_LEFT;
         } else if (engine->assigned == engine->formula.booleans) {
