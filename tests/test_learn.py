@@ -216,6 +216,17 @@ def test_the_time_limit_holds_while_sums_take_turns_to_move_a_bound():
         answer_query(solver, model, None, Query(Task.ANY, 1, timeout=0.5))
 
 
+def test_thousands_of_all_differents_may_share_two_variables():
+    """There are 200 million pairs of groups that overlap, which would fill 5 GB."""
+    hard, shared = pigeons(5), (6, 7)
+    triples = [AllDifferent((*shared, third)) for third in range(8, 8008)]
+    sums = [Linear((*shared, third), (1, 1, 1), "<=", 3) for third in range(8, 1008)]
+    domains = [*hard.domains, *[range(3)] * 8002]
+    problem = Problem.of(Variables(domains), [*hard.constraints, *triples, *sums])
+    answer = backend("learn").solve(problem)
+    assert answer.count == 0 and answer.stats["conflicts"] > 4
+
+
 def test_it_releases_the_gil_and_heeds_ctrl_c():
     engine = module.Engine(pigeons(), KINDS, 0)
     threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
@@ -233,6 +244,7 @@ def test_it_releases_the_gil_and_heeds_ctrl_c():
         ([range(10**18)], [], "20,000,000 values"),
         ([range(4_100_000)], [], "4,000,000 Booleans"),
         ([range(1001)] * 3, [Product(0, 1, 2)], "1,000,000 pairs"),
+        ([range(10**5), *[(-1,)] * 5000, (10**5,)], [Max(0, range(1, 5002))], "50,000,000 entries"),
     ],
 )
 def test_what_is_too_large_is_declined(domains, constraints, reason):

@@ -1,6 +1,10 @@
 /* An all-different becomes a group for each value: of the variables, at most one has it. */
 #include "encoding.h"
 
+/* Sums and clauses make use of only so many of a variable's all-differents, since they go through
+ * every pair of those. */
+enum { MOST_SETS_OF_A_VARIABLE = 64 };
+
 /* Gives the numbers 0, 1, 2 and so on to values, in the order in which it meets them. */
 typedef struct {
     int64_t *values; /* by number */
@@ -65,8 +69,10 @@ static void remember(Encoder *encoder, const Constraint *constraint, const Numbe
         set.total += values->values[i];
         if (set.total > LARGEST_NUMBER || set.total < -LARGEST_NUMBER) set.is_permutation = false;
     }
-    for (int i = 0; i < set.size; i++)
-        push(encoder->arena, encoder->sets_of[set.variables[i]], encoder->sets.size);
+    for (int i = 0; i < set.size; i++) {
+        Ints *sets = &encoder->sets_of[set.variables[i]];
+        if (sets->size < MOST_SETS_OF_A_VARIABLE) push(encoder->arena, *sets, encoder->sets.size);
+    }
     push(encoder->arena, encoder->sets, set);
 }
 
@@ -102,7 +108,7 @@ void add_all_different(Encoder *encoder, const Constraint *constraint) {
     if (!constraint->numbers) remember(encoder, constraint, &values);
 }
 
-/* Whether some all-different holds both of these variables. */
+/* Whether some all-different is known to hold both of these variables. */
 bool must_differ(const Encoder *encoder, int a, int b) {
     int count = encoder->problem->variable_count;
     if (a == b || a >= count || b >= count) return false;

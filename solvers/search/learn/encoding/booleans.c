@@ -19,9 +19,9 @@ Literal new_booleans(Encoder *encoder, int count) {
 
 void add_clause(Encoder *encoder, const Literal *literals, int size) {
     Literals *clauses = &encoder->formula->clauses;
+    spend(encoder, size + 1); /* Even one that is dropped has taken time to make. */
     for (int i = 0; i < size; i++)
         if (literals[i] == ALWAYS) return;
-    spend(encoder, size + 1);
     int start = clauses->size;
     push(encoder->arena, *clauses, 0);
     for (int i = 0; i < size; i++)

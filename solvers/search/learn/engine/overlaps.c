@@ -3,6 +3,9 @@
  * conflicts in five, but is tried only when the cheaper constraints have nothing more to say. */
 #include "engine.h"
 
+/* The search is right without overlaps. So where there are too many, later groups get none. */
+enum { MOST_OVERLAPS = 2000000, MOST_STEPS = 100000000 };
+
 static inline bool has_several(uint64_t bits) { return bits & (bits - 1); }
 
 /* A quick test, which the groups that `strike_beyond` has work for all pass. */
@@ -49,12 +52,13 @@ void explain_overlap(Engine *engine, int index) {
 }
 
 /* `shared` has an overlap for each group, which is all zeros before and after. */
-static void find_overlaps_from(Engine *engine, int from, Overlap *shared) {
+static void find_overlaps_from(Engine *engine, int from, Overlap *shared, int64_t *steps) {
     const Group *group = &engine->formula.groups.items[from];
     uint64_t *mates = engine->overlaps.mates[from] =
         new_zeros(engine->arena, uint64_t, group->size);
     uint64_t open = engine->groups.open[from];
-    if (!has_several(open)) return;
+    if (!has_several(open) || *steps > MOST_STEPS || engine->overlaps.all.size > MOST_OVERLAPS)
+        return;
     int *met = engine->groups.due;
     for (; open; open &= open - 1) {
         for_each(in, groups_of(&engine->groups, group->literals[__builtin_ctzll(open)])) {
@@ -63,6 +67,7 @@ static void find_overlaps_from(Engine *engine, int from, Overlap *shared) {
             met += !overlap->in_from;
             overlap->in_from |= open & -open;
             overlap->in_to |= bit_of(*in);
+            ++*steps;
         }
     }
     for (const int *to = engine->groups.due; to < met; to++) {
@@ -82,8 +87,10 @@ void start_overlaps(Engine *engine) {
     Overlap *shared = new_zeros(engine->arena, Overlap, count);
     overlaps->starts = new_zeros(engine->arena, int, count + 1);
     overlaps->mates = new_array(engine->arena, uint64_t *, count);
+    int64_t steps = 0;
     for (int from = 0; from < count; from++) {
-        if (engine->formula.groups.items[from].needs_one) find_overlaps_from(engine, from, shared);
+        if (engine->formula.groups.items[from].needs_one)
+            find_overlaps_from(engine, from, shared, &steps);
         overlaps->starts[from + 1] = overlaps->all.size;
     }
     engine->overlaps_done = engine->assigned;
