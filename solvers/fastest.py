@@ -13,7 +13,7 @@ def fastest_first(rules: Structure) -> list[str]:
     """The backends to try for these rules, in case the fastest is not available or declines."""
     if isinstance(rules, Instance):
         if rules.family == "sat":
-            return ["sat", "learn", "cpsat"]
+            return ["learn", "sat", "cpsat"]
         first = ["learn", "cpsat"] if rules.family in FAMILIES_FOR_LEARN else ["cpsat", "learn"]
         return [*first, "sat", "table"]
     if rules == Rules.classic(9):
