@@ -38,4 +38,4 @@ def test_cpsat_or_sat_solves_each_within_20_seconds(corpora):
 
 
 def test_the_ladder_on_variants(corpora):
-    race(corpora, ["sat", "cpsat", "z3", "minizinc", "highs", "constraint", "table"], 2)
+    race(corpora, ["learn", "sat", "cpsat", "z3", "minizinc", "highs", "constraint", "table"], 2)
