@@ -18,7 +18,7 @@ from harness.store.reader import RunReader
 from solvers import Answer, ProblemSolver, Puzzle, Rules, Solver, Task, load
 from solvers.families.golomb import Golomb
 from solvers.families.queens import Queens
-from solvers.model import Clause, Literal
+from solvers.model import Clause, Linear, Literal, Objective
 from solvers.model.primitives import PRIMITIVES
 from solvers.proofs import checkers, proving
 from solvers.proofs.checkers import NoProof, verify
@@ -204,6 +204,36 @@ def test_the_prover_refutes_a_false_optimum():
     run, judged = proved([Golomb(5)], [MissesTheBest])
     assert judged == [("wrong", "validated")]
     assert "the prover found a valid solution with the objective 11" in next(run.rows())["detail"]
+
+
+class MisstatedGolomb(Golomb):
+    """Its lowering gives the length 2 to any ruler whose second mark is at 2."""
+
+    family = "misstated-golomb"
+
+    def lower(self, variables):
+        yield from (part for part in super().lower(variables) if not isinstance(part, Objective))
+        cost, is_at_2 = variables.new(range(100)), Literal(1, 2)
+        yield Linear.equal([cost], [self.size - 1], only_if=[~is_at_2])
+        yield Linear.sum([cost], 2, only_if=[is_at_2])
+        yield Objective(cost)
+
+
+class KnowsTheRuler(Solver):
+    def declines_instance(self, instance, task):
+        return None
+
+    def search(self, model, limit):
+        return Answer(1, [(0, 1, 3)])
+
+    def optimise(self, model, puzzle, improved):
+        return self.search(model, 1)
+
+
+def test_a_solution_that_only_the_formula_finds_better_is_reported():
+    run, judged = proved([MisstatedGolomb(3)], [KnowsTheRuler])
+    assert judged == [("unconfirmed", None)]
+    assert "takes a solution for better than it is" in next(run.rows())["detail"]
 
 
 def test_a_large_count_is_left_unproved_and_says_so():

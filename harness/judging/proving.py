@@ -62,6 +62,8 @@ def _enter(proof: Proof, evidence: Evidence, index: int) -> str | None:
         evidence.solutions.add_list(index, set(keys.tolist()))
         if isinstance(rules, Instance) and rules.goal and evidence.query.task is Task.OPTIMAL:
             cost = np.array([rules.goal.sign * objective_of(rules, found[0])])
+            if cost[0] >= evidence.lowest_costs[index]:
+                return "the lowering is faulty, since it takes a solution for better than it is"
             no_count, says_no_more = np.array([NO_COUNT]), np.array([False])
             evidence.add(Claims(PROVER, no_count, says_no_more, lowest_costs=cost))
     if proof.checker:
