@@ -275,3 +275,11 @@ def test_kept_proofs_are_named_by_row_and_never_overwritten(cli):
     assert Path("kept/2.cnf").read_text().startswith("c The problem has no solution.\n")
     assert verify(Path("kept/2-1.cnf"), Path("kept/2-1.drat"))
     assert "Name another folder" in cli(*command, stdin=puzzles, status=2).stderr
+
+
+def test_only_a_run_that_has_begun_may_add_to_a_folder_of_proofs(cli):
+    flags = ["-s", "learn", "--task", "unique", "--no-report", "--proofs", "kept"]
+    command = ["compare", "easy", "--first", 1, *flags]
+    cli(*command, "--out", "first")
+    assert "1 proved" in cli(*command, "--out", "first", "--resume").stdout
+    assert "Name another folder" in cli(*command, "--out", "second", "--resume", status=2).stderr

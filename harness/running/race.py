@@ -23,6 +23,7 @@ from harness.running.runner import Runner
 from harness.running.starting import prepare_all, start_solvers
 from harness.running.supervision.options import Supervision
 from harness.store.reader import RunReader
+from harness.store.schema import FILE_NAME
 from harness.store.writer import RunWriter
 from solvers import registry
 from solvers.spec import Spec
@@ -75,7 +76,7 @@ def race(
             raise HarnessError("there are no puzzles to run")
         rules, query = first.batch.rules, settings.query.on(first.batch.rules)
         entrants = prepare_all(started, rules, query)
-        proofs = options.proofs and prepare_folder(options.proofs, options.resume)
+        proofs = options.proofs and prepare_folder(options.proofs, _continues_a_run(options))
         job = Job(family, settings, [each.spec for each in started], entrants, proofs=proofs)
         runner = stack.enter_context(closing(Runner(job, supervision, started)))
         runner.referees.check()
@@ -95,6 +96,14 @@ def race(
             for event in events:
                 _store(event, writer, observer)
         return writer.folder
+
+
+def _continues_a_run(options: RunOptions) -> bool:
+    """With an --out that holds no run, --resume starts a new one."""
+    try:
+        return options.resume and (options.out is None or (options.out / FILE_NAME).exists())
+    except OSError:  # Opening the run reports that.
+        return options.resume
 
 
 def _check_scale(settings: Settings, options: RunOptions) -> None:
