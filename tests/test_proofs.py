@@ -11,6 +11,7 @@ from random_models import random_problem, reports_of, with_more_reported
 from support import line, starter
 
 import harness
+from harness.cli.progress import Progress
 from harness.judging.judge import judge
 from harness.records.entrants import Claimant
 from harness.records.outcomes import Basis, Verdict
@@ -283,3 +284,21 @@ def test_only_a_run_that_has_begun_may_add_to_a_folder_of_proofs(cli):
     cli(*command, "--out", "first")
     assert "1 proved" in cli(*command, "--out", "first", "--resume").stdout
     assert "Name another folder" in cli(*command, "--out", "second", "--resume", status=2).stderr
+
+
+def test_resuming_without_the_flag_says_that_it_is_missing(cli):
+    command = ["compare", "easy", "--first", 1, "-s", "learn", "--no-report", "--out", "run"]
+    cli(*command, "--prove")
+    assert "it was started with --prove" in cli(*command, "--resume", status=2).stderr
+
+
+def test_progress_does_not_blame_the_referees_alone_for_the_time_of_proofs():
+    progress = Progress(proves=True)
+    progress.begin(Path(), 0, 2)
+    progress.advance(1, 1000.0)
+    assert progress._describe() == "1 of 2 attempts, mostly refereeing and proving"
+
+
+def test_a_summary_without_checked_proofs_calls_nothing_proved(cli):
+    said = cli("compare", "golomb", "--first", 1, "-s", "learn,sat", "--no-report").stdout
+    assert "best objective" in said and "proved" not in said and "proof" not in said

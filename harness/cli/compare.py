@@ -76,7 +76,7 @@ def compare(
     )
     options, specs = flags.read_options(rules, box, symbols, skip_bad, model), specs_of(solver)
     command = shlex.join([*bare_program(), *sys.argv[1:]])
-    names, progress = puzzles or [str(model or suites.DEFAULT)], Progress()
+    names, progress = puzzles or [str(model or suites.DEFAULT)], Progress(prove)
     try:
         with progress:
             blocks = flags.find_puzzles(names, options, progress.warn)

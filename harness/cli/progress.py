@@ -21,6 +21,7 @@ LATER_WAIT_S = 30.0
 """Seconds between lines. A run that ends within the first wait prints none."""
 LOADING = "loading the solvers and the input"
 REFEREEING = "mostly refereeing (--referee none skips it)"
+PROVING = "mostly refereeing and proving"
 
 
 class LineTimer:
@@ -48,8 +49,9 @@ class LineTimer:
 class Progress:
     """The progress of `compare`."""
 
-    def __init__(self) -> None:
+    def __init__(self, proves: bool = False) -> None:
         self.folder: Path | None = None
+        self._judging = PROVING if proves else REFEREEING
         self._bar = progress.Progress(
             progress.BarColumn(bar_width=24),
             progress.MofNCompleteColumn(),
@@ -83,7 +85,7 @@ class Progress:
     def advance(self, attempts: int, refereeing_s: float) -> None:
         self._refereeing_s += refereeing_s
         dominates = self._refereeing_s > max(1.0, (time.monotonic() - self._began) / 2)
-        description = f"attempts, {REFEREEING}" if dominates else "attempts"
+        description = f"attempts, {self._judging}" if dominates else "attempts"
         self._bar.update(self._task, advance=attempts, description=description)
 
     def _describe(self) -> str:

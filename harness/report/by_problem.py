@@ -12,8 +12,9 @@ from harness.report.words import NOTHING
 from solvers.model import Goal
 
 CAPTION = (
-    "Each solver's best objective. A plain number was proved optimal, and one after ≤ or ≥ was "
-    f"not. ? is no solution found, none a proof that there is none, and {NOTHING} declined."
+    "Each solver's best objective. A plain number is one that it says is optimal; after ≤ or ≥ it "
+    f"stopped early. ? is no solution found, none that it says there is none, and {NOTHING} "
+    "declined."
 )
 SYMBOLS = {"wrong": "wrong", "declined": NOTHING, "unsatisfiable": "none", "unknown": "?"}
 

@@ -147,6 +147,8 @@ def _difference(run: RunReader, wanted: RunRequest) -> str | None:
     settings = wanted.settings if run.has_objectives else wanted.settings.without_objectives()
     for name, value in asdict(settings).items():
         if value != (was := getattr(run.settings, name)):
+            if isinstance(was, bool):
+                return f"it was started {'with' if was else 'without'} --{name}"
             return f"--{name} was {was}, not {value}"
     labels = [entrant.label for entrant in run.entrants]
     if labels != [entrant.label for entrant in wanted.entrants]:
