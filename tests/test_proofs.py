@@ -187,6 +187,7 @@ def test_false_counts_are_refuted():
     run, judged = proved([EMPTY_4X4], {"high": Miscounts(1), "low": Miscounts(-1)}, task="count")
     assert judged == [("wrong", "proved"), ("wrong", "validated")]
     assert "a checked proof shows that the count is 288" in next(run.rows())["detail"]
+    assert [each["replay"].split()[-1] for each in run.summary()["failures"]] == ["--prove"] * 2
 
 
 class MissesTheBest(ProblemSolver):

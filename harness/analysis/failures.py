@@ -65,6 +65,8 @@ class Failure(Generic[Posed]):
     before: tuple[Posed, ...] = ()
     """Puzzles that the solver must meet first for the fault to show."""
     stored: StoredAt | None = None
+    with_proofs: bool = False
+    """Whether its run had --prove, without which the fault may not show."""
 
     @staticmethod
     def of(
@@ -118,6 +120,8 @@ class Failure(Generic[Posed]):
             words += ["--limit", str(self.query.limit)]
         if self.query.timeout and self.query.timeout > 10:
             words += ["--timeout", f"{self.query.timeout:g}"]
+        if self.with_proofs:
+            words.append("--prove")
         if isinstance(self.puzzle, Instance):
             return self._replay_instance(self.puzzle, words)
         if any(isinstance(rule, UnloadedRule) for rule in self.puzzle.rules.extras):
