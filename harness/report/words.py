@@ -284,8 +284,8 @@ def _are_close(pair: Pair) -> bool:
 
 def _notes_on_points(summary: Summary) -> list[str]:
     said = [
-        "Points: on each problem, a solver takes one from each rival that did worse. Finishing beats "
-        "not finishing, and then the better objective wins. Equal results split the point by time."
+        "Points: on each problem, a solver takes one from each rival that did worse. One that "
+        "finished is ahead; then the better objective wins. Equal results split the point by time."
     ] * bool(summary.pairs)
     optimised = counted(len(summary.measurements.optimised), "optimisation problem")
     said.append(
