@@ -174,4 +174,4 @@ def test_refereeing_native_costs_at_most_10_times_the_run(corpora, page):
     print({who: seconds(took) for who, took in best.items()})
     summaries = [harness.open_run(each).summary() for each in Path("results").iterdir()]
     assert sorted(each["solvers"][0]["correct"] for each in summaries) == [0] * 3 + [10_000] * 3
-    assert page or best["refereed"] <= 10 * best["alone"]
+    assert best["refereed"] <= 10 * best["alone"]
