@@ -178,6 +178,14 @@ def test_a_clause_may_ask_a_permutation_for_a_value_that_it_lacks():
     assert backend("learn").solve(problem, "count").count == 2
 
 
+@pytest.mark.parametrize("goal", Goal)
+def test_a_wide_objective_is_not_improved_by_one_at_a_time(goal):
+    parts = [Linear((0, 1), (1, 1), "==", 4000), Linear((0,), (1,), "!=", 0), Objective(0, goal)]
+    problem, solver, steps = Problem.of(Variables([range(5000)] * 2), parts), backend("learn"), []
+    answer = solver.optimise(solver.build(problem), problem, steps.append)
+    assert answer.grids[0][-1] == (1 if goal is Goal.MINIMISE else 4000) and len(steps) < 100
+
+
 def test_the_seed_decides_the_search():
     def search(seed):
         return load(f"learn:seed={seed}").solve(Queens(24))

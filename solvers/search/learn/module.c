@@ -17,6 +17,7 @@ typedef struct {
     Arena arena, scratch;
     Problem problem;
     Engine engine;
+    Progress progress;
     int64_t *solutions; /* room for two */
     int64_t count;
     bool is_usable;        /* it is built, has not failed, and is not running in another thread */
@@ -123,9 +124,10 @@ static Outcome do_task(EngineObject *self, Task task, int64_t limit) {
     self->count = 0;
     if (task == COUNT)
         return count_solutions(&self->engine, &self->problem, limit, &self->count, self->solutions);
-    Outcome outcome = task == SMALLEST
-                          ? find_smallest(&self->engine, &self->problem, self->solutions)
-                          : find_better(&self->engine, &self->problem, self->solutions);
+    Outcome outcome =
+        task == SMALLEST
+            ? find_smallest(&self->engine, &self->problem, self->solutions)
+            : find_better(&self->engine, &self->problem, &self->progress, self->solutions);
     self->count = outcome == FOUND;
     return outcome;
 }

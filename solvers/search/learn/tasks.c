@@ -90,14 +90,29 @@ Outcome find_smallest(Engine *engine, const Problem *problem, int64_t *solution)
     return FOUND;
 }
 
-Outcome find_better(Engine *engine, const Problem *problem, int64_t *solution) {
-    Outcome outcome = search(engine, ALWAYS);
-    if (outcome != FOUND) return outcome;
-    read_solution(engine, problem, solution);
+/* "The objective is at least so many of its values better than at this position." */
+static Literal better_by(const Engine *engine, const Problem *problem, int position, int steps) {
     const Integer *objective = variable(engine, problem->objective);
-    int position = position_now(engine, objective);
+    return problem->maximise ? negation(order_literal(objective, position + steps - 1))
+                             : order_literal(objective, position - steps);
+}
+
+/* While better solutions come without a conflict, each demand is twice the last. Otherwise a wide
+ * objective might be improved one value at a time. */
+Outcome find_better(Engine *engine, const Problem *problem, Progress *progress, int64_t *solution) {
+    int64_t conflicts = engine->conflicts;
+    Outcome outcome = NONE_LEFT;
+    if (progress->stride > 1)
+        outcome = search(engine, better_by(engine, problem, progress->position, progress->stride));
+    bool was_too_bold = progress->stride > 1 && outcome == NONE_LEFT;
+    if (outcome == NONE_LEFT) outcome = search(engine, ALWAYS);
+    if (outcome != FOUND) return outcome;
+
+    read_solution(engine, problem, solution);
+    bool came_easily = progress->stride && !was_too_bold && engine->conflicts == conflicts;
+    progress->stride = came_easily ? 2 * progress->stride : 1;
+    progress->position = position_now(engine, variable(engine, problem->objective));
     backtrack(engine, 0);
-    require(engine, problem->maximise ? negation(order_literal(objective, position))
-                                      : order_literal(objective, position - 1));
+    require(engine, better_by(engine, problem, progress->position, 1));
     return FOUND;
 }

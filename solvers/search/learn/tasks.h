@@ -13,5 +13,12 @@ static inline int reported_count(const Problem *problem) {
 Outcome count_solutions(Engine *engine, const Problem *problem, int64_t limit, int64_t *count,
                         int64_t *solutions);
 Outcome find_smallest(Engine *engine, const Problem *problem, int64_t *solution);
+
+/* What `find_better` remembers from call to call. It starts as zeros. */
+typedef struct {
+    int position; /* of the best solution's objective */
+    int stride;   /* how many values better the next one is asked to be, at first */
+} Progress;
+
 /* Find a solution that is better than all that this function has found before. */
-Outcome find_better(Engine *engine, const Problem *problem, int64_t *solution);
+Outcome find_better(Engine *engine, const Problem *problem, Progress *progress, int64_t *solution);
