@@ -75,7 +75,7 @@ def lead(times, average):
 
 
 def fall_short_of(target, ratio, floor):
-    """For a target that is not met yet. The floor still catches a slowdown."""
+    """For a target that is not met in every run. The floor still catches a slowdown."""
     assert ratio >= floor
     if ratio < target:
         pytest.xfail(f"{ratio:.1f}x, where the target is {target}x")
