@@ -13,6 +13,8 @@ from support import COMMAND, FIXTURES, marked_processes, untimed, wait_for
 
 import harness
 
+pytestmark = pytest.mark.slow
+
 SLOW = f"slow={FIXTURES / 'rogues.py'}:slow"
 ARGUMENTS = ["compare", "-s", SLOW, "-s", "native", "--isomorphs", "4", "--no-report"]
 
@@ -70,7 +72,6 @@ def stored(folder="run"):
         return []
 
 
-@pytest.mark.slow
 def test_lost_workers_and_a_lost_scheduler(dask, cli):
     first = dask.worker()
     with subprocess.Popen(

@@ -11,6 +11,8 @@ from support import backend, line
 import harness
 from solvers.sudoku.notation import line_form
 
+pytestmark = pytest.mark.slow
+
 FIVE = ["table", "scan", "propagate", "cpsat", "constraint"]
 
 
@@ -36,7 +38,6 @@ def test_smallest_solutions_and_counts(corpora, name):
 
 
 @pytest.mark.parametrize("name", ["cpsat", "constraint", "native", "propagate"])
-@pytest.mark.slow
 def test_tdokus_counts(corpora, name):
     path = corpora / "corpora/tdoku_test_puzzles"
     counts = [backend(name).solve(each, "count").count for each in harness.read(path)]
@@ -107,7 +108,6 @@ def test_cpsat_on_large_grids_and_quasigroups(corpora):
     assert [each.count for each in found] == [1] * 47
 
 
-@pytest.mark.slow
 def test_published_variants(corpora):
     """`sat` takes several seconds over the two that are left out."""
     answers = json.loads((corpora / "answers/variants.json").read_text())

@@ -12,6 +12,8 @@ from support import COMMAND, FIXTURES, need_program
 
 import harness
 
+pytestmark = pytest.mark.slow
+
 NO_LOCKS = """
 #define _GNU_SOURCE
 #include <asm/fcntl.h>
