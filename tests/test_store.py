@@ -2,10 +2,10 @@
 
 import json
 import os
-import resource
 import shutil
 import sqlite3
 import subprocess
+import sys
 from contextlib import closing
 from pathlib import Path
 from random import Random
@@ -83,6 +83,24 @@ def test_resume_without_a_folder_says_which_runs_it_could_not_read(cli):
     assert "results/old/run.sqlite: is damaged" in said and "no run in results/ matches" in said
 
 
+WITH_LITTLE_ROOM = """
+import os, runpy, sys
+from resource import RLIMIT_FSIZE, getrlimit, setrlimit
+
+room, (_, most), truncate = int(sys.argv.pop(1)), getrlimit(RLIMIT_FSIZE), os.ftruncate
+
+def size_the_journal(descriptor, size):
+    setrlimit(RLIMIT_FSIZE, (most, most))
+    truncate(descriptor, size)
+    setrlimit(RLIMIT_FSIZE, (room, most))
+
+os.ftruncate = size_the_journal
+setrlimit(RLIMIT_FSIZE, (room, most))
+runpy.run_module("harness", run_name="__main__")
+"""
+"""A limit on the size of files stands in for a full disk. A worker's journal is in memory."""
+
+
 @pytest.mark.slow
 def test_a_full_disk_loses_nothing_that_was_stored(cli):
     Path("many.txt").write_text(lines(starter("easy")) * 7000)
@@ -93,10 +111,9 @@ def test_a_full_disk_loses_nothing_that_was_stored(cli):
 
     def fill_the_disk(room):
         full = subprocess.run(
-            [*COMMAND, *arguments, "--resume"],
+            [sys.executable, "-c", WITH_LITTLE_ROOM, str(room), *arguments, "--resume"],
             capture_output=True,
             text=True,
-            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
         )
         assert (full.returncode, "the disk is full" in full.stderr) == (2, True), full.stderr
         assert "Traceback" not in full.stderr
