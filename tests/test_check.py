@@ -50,6 +50,7 @@ def test_every_built_in_backend_passes(name):
     assert (checked.status, checked.result.tally["unconfirmed"]) == (0, 0)
 
 
+@pytest.mark.slow
 def test_a_slow_function_is_not_a_wrong_one():
     result = (checked := check(f"{PLANTED}:slow_but_right", budget=2)).result
     assert (checked.status, result.rules, result.tasks) == (0, ["9x9 classic"], ["any"])
@@ -69,6 +70,7 @@ def test_related_puzzles_expose_a_lie_with_no_referee():
     assert "it counts" in failure.reason
 
 
+@pytest.mark.slow
 def test_a_failure_is_shrunk_drawn_saved_and_run_again(cli):
     spec = f"{PLANTED}:Planted:bug=rare_inputs"
     shown = cli("check", "-s", spec, "--task", "any", "--junit", "ci/junit.xml", status=1).stdout
@@ -109,6 +111,7 @@ def test_the_pytest_helper_takes_a_function():
         assert_correct(lambda rows: None, budget=0)
 
 
+@pytest.mark.slow
 def test_new_solver_writes_a_backend_whose_test_passes(cli):
     cli("new-solver", "my-solver")
     test = Path("test_my_solver.py")
@@ -118,6 +121,7 @@ def test_new_solver_writes_a_backend_whose_test_passes(cli):
     assert "exists already" in cli("new-solver", "my_solver", status=2).stderr
 
 
+@pytest.mark.slow
 def test_only_the_whole_time_limit_fails_a_strict_check():
     def dawdles(rows):
         time.sleep(0.7 * (sum(row.count(0) for row in rows) == 81))

@@ -137,6 +137,7 @@ def test_validate_against_puzzles(cli):
     assert cli("validate", "--puzzles", "odd", stdin=solved).stdout == "#1 1\n"
 
 
+@pytest.mark.slow
 def test_solvers_says_how_to_get_a_missing_one(cli, monkeypatch):
     Path("_sudoku_harness_native.py").write_text("raise ImportError")
     monkeypatch.setenv("PYTHONPATH", str(Path.cwd()))

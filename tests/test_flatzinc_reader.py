@@ -189,6 +189,7 @@ def test_files_that_are_cut_off_or_too_long(monkeypatch):
     ("constraint", "best"),
     [("int_div(x, y, 3)", 33_333), ("int_mod(x, y, 60000)", 100_000), ("int_times(x, y, 91)", 91)],
 )
+@pytest.mark.slow
 def test_wide_factors_are_taken_when_their_product_is_bounded(constraint, best):
     instance = read_flatzinc(
         f"var -100000..100000: x; var -100000..100000: y; constraint {constraint};"

@@ -32,6 +32,7 @@ def test_unique_puzzles_are_minimal(variant):
 
 
 @pytest.mark.parametrize("variant", Variant)
+@pytest.mark.slow
 def test_several_and_none(variant):
     assert len(solutions(make(Recipe(Kind.MULTIPLE, 6, variant))[0], 2)) == 2
     none, _ = make(Recipe(Kind.NONE, 6, variant))

@@ -14,7 +14,7 @@ from harness.running.referees import automatic_referees
 from solvers import Cage, Rules, Task
 from solvers.registry import BUILT_IN
 
-pytestmark = pytest.mark.filterwarnings("ignore:the referee .* shares code")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:the referee .* shares code")]
 NONE = starter("none")[:1]
 KILLER = Rules(9, box=(3, 3), cages=(Cage(6, (0, 1, 2)),))
 

@@ -68,6 +68,7 @@ class KeepsTime(BatchSolver):
     ("solver", "workers_too"),
     [("solve", False), ("solve", True), ("InBatches", True), ("KeepsTime", True)],
 )
+@pytest.mark.slow
 def test_a_pause_longer_than_the_limit_is_charged_to_nobody(solver, workers_too, monkeypatch):
     """Ctrl-Z stops the harness alone. A sleeping laptop stops its workers as well."""
     monkeypatch.setenv("ROGUE_TARGET", line(EASY[1]))

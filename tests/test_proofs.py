@@ -260,6 +260,7 @@ def with_checker(script, monkeypatch):
         ("sleep 60", "it was not made and checked within 3 s"),
     ],
 )
+@pytest.mark.slow
 def test_a_checker_on_the_path_that_does_not_verify_leaves_the_verdict(script, detail, monkeypatch):
     with_checker(script, monkeypatch)
     monkeypatch.setattr("harness.running.prover.LEAST_SECONDS", 0)

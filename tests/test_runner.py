@@ -141,6 +141,7 @@ def stored():
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.slow
 def test_an_interrupted_run_resumes_with_no_row_lost_or_doubled(how, cli, mark):
     arguments = ["compare", "-s", ROGUES + "slow", "-s", "native", "--out", "run", "--no-report"]
     with subprocess.Popen([*COMMAND, *arguments], stderr=subprocess.PIPE) as process:
