@@ -9,7 +9,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from solvers.errors import GaveUp, Unavailable
+from solvers.errors import GaveUp
 from solvers.interface import TIME_LIMIT, Answer, Improved
 from solvers.model import (
     AllDifferent,
@@ -23,6 +23,7 @@ from solvers.model import (
     TooLarge,
 )
 from solvers.problem_solver import ProblemSolver, as_problem
+from solvers.search.extensions import extension
 from solvers.sudoku.puzzle import Puzzle
 
 KINDS = (AllDifferent, Linear, Clause, Table, Element, Max, Product)
@@ -48,7 +49,7 @@ class Learn(ProblemSolver[Model]):
         return "learn"
 
     def version(self) -> str:
-        _module()
+        extension("learn")
         return ""
 
     def primitives(self, problem: Problem) -> Collection[type]:
@@ -79,7 +80,7 @@ class Learn(ProblemSolver[Model]):
 
     def _new_engine(self, problem: Problem) -> Any:
         try:
-            return _module().Engine(problem, KINDS, self.seed)
+            return extension("learn").Engine(problem, KINDS, self.seed)
         except OverflowError as error:
             raise TooLarge(str(error)) from None
 
@@ -95,14 +96,3 @@ def _run(engine: Any, task: str, limit: int = 1) -> Answer:
     except TimeoutError:
         raise GaveUp("it stopped at the time limit") from None
     return Answer(count, solutions, engine.counters())
-
-
-def _module() -> Any:
-    try:
-        import _sudoku_harness_learn
-    except ImportError as error:
-        raise Unavailable(
-            "its C extension was not built: install gcc or clang and Python's headers, "
-            "then install this package again"
-        ) from error
-    return _sudoku_harness_learn

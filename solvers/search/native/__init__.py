@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from functools import cache
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from typing import TYPE_CHECKING, ClassVar, Literal
 
 import numpy as np
 
 from solvers.errors import Unavailable
 from solvers.interface import Answer, Answers, Batch, BatchSolver, Query, Task
+from solvers.search.extensions import extension
 from solvers.sudoku.puzzle import Puzzle, Rules
 
 if TYPE_CHECKING:
@@ -60,7 +60,7 @@ def solve(
     grids = np.zeros((size, 2 if limit > 1 else 1, 81), _BYTE)
     counts, guesses = np.empty(size, _INT64), np.empty(size, _INT64)
     timed_out = np.zeros(size, _BOOL)
-    if _module().solve(kernel, cells, limit, smallest, seconds, grids, counts, guesses):
+    if extension("native").solve(kernel, cells, limit, smallest, seconds, grids, counts, guesses):
         timed_out = counts < 0
         counts[timed_out] = grids[timed_out] = 0
 
@@ -74,19 +74,7 @@ def solve(
 
 def kernels() -> list[Kernel]:
     """The kernels that this processor can run, widest first."""
-    return list(_module().kernels())
-
-
-@cache
-def _module() -> Any:
-    try:
-        import _sudoku_harness_native
-    except ImportError as error:
-        raise Unavailable(
-            "its C extension was not built: install gcc or clang and Python's headers, "
-            "then install this package again"
-        ) from error
-    return _sudoku_harness_native
+    return list(extension("native").kernels())
 
 
 @dataclass
@@ -136,7 +124,9 @@ class Native(BatchSolver):
         """Answer one puzzle, without the cost of making a batch of it."""
         if puzzle.rules != _CLASSIC:
             raise ValueError(f"native {self.declines(puzzle.rules, Task.ANY)}")
-        count, grids, guesses = _module().solve_one(self.kernel, puzzle.cells, limit, smallest)
+        count, grids, guesses = extension("native").solve_one(
+            self.kernel, puzzle.cells, limit, smallest
+        )
         answer = object.__new__(Answer)  # as in the function `solve`
         held = answer.__dict__
         held["count"], held["grids"], held["stats"] = count, grids, {"guesses": guesses}
