@@ -1,8 +1,9 @@
 """Validating the grids of a file, by themselves or against a file of puzzles."""
 
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice, repeat
-from typing import TypeVar
+import operator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from solvers import Batch, Fault
 
 A = TypeVar("A")
 Q = TypeVar("Q")
+AnswerRun = TypeVar("AnswerRun", Array, list[Any])
+QuestionRun = TypeVar("QuestionRun", Batch, list[Any])
 
 UNEXPLAINED = Fault("it is not a solution")
 """Stands for every fault if no reasons are wanted. Finding one costs far more than the check."""
@@ -39,7 +42,9 @@ def faults_in_runs(
     runs = (
         ((_filled(block), block.batch) for block in grids)
         if puzzles is None
-        else _paired_in_runs(map(_filled, grids), (block.batch for block in puzzles))
+        else _paired_in_runs(
+            map(_filled, grids), (block.batch for block in puzzles), _repeated, "grid", "puzzle"
+        )
     )
     return (_faults(filled, batch, explain) for filled, batch in runs)
 
@@ -56,50 +61,45 @@ def _faults(filled: Array, puzzles: Batch, explain: bool) -> list[Fault | None]:
     return found
 
 
+def paired(
+    answers: Iterable[A], questions: Iterable[Q], answer: str, question: str
+) -> Iterator[tuple[A, Q]]:
+    """Pair them in order. A lone question serves for every answer. The words are for errors."""
+    alone = ([each] for each in answers), ([each] for each in questions)
+    return ((a[0], q[0]) for a, q in _paired_in_runs(*alone, operator.mul, answer, question))
+
+
 def _paired_in_runs(
-    grids: Iterable[Array], batches: Iterable[Batch]
-) -> Iterator[tuple[Array, Batch]]:
-    """Do what `paired` does, a run at a time. The two sides may break into blocks anywhere."""
-    coming: Iterator[Batch] = filter(len, batches)
+    answers: Iterable[AnswerRun],
+    questions: Iterable[QuestionRun],
+    repeated: Callable[[QuestionRun, int], QuestionRun],
+    answer: str,
+    question: str,
+) -> Iterator[tuple[AnswerRun, QuestionRun]]:
+    """Pair runs of equal length. The two sides may break into runs anywhere."""
+    coming: Iterator[QuestionRun] = filter(len, questions)
     ahead = list(islice(coming, 2))
     lone = ahead[0] if sum(map(len, ahead)) == 1 else None
     coming, done = chain(ahead, coming), 0
-    waiting: Batch | None = None
-    for filled in grids:
-        while len(filled):
-            if lone:
-                givens = np.broadcast_to(lone.cells, (len(filled), lone.rules.area))
-                waiting = Batch(lone.rules, givens)
-            if not (waiting := waiting or next(coming, None)):
-                raise _too_few_questions(done, "grid", "puzzle")
-            size = min(len(filled), len(waiting))
-            yield filled[:size], waiting[:size]
-            filled, waiting, done = filled[size:], waiting[size:], done + size
+    waiting: QuestionRun | None = None
+    for run in answers:
+        while len(run):
+            waiting = repeated(lone, len(run)) if lone else waiting or next(coming, None)
+            if not waiting:
+                raise HarnessError(
+                    f"{answer} {done + 1} has no {question}: --puzzles holds only {done}"
+                )
+            size = min(len(run), len(waiting))
+            yield run[:size], waiting[:size]
+            run, waiting, done = run[size:], waiting[size:], done + size
     if not (lone and done) and (waiting or next(coming, None)):
-        raise _too_few_answers(done, "grid", "puzzle")
+        raise HarnessError(
+            f"{question} {done + 1} has no {answer}: there are only {done} {answer}s"
+        )
 
 
-def paired(
-    answers: Iterable[A], questions: Iterator[Q], answer: str, question: str
-) -> Iterator[tuple[A, Q]]:
-    """Pair them in order. A lone question serves for every answer. The words are for errors."""
-    first, second = next(questions, None), next(questions, None)
-    wanted = chain([first, second], questions) if second else repeat(first)
-    number = 0
-    for number, given in enumerate(answers, 1):
-        if (asked := next(wanted, None)) is None:
-            raise _too_few_questions(number - 1, answer, question)
-        yield given, asked
-    if (second or not number) and next(wanted, None):
-        raise _too_few_answers(number, answer, question)
-
-
-def _too_few_questions(pairs: int, answer: str, question: str) -> HarnessError:
-    return HarnessError(f"{answer} {pairs + 1} has no {question}: --puzzles holds only {pairs}")
-
-
-def _too_few_answers(pairs: int, answer: str, question: str) -> HarnessError:
-    return HarnessError(f"{question} {pairs + 1} has no {answer}: there are only {pairs} {answer}s")
+def _repeated(lone: Batch, times: int) -> Batch:
+    return Batch(lone.rules, np.broadcast_to(lone.cells, (times, lone.rules.area)))
 
 
 def _filled(block: Block) -> Array:
