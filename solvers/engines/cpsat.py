@@ -9,7 +9,6 @@ from solvers.encodings.booleans import BOOLEAN_LINEAGE, ENCODED, check_domains
 from solvers.engines.cpsat_models import (
     Model,
     check_numbers,
-    has_large_sums,
     on_booleans,
     on_integers,
 )
@@ -130,7 +129,7 @@ class CpSat(ProblemSolver[Model | None]):
         return model.boolean and _fills_in_distinct_values(model.problem)
 
     def _solver_for(self, model: Model) -> Any:
-        return self._solver(self._is_lean(model), has_large_sums(model.problem))
+        return self._solver(self._is_lean(model), model.has_large_sums)
 
     def _solver(self, lean: bool, keep_all_solutions: bool = False) -> Any:
         from ortools.sat.python import cp_model

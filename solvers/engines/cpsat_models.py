@@ -39,6 +39,7 @@ class Model:
     """An expression that rises and falls with the objective."""
     boolean: bool
     problem: Problem
+    has_large_sums: bool
 
 
 def on_booleans(problem: Problem) -> Model | None:
@@ -73,6 +74,7 @@ def on_booleans(problem: Problem) -> Model | None:
         LinearExpr.weighted_sum(literals([*objectives.values()]), [v - lowest for v in objectives]),
         boolean=True,
         problem=problem,
+        has_large_sums=_has_large_sums(problem),
     )
 
 
@@ -136,6 +138,7 @@ def on_integers(problem: Problem) -> Model:
         own.get(problem.objective.variable, 0) if problem.objective else 0,
         boolean=False,
         problem=problem,
+        has_large_sums=_has_large_sums(problem),
     )
 
 
@@ -168,7 +171,7 @@ def check_numbers(problem: Problem) -> None:
             )
 
 
-def has_large_sums(problem: Problem) -> bool:
+def _has_large_sums(problem: Problem) -> bool:
     """With such sums, the presolve of CP-SAT 9.15 may discard every optimal solution."""
     domains = problem.domains
     return any(
