@@ -34,8 +34,9 @@ class Runner:
             for spec, entrant, code in zip(job.specs, job.entrants, files, strict=True)
         ]
         self.referees = Referees(settings.referee, settings.timeout, supervision)
-        self._prover = SupervisedProver(settings.timeout, job.proofs, supervision)
-        self._proves = settings.prove
+        self._prover = (
+            SupervisedProver(settings.timeout, job.proofs, supervision) if settings.prove else None
+        )
         self._asked, self._repeat = settings.query, settings.repeat
         self._window = ChunkSizer(TURN, largest=4096)
         self._judging = ChunkSizer(0.25, size=1 if settings.prove else 256, growth=8)
@@ -45,7 +46,8 @@ class Runner:
         for supervisor in self.supervisors:
             supervisor.close()
         self.referees.close()
-        self._prover.close()
+        if self._prover:
+            self._prover.close()
 
     def work(self, unit: WorkUnit) -> Iterator[Event]:
         """Every solver does the next few puzzles, then they are judged, and so on."""
@@ -106,7 +108,7 @@ class Runner:
                 for series, attempts in enumerate(all_series)
             ]
             referees = self.referees.for_puzzles(rules, self._query)
-            prover = partial(self._prover.prove, unit, start) if self._proves else None
+            prover = partial(self._prover.prove, unit, start) if self._prover else None
             judgement = judge(unit.puzzles[part], self._query, entrants, referees, prover)
             self._judging.note(part.stop - start, time.monotonic() - began)
             yield Judged(
@@ -116,7 +118,7 @@ class Runner:
 
     @property
     def _seconds_off_the_clock(self) -> float:
-        return self.referees.seconds + self._prover.seconds
+        return self.referees.seconds + (self._prover.seconds if self._prover else 0)
 
 
 def _next_pending(attempts: Attempts, start: int) -> int:
