@@ -38,7 +38,8 @@ def fastest_solver(rules: Structure) -> Solver[object]:
 @lru_cache(maxsize=1)
 def _learn_takes(rules: Structure) -> bool:
     """The others take wider domains than it does."""
-    return not why_declined(load("learn"), rules, Task.ANY)
+    learn = _loaded("learn")
+    return learn is not None and not why_declined(learn, rules, Task.ANY)
 
 
 @cache
