@@ -142,7 +142,12 @@ def _keep_failures(run: RunReader, results: ResultArray, measured: Measurements)
                 stored = StoredAt(run.folder, entry.first + at, isomorph, run.settings.seed)
                 is_wrong = results.verdicts[solver, isomorph, repeat, at] == Verdict.WRONG
                 kind = "wrong" if is_wrong else failure.kind
-                failure = replace(failure, with_proofs=run.settings.prove)
                 measured.failures.append(
-                    replace(failure, kind=kind, before=tuple(mates), stored=stored)
+                    replace(
+                        failure,
+                        kind=kind,
+                        before=tuple(mates),
+                        stored=stored,
+                        with_proofs=run.settings.prove,
+                    )
                 )
