@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from harness.check import checking, instance_lowering, lowering, output, saved
-from harness.check.options import CheckOptions
-from harness.check.scope import Scope
+from harness.checking import checks, instance_lowering, lowering, output, saved
+from harness.checking.options import CheckOptions
+from harness.checking.scope import Scope
 from harness.families import suites
 from harness.formats import python_values
 from harness.formats.options import ReadOptions
@@ -36,7 +36,7 @@ def assert_correct(
     scope = Scope.chosen(*map(_listed, (tasks, sizes, rules, families)))
     files = list(python_values.blocks_of(puzzles, ReadOptions(), suites.FILES, puzzles_of_run))
     options = CheckOptions(scope, budget, timeout, seed=seed)
-    (checked,) = checking.check(
+    (checked,) = checks.check(
         [spec_of(solver)], files, options, folder=Path(out), warn=python_values.warn
     )
     if checked.status:

@@ -10,9 +10,9 @@ import pytest
 from support import FIXTURES, backend, line, lines, starter
 
 import harness
-from harness.check import checking
-from harness.check.options import CheckOptions
-from harness.check.scope import Scope
+from harness.checking import checks
+from harness.checking.options import CheckOptions
+from harness.checking.scope import Scope
 from harness.running.specs import spec_of
 from harness.testing import assert_correct
 from solvers import Task, registry
@@ -22,7 +22,7 @@ BUGS = runpy.run_path(PLANTED)["BUGS"]
 
 
 def check(spec, referee="auto", **terms):
-    (checked,) = checking.check(
+    (checked,) = checks.check(
         [spec_of(spec)], [], CheckOptions(**terms), warn=pytest.fail, referee=referee
     )
     return checked

@@ -10,11 +10,11 @@ from random import Random
 import pytest
 from support import FIXTURES
 
-from harness.check import checking
-from harness.check.brute_force import BruteForce
-from harness.check.options import CheckOptions
-from harness.check.random_problems import KINDS, random_problem
-from harness.check.scope import Scope
+from harness.checking import checks
+from harness.checking.brute_force import BruteForce
+from harness.checking.options import CheckOptions
+from harness.checking.random_problems import KINDS, random_problem
+from harness.checking.scope import Scope
 from harness.records.errors import HarnessError
 from harness.running.specs import spec_of
 from harness.testing import assert_correct
@@ -27,7 +27,7 @@ BUGS = runpy.run_path(PLANTED)["BUGS"]
 
 def check(spec, *families, tasks=(), sizes=(), **terms):
     options = CheckOptions(Scope.chosen(tasks, sizes, (), families), **terms)
-    (checked,) = checking.check([spec_of(spec)], [], options, warn=pytest.fail)
+    (checked,) = checks.check([spec_of(spec)], [], options, warn=pytest.fail)
     return checked
 
 

@@ -11,10 +11,10 @@ from support import FIXTURES
 
 import harness
 from harness.analysis.failures import Failure
-from harness.check import checking
-from harness.check.options import CheckOptions
-from harness.check.scope import Scope
-from harness.check.variants import VariantSupply
+from harness.checking import checks
+from harness.checking.options import CheckOptions
+from harness.checking.scope import Scope
+from harness.checking.variants import VariantSupply
 from harness.families.sudoku.generate import Recipe
 from harness.families.sudoku.mixes import Mix
 from harness.report import terminal
@@ -36,7 +36,7 @@ def solve(rows, rules):
 
 def check(spec, *rules, files=(), warn=pytest.fail, **terms):
     scope = Scope((Task.ANY,), picked=tuple(map(Mix.parse, rules)))
-    (checked,) = checking.check([spec_of(spec)], files, CheckOptions(scope, **terms), warn=warn)
+    (checked,) = checks.check([spec_of(spec)], files, CheckOptions(scope, **terms), warn=warn)
     return checked
 
 

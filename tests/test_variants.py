@@ -11,7 +11,7 @@ from random_models import BUILT_IN_RULES
 from support import ROGUES, puzzle, rows, solutions
 
 import harness
-from harness.check.lowering import mismatch
+from harness.checking.lowering import mismatch
 from harness.testing import assert_correct
 from solvers import Answer, BatchSolver, Fault, Rule, Rules, Solver, SpecError, Symmetry, Task, load
 from solvers.interface import why_declined

@@ -53,9 +53,9 @@ def check(
     model: flags.Model = None,
 ) -> int:
     """Find a solver's bugs, each with a small example. With no -s, check every backend."""
-    from harness.check import checking, output
-    from harness.check.options import CheckOptions
-    from harness.check.scope import Scope
+    from harness.checking import checks, output
+    from harness.checking.options import CheckOptions
+    from harness.checking.scope import Scope
     from harness.cli.progress import Activity
     from harness.report import terminal
     from harness.running.specs import specs_of
@@ -67,7 +67,7 @@ def check(
     results, console = [], terminal.console()
     with Activity() as activity:
         blocks = list(flags.read_puzzles(files, options)) if files or model else []
-        for checked in checking.check(
+        for checked in checks.check(
             specs_of(solver),
             blocks,
             CheckOptions(scope, budget, timeout, limit, seed, strict),
@@ -87,4 +87,4 @@ def check(
     if json:
         with reader_may_leave():
             print_json(output.as_json(results))
-    return checking.overall_status(results)
+    return checks.overall_status(results)

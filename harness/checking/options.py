@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from harness.check.scope import Scope
+from harness.checking.scope import Scope
 
 
 @dataclass(frozen=True)

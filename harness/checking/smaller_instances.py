@@ -11,8 +11,8 @@ from itertools import islice
 from typing import Any
 
 from harness.analysis.failures import Failure
-from harness.check.shrinking import again
-from harness.check.subject import SolverUnderTest
+from harness.checking.shrinking import again
+from harness.checking.subject import SolverUnderTest
 from solvers import Instance
 from solvers.families import Primitives
 

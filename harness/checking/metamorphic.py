@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from harness.check.subject import Trial
+from harness.checking.subject import Trial
 from harness.families.sudoku.isomorphs import disguise
 from harness.records.attempts import Array
 from solvers import Batch

@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar, cast
 import numpy as np
 
 from harness.analysis.failures import Failure
-from harness.check.brute_force import is_tiny
+from harness.checking.brute_force import is_tiny
 from harness.judging.judge import judge
 from harness.records.attempts import Array, Attempts
 from harness.records.batches import AnyBatch

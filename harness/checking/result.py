@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 from harness.analysis.failures import AnyFailure, Failure
-from harness.check.subject import Trial
+from harness.checking.subject import Trial
 from harness.records.batches import AnyBatch
 from harness.records.outcomes import Outcome, Verdict
 from solvers import Task

@@ -9,15 +9,15 @@ from random import Random
 import numpy as np
 
 from harness.analysis.failures import Failure
-from harness.check import cases
-from harness.check.metamorphic import relatives
-from harness.check.options import CheckOptions
-from harness.check.result import MOST_FAILURES, Result, likely_cause
-from harness.check.scope import SUDOKU_TASKS, is_function_or_program
-from harness.check.shrinking import shrink
-from harness.check.smaller_puzzles import smaller_puzzle
-from harness.check.subject import SolverUnderTest, Trial
-from harness.check.variants import VariantPlan, VariantSupply
+from harness.checking import cases
+from harness.checking.metamorphic import relatives
+from harness.checking.options import CheckOptions
+from harness.checking.result import MOST_FAILURES, Result, likely_cause
+from harness.checking.scope import SUDOKU_TASKS, is_function_or_program
+from harness.checking.shrinking import shrink
+from harness.checking.smaller_puzzles import smaller_puzzle
+from harness.checking.subject import SolverUnderTest, Trial
+from harness.checking.variants import VariantPlan, VariantSupply
 from harness.families.sudoku.generate import NoGrid
 from harness.records.blocks import Block
 from harness.records.outcomes import Outcome, Verdict

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import islice
 from random import Random
 
-from harness.check.scope import Scope
+from harness.checking.scope import Scope
 from harness.families.sudoku import filling, mixes
 from harness.families.sudoku.generate import NoGrid, Recipe, example_rules, grid_without_clues
 from harness.families.sudoku.isomorphs import disguise

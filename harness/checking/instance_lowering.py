@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from random import Random
 
-from harness.check.brute_force import Values, assignments, is_tiny
+from harness.checking.brute_force import Values, assignments, is_tiny
 from harness.judging.instances import find_fault, objective_of
 from solvers import Instance, Task
 from solvers.engines.cpsat import CpSat

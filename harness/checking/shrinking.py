@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from harness.analysis.failures import Failure, Given
-from harness.check.subject import SolverUnderTest
+from harness.checking.subject import SolverUnderTest
 from harness.records.batches import AnyBatch, Single
 from solvers import Batch, Instance, Puzzle
 

@@ -9,13 +9,13 @@ from functools import partial
 from pathlib import Path
 from typing import cast
 
-from harness.check import brute_force, saved
-from harness.check.examination import Examination
-from harness.check.instance_examination import InstanceExamination
-from harness.check.options import CheckOptions
-from harness.check.result import Result
-from harness.check.scope import is_function_or_program
-from harness.check.subject import SolverUnderTest
+from harness.checking import brute_force, saved
+from harness.checking.examination import Examination
+from harness.checking.instance_examination import InstanceExamination
+from harness.checking.options import CheckOptions
+from harness.checking.result import Result
+from harness.checking.scope import is_function_or_program
+from harness.checking.subject import SolverUnderTest
 from harness.records.batches import Single
 from harness.records.blocks import AnyBlock, Block, is_sudoku
 from harness.records.errors import HarnessError, StoreError

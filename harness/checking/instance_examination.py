@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 
 from harness.analysis.failures import Failure
-from harness.check.instance_cases import SMALL_SIZES, InstanceSupply, can_generate
-from harness.check.options import CheckOptions
-from harness.check.result import MOST_FAILURES, Result
-from harness.check.shrinking import shrink
-from harness.check.smaller_instances import smaller_instance
-from harness.check.subject import SolverUnderTest, Trial
+from harness.checking.instance_cases import SMALL_SIZES, InstanceSupply, can_generate
+from harness.checking.options import CheckOptions
+from harness.checking.result import MOST_FAILURES, Result
+from harness.checking.shrinking import shrink
+from harness.checking.smaller_instances import smaller_instance
+from harness.checking.subject import SolverUnderTest, Trial
 from harness.records.attempts import Attempts
 from harness.records.batches import Single
 from harness.records.blocks import Block

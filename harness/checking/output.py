@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 from rich.console import Console
 
-from harness.check.checking import Checked, overall_status
+from harness.checking.checks import Checked, overall_status
 from harness.formats.printable import printable
 from harness.report import terminal
 from harness.report.words import counted

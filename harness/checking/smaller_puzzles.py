@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from harness.analysis.failures import Failure
-from harness.check.shrinking import SECONDS, again
-from harness.check.subject import SolverUnderTest
+from harness.checking.shrinking import SECONDS, again
+from harness.checking.subject import SolverUnderTest
 from solvers import Batch, Cage, Puzzle, Query, Rule, Task
 
 
