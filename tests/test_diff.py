@@ -10,7 +10,7 @@ from scripted import write_run
 from support import starter
 
 import harness
-from harness.analysis import gate
+from harness.analysis import speed
 from harness.analysis.diff import diff
 from harness.store.reader import RunReader
 
@@ -130,18 +130,18 @@ def compared(old, new):
 )
 def test_the_verdict_weighs_threshold_noise_and_drift(factor, noise, drift, expected, remedy):
     old = np.geomspace(1e-4, 1, 40)
-    speed = gate.decide(old, old * factor * np.exp(noise * np.resize([1, -1], 40)), drift, 0.1)
-    assert (speed.verdict, speed.remedy) == (expected, remedy)
+    found = speed.decide(old, old * factor * np.exp(noise * np.resize([1, -1], 40)), drift, 0.1)
+    assert (found.verdict, found.remedy) == (expected, remedy)
 
 
 @pytest.mark.parametrize("samples", [5, 6, 20])
 def test_noise_alone_is_seldom_called_a_slowdown(samples):
     runs = np.random.default_rng(0).lognormal(0, 1, (1000, 2, samples))
-    assert 5 <= sum(gate.decide(*times, 1, 0.1).verdict == "slower" for times in runs) <= 50
+    assert 5 <= sum(speed.decide(*times, 1, 0.1).verdict == "slower" for times in runs) <= 50
 
 
 def test_time_outs_are_bounds():
-    old, new = gate.censor(np.array([1, inf, 8, 2]), np.array([inf, inf, 9, 1.0]), 5)
+    old, new = speed.censor(np.array([1, inf, 8, 2]), np.array([inf, inf, 9, 1.0]), 5)
     np.testing.assert_equal([old, new], [[1, nan, nan, 2], [5, nan, nan, 1]])
 
 

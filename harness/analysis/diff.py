@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from harness.analysis.gate import Speed, compare_speed
 from harness.analysis.losses import Losses, find_losses
 from harness.analysis.objective_changes import ObjectiveChanges, compare_objectives
+from harness.analysis.speed import Speed, compare_speed
 from harness.analysis.versions import RunColumns, Version, line_up
 from harness.isolation.machine import hardware
 from harness.store.reader import RunReader

@@ -11,9 +11,9 @@ from rich.text import Text
 
 from harness.analysis.diff import Change, Diff
 from harness.analysis.failures import AnyFailure
-from harness.analysis.gate import FEWEST_TO_TEST, Remedy
 from harness.analysis.losses import Puzzles
 from harness.analysis.objective_changes import Shift
+from harness.analysis.speed import FEWEST_TO_TEST, Remedy
 from harness.analysis.summary import Summary
 from harness.formats.printable import printable
 from harness.report import by_group, by_problem, tables, words

@@ -1,4 +1,4 @@
-"""The slowdown gate: whether a solver's new version is slower than its old one."""
+"""Whether a solver's new version is slower than its old one."""
 
 import math
 from dataclasses import dataclass, replace
