@@ -21,7 +21,7 @@ from harness.isolation import journal
 from harness.isolation.environment import worker_environment
 from harness.isolation.messages import Request
 from harness.records.errors import HarnessError
-from solvers.adapters.program import Tail, describe_exit
+from solvers.adapters.endings import Tail, describe_exit
 
 ROOT = str(Path(__file__).parents[2])
 HAS_KEEPER = hasattr(os, "fork")

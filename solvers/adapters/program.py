@@ -3,21 +3,17 @@
 import os
 import shlex
 import shutil
-import signal
 import subprocess
 import tempfile
-from collections import deque
 from contextlib import ExitStack
 from pathlib import Path
-from threading import Thread
 from typing import IO
 
+from solvers.adapters.endings import Tail, describe_exit
 from solvers.errors import BadAnswer, Crashed, SpecError
 
 OUTPUT_SUFFIXES = (".log", ".txt", ".out", ".csv", ".tmp")
 """An argument with such a suffix is probably a file that the program writes, and not a script."""
-STDERR_TAIL_BYTES = 600
-"""How many bytes from the end of stderr go into a failure's message."""
 
 
 class Program:
@@ -98,29 +94,3 @@ def _execute(words: list[str], stdin: IO[bytes], max_bytes: int | None) -> bytes
     if status := process.wait():
         raise Crashed(": ".join(filter(None, [describe_exit(status), stderr.text()])))
     return output
-
-
-class Tail:
-    """Drains a pipe, so that its writer never blocks, and keeps only the end."""
-
-    def __init__(self, pipe: IO[bytes] | None) -> None:
-        self._pieces = deque[bytes](maxlen=32)
-        self._thread = Thread(target=self._drain, args=[pipe], daemon=True)
-        self._thread.start()
-
-    def _drain(self, pipe: IO[bytes]) -> None:
-        with pipe:
-            while piece := os.read(pipe.fileno(), 1 << 16):
-                self._pieces.append(piece[-STDERR_TAIL_BYTES:])
-
-    def text(self) -> str:
-        """Return the end of what was written. Call this after the writer has ended."""
-        self._thread.join(0.5)
-        return b"".join(self._pieces.copy())[-STDERR_TAIL_BYTES:].decode(errors="replace").strip()
-
-
-def describe_exit(status: int) -> str:
-    if status >= 0:
-        return f"exited with status {status}"
-    names = {int(each): each.name for each in signal.Signals}
-    return f"killed by {names.get(-status, f'signal {-status}')}"

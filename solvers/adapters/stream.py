@@ -12,7 +12,7 @@ from typing import Self
 
 import psutil
 
-from solvers.adapters.program import Tail, describe_exit
+from solvers.adapters.endings import Tail, describe_exit
 from solvers.errors import Crashed
 from solvers.interface import STARTED, TIME_LIMIT
 

@@ -33,6 +33,14 @@ def box_shapes(size: int) -> list[Box]:
     return sorted(shapes, key=lambda box: (abs(box[0] - box[1]), box[0]))
 
 
+def pattern(size: int, box: Box | None) -> list[int]:
+    """Return a filled grid in which each row is the first, shifted so that no house repeats."""
+    high, wide = box or (1, size)
+    return [
+        (wide * (r % high) + r // high + c) % size + 1 for r in range(size) for c in range(size)
+    ]
+
+
 @dataclass(frozen=True)
 class Rules:
     """A grid's size, houses, cages and extras. With a size alone, it is a Latin square."""

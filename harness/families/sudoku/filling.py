@@ -7,18 +7,10 @@ from random import Random
 
 from harness.records.errors import HarnessError
 from solvers import Cage, Rules
-from solvers.sudoku.puzzle import Box
+from solvers.sudoku.puzzle import Box, pattern
 from solvers.sudoku.rule import Cells
 
 Grid = list[int]
-
-
-def pattern(size: int, box: Box | None) -> Grid:
-    """Return a filled grid in which each row is the first, shifted so that no house repeats."""
-    high, wide = box or (1, size)
-    return [
-        (wide * (r % high) + r // high + c) % size + 1 for r in range(size) for c in range(size)
-    ]
 
 
 def filled(size: int, box: Box | None, random: Random) -> Grid:

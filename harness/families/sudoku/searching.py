@@ -10,11 +10,10 @@ from itertools import product
 from math import gcd
 from random import Random
 
-from harness.families.sudoku import filling
 from harness.judging.validator import find_fault
 from solvers import Rules
 from solvers.model import AllDifferent, Table
-from solvers.sudoku.puzzle import box_shapes
+from solvers.sudoku.puzzle import box_shapes, pattern
 
 LARGEST_SEARCH = 16
 """Above this size, a search takes too long."""
@@ -37,7 +36,7 @@ def random_grid(rules: Rules, random: Random, steps: int) -> list[int] | None:
 def regular_grid(rules: Rules) -> list[int] | None:
     """A grid whose rows are shifts of one another. Such grids obey many rules at any size."""
     size = rules.size
-    starts = [filling.pattern(size, rules.box or next(iter(box_shapes(size)), None))]
+    starts = [pattern(size, rules.box or next(iter(box_shapes(size)), None))]
     if not rules.box:
         starts += [
             [(c // size * shift + c) % size for c in range(rules.area)] for shift in (1, 2, 3)

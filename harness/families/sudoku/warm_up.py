@@ -11,7 +11,7 @@ from harness.families.sudoku.drawings import DRAWINGS
 from harness.judging.validator import find_fault
 from harness.records.errors import HarnessError
 from solvers import Batch, Cage, Puzzle, Rule, Rules
-from solvers.sudoku.puzzle import Box, box_shapes
+from solvers.sudoku.puzzle import Box, box_shapes, pattern
 
 LARGEST_DIAGONAL = 16
 """Above this size, a grid with diagonals takes too long to find."""
@@ -30,7 +30,7 @@ def warm_up_puzzles(rules: Rules) -> Iterator[Batch]:
             yield from _with_extras(alike, grid, rules.extras)
         yield _nearly_full(alike, grid)
     for plain in (Rules(rules.size, box=_boxes(rules)), Rules.classic(9)):
-        yield _nearly_full(plain, filling.pattern(plain.size, plain.box))
+        yield _nearly_full(plain, pattern(plain.size, plain.box))
 
 
 def _look_alike(rules: Rules) -> tuple[Rules, list[int]]:
@@ -38,7 +38,7 @@ def _look_alike(rules: Rules) -> tuple[Rules, list[int]]:
     size, boxes = rules.size, _boxes(rules)
     plain = Rules(size, box=boxes)
     diagonal = bool(rules.diagonal and boxes and size <= LARGEST_DIAGONAL)
-    grid = _diagonal_grid(plain) if diagonal else filling.pattern(size, boxes)
+    grid = _diagonal_grid(plain) if diagonal else pattern(size, boxes)
     alike = Rules(size, box=rules.box, diagonal=diagonal)
     if rules.regions:  # Its regions are the boxes, or the rows if no boxes fit.
         houses = (groups[2 if boxes else 0] % size for groups in plain.groups_of)
