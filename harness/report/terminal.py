@@ -133,7 +133,10 @@ def show_failure(
     out: Console, failure: AnyFailure, drawn: bool = False, saved: Path | None = None
 ) -> None:
     verb = {"wrong": "is wrong", "crash": "crashed", "error": "raised"}[failure.kind]
-    say(out, f"{failure.solver} {verb} on {failure.name}: {failure.reason}", "red")
+    reason, *trace = failure.reason.split("\n")
+    say(out, f"{failure.solver} {verb} on {failure.name}: {reason}", "red")
+    for line in trace:
+        say(out, f"  | {line}", "red", wrap=False)
     is_instance = isinstance(failure.puzzle, Instance)
     if (drawn or is_instance) and (picture := drawing(failure)):
         out.print(picture, soft_wrap=True)

@@ -1,32 +1,61 @@
 """How a process ended, and what it said on stderr."""
 
 import os
+import re
 import signal
-from collections import deque
 from threading import Thread
 from typing import IO
 
-STDERR_TAIL_BYTES = 600
-"""How many bytes from the end of stderr go into a failure's message."""
+COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
+KEPT_BYTES = 1 << 18
+"""Enough for the thousand lines of a stack overflow in Java."""
+SHOWN_CHARACTERS, SHOWN_LINES, LONGEST_LINE = 600, 8, 300
+TRACE_START = re.compile(
+    r"""Exception\ in\ thread\ "                     # Java and Kotlin
+    | thread\ '.*'.*\ (panicked|has\ overflowed)     # Rust
+    | panic:\  | fatal\ error:\                      # Go
+    | Unhandled\ exception                           # C#
+    | terminate\ called                              # C++
+    | ([a-z]\w*\.)*\w*(Error|Exception)\b.*\n\s+at\  # JavaScript, and Java's printStackTrace
+    """,
+    re.VERBOSE,
+)
 
 
 class Tail:
     """Drains a pipe, so that its writer never blocks, and keeps only the end."""
 
     def __init__(self, pipe: IO[bytes] | None) -> None:
-        self._pieces = deque[bytes](maxlen=32)
+        self._kept = bytearray()
         self._thread = Thread(target=self._drain, args=[pipe], daemon=True)
         self._thread.start()
 
     def _drain(self, pipe: IO[bytes]) -> None:
         with pipe:
             while piece := os.read(pipe.fileno(), 1 << 16):
-                self._pieces.append(piece[-STDERR_TAIL_BYTES:])
+                self._kept += piece
+                del self._kept[:-KEPT_BYTES]
 
     def text(self) -> str:
-        """Return the end of what was written. Call this after the writer has ended."""
+        """Return the part that best explains a failure. Call this after the writer has ended."""
         self._thread.join(0.5)
-        return b"".join(self._pieces.copy())[-STDERR_TAIL_BYTES:].decode(errors="replace").strip()
+        return _explanation(COLOUR.sub("", bytes(self._kept).decode(errors="replace")))
+
+
+def _explanation(text: str) -> str:
+    """Most languages begin a trace with its message. Otherwise, as in Python, the end matters."""
+    lines = [line.rstrip().expandtabs(4) for line in text.splitlines() if line.strip()]
+    short = [line[:LONGEST_LINE] for line in lines]
+    for start in range(len(lines)):
+        if TRACE_START.match("\n".join(short[start : start + 2])):
+            shown, rest = short[start : start + SHOWN_LINES], short[start + SHOWN_LINES :]
+            causes = [line for line in rest if line.startswith("Caused by: ")]
+            return "\n".join([*shown, *["    ..."] * bool(rest), *causes[-1:]])
+    whole = "\n".join(lines).strip()
+    if len(whole) <= SHOWN_CHARACTERS:
+        return whole
+    end = whole[-SHOWN_CHARACTERS:]
+    return end.partition("\n")[2] or end
 
 
 def describe_exit(status: int) -> str:

@@ -1,6 +1,5 @@
 """Running a program once, and reading what it prints line by line while it runs."""
 
-import re
 import subprocess
 import tempfile
 import time
@@ -12,11 +11,10 @@ from typing import Self
 
 import psutil
 
-from solvers.adapters.endings import Tail, describe_exit
+from solvers.adapters.endings import COLOUR, Tail, describe_exit
 from solvers.errors import Crashed
 from solvers.interface import STARTED, TIME_LIMIT
 
-COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 SPARE_BYTES, BYTES_PER_VARIABLE = 1 << 20, 256
 """A line is cut where it is longer than any solution can be, so a comment cannot fill memory."""
 NOTICE_SECONDS, NOTICE_SHARE = 1.0, 0.2

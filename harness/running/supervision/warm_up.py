@@ -90,7 +90,8 @@ class WarmUp:
     def _give_up(self, kind: Hashable, failure: Record, noun: str) -> None:
         self._given_up.add(kind)
         self._lifecycle.close()
-        cause = ": ".join(filter(None, [str(Outcome(failure.outcome)), failure.detail]))
+        detail = " ".join((failure.detail or "").split("\n")[:2])
+        cause = ": ".join(filter(None, [str(Outcome(failure.outcome)), detail]))
         self._supervision.warn(
             f"solver {self._lifecycle.entrant.label} failed on a trivial warm-up {noun} "
             f"({cause}), so its times include any work that it does only once"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from harness.records.errors import InputError
-from solvers.adapters.stream import COLOUR
+from solvers.adapters.endings import COLOUR
 
 TAGGED = re.compile(r"v\s+[-0-9<]|s\s+(SATISFIABLE|UNSATISFIABLE|OPTIMUM|UNKNOWN)")
 """A line that shows the output to be in the style of the SAT and XCSP3 competitions."""
