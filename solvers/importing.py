@@ -1,5 +1,6 @@
 """Finding a user's function or class from `FILE.py:NAME` or `MODULE:NAME`."""
 
+import builtins
 import importlib
 import re
 import sys
@@ -7,8 +8,10 @@ from pathlib import Path
 from types import ModuleType
 
 from solvers.errors import SpecError, unknown
+from solvers.methods import as_function
 
 OURS = Path(__file__).resolve().parent
+LEETCODE_MODULES = ("typing", "collections", "copy", "functools", "heapq", "itertools", "math")
 
 
 def is_file(place: str) -> bool:
@@ -22,8 +25,8 @@ def import_object(target: str) -> object:
         if not hasattr(found, name):
             public = [k for k, v in vars(found).items() if callable(v) and not k.startswith("_")]
             raise SpecError(f"{place}: {unknown('function or class', name, public)}")
-        found = getattr(found, name)
-    return found
+        owner, found = found, getattr(found, name)
+    return as_function(found, owner) if isinstance(owner, type) else found
 
 
 def _import(name: str) -> ModuleType:
@@ -59,8 +62,18 @@ def _run_file(path: Path) -> ModuleType:
     module = ModuleType(f"{name}_from_file" if taken else name)
     module.__file__, module.__package__ = str(path), ".".join(package)
     sys.modules[module.__name__] = module
-    exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))
+    source = path.read_bytes()
+    if re.search(rb"(?m)^class Solution\b", source):
+        vars(module)["__builtins__"] = _imported_by_leetcode() | vars(builtins)
+    exec(compile(source, path, "exec", dont_inherit=True), vars(module))
     return module
+
+
+def _imported_by_leetcode() -> dict[str, object]:
+    """A submission there may use these without importing them, as most do with `List`."""
+    modules = {name: importlib.import_module(name) for name in LEETCODE_MODULES}
+    public = {k: v for m in modules.values() for k, v in vars(m).items() if not k.startswith("_")}
+    return public | modules
 
 
 def _share_our_name(folder: Path) -> None:

@@ -28,6 +28,8 @@ Improved: TypeAlias = Callable[[Sequence[int]], None]
 
 DERIVED_SMALLEST = "derived smallest"
 """The lineage of every backend that leaves the task `smallest` to `Solver.smallest`."""
+OWN_TIME = "reported_s"
+"""The name under which `Answer.stats` holds the seconds that the solver says that it took."""
 TIME_LIMIT = ContextVar[float | None]("time limit", default=None)
 """The seconds that the attempt may take, for a solver that winds up by itself."""
 STARTED = ContextVar[float | None]("started", default=None)
@@ -113,6 +115,8 @@ class Solver(ABC, Generic[Model]):
 
     starts_processes: ClassVar[bool] = False
     """Whether each call runs a program, whose start-up cost the harness then measures."""
+    has_cpu_time: ClassVar[bool] = True
+    """False if it works in a process that stays alive, whose processor time cannot be counted."""
 
     @property
     def engine(self) -> str | None:

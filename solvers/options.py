@@ -33,6 +33,13 @@ def configure(cls: type[T], options: Mapping[str, str], *arguments: object) -> T
     return cls(*arguments, **parsed, **({for_engine: others} if for_engine else {}))
 
 
+def reconfigured(solver: Any, options: Mapping[str, str]) -> Any:
+    """Another solver like this one, but for these options."""
+    types = get_type_hints(type(solver))
+    parsed = {name: parse_option(name, text, types[name]) for name, text in options.items()}
+    return dataclasses.replace(solver, **parsed) if parsed else solver
+
+
 def option_values(solver: object) -> dict[str, str]:
     """Every option of a solver, defaults too, as a spec would spell it."""
     values = {name: getattr(solver, name) for name in option_names(type(solver))}

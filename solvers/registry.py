@@ -8,7 +8,7 @@ from typing import cast
 from solvers.errors import SpecError, unknown
 from solvers.importing import import_object
 from solvers.interface import Solver
-from solvers.options import configure
+from solvers.options import configure, parse_option
 from solvers.spec import Spec, parse_spec
 
 ENTRY_POINT_GROUP = "sudoku_harness.solvers"
@@ -80,10 +80,13 @@ def _is_own_model(spec: Spec) -> bool:
 def load(spec: Spec | str) -> Solver[object]:
     """Make the solver that a spec names, in this process."""
     from solvers.adapters.function import Function
+    from solvers.adapters.unloadable import Unloadable
 
     spec = parse(spec) if isinstance(spec, str) else spec
     found: object
-    if spec.kind in ("exec", "batch"):
+    if spec.kind == "unloadable":
+        found = Unloadable(spec.target)
+    elif spec.kind in ("exec", "batch"):
         found = configure(_adapter(spec), spec.options, spec.target)
     else:
         found = _find(spec)
@@ -94,7 +97,10 @@ def load(spec: Spec | str) -> Solver[object]:
         elif spec.options:
             raise SpecError("only a Solver class or a function takes options")
     if not isinstance(found, Solver):
-        raise SpecError(f"{spec.target} is neither a function nor a subclass of solvers.Solver")
+        hint = f": name its method, as in {spec.target}.solve" * isinstance(found, type)
+        raise SpecError(
+            f"{spec.target} is neither a function nor a subclass of solvers.Solver{hint}"
+        )
     return found
 
 
@@ -103,7 +109,10 @@ def _adapter(spec: Spec) -> type:
     from solvers.adapters.command import BatchCommand, ExecCommand
 
     if spec.kind == "batch":
-        return BatchCommand
+        from solvers.adapters.long_lived import StreamCommand
+
+        streams = parse_option("stream", spec.options.get("stream", "no"), bool | None)
+        return StreamCommand if streams else BatchCommand
     if (name := spec.options.get("format")) is None:
         return ExecCommand
     if name not in FORMATS:

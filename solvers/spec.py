@@ -5,11 +5,25 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Literal
 
 from solvers.errors import SpecError
 
-Kind = Literal["name", "object", "exec", "batch", "pickle"]
+Kind = Literal["name", "object", "exec", "batch", "pickle", "unloadable"]
+
+
+@dataclass(frozen=True)
+class Checkout:
+    """Another copy of the user's repository, in which a solver is to be found and run."""
+
+    original: Path
+    copy: Path
+
+    def moved(self, path: Path) -> Path | None:
+        """The same place in the copy, or None if the path lies outside the repository."""
+        is_inside = path.is_relative_to(self.original)
+        return self.copy / path.relative_to(self.original) if is_inside else None
 
 
 @dataclass(frozen=True)
@@ -21,10 +35,13 @@ class Spec:
     """The form as it was typed, without the label."""
     kind: Kind
     target: str
-    """A registered name, `FILE:NAME` or `MODULE:NAME`, or a command line."""
+    """A registered name, `FILE:NAME` or `MODULE:NAME`, a command line, or why it is unloadable."""
     options: Mapping[str, str] = field(default_factory=dict)
     payload: bytes = b""
     """For an object that has no importable name, its pickle."""
+    is_one_of_many: bool = False
+    """Whether a glob matched its file, so that the others go on if it cannot be loaded."""
+    checkout: Checkout | None = None
 
     def with_option(self, name: str, value: str) -> Spec:
         """The same function, class or command, with one option more."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from difflib import get_close_matches
 
+from solvers.adapters.conventions import Convention
 from solvers.errors import SpecError, unknown
 from solvers.interface import Task
 from solvers.sudoku import rule_classes
@@ -29,6 +30,18 @@ class Capabilities:
             for name in names.difference(known):
                 if get_close_matches(name, known, cutoff=0.8):
                     raise SpecError(unknown("rules value", name, known))
+
+    def conventions(self) -> list[Convention]:
+        """The ways in which it may want its puzzles, the likeliest first."""
+        return []
+
+    def convention(self) -> str:
+        """How it is given a puzzle, as the words that follow "it is given each puzzle"."""
+        return ""
+
+    def advice(self) -> str:
+        """Which options to try, if it understands none of its conventions."""
+        return ""
 
     def sees_rules(self) -> bool:
         """Whether it is told about regions and cages, which a bare grid does not show."""

@@ -1,22 +1,23 @@
 """A program in any language as a solver: one process for each puzzle, or for each batch."""
 
-import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar, Literal
 
 from solvers.adapters.capabilities import Capabilities
-from solvers.adapters.program import Program
-from solvers.errors import BadAnswer
+from solvers.adapters.conventions import Convention
+from solvers.adapters.printed import plain_answer, read_answer, says_none
+from solvers.adapters.program import Exited, Program
+from solvers.errors import BadAnswer, SpecError
 from solvers.interface import Answer, Batch, BatchSolver, Query, Solver
 from solvers.options import NOT_AN_OPTION
 from solvers.sudoku.notation import SYMBOLS
 from solvers.sudoku.puzzle import Puzzle
 
 SEPARATORS = {"none": "", "space": " ", "comma": ",", "tab": "\t"}
-NO_SOLUTION = ("none", "puzzle has no solution", "puzzle is not possible")
-"""The ways to say "no solution": our own word, and the two phrases that qqwing prints."""
+PARTED_BY = {"space": "spaces", "comma": "commas", "tab": "tabs"}
 SPARE_OUTPUT = 1 << 16
 """How many bytes a program may print beyond what its grids need."""
 
@@ -40,84 +41,164 @@ class Command(Capabilities):
     def sources(self) -> Sequence[Path]:
         return self._program.files()
 
+    def _spelling(self) -> str:
+        parted = f" and {PARTED_BY[self.sep]} between cells" if self.sep in PARTED_BY else ""
+        return f"with {self.blank!r} for a blank{parted}"
+
     def _write(self, cells: Sequence[int], size: int, usual: str) -> str:
         separator = SEPARATORS.get(self.sep, usual)
         symbols = SYMBOLS if not separator and size <= len(SYMBOLS) else range(1, size + 1)
         return separator.join([str(symbols[v - 1]) if v else self.blank for v in cells])
 
+    def _line(self, puzzle: Puzzle) -> str:
+        size = puzzle.rules.size
+        return self._write(puzzle.cells, size, "," if size > len(SYMBOLS) else "")
+
+    @staticmethod
+    def _most_bytes(cells: int) -> int:
+        return SPARE_OUTPUT + 16 * cells
+
     def _run(self, lines: list[str], cells: int, limit: int) -> str:
         text = "".join(f"{line}\n" for line in lines)
-        return self._program.run(text, limit, max_bytes=SPARE_OUTPUT + 16 * cells)
+        return self._program.run(text, limit, self._most_bytes(cells))
 
-    def _read(self, text: str, area: int) -> Answer:
-        """Parse an answer: a grid, words that mean "no solution", or `COUNT GRID [GRID]`."""
-        if _normalised(text) in (*NO_SOLUTION, *map(_normalised, self.none), "0"):
-            return Answer(0)
-        words = re.findall(r"-[0-9]+|[^\s,;|+\-\[\]]+", text)  # skips borders and brackets
-        if grids := _grids(words, area, (1,)):
-            return Answer(1, grids)
-        if (grids := _grids(words[1:], area, (1, 2))) and re.fullmatch(r"[0-9]{1,18}", words[0]):
-            return Answer(int(words[0]), grids)
-        shown = " ".join(text.split())
+    def _read(self, text: str, puzzle: Puzzle, limit: int, sent: str) -> Answer:
+        if answer := read_answer(text, puzzle, limit, self.none):
+            return answer
         raise BadAnswer(
-            f"it printed {shown[:100]!r}, which is not a grid of {area} cells "
+            f"it was sent {_start_of(sent)} and printed {_start_of(' '.join(text.split()))}, "
+            f"which has no grid of {puzzle.rules.area} cells "
             "(if that means no solution, say so with the option none=WORDS)"
         )
 
 
-def _normalised(words: str) -> str:
-    return " ".join(words.lower().split()).rstrip(".!")
-
-
-def _grids(words: list[str], area: int, how_many: tuple[int, ...]) -> list[list[int]]:
-    """Read the words as whole grids, with a cell in each word or else in each character."""
-    sizes = [area * grids for grids in how_many]
-    symbols = "".join(words).upper().replace(".", "0")
-    if len(words) in sizes and all(re.fullmatch(r"[0-9]{1,3}", word) for word in words):
-        values = [int(word) for word in words]
-    elif len(symbols) in sizes and re.fullmatch(r"[0-9A-Z]+" if area > 81 else r"[0-9]+", symbols):
-        values = [int(symbol, 36) for symbol in symbols]
-    else:
-        return []
-    return [values[start : start + area] for start in range(0, len(values), area)]
+def _start_of(text: str) -> str:
+    return repr(text[:100]) + "..." * (len(text) > 100)
 
 
 @dataclass
 class ExecCommand(Command, Solver[Puzzle]):
-    """A program that reads one puzzle as rows, and prints its answer."""
+    """A program that is given one puzzle, and prints its answer."""
+
+    form: Literal["rows", "line", "argument"] | None = None
+    """By default rows, unless the command has `{puzzle}`."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._places_argument = self._program.takes_argument
+        if self.form == "argument" and not self._places_argument:
+            self._program = Program(f"{self.command} {{puzzle}}")
+        self._has_rows = self.form == "rows" or not (self.form or self._places_argument)
+
+    def conventions(self) -> list[Convention]:
+        if self._places_argument:
+            return [{}, {"blank": "."}]
+        return [
+            {"form": form, "blank": blank, "sep": sep}
+            for form in ("rows", "line", "argument")
+            for blank, sep in (("0", "auto"), (".", "auto"), ("0", "space"), ("0", "comma"))
+            if form != "argument" or (sep == "auto" and not self._program.reads_file)
+        ]
+
+    def convention(self) -> str:
+        program, shape = self._program, "as rows" if self._has_rows else "as one line"
+        place = "in a file" if program.reads_file else "on stdin"
+        how = "as an argument" if program.takes_argument else f"{shape} {place}"
+        return f"{how}, {self._spelling()}"
+
+    def advice(self) -> str:
+        return (
+            "Try the options form=rows|line|argument, blank=TEXT and sep=space|comma|tab, "
+            "or put {in} in the command for a file's name, or {puzzle} for the puzzle itself"
+        )
 
     def search(self, model: Puzzle, limit: int) -> Answer:
-        size = model.rules.size
-        rows = [self._write(row, size, " " if size > 9 else "") for row in model.rows()]
-        output = self._run(rows, model.rules.area, limit)
-        return self._read(output, model.rules.area) if output.strip() else Answer(0)
+        size, lines = model.rules.size, [self._line(model)]
+        if self._has_rows:
+            lines = [self._write(row, size, " " if size > 9 else "") for row in model.rows()]
+        try:
+            output = self._run(lines, model.rules.area, limit)
+        except Exited as end:
+            if end.status != 1 or not self._says_none(f"{end.stdout}\n{end.stderr}", model):
+                raise
+            return Answer(0)
+        return self._read(output, model, limit, "\n".join(lines)) if output.strip() else Answer(0)
+
+    def _says_none(self, output: str, puzzle: Puzzle) -> bool:
+        """Many programs exit with 1 when there is no solution. Those words must then come last."""
+        with suppress(BadAnswer):
+            last_line = output.strip().rpartition("\n")[2]
+            return says_none(last_line, self.none) and bool(
+                read_answer(output, puzzle, 1, self.none)
+            )
+        return False
 
     def smallest(self, model: Puzzle, puzzle: Puzzle) -> Answer:
         return self.search(model, 1)
 
 
 @dataclass
-class BatchCommand(Command, BatchSolver):
-    """A program that reads a puzzle a line, and prints an answer a line."""
+class LineCommand(Command):
+    """What the two kinds of `batch:` share: a puzzle on each line, and an answer on each line."""
 
     blank: str = "."
+    stream: bool | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self._program.takes_argument:
+            raise SpecError("{puzzle} stands for one puzzle, so it needs exec: and not batch:")
+
+    def conventions(self) -> list[Convention]:
+        return [{}, {"blank": "0"}, {"blank": "0", "sep": "space"}]
+
+    def convention(self) -> str:
+        return f"as one line, {self._spelling()}"
+
+    def advice(self) -> str:
+        return (
+            "Try the options blank=TEXT and sep=space|comma|tab, or exec: if it takes only one "
+            "puzzle or prints a grid as rows"
+        )
+
+
+@dataclass
+class BatchCommand(LineCommand, BatchSolver):
+    """A program that reads a puzzle a line, and prints an answer a line."""
 
     finds_smallest: ClassVar[bool] = True
 
     def search_batch(self, batch: Batch, query: Query) -> list[Answer | BadAnswer]:
-        size = batch.rules.size
+        size, first = batch.rules.size, batch.puzzle(0)
         usual = "," if size > len(SYMBOLS) else ""
         lines = [self._write(cells, size, usual) for cells in batch.cells.tolist()]
         output = self._run(lines, batch.cells.size, query.limit)
         printed = list(filter(str.strip, output.splitlines()))
+        if len(printed) > len(lines):
+            answers = [line for line in printed if self._is_answer(line, first)]
+            printed = answers if len(answers) == len(lines) else printed
         if len(printed) != len(lines):
             raise BadAnswer(
-                f"it printed {len(printed)} lines, not {len(lines)}, starting {output[:100]!r}"
+                f"it was sent {_start_of(lines[0])} and printed {len(printed)} lines, "
+                f"not {len(lines)}, starting {output[:100]!r}"
             )
-        return [self._read_line(line, batch.rules.area) for line in printed]
+        return [
+            self._read_line(line, sent, batch, at, query.limit)
+            for at, (line, sent) in enumerate(zip(printed, lines, strict=True))
+        ]
 
-    def _read_line(self, line: str, area: int) -> Answer | BadAnswer:
+    def _is_answer(self, line: str, puzzle: Puzzle) -> bool:
+        """Whether it is more than a heading or a summary."""
+        with suppress(BadAnswer):
+            return read_answer(line, puzzle, 1, self.none) is not None
+        return True
+
+    def _read_line(
+        self, line: str, sent: str, batch: Batch, at: int, limit: int
+    ) -> Answer | BadAnswer:
         try:
-            return self._read(line, area)
+            return plain_answer(line, batch.rules.area, self.none) or self._read(
+                line, batch.puzzle(at), limit, sent
+            )
         except BadAnswer as fault:
             return fault

@@ -1,28 +1,41 @@
 """A plain function as a solver."""
 
+import sys
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
 from copy import copy
 from dataclasses import dataclass, field
 from inspect import signature
 from typing import Any, get_args, get_type_hints
 
+from solvers.adapters import forms
 from solvers.adapters.capabilities import Capabilities
+from solvers.adapters.conventions import Convention
+from solvers.adapters.forms import Form
+from solvers.adapters.printed import read_answer, says_none
+from solvers.adapters.printing import Recorder, refuse_printed_solution
 from solvers.errors import BadAnswer, GaveUp
 from solvers.family_classes import SUDOKU
 from solvers.instance import Instance
 from solvers.interface import Answer, Improved, Solver, Task
 from solvers.options import NOT_AN_OPTION
+from solvers.sudoku.notation import SYMBOLS
 from solvers.sudoku.puzzle import Puzzle, Rules
 
 
 @dataclass
 class Function(Capabilities, Solver[Puzzle | Instance]):
-    """A function that is given a list of rows, with 0 for a blank, or else an instance."""
+    """A function that is given a grid, or else an instance."""
 
     function: Callable[..., Any] = field(metadata=NOT_AN_OPTION)
     families: tuple[str, ...] | None = None
     """The families that it takes. By default Sudoku, unless its annotation names another."""
+    form: Form | None = None
+    """By default rows."""
+    blank: str | None = None
+    """By default 0 among numbers, and a dot in text."""
+    none: tuple[str, ...] | None = None
+    """The function's own values for "no solution", as `str` spells them."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -32,14 +45,36 @@ class Function(Capabilities, Solver[Puzzle | Instance]):
             parameters = signature(lambda grid: None).parameters
         self._wants_rules = "rules" in parameters
         self._wants_limit = "limit" in parameters and self.tasks is not None
-        self._annotated = _annotated_class(self.function, next(iter(parameters), ""))
+        self._hint = _annotation(self.function, next(iter(parameters), ""))
+        self._annotated = self._hint if _names_instances(self._hint) else None
+        self._form = self.form or Form.ROWS
+        self._blank = forms.blank_of(self._form, self.blank)
+        self._has_given_a_grid = False
+
+    def conventions(self) -> list[Convention]:
+        """A function with the parameter `rules` was written for us, so its form is known."""
+        if self._wants_rules or not self._takes_sudoku():
+            return []
+        annotated = forms.annotated_forms(self._hint)
+        return sorted(forms.USUAL, key=lambda each: each["form"] not in annotated)
+
+    def convention(self) -> str:
+        return f"as {forms.DESCRIPTIONS[self._form]}, with {self._blank!r} for a blank"
+
+    def advice(self) -> str:
+        return f"If it wants another, try the options form={'|'.join(Form)} and blank=VALUE"
+
+    def _takes_sudoku(self) -> bool:
+        return SUDOKU in self.families if self.families else not self._annotated
 
     def sees_rules(self) -> bool:
         return self._wants_rules
 
     def declines(self, rules: Rules, task: Task) -> str | None:
-        if SUDOKU not in self.families if self.families else self._annotated:
+        if not self._takes_sudoku():
             return "does not take Sudoku"
+        if self._form in (Form.TEXT, Form.LINES) and rules.size > len(SYMBOLS):
+            return f"is given a character for each cell, which cannot show {rules.size} values"
         return super().declines(rules, task)
 
     def declines_instance(self, instance: Instance, task: Task) -> str | None:
@@ -75,29 +110,71 @@ class Function(Capabilities, Solver[Puzzle | Instance]):
         if isinstance(model, Instance):
             result = self._call_with_instance(model, limit)
             return Answer(0) if result is None else _answer_from(result, limit)
-        rows = model.rows()
-        keywords: dict[str, object] = {"rules": model.rules} if self._wants_rules else {}
-        result = self.function(rows, **keywords, **self._limit(limit))
-        if result is None and 0 not in model.cells and model.used() is None:
+        if self._has_given_a_grid:
+            return self._search_grid(model, limit)
+        # Until then, it may be one of the many functions that print their solution.
+        with redirect_stdout(printed := Recorder(sys.stdout)):
+            try:
+                answer = self._search_grid(model, limit)
+            except (BadAnswer, EOFError):  # Some then ask whether to look for more.
+                refuse_printed_solution(printed.text(), model)
+                raise
+        if not answer.count:
+            refuse_printed_solution(printed.text(), model)
+        self._has_given_a_grid = bool(answer.count) and 0 in model.cells
+        return answer
+
+    def _search_grid(self, puzzle: Puzzle, limit: int) -> Answer:
+        given = forms.written(puzzle, self._form, self._blank)
+        keywords: dict[str, object] = {"rules": puzzle.rules} if self._wants_rules else {}
+        result = self.function(given, **keywords, **self._limit(limit))
+        if result is None or type(result).__name__ == "bool":  # NumPy's too
+            return self._answer_in_place(given, puzzle, None if result is None else bool(result))
+        if self.none and says_none(str(result), self.none) and result is not given:
+            return Answer(0)
+        if isinstance(result, str):
+            return _answer_in_text(result, puzzle, limit)
+        if isinstance(result, Iterator):
+            return Answer.collect((self._numbers(grid, puzzle) for grid in result), limit)
+        return _answer_from(self._numbers(result, puzzle), limit)
+
+    def _numbers(self, grid: Any, puzzle: Puzzle) -> Any:
+        return forms.as_numbers(grid, puzzle.rules.size, self._form.is_textual)
+
+    def _answer_in_place(self, given: Any, puzzle: Puzzle, said: bool | None) -> Answer:
+        """Interpret a function that returned no grid, from the one that it was given."""
+        if said is False:
+            return Answer(0)
+        if said is None and 0 not in puzzle.cells and puzzle.used() is None:
             # The grid was full from the start, so its being full does not mean success.
             return Answer(0)
-        if result is None:
-            return _answer_in_place(rows, None)
-        if type(result).__name__ == "bool":  # NumPy's too
-            return _answer_in_place(rows, bool(result))
-        return _answer_from(result, limit)
+        if said is None and isinstance(given, str):
+            return Answer(0)
+        grid = self._numbers(given.tolist() if hasattr(given, "tolist") else given, puzzle)
+        rows = (
+            [grid] if len(grid) != puzzle.rules.size else [r for r in grid if isinstance(r, list)]
+        )
+        if not any(0 in row or self._blank in row for row in rows):
+            return Answer(1, [grid])
+        if said:
+            raise BadAnswer("it returned True, but left blanks in the grid")
+        return Answer(0)
 
     def smallest(self, model: Puzzle | Instance, puzzle: Puzzle) -> Answer:
         return self.search(model, 1)
 
 
-def _annotated_class(function: Callable[..., Any], parameter: str) -> Any:
-    """The class of instances that a parameter is annotated with, or a union of them, if any."""
+def _annotation(function: Callable[..., Any], parameter: str) -> Any:
     with suppress(Exception):  # An annotation is anyone's code, and need not even evaluate.
-        hint = get_type_hints(function)[parameter]
-        if all(issubclass(each, Instance) for each in get_args(hint) or [hint]):
-            return hint
+        return get_type_hints(function)[parameter]
     return None
+
+
+def _names_instances(hint: Any) -> bool:
+    """Whether it is a class of instances, or a union of them."""
+    with suppress(TypeError):
+        return all(issubclass(each, Instance) for each in get_args(hint) or [hint])
+    return False
 
 
 def _answer_from(result: Any, limit: int) -> Answer:
@@ -106,12 +183,6 @@ def _answer_from(result: Any, limit: int) -> Answer:
     return Answer.collect(result, limit) if isinstance(result, Iterator) else Answer(1, [result])
 
 
-def _answer_in_place(rows: list[list[int]], said: bool | None) -> Answer:
-    """Interpret a function that returned no grid, from the list of rows that it was given."""
-    if said is False:
-        return Answer(0)
-    if all(not isinstance(row, list) or 0 not in row for row in rows):
-        return Answer(1, [rows])
-    if said:
-        raise BadAnswer("it returned True, but left blanks in the grid")
-    return Answer(0)
+def _answer_in_text(text: str, puzzle: Puzzle, limit: int) -> Answer:
+    """An empty string means no solution. What cannot be read is left for the harness to report."""
+    return (read_answer(text, puzzle, limit) if text else Answer(0)) or Answer(1, [text])

@@ -5,6 +5,7 @@ import shlex
 import shutil
 import subprocess
 import tempfile
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import IO
@@ -16,11 +17,20 @@ OUTPUT_SUFFIXES = (".log", ".txt", ".out", ".csv", ".tmp")
 """An argument with such a suffix is probably a file that the program writes, and not a script."""
 
 
+class Exited(Crashed):
+    """A program ended with a status other than 0."""
+
+    def __init__(self, status: int, stdout: str, stderr: str) -> None:
+        said = stderr or " ".join(stdout.split())[:200]
+        super().__init__(": ".join(filter(None, [describe_exit(status), said])))
+        self.status, self.stdout, self.stderr = status, stdout, stderr
+
+
 class Program:
     """A command line.
 
-    In it, `{in}` and `{out}` stand for files that take the place of stdin and stdout, and
-    `{limit}` for the number of solutions to stop at.
+    In it, `{in}` and `{out}` stand for files that take the place of stdin and stdout,
+    `{puzzle}` for the text itself, and `{limit}` for the number of solutions to stop at.
     """
 
     def __init__(self, command: str) -> None:
@@ -34,6 +44,10 @@ class Program:
         self.executable = Path(found)
         self.reads_file = any("{in}" in word for word in self.words)
         self.writes_file = any("{out}" in word for word in self.words)
+        self.takes_argument = any("{puzzle}" in word for word in self.words)
+
+    def words_for(self, limit: int) -> list[str]:
+        return [word.replace("{limit}", str(limit)) for word in self.words]
 
     def files(self) -> list[Path]:
         """Return the files that decide its answers: the executable, and any scripts."""
@@ -47,7 +61,7 @@ class Program:
         """Give it `text`, and return its output. More than `max_bytes` is a wrong answer."""
         with ExitStack() as stack:
             stdin = stack.enter_context(tempfile.TemporaryFile())
-            words = [word.replace("{limit}", str(limit)) for word in self.words]
+            words = [word.replace("{puzzle}", text.strip()) for word in self.words_for(limit)]
             if self.reads_file or self.writes_file:
                 folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
                 source, target = folder / "in.txt", folder / "out.txt"
@@ -55,7 +69,7 @@ class Program:
                 words = [
                     w.replace("{in}", str(source)).replace("{out}", str(target)) for w in words
                 ]
-            if not self.reads_file:
+            if not (self.reads_file or self.takes_argument):
                 stdin.write(text.encode())
                 stdin.seek(0)
             output = _execute(words, stdin, None if self.writes_file else max_bytes)
@@ -75,13 +89,18 @@ def split_command(command: str, windows: bool = os.name == "nt") -> list[str]:
     return mslex.split(command, like_cmd=False, ucrt=True)
 
 
+def start(words: Sequence[str], stdin: IO[bytes] | int, stdout: int) -> subprocess.Popen[bytes]:
+    """Start a program, with a pipe for its stderr."""
+    try:
+        return subprocess.Popen(words, stdin=stdin, stdout=stdout, stderr=subprocess.PIPE)
+    except OSError as error:
+        raise Crashed(f"{words[0]} could not be started: {error.strerror}") from None
+
+
 def _execute(words: list[str], stdin: IO[bytes], max_bytes: int | None) -> bytes:
     """Run until it ends or prints too much. If `max_bytes` is None, stdout is discarded."""
     stdout = subprocess.DEVNULL if max_bytes is None else subprocess.PIPE
-    try:
-        process = subprocess.Popen(words, stdin=stdin, stdout=stdout, stderr=subprocess.PIPE)
-    except OSError as error:
-        raise Crashed(f"{words[0]} could not be started: {error.strerror}") from None
+    process = start(words, stdin, stdout)
     stderr = Tail(process.stderr)
     output = b""
     if process.stdout and max_bytes is not None:
@@ -92,5 +111,5 @@ def _execute(words: list[str], stdin: IO[bytes], max_bytes: int | None) -> bytes
                 process.wait()
                 return output
     if status := process.wait():
-        raise Crashed(": ".join(filter(None, [describe_exit(status), stderr.text()])))
+        raise Exited(status, output.decode(errors="replace"), stderr.text())
     return output

@@ -12,7 +12,7 @@ from typing import Self
 import psutil
 
 from solvers.adapters.endings import COLOUR, Tail, describe_exit
-from solvers.errors import Crashed
+from solvers.adapters.program import start
 from solvers.interface import STARTED, TIME_LIMIT
 
 SPARE_BYTES, BYTES_PER_VARIABLE = 1 << 20, 256
@@ -43,12 +43,7 @@ class Stream:
             words = [word.replace("{in}", str(source)) for word in self._words]
             on_stdin = words == list(self._words)
             stdin = stack.enter_context(source.open("rb")) if on_stdin else subprocess.DEVNULL
-            try:
-                self._process = subprocess.Popen(
-                    words, stdin=stdin, stdout=subprocess.PIPE, stderr=subprocess.PIPE
-                )
-            except OSError as error:
-                raise Crashed(f"{words[0]} could not be started: {error.strerror}") from None
+            self._process = start(words, stdin, subprocess.PIPE)
             self._stderr = Tail(self._process.stderr)
             assert self._process.stdout
             self._stdout = stack.enter_context(self._process.stdout)

@@ -1,0 +1,45 @@
+"""A method of a plain class as a function, as for LeetCode's `Solution.solveSudoku`."""
+
+from collections.abc import Callable
+from functools import wraps
+from inspect import isfunction, signature
+from typing import Any
+
+ANSWER_ATTRIBUTES = ("solution", "board", "grid")
+"""Where an object that was made from a puzzle may keep its answer."""
+
+
+def as_function(method: Any, owner: object = None) -> Any:
+    """Wrap a method so that each call makes a new object. Anything else is returned as it is.
+
+    The puzzle goes to the method or, if that needs no argument but the class does, to the class.
+    """
+    if not isfunction(method) or next(iter(signature(method).parameters), "") != "self":
+        return method
+    cls: Any = owner or method.__globals__.get(method.__qualname__.rpartition(".")[0])
+    if not isinstance(cls, type):
+        return method
+    _, *others = signature(method).parameters.values()
+    constructor: Any = cls.__init__  # type: ignore[misc]
+    if isfunction(constructor) and all(each.default is not each.empty for each in others):
+        return _like(constructor, method, _through_constructor(cls, method))
+    return _like(method, method, lambda *given, **named: method(cls(), *given, **named))
+
+
+def _through_constructor(cls: type, method: Callable[..., Any]) -> Callable[..., Any]:
+    def solve(*given: Any, **named: Any) -> Any:
+        solver = cls(*given, **named)
+        if (result := method(solver)) is not True:
+            return result
+        kept = (getattr(solver, name, None) for name in ANSWER_ATTRIBUTES)
+        return next((each for each in kept if each is not None and not callable(each)), True)
+
+    return solve
+
+
+def _like(taker: Any, method: Any, call: Callable[..., Any]) -> Callable[..., Any]:
+    """Give `call` the method's name, and the parameters of whichever takes the puzzle."""
+    wraps(taker)(call)
+    call.__name__, own = method.__name__, signature(taker)
+    vars(call)["__signature__"] = own.replace(parameters=list(own.parameters.values())[1:])
+    return call
