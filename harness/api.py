@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -154,6 +154,7 @@ def compare(
     cluster: str | None = None,
     prove: bool = False,
     proofs: str | os.PathLike[str] | None = None,
+    tags: Mapping[str, object] | None = None,
     **reading: Unpack[Reading],
 ) -> Run:
     """Run solvers on puzzles; judge and store every attempt. The keywords are the flags.
@@ -165,7 +166,9 @@ def compare(
         _task(task), limit, timeout, memory, repeat, isomorphs, first, sample, seed, referee, prove
     )
     folder, kept = (None if each is None else Path(each) for each in (out, proofs))
-    run_options = RunOptions(folder, resume, jobs, cluster, kept)
+    run_options = RunOptions(
+        folder, resume, jobs, cluster, kept, {str(k): str(v) for k, v in (tags or {}).items()}
+    )
     if puzzles is None:
         puzzles = reading.get("model") or suites.DEFAULT
     blocks, specs = _blocks(puzzles, _options(reading)), specs_of(solvers)

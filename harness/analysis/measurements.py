@@ -42,6 +42,8 @@ class Measurements:
     """Each block that has judged puzzles, and their columns."""
     optimised: dict[int, Optimised] = field(default_factory=dict)
     """By column, the problems that the solvers were asked to optimise."""
+    own_times: dict[int, Array] = field(default_factory=dict)
+    """For each solver that times itself: its seconds, and ours for the same attempts."""
 
     def unproved(self, solver: int) -> int:
         """On how many of those problems it has a solution, but did not finish."""
@@ -79,6 +81,7 @@ def measure(run: RunReader, blocks: Iterator[ResultArray]) -> Measurements:
             measured.optimised[span.start] = problem
         _count(results, measured, run.settings.repeat)
         _count_bases(results, measured)
+        _add_own_times(results, measured)
         if results.failed.any():
             _keep_failures(run, results, measured)
         if faults := results.by_isomorph[0].file_faults:
@@ -122,11 +125,20 @@ def _count_bases(results: ResultArray, measured: Measurements) -> None:
             measured.checkers |= {name for name, mask in each.backers.items() if mask[proved].any()}
 
 
+def _add_own_times(results: ResultArray, measured: Measurements) -> None:
+    own = results.column("reported_s")
+    if (known := np.isfinite(own)).any():
+        both = np.where(known, [own, results.column("total_s")], 0).sum(axis=(2, 3, 4))
+        for solver in np.flatnonzero(known.any(axis=(1, 2, 3))).tolist():
+            measured.own_times[solver] = measured.own_times.get(solver, 0) + both[:, solver]
+
+
 def _keep_failures(run: RunReader, results: ResultArray, measured: Measurements) -> None:
     for solver, entrant in enumerate(run.entrants):
         for isomorph, entry in enumerate(results.entries):
             failed = results.failed[solver, isomorph]
-            room = FAILURES_KEPT - sum(each.solver == entrant.label for each in measured.failures)
+            most = 1 if entrant.load_failure else FAILURES_KEPT
+            room = most - sum(each.solver == entrant.label for each in measured.failures)
             if not room or not failed.any():
                 continue
             block, with_grids = run.puzzles(entry.id), results_of(run, entry.id)

@@ -2,7 +2,8 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import pairwise
 from operator import attrgetter
@@ -15,6 +16,7 @@ from harness.analysis.intervals import Ratio
 from harness.analysis.measurements import Measurements, measure
 from harness.analysis.ranking import Group, Lead, Ranking
 from harness.analysis.ratios import Ratios
+from harness.records.commit import Commit
 from harness.records.entrants import Entrant
 from harness.records.settings import Settings
 from harness.store.reader import RunReader
@@ -108,6 +110,8 @@ class Summary:
     all_sudoku: bool
     families: list[Group]
     """Empty unless there are several."""
+    commit: Commit | None = None
+    tags: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def by_points(self) -> bool:
@@ -180,6 +184,8 @@ def summarise(run: RunReader) -> Summary:
         families=ranking.groups(measured, attrgetter("family"), overall.order, timeout)
         if len(families) > 1 and ranked
         else [],
+        commit=run.commit,
+        tags=run.tags,
     )
 
 

@@ -12,6 +12,7 @@ from harness.cli.report import show
 from harness.cli.streams import tell
 from harness.families import suites
 from harness.formats.options import RuleSet
+from harness.records.errors import HarnessError
 from solvers import Task
 
 PUZZLES_HELP = (
@@ -51,6 +52,9 @@ def compare(
     proofs: Annotated[
         Path | None, Option(metavar="DIR", help="Prove, and keep each formula and proof here.")
     ] = None,
+    tag: Annotated[
+        list[str] | None, Option(metavar="NAME=TEXT", help="A label for the run. Repeatable.")
+    ] = None,
     no_report: Annotated[bool, Option("--no-report", help="Write no report.html.")] = False,
     json: flags.Json = False,
     cluster: Annotated[
@@ -85,7 +89,7 @@ def compare(
                 EVERY_FAMILY,
                 specs,
                 settings,
-                RunOptions(out, resume, jobs, cluster, proofs),
+                RunOptions(out, resume, jobs, cluster, proofs, _tags(tag or [])),
                 command,
                 progress,
             )
@@ -94,3 +98,15 @@ def compare(
             tell(f"Interrupted. {progress.folder} keeps what was done: add --resume to finish it.")
         raise
     return show(folder, json=json, page=not no_report, just_run=True)
+
+
+def _tags(flags: list[str]) -> dict[str, str]:
+    tags: dict[str, str] = {}
+    for flag in flags:
+        name, equals, text = flag.partition("=")
+        if not (name and equals):
+            raise HarnessError(f"--tag takes NAME=TEXT, as in compiler=clang, and not {flag!r}")
+        if name in tags:
+            raise HarnessError(f"--tag {name} is given twice")
+        tags[name] = text
+    return tags

@@ -11,6 +11,7 @@ from typing import Any
 
 from harness.records.entrants import Entrant
 from solvers import BatchSolver, Solver
+from solvers.adapters.capabilities import Capabilities
 from solvers.importing import OURS, is_file, without_ids
 from solvers.options import option_values
 from solvers.registry import is_built_in
@@ -44,18 +45,21 @@ def identify(solver: Solver[Any], spec: Spec, modules_before: set[str]) -> Entra
         starts_processes=solver.starts_processes,
         fingerprint=fingerprint,
         files=[str(path) for path in files if not _is_installed(path)],
+        convention=solver.convention() if isinstance(solver, Capabilities) else "",
+        load_failure=spec.target if spec.kind == "unloadable" else "",
     )
 
 
 def program_files(solver: Solver[Any], spec: Spec) -> dict[Path, bytes]:
     """The digest of each file of code that the solver may read again for every attempt."""
     files = _with_siblings(solver.sources())
-    if spec.kind in (
-        "exec",
-        "batch",
-    ):  # A command line may also name files that the program writes.
-        files = {p for p in files if p.suffix.lower() in CODE_SUFFIXES or os.access(p, os.X_OK)}
+    if spec.kind in ("exec", "batch"):  # A command may also name files that the program writes.
+        files = set(filter(is_code, files))
     return {path.absolute(): file_digest(path) for path in files}
+
+
+def is_code(path: Path) -> bool:
+    return path.suffix.lower() in CODE_SUFFIXES or os.access(path, os.X_OK)
 
 
 def file_digest(path: Path) -> bytes:

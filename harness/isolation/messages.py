@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 from harness.isolation.timed_call import Record
 from harness.records.entrants import Entrant
 from solvers import Batch, Instance, Puzzle, Query, Task
+from solvers.adapters.conventions import Convention, Fit
 from solvers.interface import Structure
 from solvers.proofs.statements import Proof, Statement
 from solvers.spec import Spec
@@ -28,6 +29,10 @@ class Request(Generic[Reply]):
 class Loaded:
     entrant: Entrant
     program_files: Mapping[Path, bytes]
+    conventions: list[Convention]
+    """For a function or program, the options that it may need, the likeliest first."""
+    advice: str
+    """What to try if none of those fits."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,21 @@ class Load(Request[Loaded | LoadFailed]):
     import_path: list[str]
     files: Mapping[str, bytes]
     """The solver's Python files, if they come from another machine. The first is its own."""
+    core: int | None = None
+
+
+@dataclass(frozen=True)
+class Probed:
+    fit: Fit
+    account: str
+    """What the solver did."""
+
+
+@dataclass(frozen=True)
+class Probe(Request[Probed]):
+    """See whether a function or program understands a puzzle in this convention."""
+
+    convention: Convention
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ from solvers import (
     Solver,
 )
 from solvers.errors import AskedToStop, Crashed, Declined
-from solvers.interface import Structure, answer_query
+from solvers.interface import OWN_TIME, Structure, answer_query
 from solvers.model import TooLarge
 from solvers.problem_solver import posed
 
@@ -101,7 +101,7 @@ def attempt(
     except Exception as error:
         record = failure(error, stopwatch.wall_s)
     else:
-        wall_s, cpu_s = stopwatch.wall_s, stopwatch.cpu_s
+        wall_s, cpu_s = stopwatch.wall_s, stopwatch.cpu_s if solver.has_cpu_time else math.nan
         record = Record(FINISHED, count, grids, build_s, wall_s, cpu_s, stats, None, claimed)
     if query.timeout is not None and record.total_s > query.timeout:
         return Record(int(Outcome.TIMEOUT), total_s=record.total_s)
@@ -200,6 +200,8 @@ def collect(records: Iterable[tuple[Any, ...]], area: int, value_type: str = "B"
     attempts.grids[:] = np.frombuffer(padded, value_type).reshape(attempts.grids.shape)
     for name in dict.fromkeys(name for each in stats if each for name in each):
         attempts.stats[name] = np.array([(each or {}).get(name, np.nan) for each in stats])
+    if OWN_TIME in attempts.stats:
+        attempts.rows["reported_s"] = attempts.stats.pop(OWN_TIME)
     return attempts
 
 

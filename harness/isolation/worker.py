@@ -11,7 +11,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from harness.isolation import messages, shipped_files
+from harness.isolation import checkouts, messages, probes, shipped_files
 from harness.isolation.calibration import Calibration
 from harness.isolation.identity import identify, program_files
 from harness.isolation.journal import Journal
@@ -71,6 +71,8 @@ class Worker:
         match request:
             case messages.Load():
                 return self._load(request)
+            case messages.Probe():
+                return self._probe(request)
             case messages.Offer():
                 return self._consider(request)
             case messages.WarmUp():
@@ -90,16 +92,28 @@ class Worker:
         sys.path += [entry for entry in request.import_path if entry not in sys.path]
         spec, modules_before = request.spec, set(sys.modules)
         try:
+            if request.core is not None:
+                os.sched_setaffinity(0, {request.core})
+            if spec.checkout:
+                spec = checkouts.enter(spec, spec.checkout)
             if request.files:
                 spec = shipped_files.unpack(spec, request.files, self._scratch)
             self.solver = load(spec)
             entrant = identify(self.solver, spec, modules_before)
-            loaded = messages.Loaded(entrant, program_files(self.solver, spec))
+            files = program_files(self.solver, spec)
+            loaded = messages.Loaded(entrant, files, *probes.choices(self.solver, spec))
             self._lineages = Lineages(self.solver, entrant)
         except BaseException as error:
             return messages.LoadFailed(_why_loading_failed(error))
         self._end_set_up()
         return loaded
+
+    def _probe(self, request: messages.Probe) -> messages.Probed:
+        self._journal.begin(0)
+        probed = probes.run(self.solver, request.convention)
+        self._journal.end()
+        self._end_set_up()
+        return probed
 
     def _consider(self, offer: messages.Offer) -> messages.Acceptance:
         self._journal.begin(0)

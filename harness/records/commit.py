@@ -8,3 +8,6 @@ class Commit:
     id: str
     dirty: bool | None
     """Whether any tracked file differed from the commit, or None if git did not say in time."""
+
+    def __str__(self) -> str:
+        return self.id[:8] + " with changes" * bool(self.dirty)

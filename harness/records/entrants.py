@@ -43,6 +43,28 @@ class Entrant:
     """The user's own Python files that it is made of."""
     startup_s: float | None = None
     """For a program, the time that it takes over a puzzle that needs no search."""
+    convention: str = ""
+    """For a function or program, how it is given a Sudoku."""
+    chosen: dict[str, str] = field(default_factory=dict)
+    """The options that a probe added to its spec."""
+    misfit: str = ""
+    """If it understood the probe in no convention: what it did, and what to try."""
+    load_failure: str = ""
+    """If it is one of many files and could not be loaded, the reason."""
+
+    @property
+    def remarks(self) -> list[str]:
+        """What the user should know of how it was plugged in, as sentences."""
+        if self.load_failure:
+            return [f"{self.label} could not be loaded: {self.load_failure}"]
+        if self.misfit:
+            return [
+                f"{self.label} understood a nearly full grid in none of the forms that were "
+                f"tried. It is given each puzzle {self.convention}, and {self.misfit}."
+            ]
+        options = ",".join(f"{name}={value}" for name, value in self.chosen.items())
+        said = f"{self.label} is given each puzzle {self.convention} (the options {options})."
+        return [said] if options else []
 
     def difference(self, other: "Entrant") -> str | None:
         """Say how the other solver differs from this one, or return None if it is the same."""

@@ -21,7 +21,7 @@ FIELDS = (
     *("puzzle", "index", "solver", "isomorph", "repeat", "givens", "task", "limit"),
     *("outcome", "verdict", "count", "solution", "build_s", "search_s", "total_s", "cpu_s"),
     *("amortised", "detail", "stats", "source", "rules", "host", "basis"),
-    *("family", "size", "seed", "objective"),
+    *("family", "size", "seed", "objective", "reported_s"),
 )
 """The keys of every row. In a run with the task optimal, all but CSV also have `improvements`."""
 EXPORTED_COLUMNS = [
@@ -34,6 +34,7 @@ EXPORTED_COLUMNS = [
     "build_s",
     "total_s",
     "cpu_s",
+    "reported_s",
 ]
 OUTCOMES = [str(outcome) for outcome in Outcome]
 VERDICTS = [str(verdict) if verdict else None for verdict in Verdict]
@@ -63,7 +64,7 @@ def _rows_by_series(run: RunReader, entry: BlockEntry) -> Iterator[Iterator[dict
         verdicts, bases = results.verdicts[number].tolist(), results.bases[number].tolist()
         stats = {name: values.tolist() for name, values in attempts.stats.items()}
         for at, values in enumerate(attempts.rows[EXPORTED_COLUMNS].tolist()):
-            seed, objective, outcome, witnesses, amortised, count, build, total, cpu = values
+            seed, objective, outcome, witnesses, amortised, count, build, total, cpu, own = values
             finished = outcome == Outcome.FINISHED  # Any other may hold a partial answer.
             row = {
                 "puzzle": ids[at],
@@ -95,6 +96,7 @@ def _rows_by_series(run: RunReader, entry: BlockEntry) -> Iterator[Iterator[dict
                 "size": size,
                 "seed": None if seed == NO_SEED else seed,
                 "objective": None if objective == NO_OBJECTIVE else objective,
+                "reported_s": _nan_to_none(own),
             }
             if with_improvements:
                 row["improvements"] = list(map(list, attempts.improvements[at] or ()))

@@ -199,6 +199,9 @@ def as_json(summary: Summary) -> dict[str, Any]:
         "run": str(summary.folder),
         "headline": words.headline(summary),
         "settings": asdict(summary.settings),
+        "commit": summary.commit and summary.commit.id,
+        "dirty": summary.commit and summary.commit.dirty,
+        "tags": dict(summary.tags),
         "puzzles": summary.size,
         "complete": summary.puzzles == summary.size,
         "solvers": [standing_as_json(s) | _points_as_json(s, summary) for s in summary.standings],
@@ -246,4 +249,5 @@ def standing_as_json(standing: Standing) -> dict[str, Any]:
         "to_best": standing.to_best and asdict(standing.to_best),
         "cache": standing.cache and asdict(standing.cache),
         "startup_s": standing.entrant.startup_s,
+        "spec": standing.entrant.spec,
     }

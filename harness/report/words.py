@@ -341,6 +341,7 @@ def _has_batch_interval(pair: Pair) -> bool:
 
 def _solver_notes(standing: Standing, summary: Summary) -> Iterator[str]:
     label, tally, puzzle = standing.label, standing.tally, noun(summary.all_sudoku)
+    yield from standing.entrant.remarks
     if tally["wrong"]:
         yield f"{label} is not ranked: it gave {counted(tally['wrong'], 'wrong answer')}."
     if tally["unconfirmed"]:
@@ -367,6 +368,9 @@ def _solver_notes(standing: Standing, summary: Summary) -> Iterator[str]:
             f"The input has {counted(summary.copied_puzzles, 'puzzle')} more than once. "
             f"If {label} caches answers, its batch times hide that."
         )
+    if (times := summary.measurements.own_times.get(standing.position)) is not None:
+        own, ours = map(seconds, times)
+        yield f"{label} says that it took {own}, where we measured {ours}. Only our time is scored."
     if startup := standing.entrant.startup_s:
         each = "batch" if standing.amortised else "attempt"
         yield f"{label} takes {seconds(startup)} to start, included in each {each}."

@@ -1,8 +1,8 @@
 """Finding the folder for a run: a new one, or the one that it resumes."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from itertools import count
 from pathlib import Path
@@ -33,6 +33,7 @@ class RunRequest:
     entrants: list[Entrant]
     command: str
     jobs: int
+    tags: Mapping[str, str] = field(default_factory=dict)
 
 
 @contextmanager
@@ -61,6 +62,7 @@ def open_folder(
                     wanted.command,
                     wanted.jobs,
                     current_commit(),
+                    wanted.tags,
                 )
             else:
                 _prepare_to_resume(writer, warn)

@@ -1,8 +1,8 @@
 """A whole run, from solver specs and puzzles to a finished run folder."""
 
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, partial
 from itertools import chain
 from pathlib import Path
@@ -52,6 +52,10 @@ class RunOptions:
     jobs: int = 1
     cluster: str | None = None
     proofs: Path | None = None
+    tags: Mapping[str, str] = field(default_factory=dict)
+    """The user's labels for a new run."""
+    core: int | None = None
+    """The one processor core that every solver must run on, if there is one."""
 
 
 def race(
@@ -67,7 +71,7 @@ def race(
     _check_scale(settings, options)
     make_room_for(options.jobs * (len(specs) + len(registry.BUILT_IN)))  # Referees need some too.
     warn_once = cache(observer.warn)
-    supervision = Supervision(warn_once, family, options.jobs)
+    supervision = Supervision(warn_once, family, options.jobs, core=options.core)
     with ExitStack() as stack:
         started = start_solvers(specs, settings.limits, supervision, stack)
         chosen = select(blocks, settings.first, settings.sample, settings.seed)
@@ -84,7 +88,7 @@ def race(
         execute = _executor(job, runner, options, supervision, stack)
 
         request = RunRequest(
-            chain([first], chosen), family, settings, entrants, command, options.jobs
+            chain([first], chosen), family, settings, entrants, command, options.jobs, options.tags
         )
         writer = stack.enter_context(
             open_folder(options.out, options.resume, request, observer.warn)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from dataclasses import replace
 from typing import TypeVar
 
 from harness.isolation import machine
@@ -36,6 +37,9 @@ def start_solvers(
     for supervisor, result in zip(supervisors, describe_all(supervisors), strict=True):
         if not isinstance(result, CannotLoad):
             started.append(supervisor)
+        elif supervisor.spec.is_one_of_many:
+            stand_in = replace(supervisor.spec, kind="unloadable", target=result.reason)
+            started.append(stack.enter_context(Supervisor(stand_in, limits, supervision)))
         elif specs:
             raise result
         else:

@@ -3,18 +3,34 @@
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 from harness.isolation.limits import SETUP_SECONDS, Allowance, LimitEnforcer, WorkerLost
 from harness.isolation.machine import memory_bytes
-from harness.isolation.messages import Load, LoadFailed, Ran, Reply, Request, Rest
+from harness.isolation.messages import (
+    Load,
+    Loaded,
+    LoadFailed,
+    Probe,
+    Probed,
+    Ran,
+    Reply,
+    Request,
+    Rest,
+)
 from harness.records.entrants import Entrant
 from harness.records.errors import HarnessError
 from harness.records.outcomes import Outcome
+from harness.running.supervision import probing
 from harness.running.supervision.options import Supervision
 from harness.running.supervision.program_files import ProgramFiles
 from harness.running.supervision.retries import retried
+from solvers.adapters.conventions import Convention, Fit
 from solvers.spec import Spec
+
+ONE_OF_MANY_SECONDS = 10.0
+"""The time limit for importing a file that a glob matched. The others are waiting for it."""
 
 
 class CannotLoad(HarnessError):
@@ -34,7 +50,8 @@ class Lifecycle:
         files: Mapping[str, bytes],
         supervision: Supervision,
     ) -> None:
-        self._spec, self._entrant, self._files = spec, expected, files
+        self.spec, self._entrant, self._files = spec, expected, files
+        """It gains the options that a probe chooses."""
         self._supervision = supervision
         self._worker: LimitEnforcer | None = None
         self._program_files = ProgramFiles({})
@@ -58,15 +75,15 @@ class Lifecycle:
             reason = f"while loading, {lost.detail}"
             if lost.outcome is Outcome.TIMEOUT:
                 reason = (
-                    f"importing it took over {SETUP_SECONDS:g} s. If its file does work when it is "
-                    'imported, put that under `if __name__ == "__main__":`'
+                    f"importing it took over {self._load_seconds:g} s. If its file does work when "
+                    'it is imported, put that under `if __name__ == "__main__":`'
                 )
-            raise CannotLoad(self._spec.label, reason) from None
+            raise CannotLoad(self.spec.label, reason) from None
 
     def call(self, request: Request[Reply], allowance: Allowance, doing: str) -> Reply:
         """Send a request that is not an attempt, and tell the user if it takes long."""
         limit = f": it will be stopped after {allowance.seconds:g} s" if allowance.seconds else ""
-        notice = f"solver {self._spec.label} is still {doing}{limit}"
+        notice = f"solver {self.spec.label} is still {doing}{limit}"
         return self.worker().call(request, allowance, partial(self._supervision.warn, notice))
 
     def check_unchanged(self) -> None:
@@ -90,25 +107,59 @@ class Lifecycle:
             worker.close()
 
     def _start(self) -> LimitEnforcer:
-        self._worker = worker = LimitEnforcer(self._supervision.stop, self._take_note)
-        request = Load(self._spec, sys.path, self._files)
-        reply = self.call(request, Allowance(SETUP_SECONDS, memory_bytes() // 2), "being imported")
+        loaded = self._load()
+        if not self._entrant:
+            self._entrant = self._with_convention(loaded)
+        elif difference := self._entrant.difference(loaded.entrant):
+            raise self._refuse(f"not the solver that this run began with: {difference}")
+        assert self._worker
+        return self._worker
+
+    def _load(self) -> Loaded:
+        self.close()
+        self._worker = LimitEnforcer(self._supervision.stop, self._take_note)
+        request = Load(self.spec, sys.path, self._files, self._supervision.core)
+        allowance = Allowance(self._load_seconds, memory_bytes() // 2)
+        reply = self.call(request, allowance, "being imported")
         if isinstance(reply, LoadFailed):
             raise self._refuse(reply.reason)
-        if self._entrant and (difference := self._entrant.difference(reply.entrant)):
-            raise self._refuse(f"not the solver that this run began with: {difference}")
-        self._entrant = self._entrant or reply.entrant
         self._program_files = ProgramFiles(reply.program_files)
-        return worker
+        return reply
+
+    @property
+    def _load_seconds(self) -> float:
+        return (
+            ONE_OF_MANY_SECONDS if self.spec.is_one_of_many and not self._entrant else SETUP_SECONDS
+        )
+
+    def _with_convention(self, loaded: Loaded) -> Entrant:
+        """Probe a function or program, and describe it with the options that it needs."""
+        if len(loaded.conventions) < 2:
+            return loaded.entrant
+        choice = probing.choose(loaded.conventions, self._probe)
+        for name, value in choice.convention.items():
+            self.spec = self.spec.with_option(name, value)
+        # A timed worker is warmed up anyway. Any other must not keep what a probe left in it.
+        is_as_warmed_up = self._supervision.timed and choice.probed.fit is Fit.UNDERSTOOD
+        if choice.convention or not (is_as_warmed_up and choice.is_first):
+            loaded = self._load()
+        account = " ".join(choice.probed.account.split("\n")[:2])
+        misfit = f"the result was: {account}. {loaded.advice}" * (choice.probed.fit is Fit.NONE)
+        return replace(loaded.entrant, chosen=dict(choice.convention), misfit=misfit)
+
+    def _probe(self, convention: Convention, seconds: float) -> Probed:
+        if not (self._worker and self._worker.alive):
+            self._load()
+        return self.call(Probe(convention), Allowance(seconds, memory_bytes() // 2), "being probed")
 
     def _refuse(self, reason: str) -> CannotLoad:
         self.close()
-        return CannotLoad(self._spec.label, reason)
+        return CannotLoad(self.spec.label, reason)
 
     def _take_note(self, ran: Ran) -> None:
         self.imported_lineages |= ran.imported_lineages
         if ran.left_behind and self._supervision.timed:
             self._supervision.warn(
-                f"solver {self._spec.label}: {ran.left_behind}, so its worker is replaced each "
+                f"solver {self.spec.label}: {ran.left_behind}, so its worker is replaced each "
                 "time. A helper may stay if it is started on import and is idle between attempts"
             )

@@ -16,6 +16,8 @@ class Supervision:
     """How many attempts run at once, and so share the machine's memory."""
     stop: threading.Event = field(default_factory=threading.Event)
     """Set it to call off whatever the workers are doing."""
+    core: int | None = None
+    """The one processor core that every worker must run on, if there is one."""
 
     @property
     def timed(self) -> bool:

@@ -43,7 +43,7 @@ class Supervisor:
         files: Mapping[str, bytes] | None = None,
         trusted: bool = False,
     ) -> None:
-        self.spec, self.limits = spec, limits
+        self.limits = limits
         self._supervision, self._files, self._trusted = supervision, files or {}, trusted
         share = memory_bytes() // 2 // supervision.jobs
         self._memory = int(min(limits.memory * MB, sys.maxsize)) if limits.memory else share
@@ -74,6 +74,11 @@ class Supervisor:
         self._warm_up.worker(rules, query)
         self._lifecycle.rest()
         return replace(self.entrant, startup_s=self._warm_up.startup_s)
+
+    @property
+    def spec(self) -> Spec:
+        """Once the solver has been started, this has the options that a probe chose."""
+        return self._lifecycle.spec
 
     @property
     def entrant(self) -> Entrant:
