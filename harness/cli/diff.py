@@ -29,7 +29,7 @@ def diff(
 ) -> int:
     """Say what broke (exit 1), what was lost or got slower (exit 3), and what got faster."""
     from harness.analysis import diff as analysis
-    from harness.report import terminal
+    from harness.report import changes, terminal
     from harness.store.reader import RunReader
 
     if new_run is None:
@@ -41,5 +41,5 @@ def diff(
     for warning in found.warnings:
         warn(warning)
     with reader_may_leave():
-        print_json(found.as_json()) if json else terminal.show_diff(terminal.console(), found)
+        print_json(found.as_json()) if json else changes.show_diff(terminal.console(), found)
     return found.exit_status

@@ -126,16 +126,21 @@ def _captioned(summary: Summary, only: str | None) -> list[tuple[Table, str]]:
 
 
 def markdown(summary: Summary, only: str | None = None) -> str:
-    def escape(text: str) -> str:
-        text = re.sub(r"([\\`*_\[\]|~$!#@])", r"\\\1", printable(text))
-        return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-
     parts = []
     for table, caption in _captioned(summary, only):
-        rule = [":--" if at < table.labels else "--:" for at in range(len(table.header))]
-        cells = [list(map(escape, table.header)), rule, *(map(escape, r) for r in table.rows)]
-        parts += ["\n".join(f"| {' | '.join(row)} |" for row in cells), escape(caption)]
+        parts += [markdown_table(table), markdown_text(caption)]
     return "\n\n".join(parts) + "\n"
+
+
+def markdown_table(table: Table) -> str:
+    rule = [":--" if at < table.labels else "--:" for at in range(len(table.header))]
+    header, *rows = (list(map(markdown_text, row)) for row in [table.header, *table.rows])
+    return "\n".join(f"| {' | '.join(row)} |" for row in [header, rule, *rows])
+
+
+def markdown_text(text: str) -> str:
+    text = re.sub(r"([\\`*_\[\]|~$!#@])", r"\\\1", printable(text))
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
 LATEX = {symbol: f"\\{symbol}" for symbol in "&%$#_{}"} | {
