@@ -33,11 +33,13 @@ def verdict(cli, status, *arguments):
         (1, 1, 0, "same"),
         (1.25, 1, 3, "slower"),
         (0.5, 1, 0, "faster"),
-        (1.4, 1.4, 0, "same"),
-        (1, 0.8, 3, "slower"),
+        (1.4, 1.4, 0, "inconclusive"),
+        (1, 0.8, 0, "inconclusive"),
+        (1.5, 1.1, 3, "slower"),
+        (1, 1.4, 0, "same"),
     ],
 )
-def test_drift_is_taken_out(cli, factor, machine, status, expected):
+def test_drift_never_decides_the_verdict(cli, factor, machine, status, expected):
     write_run("old", PUZZLES, {"mine": TIMES})
     write_run("new", PUZZLES[::-1], {"mine": scaled(factor)[::-1]}, calibration=machine)
     assert verdict(cli, status, "old", "new") == expected

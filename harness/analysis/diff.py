@@ -1,7 +1,9 @@
 """What broke, and what got slower or faster, between two runs or two solvers of one run."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,6 +13,7 @@ from harness.analysis.objective_changes import ObjectiveChanges, compare_objecti
 from harness.analysis.speed import Speed, compare_speed
 from harness.analysis.versions import RunColumns, Version, line_up
 from harness.isolation.machine import hardware
+from harness.records.errors import HarnessError
 from harness.store.reader import RunReader
 from solvers import Task
 from solvers.family_classes import SUDOKU
@@ -75,8 +78,17 @@ class Diff:
         return {"changes": changes, "threshold": self.threshold, "warnings": self.warnings}
 
 
-def diff(old: RunReader, new: RunReader, pair: tuple[str, str] | None, threshold: float) -> Diff:
-    """Solvers are paired by label, unless `pair` names the old one and the new."""
+def diff(
+    old: RunReader,
+    new: RunReader,
+    pair: tuple[str, str] | None,
+    threshold: float,
+    pinned: bool = False,
+) -> Diff:
+    """Solvers are paired by label, unless `pair` names the old one and the new.
+
+    `pinned` says that they took turns on one core.
+    """
     was, now = old.settings.query, new.settings.query
     # Without an objective, optimal is any. So the two tasks can have problems in common.
     if old.settings.without_objectives().task != new.settings.without_objectives().task or (
@@ -92,12 +104,30 @@ def diff(old: RunReader, new: RunReader, pair: tuple[str, str] | None, threshold
     labels = [[entrant.label for entrant in run.entrants] for run in (old, new)]
     pairs = [pair] if pair else [(label, label) for label in labels[1] if label in labels[0]]
     versions = (line_up(before, after, *each) for each in pairs)
-    changes = [_change(a, b, threshold) for a, b in versions if len(b.index)]
+    changes = [_change(a, b, threshold, pinned) for a, b in versions if len(b.index)]
     warnings = list(_warnings(before, after))
     if not pair and (alone := sorted(set(labels[0]) ^ set(labels[1]))):
         warnings.append(f"in one run only, and so not compared: {', '.join(alone)}")
     all_sudoku = all(kind.family == SUDOKU for kind in new.kinds.values())
     return Diff(changes, threshold, warnings, all_sudoku)
+
+
+def diff_folders(
+    old_run: Path, new_run: Path | None, old: str | None, new: str | None, percent: float
+) -> Diff:
+    """What the command does. Within one run, the labels are by default `old` and `new`."""
+    if new_run is None:
+        old, new = old or "old", new or "new"
+    if (old is None) != (new is None):
+        raise HarnessError("--old and --new go together")
+    with RunReader(old_run) as before, RunReader(new_run or old_run) as after:
+        return diff(before, after, (old, new) if old and new else None, as_fraction(percent))
+
+
+def as_fraction(percent: float) -> float:
+    if not 0 <= percent < math.inf:
+        raise HarnessError(f"--threshold must be a percentage of 0 or more, not {percent}")
+    return percent / 100
 
 
 def _warnings(before: RunColumns, after: RunColumns) -> Iterator[str]:
@@ -115,10 +145,10 @@ def _warnings(before: RunColumns, after: RunColumns) -> Iterator[str]:
             yield f"{columns.run.folder} is not finished: only its judged puzzles are compared"
 
 
-def _change(old: Version, new: Version, threshold: float) -> Change:
+def _change(old: Version, new: Version, threshold: float, pinned: bool) -> Change:
     broken = (new.failed & ~old.failed) | (new.wrong & ~old.wrong)
     kinds = np.where(new.wrong[broken][:EXAMPLES], "is wrong", "crashes or raises")
-    speed = compare_speed(old, new, threshold)
+    speed = compare_speed(old, new, threshold, pinned)
     lost = find_losses(old, new, speed.drift)
     if unsolved := lost.timeout.count + lost.memout.count:
         speed = replace(speed, verdict="slower", remedy=None)

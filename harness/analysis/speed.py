@@ -1,6 +1,5 @@
 """Whether a solver's new version is slower than its old one."""
 
-import math
 from dataclasses import dataclass, replace
 from itertools import product
 from typing import Literal
@@ -14,22 +13,22 @@ from harness.analysis.result_arrays import per_puzzle
 from harness.analysis.versions import Version
 from harness.records.attempts import Array
 
-DRIFT_MARGIN = 0.1
-"""A solver may feel a change in the machine's speed this share more or less than we measure."""
 FEWEST_TO_TEST = 5
 """Five samples give no interval, but chance makes all five slower only 1 time in 32."""
 OBVIOUS = ((10, 0.02), (3, 0.1))
 """Pairs of a factor and seconds. If every sample is slower by both, fewer samples will do."""
 
 SpeedVerdict = Literal["slower", "faster", "same", "inconclusive", "untested"]
-Remedy = Literal["more_puzzles", "more_repeats", "more_isomorphs", "steadier_machine"]
+Remedy = Literal[
+    "more_puzzles", "more_repeats", "more_isomorphs", "steadier_machine", "more_budget"
+]
 
 
 @dataclass(frozen=True)
 class Speed:
     verdict: SpeedVerdict
     ratio: Ratio | None
-    """New time over old, with the machine's drift taken out."""
+    """New time over old, as measured."""
     drift: float
     """How many times as long the calibration workload took beside the new version."""
     extremes: tuple[float, float] | None = None
@@ -38,22 +37,24 @@ class Speed:
     """What would settle a verdict of `inconclusive` or `untested`."""
 
 
-def compare_speed(old: Version, new: Version, threshold: float) -> Speed:
+def compare_speed(old: Version, new: Version, threshold: float, pinned: bool = False) -> Speed:
+    """Versions that took turns on one `pinned` core met the same machine, so there is no drift."""
     limit = min(old.run.settings.timeout, new.run.settings.timeout)
-    drifts, drift = _drift(old, new)
+    drift = 1.0 if pinned else _drift(old, new)
     if not (old.amortised.any() or new.amortised.any()):
-        return decide(*censor(old.time, new.time / drifts, limit), drift, threshold)
+        return decide(*censor(old.time, new.time, limit), drift, threshold)
     caches = old.caches or new.caches
     was, now = _batch_times(old, new, limit, first_repeat_only=caches)
-    return decide(
-        was, now / drift, drift, threshold, "more_isomorphs" if caches else "more_repeats"
-    )
+    return decide(was, now, drift, threshold, "more_isomorphs" if caches else "more_repeats")
 
 
 def decide(
     old: Array, new: Array, drift: float, threshold: float, more_samples: Remedy = "more_puzzles"
 ) -> Speed:
-    """Give the verdict on paired times that are already corrected for `drift`."""
+    """Give the verdict on paired times. It must hold with and without allowing for `drift`.
+
+    The calibration only suggests how the machine changed: a solver may feel that more or less.
+    """
     timed = (old > 0) & (new > 0)
     old, new = old[timed], new[timed]
     if (ratio := typical_ratio(new, old)) is None:
@@ -67,21 +68,23 @@ def decide(
 
     if ratio.samples < FEWEST_TO_TEST:
         obvious = any(
-            low >= max(factor, 1 + threshold) and (new - old).min() >= seconds
+            low / max(drift, 1) >= max(factor, 1 + threshold) and (new - old).min() >= seconds
             for factor, seconds in OBVIOUS
         )
         return replace(speed, verdict="slower") if obvious else replace(speed, remedy=more_samples)
 
-    margin = math.exp(DRIFT_MARGIN * abs(math.log(drift)))
-    verdict = _verdict(ratio.value, low / margin, high * margin, threshold)
-    if verdict != "inconclusive":
-        return replace(speed, verdict=verdict)
-    drift_decides = _verdict(ratio.value, low, high, threshold) != "inconclusive"
-    remedy: Remedy = "steadier_machine" if drift_decides else more_samples
-    return replace(speed, verdict=verdict, remedy=remedy)
+    measured = verdict_on(ratio.value, low, high, threshold)
+    verdicts = {measured, verdict_on(ratio.value / drift, low / drift, high / drift, threshold)}
+    if verdicts == {"inconclusive"}:
+        return replace(speed, verdict="inconclusive", remedy=more_samples)
+    if len(verdicts) == 1:
+        return replace(speed, verdict=measured)
+    if verdicts == {"same", "faster"}:
+        return replace(speed, verdict="same")
+    return replace(speed, verdict="inconclusive", remedy="steadier_machine")
 
 
-def _verdict(value: float, low: float, high: float, threshold: float) -> SpeedVerdict:
+def verdict_on(value: float, low: float, high: float, threshold: float) -> SpeedVerdict:
     if value > 1 + threshold and low > 1:
         return "slower"
     if value < 1 / (1 + threshold) and high < 1:
@@ -99,13 +102,12 @@ def censor(old: Array, new: Array, limit: float) -> tuple[Array, Array]:
     return old, new
 
 
-def _drift(old: Version, new: Version) -> tuple[Array, float]:
-    """How many times as slow the machine was for the new version: by puzzle, and on average."""
+def _drift(old: Version, new: Version) -> float:
+    """How many times as slow the machine seems to have been for the new version."""
     with np.errstate(invalid="ignore", divide="ignore"):
         was, now = (each.time / per_puzzle(each.times / each.calibration_s) for each in (old, new))
     known = np.isfinite(was) & np.isfinite(now)
-    drift = float(np.exp(np.log(now[known] / was[known]).mean())) if known.any() else 1.0
-    return np.divide(now, was, out=np.full(len(now), drift), where=known), drift
+    return float(np.exp(np.log(now[known] / was[known]).mean())) if known.any() else 1.0
 
 
 def _batch_times(

@@ -7,7 +7,6 @@ from typer import Argument, Option
 
 from harness.cli import flags
 from harness.cli.streams import print_json, reader_may_leave, warn
-from harness.records.errors import HarnessError
 
 
 def diff(
@@ -22,22 +21,14 @@ def diff(
     new: Annotated[
         str | None, Option(metavar="LABEL", help="The new solver. Within one run, by default: new")
     ] = None,
-    threshold: Annotated[
-        float, Option(metavar="PERCENT", min=0, help="The smallest slowdown that counts.")
-    ] = 10.0,
+    threshold: flags.Threshold = 10.0,
     json: flags.Json = False,
 ) -> int:
     """Say what broke (exit 1), what was lost or got slower (exit 3), and what got faster."""
-    from harness.analysis import diff as analysis
+    from harness.analysis.diff import diff_folders
     from harness.report import changes, terminal
-    from harness.store.reader import RunReader
 
-    if new_run is None:
-        old, new = old or "old", new or "new"
-    if (old is None) != (new is None):
-        raise HarnessError("--old and --new go together")
-    with RunReader(old_run) as before, RunReader(new_run or old_run) as after:
-        found = analysis.diff(before, after, (old, new) if old and new else None, threshold / 100)
+    found = diff_folders(old_run, new_run, old, new, threshold)
     for warning in found.warnings:
         warn(warning)
     with reader_may_leave():

@@ -51,6 +51,9 @@ Referee = Annotated[
     str,
     Option(metavar="SPEC|none", help="The solver that checks counts and claims of no solution."),
 ]
+Threshold = Annotated[
+    float, Option(metavar="PERCENT", min=0, help="The smallest slowdown that counts.")
+]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 Rules = Annotated[RuleSet, Option(help="The rules for files that state none.")]
 Box = Annotated[str | None, Option(metavar="RxC", help="The rows and columns of a box.")]

@@ -1,6 +1,7 @@
 """What a diff found, in words."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from rich.console import Console
 
@@ -24,25 +25,41 @@ TO_TEST: dict[Remedy, str] = {
     "more_puzzles": f"A test needs {FEWEST_TO_TEST} {{noun}}s that are timed in both.",
     "more_repeats": f"Each batch is one sample: run both with --repeat {FEWEST_TO_TEST}.",
     "more_isomorphs": f"Each batch is one sample: run both with --isomorphs {FEWEST_TO_TEST}.",
+    "more_budget": "There was no time to repeat the attempts: raise --budget.",
 }
 TO_SETTLE: dict[Remedy, str] = {
     "more_puzzles": "run both on more {noun}s, or with a higher --repeat if the times are noisy",
     "more_repeats": "run both with a higher --repeat",
     "more_isomorphs": "run both with more --isomorphs",
-    "steadier_machine": "run both in one run on a quiet machine, as this one changed speed",
+    "steadier_machine": "use the command gate, which runs both in turn on one core",
+    "more_budget": "raise --budget",
 }
 
 
+class Line(NamedTuple):
+    tag: str
+    """Empty if the line goes on from the one before."""
+    text: str
+    style: str = ""
+
+
 def show_diff(out: Console, diff: Diff) -> None:
-    """Show the worst news first: what broke, what was lost, then speed, then the rest."""
-    noun = words.noun(diff.all_sudoku)
     if not diff.changes:
+        noun = words.noun(diff.all_sudoku)
         say(out, f"Nothing in common: no solver met the same {noun} in both.", "bold")
+    for tag, text, style in lines(diff):
+        say(out, f"{tag:7} {text}" if tag else f"          {text}", style)
+    if diff.changes and diff.exit_status == 4:
+        say(out, "Nothing was tested: no solver has enough times to compare.", "bold")
+
+
+def lines(diff: Diff) -> Iterator[Line]:
+    """The worst news comes first: what broke, what was lost, then speed, then the rest."""
+    noun = words.noun(diff.all_sudoku)
     for change in (change for change in diff.changes if change.broken):
         broken = f"{change.broken:,} of {counted(change.puzzles, noun)}"
-        _say_change(out, "BROKEN", change, f"newly fails on {broken}", "bold red")
-        for example in change.examples:
-            say(out, f"          {example}")
+        yield _line("BROKEN", change, f"newly fails on {broken}", "bold red")
+        yield from (Line("", example) for example in change.examples)
     for change in diff.changes:
         for what, puzzles in (
             ("now times out on", change.lost.timeout),
@@ -51,25 +68,23 @@ def show_diff(out: Console, diff: Diff) -> None:
         ):
             if puzzles.count:
                 said = f"{what} {_listed(puzzles, noun, 'that it used to solve')}"
-                _say_change(out, "LOST", change, said, "bold red")
+                yield _line("LOST", change, said, "bold red")
         if change.objectives and change.objectives.worse:
             said = f"reaches a worse objective on {_shifts(change.objectives.worse)}"
-            _say_change(out, "WORSE", change, said, "bold red")
+            yield _line("WORSE", change, said, "bold red")
     for verdict, style in VERDICT_STYLES.items():
         for change in (change for change in diff.changes if change.speed.verdict == verdict):
             tag = verdict.upper() if verdict == "slower" else verdict
-            _say_change(out, tag, change, _speed(change, noun), style)
+            yield _line(tag, change, _speed(change, noun), style)
             if advice := _advice(change, diff.threshold):
-                say(out, f"          {advice.format(noun=noun)}")
+                yield Line("", advice.format(noun=noun))
     for change in diff.changes:
         for tag, remark in _remarks(change, noun):
-            _say_change(out, tag, change, remark)
-    if diff.changes and diff.exit_status == 4:
-        say(out, "Nothing was tested: no solver has enough times to compare.", "bold")
+            yield _line(tag, change, remark)
 
 
-def _say_change(out: Console, tag: str, change: Change, text: str, style: str = "") -> None:
-    say(out, f"{tag:7} {_name(change)}: {text}", style)
+def _line(tag: str, change: Change, text: str, style: str = "") -> Line:
+    return Line(tag, f"{_name(change)}: {text}", style)
 
 
 def _listed(puzzles: Puzzles, noun: str, which: str) -> str:
@@ -123,8 +138,8 @@ def _speed(change: Change, noun: str) -> str:
         low, high = map(words.three_digits, speed.extremes)
         certainty = f"{speed.ratio.samples} samples, from {low} to {high}"
     said = f"{words.factor(speed.ratio)} the time ({certainty})"
-    if round(speed.drift, 2) != 1:
-        said += f", after allowing for {speed.drift - 1:+.0%} machine drift"
+    if speed.remedy == "steadier_machine":
+        said += f", but the machine itself seems to have taken {speed.drift:.2f}× the time"
     if change.newly_unsolved:
         said += f"; now out of time or memory on {counted(change.newly_unsolved, noun)}"
     return said
