@@ -21,7 +21,7 @@ from harness.records.errors import HarnessError
 from harness.records.settings import Limits, Settings
 from harness.report import rows, tables, words
 from harness.running.given_solutions import look_for_instances, validate_one
-from harness.running.race import RunOptions, race
+from harness.running.race import Quiet, RunOptions, race
 from harness.running.solving import Solved, solve_blocks
 from harness.running.specs import SolverLike, Solvers, spec_of, specs_of
 from harness.store.reader import RunReader
@@ -180,7 +180,7 @@ def compare(
             settings,
             run_options,
             "harness.compare(...), from Python",
-            _Quiet(),
+            Quiet(python_values.warn),
         )
     )
     if report:
@@ -290,14 +290,3 @@ def _options(reading: Reading) -> ReadOptions:
         reading.get("skip_bad", False),
         model=Path(model) if model else None,
     )
-
-
-class _Quiet:
-    def warn(self, message: str) -> None:
-        python_values.warn(message)
-
-    def begin(self, folder: Path, done: int, total: int) -> None:
-        pass
-
-    def advance(self, attempts: int, refereeing_s: float) -> None:
-        pass

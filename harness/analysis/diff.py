@@ -48,6 +48,15 @@ class Change:
         return bool(self.lost.count or is_worse or self.speed.verdict == "slower")
 
     @property
+    def verdict(self) -> str:
+        """The worst news, in a word: `broken`, `worse` if it solves less, or else that on speed."""
+        if self.broken:
+            return "broken"
+        return (
+            "worse" if self.has_regressed and self.speed.verdict != "slower" else self.speed.verdict
+        )
+
+    @property
     def is_tested(self) -> bool:
         return self.speed.verdict != "untested" or bool(
             self.objectives and self.objectives.compared

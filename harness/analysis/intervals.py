@@ -6,6 +6,7 @@ refute that. Flipping a subset of the samples raises their sum exactly when r is
 own ratio, so no search is needed: the ends are quantiles of the ratios of subsets.
 """
 
+import math
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -35,6 +36,11 @@ class Ratio:
     def differs(self) -> bool:
         """Whether the interval leaves out 1."""
         return self.low is not None and self.high is not None and not self.low <= 1 <= self.high
+
+    def exp(self) -> "Ratio":
+        """The ratio of which this is the logarithm."""
+        low, high = (None if end is None else math.exp(end) for end in (self.low, self.high))
+        return Ratio(math.exp(self.value), low, high, self.samples)
 
     def inverse(self) -> "Ratio":
         """The same comparison, the other way round."""

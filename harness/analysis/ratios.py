@@ -1,6 +1,5 @@
 """How many times as long one solver takes as another, on the same puzzles."""
 
-import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -83,7 +82,5 @@ def typical_ratio(first: Array, second: Array) -> Ratio | None:
     for a, b in slices(first, second):
         both = np.isfinite(a) & np.isfinite(b) & (a > 0) & (b > 0)
         samples.add(np.log(a[both] / b[both]), np.ones(np.count_nonzero(both)))
-    if (logs := samples.ratio()) is None:
-        return None
-    low, high = (None if end is None else math.exp(end) for end in (logs.low, logs.high))
-    return Ratio(math.exp(logs.value), low, high, logs.samples)
+    logs = samples.ratio()
+    return logs and logs.exp()

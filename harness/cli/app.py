@@ -18,7 +18,7 @@ from harness.records.errors import HarnessError
 
 COMMANDS = (
     *("compare", "solve", "validate", "check", "solvers", "new-solver"),
-    *("report", "export", "diff", "convert", "generate"),
+    *("report", "export", "diff", "gate", "history", "convert", "generate"),
 )
 WITHOUT_PUZZLES = ("solvers", "new-solver")
 

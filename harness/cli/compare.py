@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from harness.cli import flags
 from harness.cli.report import show
@@ -15,15 +15,9 @@ from harness.formats.options import RuleSet
 from harness.records.errors import HarnessError
 from solvers import Task
 
-PUZZLES_HELP = (
-    f"Files, folders, links, runs, - for stdin, or the suites {', '.join(suites.SUITES)}."
-)
-
 
 def compare(
-    puzzles: Annotated[
-        list[str] | None, Argument(metavar="[PUZZLES]...", help=PUZZLES_HELP)
-    ] = None,
+    puzzles: flags.Puzzles = None,
     solver: flags.Solvers = None,
     task: flags.TaskFlag = Task.OPTIMAL,
     limit: flags.Limit = 1000,

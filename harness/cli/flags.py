@@ -25,6 +25,13 @@ Files = Annotated[
         show_default=False,
     ),
 ]
+Puzzles = Annotated[
+    list[str] | None,
+    Argument(
+        metavar="[PUZZLES]...",
+        help=f"Files, folders, links, runs, - for stdin, or the suites {', '.join(suites.SUITES)}.",
+    ),
+]
 RunFolder = Annotated[Path, Argument(metavar="RUN", help="A run's folder.")]
 Solvers = Annotated[
     list[str] | None,
@@ -53,6 +60,17 @@ Referee = Annotated[
 ]
 Threshold = Annotated[
     float, Option(metavar="PERCENT", min=0, help="The smallest slowdown that counts.")
+]
+Build = Annotated[
+    str | None,
+    Option(metavar="COMMAND", help="A shell command that builds the solver, in each copy."),
+]
+TimingBudget = Annotated[
+    float,
+    Option("--budget", metavar="SECONDS", help="How long to time two versions, at most."),
+]
+NoPin = Annotated[
+    bool, Option("--no-pin", help="Let the solver use every core, as a parallel one needs.")
 ]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 Rules = Annotated[RuleSet, Option(help="The rules for files that state none.")]

@@ -56,6 +56,36 @@ def figures(plotted: FigureData) -> dict[str, dict[str, Any]]:
     return {key: _styled(chart).to_dict(validate=False) for key, chart in charts.items()}
 
 
+def trend(points: Records, threshold: float) -> dict[str, Any]:
+    """One solver's time over its versions. A coloured band marks each regression."""
+    order = [point["version"] for point in points]
+    axis = alt.Axis(labelAngle=-45, labelOverlap=True)
+    base = alt.Chart({"values": points}).encode(
+        alt.X("version:O", sort=order, title=None, axis=axis, scale=alt.Scale(domain=order))
+    )
+    scale, title = alt.Scale(zero=False), "time, as a multiple of the first version's"
+    kinds = alt.Scale(domain=["wrong", "slower"], range=["#b3261e", "#e0a000"])
+    layers = [
+        base.transform_filter("datum.regression != 'none'")
+        .mark_rule(strokeWidth=14, opacity=0.4)
+        .encode(
+            alt.Color("regression:N", scale=kinds, legend=alt.Legend(orient="top", title=None))
+        ),
+        alt.Chart().mark_rule(strokeDash=DASHES[1], color=INK).encode(y=alt.datum(1 + threshold)),
+        base.mark_rule(color=colour(0)).encode(
+            alt.Y("low:Q", scale=scale, title=title), y2="high:Q"
+        ),
+        base.mark_line(point=alt.OverlayMarkDef(color=colour(0), size=50), color=colour(0)).encode(
+            alt.Y("ratio:Q", scale=scale, title=title),
+            tooltip=["version:O", "about:N", alt.Tooltip("ratio:Q", format=".3f")],
+        ),
+    ]
+    width = min(1000, max(WIDTH, 24 * len(points)))
+    chart = alt.layer(*layers, data={"values": [{}]}).properties(width=width, height=HEIGHT)
+    figure: dict[str, Any] = _styled(chart).to_dict(validate=False)
+    return figure
+
+
 def _styled(chart: Chart) -> Chart:
     text = {"labelFontSize": 12, "titleFontSize": 12, "labelColor": INK, "titleColor": INK}
     return (

@@ -4,6 +4,8 @@ import subprocess
 
 from harness.records.commit import Commit
 
+GIT = ("git", "--no-optional-locks", "-c", "core.fsmonitor=")
+"""With these options git does not write its index, or start a process that watches the files."""
 PATIENCE = 1.0
 """Seconds that one git command may take."""
 
@@ -21,8 +23,7 @@ def current_commit() -> Commit | None:
 
 
 def _git(*arguments: str) -> str | None:
-    # With these options git does not write its index, or start a process that watches the files.
-    command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=", *arguments]
+    command = [*GIT, *arguments]
     try:
         done = subprocess.run(
             command, stdin=subprocess.DEVNULL, capture_output=True, timeout=PATIENCE, check=True

@@ -43,6 +43,22 @@ class Observer(Protocol):
     def advance(self, attempts: int, refereeing_s: float) -> None: ...
 
 
+class Quiet:
+    """An observer that passes on only the warnings."""
+
+    def __init__(self, warn: Callable[[str], None]) -> None:
+        self._warn = warn
+
+    def warn(self, message: str) -> None:
+        self._warn(message)
+
+    def begin(self, folder: Path, done: int, total: int) -> None:
+        pass
+
+    def advance(self, attempts: int, refereeing_s: float) -> None:
+        pass
+
+
 @dataclass(frozen=True)
 class RunOptions:
     """Where and how a run is carried out. Unlike its settings, these may change when it resumes."""

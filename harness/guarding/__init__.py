@@ -1,0 +1,1 @@
+"""Guarding a solver from commit to commit: the commands `gate` and `history`."""

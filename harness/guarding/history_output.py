@@ -1,0 +1,151 @@
+"""A history: in the terminal, as JSON, and as a page."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from rich.console import Console
+
+from harness.analysis.diff import Change
+from harness.analysis.intervals import Ratio
+from harness.formats.printable import printable
+from harness.guarding.history import History, Point, Regression
+from harness.report import terminal, words
+from harness.report.table import Table
+from harness.report.words import NOTHING, counted
+
+LONGEST_SUBJECT = 40
+CAPTION = (
+    "Each ratio is the time on a typical problem, over that of the previous version whose answers "
+    "had not broken, or of the first. In brackets is its 95% interval."
+)
+
+
+def headline(history: History) -> str:
+    if history.regressions:
+        return f"{counted(len(history.regressions), 'regression')} found."
+    if history.exit_status:
+        return "Nothing was tested: no two versions of a solver have enough times to compare."
+    unclear = sum(
+        any(change and change.verdict == "inconclusive" for change in (point.step, point.overall))
+        for point in history.points
+    )
+    doubt = f", but {counted(unclear, 'version')} may or may not be slower" * bool(unclear)
+    return f"No regression was found{doubt}. The threshold is {100 * history.threshold:g}%."
+
+
+def sentence(regression: Regression) -> str:
+    point = regression.point
+    change = point.step if regression.against == "previous" else point.overall
+    start = f"At {point.name} ({point.about}), {point.solver}"
+    if not change:
+        return f"{start} {point.unusable}."
+    if regression.kind == "wrong":
+        example = change.examples[0].partition("\n")[0]
+        return f"{start} newly fails on {change.broken:,} of {change.puzzles:,}, such as {example}."
+    if change.lost.count:
+        return f"{start} no longer solves {change.lost.count:,} of {change.puzzles:,}."
+    if change.speed.verdict != "slower":
+        return f"{start} reaches a worse objective."
+    took = f"{start} takes {words.factor(change.speed.ratio)} the time"
+    if regression.against == "previous":
+        return f"{took} of the version before."
+    return f"{took} of the first version, though no one step was clearly slower."
+
+
+def tables(history: History) -> dict[str, Table]:
+    """A table for each solver."""
+    found: dict[str, Table] = {}
+    of_runs = any(point.run for point in history.points)
+    header = ["commit and run" if of_runs else "commit", "started" if of_runs else "subject"]
+    has_tags = any(point.tags for point in history.points)
+    header += ["tags"] * has_tags + ["verdict", "vs previous", "vs first"]
+    for point in history.points:
+        cut = point.about[:LONGEST_SUBJECT] + "…" * (len(point.about) > LONGEST_SUBJECT)
+        tags = [" ".join(f"{name}={text}" for name, text in point.tags.items())] * has_tags
+        ratios = [words.factor(_ratio(each), True) for each in (point.step, point.overall)]
+        table = found.setdefault(point.solver, Table(header, [], labels=len(header) - 2))
+        table.rows.append([point.name, cut, *tags, _verdict(point), *ratios])
+    return found
+
+
+def _ratio(change: Change | None) -> Ratio | None:
+    return change.speed.ratio if change else None
+
+
+def _verdict(point: Point) -> str:
+    if point.is_baseline or point.unusable:
+        return "first" if point.is_baseline else "unusable"
+    return point.step.verdict if point.step else NOTHING
+
+
+def caption(history: History) -> str:
+    is_dirty = any(point.dirty for point in history.points)
+    return CAPTION + " + marks a run with changes that were not committed." * is_dirty
+
+
+def show(out: Console, history: History) -> None:
+    for solver, table in tables(history).items():
+        terminal.say(out, solver, "bold")
+        terminal.show_table(out, table)
+    terminal.say(out, caption(history), "dim")
+    out.print()
+    for each in history.regressions:
+        style = "bold red" if each.kind == "wrong" else "bold yellow"
+        terminal.say(out, f"{each.kind.upper():7} {sentence(each)}", style)
+    terminal.say(out, headline(history), "bold")
+
+
+def as_json(history: History) -> dict[str, Any]:
+    return {
+        "regressions": [
+            {
+                "commit": each.point.commit,
+                "kind": each.kind,
+                "solver": each.point.solver,
+                "run": each.point.run,
+                "against": each.against,
+                "detail": sentence(each),
+            }
+            for each in history.regressions
+        ],
+        "points": [asdict(point) | {"verdict": _verdict(point)} for point in history.points],
+        "threshold": history.threshold,
+    }
+
+
+def write_page(history: History, path: Path) -> Path:
+    from harness.report import charts, pages
+
+    by_solver = tables(history)
+    figures = {
+        f"trend{number}": charts.trend(_plotted(history, solver), history.threshold)
+        for number, solver in enumerate(by_solver)
+    }
+    page = pages.render(
+        "history.html.jinja",
+        headline=headline(history),
+        regressions=[(each.kind, sentence(each)) for each in history.regressions],
+        tables=by_solver,
+        caption=caption(history),
+        figures=figures,
+    )
+    return pages.save(path, page)
+
+
+def _plotted(history: History, solver: str) -> list[dict[str, Any]]:
+    kinds = {id(each.point): each.kind for each in reversed(history.regressions)}
+    records = []
+    for number, point in enumerate((p for p in history.points if p.solver == solver), 1):
+        ratio = Ratio(1.0) if point.is_baseline else _ratio(point.overall)
+        records.append(
+            {
+                "version": printable(f"{number}. {point.name}"),
+                "about": printable(point.about),
+                "ratio": ratio and ratio.value,
+                "low": ratio and ratio.low,
+                "high": ratio and ratio.high,
+                "regression": kinds.get(id(point), "none"),
+            }
+        )
+    return records
