@@ -67,7 +67,7 @@ Build = Annotated[
 ]
 TimingBudget = Annotated[
     float,
-    Option("--budget", metavar="SECONDS", help="How long to time two versions, at most."),
+    Option("--budget", metavar="SECONDS", help="How long to spend on comparing two versions."),
 ]
 NoPin = Annotated[
     bool, Option("--no-pin", help="Let the solver use every core, as a parallel one needs.")

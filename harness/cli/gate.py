@@ -25,7 +25,7 @@ def gate(
     ] = "HEAD",
     build: flags.Build = None,
     threshold: flags.Threshold = 5.0,
-    budget: flags.TimingBudget = 15.0,
+    budget: flags.TimingBudget = 20.0,
     markdown: Annotated[
         Path | None,
         Option(metavar="FILE", help="Write the result for a pull request there. - is stdout."),
@@ -50,7 +50,8 @@ def gate(
     from harness.analysis.diff import as_fraction
     from harness.cli.progress import Activity
     from harness.guarding.copies import Copies, Unusable
-    from harness.guarding.gate import Gate, quietest_core
+    from harness.guarding.cores import quietest_core
+    from harness.guarding.gate import Gate
     from harness.guarding.gate_output import GateReport
     from harness.records.settings import Settings
     from harness.report import terminal

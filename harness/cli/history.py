@@ -29,7 +29,7 @@ def history(
         float | None,
         Option(metavar="PERCENT", help="The smallest slowdown that counts: 5, or for runs 10."),
     ] = None,
-    budget: flags.TimingBudget = 15.0,
+    budget: flags.TimingBudget = 20.0,
     out: Annotated[Path, Option(metavar="DIR", help="Where to write history.html.")] = Path(
         "results"
     ),
@@ -55,7 +55,8 @@ def history(
     from harness.cli.progress import Activity
     from harness.guarding import history_output
     from harness.guarding.copies import Copies
-    from harness.guarding.gate import Gate, quietest_core
+    from harness.guarding.cores import quietest_core
+    from harness.guarding.gate import Gate
     from harness.guarding.history import over_commits, over_runs
     from harness.records.settings import Settings
     from harness.report import terminal

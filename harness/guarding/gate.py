@@ -5,14 +5,13 @@ are then timed again and again, in `rounds`.
 """
 
 import math
-import os
 import tempfile
+import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
-import psutil
 
 from harness.analysis.diff import EXAMPLES, Change, Diff, diff
 from harness.analysis.failures import AnyFailure
@@ -21,7 +20,8 @@ from harness.analysis.result_arrays import result_arrays
 from harness.analysis.speed import Speed, decide
 from harness.analysis.summary import summarise
 from harness.families.every_family import EVERY_FAMILY
-from harness.guarding.rounds import Rounds, Timing
+from harness.guarding.rounds import Rounds, Turn
+from harness.guarding.timing import Timing
 from harness.records.attempts import Array
 from harness.records.blocks import AnyBlock
 from harness.records.entrants import Entrant
@@ -35,7 +35,7 @@ from solvers.spec import Spec
 TURN_SECONDS, BATCH_SECONDS = 0.002, 0.05
 """A turn holds puzzles that take at least this long, so that changing workers costs little."""
 LONGEST_TURN = 1 / 8
-"""A turn that takes both versions more than this share of the budget is not repeated."""
+"""A turn that would take more than this share of the time for rounds is not repeated."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +61,7 @@ class Gate:
     settings: Settings
     threshold: float
     budget: float
+    """Seconds for a comparison. The rounds get half of it, however long the first run takes."""
     core: int | None
     warn: Callable[[str], None]
     tell: Callable[[str], None]
@@ -72,6 +73,7 @@ class Gate:
     def compare(self, old: Spec, new: Spec) -> Comparison:
         specs = [replace(old, label="old"), replace(new, label="new")]
         self.tell("checking the answers")
+        deadline = time.monotonic() + self.budget
         with tempfile.TemporaryDirectory(prefix="sudoku-harness-") as scratch:
             options = RunOptions(Path(scratch), core=self.core)
             race(self.blocks, EVERY_FAMILY, specs, self.settings, options, "gate", Quiet(self.warn))
@@ -82,35 +84,34 @@ class Gate:
         if not found.changes:
             return Comparison(found, entrants)
 
-        most = LONGEST_TURN * self.budget
-        short = [turn for turn, times in turns if times.sum() <= most]
-        long = np.hstack([np.empty((2, 0)), *(times for _, times in turns if times.sum() > most)])
+        seconds = max(deadline - time.monotonic(), self.budget / 2)
+        most = LONGEST_TURN * seconds
+        short = [turn for turn in turns if turn.first_times.sum() <= most]
+        long = [turn.first_times for turn in turns if turn.first_times.sum() > most]
+        timed_once = np.hstack([np.empty((2, 0)), *long])
         supervision = Supervision(self.warn, EVERY_FAMILY, core=self.core)
         rounds = Rounds(specs, entrants, self.settings, supervision)
-        timing = rounds.run(short, self.threshold, self.budget, self.tell)
-        change = replace(
-            self._with_rounds(found.changes[0], timing, long), old=new.label, new=new.label
-        )
-        calls = [[times[1].sum()] if entrants[1].batches else times[1] for _, times in turns]
+        timing = rounds.run(short, self.threshold, seconds, self.tell)
+        change = self._with_speed(found.changes[0], timing, timed_once)
+        change = replace(_with_failures(change, rounds.failures), old=new.label, new=new.label)
+        times = [turn.first_times[1] for turn in turns]
+        calls = [[each.sum()] for each in times] if entrants[1].batches else times
         return Comparison(
             replace(found, changes=[change]),
             entrants,
             timing.total,
             timing.rounds,
-            long.shape[1],
+            timed_once.shape[1],
             [replace(failure, solver=new.label, stored=None) for failure in failures],
             float(np.median(np.hstack(calls))) if calls else None,
         )
 
-    def _with_rounds(self, change: Change, timing: Timing, long: Array) -> Change:
-        """The first run's verdict on speed stands only if there were too few rounds for one."""
-        flaky = [f"{name}: fails only sometimes: {why}" for name, why in timing.failures.items()]
-        examples = [*change.examples, *flaky][:EXAMPLES]
-        change = replace(change, broken=change.broken + len(flaky), examples=examples)
+    def _with_speed(self, change: Change, timing: Timing, timed_once: Array) -> Change:
+        """The first run's verdict stands only if there were too few rounds for one."""
         speed = change.speed
         if timing.verdict != "untested":
             speed = Speed(timing.verdict, timing.typical, drift=1.0)
-            once = decide(long[0], long[1], 1.0, self.threshold)
+            once = decide(timed_once[0], timed_once[1], 1.0, self.threshold)
             if once.verdict == "slower" and speed.verdict != "slower":
                 speed = once
             elif once.ratio and once.ratio.value > 1 + self.threshold and speed.verdict != "slower":
@@ -121,8 +122,14 @@ class Gate:
         return replace(change, speed=replace(speed, remedy="more_budget" if is_open else None))
 
 
-def _turns(run: RunReader) -> Iterator[tuple[AnyBlock, Array]]:
-    """Yield the puzzles that both versions solved, a turn at a time, with both rows of times."""
+def _with_failures(change: Change, failures: dict[str, str]) -> Change:
+    flaky = [f"{name}: fails only sometimes: {why}" for name, why in failures.items()]
+    examples = [*change.examples, *flaky][:EXAMPLES]
+    return replace(change, broken=change.broken + len(flaky), examples=examples)
+
+
+def _turns(run: RunReader) -> Iterator[Turn]:
+    """Yield the puzzles that both versions solved, a turn at a time."""
     startup_s = max(entrant.startup_s or 0 for entrant in run.entrants)
     for results in result_arrays(run):
         times = results.times[:, 0, 0]
@@ -132,14 +139,5 @@ def _turns(run: RunReader) -> Iterator[tuple[AnyBlock, Array]]:
         for end, took in enumerate(times[0, solved].tolist(), 1):
             if (seconds := seconds + took) >= least or end == len(solved):
                 turn = solved[start:end]
-                yield block[turn], times[:, turn]
+                yield Turn(block[turn], results.entries[0].first + turn, times[:, turn])
                 start, seconds = end, 0.0
-
-
-def quietest_core(warn: Callable[[str], None]) -> int | None:
-    """Of the cores that this process may use, the one that is least busy just now."""
-    if not hasattr(os, "sched_setaffinity"):
-        warn("this system cannot pin a process to a core, so the times are less steady")
-        return None
-    loads = dict(enumerate(psutil.cpu_percent(interval=0.1, percpu=True)))
-    return min(os.sched_getaffinity(0), key=lambda core: (loads.get(core, 0), -core))
