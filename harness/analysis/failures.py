@@ -67,6 +67,8 @@ class Failure(Generic[Posed]):
     stored: StoredAt | None = None
     with_proofs: bool = False
     """Whether its run had --prove, without which the fault may not show."""
+    cause: str = ""
+    """From `check`: the same words for all the failures that probably come from one bug."""
 
     @staticmethod
     def of(

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import cast
 
 from harness.checking import brute_force, saved
+from harness.checking.budget import Budget
 from harness.checking.examination import Examination
 from harness.checking.instance_examination import InstanceExamination
 from harness.checking.options import CheckOptions
@@ -62,15 +63,22 @@ def check(
     with (
         closing(Referees(referee, options.timeout, supervision)) as referees,
         closing(Referees(on_tiny_instances, options.timeout, supervision)) as exhaustive,
+        closing(Referees("auto", options.timeout, supervision)) as automatic,
     ):
         referees.check()
+        own = referees if referee == "auto" else automatic
         for spec in specs:
-            declared = _declared(spec, options, limits, supervision)
-            subject = SolverUnderTest(
-                Supervisor(declared, limits, supervision), referees, exhaustive
-            )
-            with subject.supervisor:
-                result = _examine(subject, options, files, before, partial(tell, spec.label))
+            try:
+                declared = _declared(spec, options, limits, supervision)
+                with Supervisor(declared, limits, supervision) as supervisor:
+                    subject = SolverUnderTest(
+                        supervisor, referees, exhaustive, own, options.assume_valid
+                    )
+                    result = _examine(subject, options, files, before, partial(tell, spec.label))
+            except CannotLoad as error:
+                if not spec.is_one_of_many or error.label != spec.label:
+                    raise
+                result = Result(spec.label, load_failure=error.reason)
             paths: list[Path | None] = []
             for failure in result.failures:
                 try:
@@ -89,12 +97,14 @@ def _examine(
     tell: Callable[[str], None],
 ) -> Result:
     """Sudoku and the other families share the budget equally, if the solver takes both."""
-    result, began = Result(subject.spec.label), time.monotonic()
-    others = InstanceExamination(subject, options, result, tell)
-    share = replace(options, budget=options.budget / 2) if others.supplies else options
-    Examination(subject, share, result, tell).run(_puzzles(files), _puzzles(before))
-    others.run(_instances(files), _instances(before), (share if result.rules else options).budget)
-    result.seconds = time.monotonic() - began
+    entrant = subject.supervisor.describe()
+    result = Result(entrant.label, remarks=entrant.remarks)
+    budget = Budget(options.budget, options.overrun)
+    others = InstanceExamination(subject, options, budget, result, tell)
+    share = budget.share(0.5) if others.supplies else budget
+    Examination(subject, options, share, result, tell).run(_puzzles(files), _puzzles(before))
+    others.run(_instances(files), _instances(before))
+    result.seconds = time.monotonic() - budget.began
     return result
 
 
@@ -111,7 +121,7 @@ def overall_status(checked: Sequence[Checked]) -> int:
 
 
 def _status(result: Result, strict: bool) -> int:
-    if result.failures or (strict and result.overran):
+    if result.failures or result.load_failure or (strict and result.overran):
         return 1
     return 0 if result.solved_any else 4
 

@@ -1,20 +1,20 @@
 """Checking one solver on Sudoku: conformance, known puzzles, then random ones for the budget."""
 
 import time
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from random import Random
 
 import numpy as np
 
-from harness.analysis.failures import Failure
-from harness.checking import cases
+from harness.checking import cases, causes
+from harness.checking.budget import Budget
+from harness.checking.findings import Findings
 from harness.checking.metamorphic import relatives
 from harness.checking.options import CheckOptions
-from harness.checking.result import MOST_FAILURES, Result, likely_cause
+from harness.checking.result import Result
 from harness.checking.scope import SUDOKU_TASKS, is_function_or_program
-from harness.checking.shrinking import shrink
 from harness.checking.smaller_puzzles import smaller_puzzle
 from harness.checking.subject import SolverUnderTest, Trial
 from harness.checking.variants import VariantPlan, VariantSupply
@@ -27,8 +27,11 @@ from solvers.family_classes import SUDOKU
 
 TIMEOUTS_FOR_A_RULE_SET = 2
 VARIANTS_AT_ANY_BUDGET = 4
-"""So many variant rules are checked even when the budget is spent, as are all that were named."""
+"""So many variant rules count as fixed cases. All that were named are checked at any budget."""
 NEAR_MISSES = 3
+SHORTEST_LIMIT = 0.2
+OWED_THE_WHOLE_LIMIT = 3
+"""With --strict, so many puzzles that were cut short get all of --timeout."""
 RELATED = "related puzzles"
 
 Workload = list[tuple[cases.GridSupply, list[Query]]]
@@ -52,17 +55,17 @@ class Examination:
         self,
         subject: SolverUnderTest,
         options: CheckOptions,
+        budget: Budget,
         result: Result,
         tell: Callable[[str], None],
     ) -> None:
         self._subject, self._options, self._report_progress = subject, options, tell
         self._scope = options.scope.of(subject.supervisor.describe())
-        self._result = result
-        self._failures: dict[Hashable, Failure] = {}
-        """The first failure of each kind."""
+        self._budget, self._result = budget, result
+        self._findings = Findings(subject, result, options.fail_fast)
         self._cut_short: list[CutShort] = []
         self._least_limit: float | None = None
-        """Ten times the solver's time on an easy puzzle. No time limit is cut below this."""
+        """Several times the solver's time on an easy puzzle, which a shortened limit allows."""
 
     def run(self, files: Sequence[Block], saved: Sequence[Block]) -> None:
         result, is_wanted = self._result, self._scope.includes(SUDOKU)
@@ -71,9 +74,13 @@ class Examination:
         workload = [
             (supply, queries) for supply in supplies if (queries := self._queries(supply.rules))
         ]
-        result.rules = [str(supply.rules) for supply, _ in workload]
         result.tasks = list(dict.fromkeys(query.task for _, each in workload for query in each))
         for number, (supply, queries) in enumerate(workload):
+            if number and self._budget.left < 0:
+                result.unreached += [str(supply.rules) for supply, _ in workload[number:]]
+                del workload[number:]
+                break
+            result.rules.append(str(supply.rules))
             thorough = not number
             # `smallest` and `count` between them run all the code that the other two tasks do.
             asked = queries if thorough or len(queries) < len(SUDOKU_TASKS) else queries[1::2]
@@ -87,17 +94,18 @@ class Examination:
             name for name in self._scope.own_rules if is_wanted and name not in given
         ]
         for block in filter(self._in_scope, saved if is_wanted else ()):
-            self._given_puzzles(block, self._time_limit(self._options.budget / 4))
-        deadline = time.monotonic() + self._options.budget
-        if is_wanted and not self._failures:
-            self._variants(deadline - bool(workload) * self._options.budget / 2)
+            self._given_puzzles(block, self._time_limit(self._budget.seconds / 4))
+        if is_wanted:
+            self._variants(share=0.5 if workload else 1)
         if workload:
-            self._random_puzzles(workload, deadline)
-        self._retry_cut_short(deadline)
-        self._subject.allow(self._options.timeout)
-        for failure in list(self._failures.values())[:MOST_FAILURES]:
-            self._report_progress("shrinking a failure")
-            result.failures.append(shrink(self._subject, failure, smaller_puzzle))
+            self._random_puzzles(workload)
+        self._retry_cut_short()
+        self._subject.allow(self._findings.time_limit(self._options.timeout))
+        self._findings.report(smaller_puzzle, self._budget.to_shrink, self._report_progress)
+
+    @property
+    def _deadline(self) -> float:
+        return self._budget.end_of_hunt(len(self._findings.by_cause))
 
     def _queries(self, rules: Rules) -> list[Query]:
         tasks = dict.fromkeys(task.on(rules) for task in self._scope.tasks)
@@ -125,12 +133,10 @@ class Examination:
 
     def _time_limit(self, seconds: float) -> float:
         """Return a time limit of about `seconds`, or a longer one for a slow solver."""
-        timeout = self._options.timeout
-        return (
-            timeout
-            if self._least_limit is None
-            else min(timeout, max(seconds, self._least_limit, 0.2))
-        )
+        if self._least_limit is None:
+            return self._options.timeout
+        wanted = min(max(seconds, self._least_limit), max(self._budget.left, self._least_limit / 2))
+        return min(self._options.timeout, max(wanted, SHORTEST_LIMIT))
 
     def _conformance(
         self,
@@ -139,30 +145,42 @@ class Examination:
         queries: list[Query],
         thorough: bool = False,
     ) -> None:
+        is_owed = bool(rules.extras) and self._scope.names_its_rules
         self._report_progress(f"conformance on {rules}")
         tally = self._result.tally
         allowed = tally["timeout"] + TIMEOUTS_FOR_A_RULE_SET * (3 if thorough else 1)
         for query in queries:
             for name, batch in named_puzzles():
-                if tally["timeout"] >= allowed:
+                if tally["timeout"] >= allowed or self._findings.are_enough:
+                    return
+                if self._least_limit is not None and self._budget.left < 0 and not is_owed:
+                    self._result.has_cases_left = True
                     return
                 self._subject.allow(self._time_limit(0.5))
                 trial = self._try(name, batch, query, deadline=np.inf)
-                if self._least_limit is None:
-                    finished = trial.attempts.with_outcome(Outcome.FINISHED)[0]
-                    self._least_limit = 10 * trial.attempts.rows["total_s"][0] if finished else 0.0
+                if trial and self._least_limit is None:
+                    self._least_limit = self._limit_after(trial)
 
-    def _variants(self, deadline: float) -> None:
+    def _limit_after(self, easy: Trial) -> float:
+        """Most of a program's time on an easy puzzle is its start-up, which varies far less."""
+        if not easy.attempts.with_outcome(Outcome.FINISHED)[0]:
+            return 0.0
+        factor = 4 if self._subject.supervisor.entrant.starts_processes else 10
+        return float(factor * easy.attempts.rows["total_s"][0])
+
+    def _variants(self, share: float) -> None:
         """Go through the variant rules that the solver takes, and then mix them at random."""
+        deadline = (now := time.monotonic()) + share * (self._deadline - now)
         result, seed = self._result, self._options.seed
         plan = VariantPlan(self._scope, seed, self._takes)
         if not self._scope.mixes:
             result.declined = "takes only rules that we make no puzzles for: give it some of yours"
         named, has_puzzles = self._scope.names_its_rules, False
         for number, supply in enumerate(plan.first):
-            if self._failures:
+            if self._findings.are_enough:
                 return
-            if not named and number >= VARIANTS_AT_ANY_BUDGET and time.monotonic() > deadline:
+            is_fixed = number < VARIANTS_AT_ANY_BUDGET and self._budget.left > 0
+            if not (named or is_fixed) and time.monotonic() > deadline:
                 result.unreached.append(str(supply.rules))
                 continue
             queries = self._queries(supply.rules)
@@ -172,7 +190,7 @@ class Examination:
                 result.rules.append(str(supply.rules))
                 has_puzzles = True
         random = Random(seed)
-        while has_puzzles and time.monotonic() < deadline and not self._failures:
+        while has_puzzles and time.monotonic() < deadline and not self._findings.are_enough:
             queries = self._queries((supply := plan.another()).rules)
             self._variant(supply, random.sample(queries, min(1, len(queries))))
 
@@ -188,19 +206,24 @@ class Examination:
     def _given_puzzles(self, block: Block, timeout: float) -> None:
         self._report_progress(block.source)
         self._subject.allow(timeout)
-        for query in self._queries(block.batch.rules):
+        queries = self._queries(block.batch.rules)
+        block = block[self._subject.may_ask(block.batch)] if queries else block
+        for query in queries if len(block) else ():
             trial = self._subject.trial(block.batch, query)
             self._record(trial, block.id)
 
-    def _random_puzzles(self, workload: Workload, deadline: float) -> None:
+    def _random_puzzles(self, workload: Workload) -> None:
         """Judge random puzzles. Each category gets an equal share of the time."""
         self._report_progress("random puzzles")
-        budget, random = self._options.budget, np.random.default_rng(self._options.seed % 2**64)
+        budget, random = self._budget.seconds, np.random.default_rng(self._options.seed % 2**64)
         spent = dict.fromkeys([*cases.CATEGORIES, RELATED], 0.0)
         sizers: dict[tuple[str, int, Task], ChunkSizer] = {}
-        while (began := time.monotonic()) < deadline - bool(self._cut_short) * budget / 3:
-            if self._failures or self._result.failures:
+        while not self._findings.are_enough:
+            began, deadline = time.monotonic(), self._deadline
+            if began >= deadline - bool(self._cut_short) * budget / 3:
                 return
+            if self._options.assume_valid or causes.CLASHING_GIVENS in self._findings.by_cause:
+                spent.pop("clashing givens", None)
             category = min(spent, key=spent.__getitem__)
             which = 0 if random.random() < 0.5 else int(random.integers(len(workload)))
             supply, queries = workload[which]
@@ -218,16 +241,18 @@ class Examination:
             spent[category] += time.monotonic() - began
             sizer.note(sizer.size, time.monotonic() - began)
 
-    def _retry_cut_short(self, deadline: float) -> None:
+    def _retry_cut_short(self) -> None:
         """Spend the time that is left on puzzles that were cut short, proper ones first.
 
         Only this catches a solver that gives up after some seconds and says "no solution".
         """
         waiting = sorted(self._cut_short, key=lambda each: not each.proper)
         for number, each in enumerate(waiting):
-            left, timeout = deadline - time.monotonic(), self._options.timeout
-            owed = self._options.strict and number < MOST_FAILURES and not self._result.overran
-            if self._failures or (left <= 0 and not owed):
+            left, timeout = self._deadline - time.monotonic(), self._options.timeout
+            owed = (
+                self._options.strict and number < OWED_THE_WHOLE_LIMIT and not self._result.overran
+            )
+            if self._findings.are_enough or (left <= 0 and not owed):
                 return
             self._report_progress("puzzles that were cut short")
             self._subject.allow(timeout if owed else min(timeout, left))
@@ -236,23 +261,35 @@ class Examination:
     def _related(
         self, puzzles: Batch, query: Query, random: np.random.Generator, deadline: float
     ) -> None:
-        base = self._try("a random puzzle", puzzles, query, deadline)
+        base = self._ask("a random puzzle", puzzles, query, deadline)
         for relative in relatives(base, random):
-            trial = self._try(f"a puzzle with {relative.name}", relative.batch, query, deadline)
+            trial = self._ask(f"a puzzle with {relative.name}", relative.batch, query, deadline)
             new = trial.attempts.rows["count"]
             old = base.attempts.rows["count"][: len(new)]
             broken = np.flatnonzero((old >= 0) & (new >= 0) & relative.contradict(old, new))
             # No referee could say which of the two answers is wrong.
-            if broken.size and not self._failures:
+            if broken.size and not (self._findings.by_cause or self._result.failures):
                 at = int(broken[0])
                 reason = f"it counts {old[at]} for a puzzle, but {new[at]} with {relative.name}"
-                failure = trial.failure(self._subject.spec, RELATED, at)
+                failure = self._subject.failure(trial, RELATED, at)
                 self._result.failures.append(
-                    replace(failure, reason=reason, before=(base.batch.puzzle(at),))
+                    replace(
+                        failure,
+                        reason=reason,
+                        cause="its counts contradict each other",
+                        before=(base.batch.puzzle(at),),
+                    )
                 )
                 return
 
     def _try(
+        self, name: str, batch: Batch, query: Query, deadline: float, proper: bool = False
+    ) -> Trial | None:
+        """Ask about those of the puzzles that are allowed. Return None if none is."""
+        allowed = batch[self._subject.may_ask(batch)]
+        return self._ask(name, allowed, query, deadline, proper) if len(allowed) else None
+
+    def _ask(
         self, name: str, batch: Batch, query: Query, deadline: float, proper: bool = False
     ) -> Trial:
         trial = self._subject.trial(batch, query, deadline)
@@ -270,6 +307,4 @@ class Examination:
             ]
             late = []
         self._result.overran += len(late) + int(trial.attempts.with_outcome(Outcome.MEMOUT).sum())
-        for index in np.flatnonzero(trial.failed)[:MOST_FAILURES].tolist():
-            failure = trial.failure(self._subject.spec, name(index), index)
-            self._failures.setdefault(likely_cause(failure), failure)
+        self._findings.add(trial, name)

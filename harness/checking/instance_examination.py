@@ -2,13 +2,13 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 
-from harness.analysis.failures import Failure
+from harness.checking.budget import Budget
+from harness.checking.findings import Findings
 from harness.checking.instance_cases import SMALL_SIZES, InstanceSupply, can_generate
 from harness.checking.options import CheckOptions
-from harness.checking.result import MOST_FAILURES, Result
-from harness.checking.shrinking import shrink
+from harness.checking.result import Result
 from harness.checking.smaller_instances import smaller_instance
 from harness.checking.subject import SolverUnderTest, Trial
 from harness.records.attempts import Attempts
@@ -33,14 +33,14 @@ class InstanceExamination:
         self,
         subject: SolverUnderTest,
         options: CheckOptions,
+        budget: Budget,
         result: Result,
         tell: Callable[[str], None],
     ) -> None:
         self._subject, self._options, self._result = subject, options, result
         self._report_progress = tell
         self._scope = options.scope.of(subject.supervisor.describe())
-        self._failures: dict[Hashable, Failure[Instance]] = {}
-        """The first failure of each kind."""
+        self._budget, self._findings = budget, Findings(subject, result, options.fail_fast)
         self._slowest: float | None = None
         """The longest that it has taken to finish a generated instance, once it has had one."""
         self._timeouts = Counter[str]()
@@ -48,30 +48,30 @@ class InstanceExamination:
         self.supplies = [each for each in self._offered() if any(map(self._queries, each.fixed))]
         """One for each family that the solver takes."""
 
-    def run(
-        self, files: Sequence[Block[Single]], saved: Sequence[Block[Single]], budget: float
-    ) -> None:
+    def run(self, files: Sequence[Block[Single]], saved: Sequence[Block[Single]]) -> None:
         result = self._result
         saved = [block for block in saved if self._scope.includes(block.batch.rules.family)]
         given = [block for block in (*files, *saved) if self._queries(block.batch.rules)]
         if self.supplies or given:
             self._subject.restart()  # A failure's history must not reach back to a Sudoku.
         for supply in self.supplies:
+            is_named = supply.family in (*self._scope.families, *self._scope.declared_families)
+            if self._budget.left < 0 and not is_named:
+                result.unreached.append(supply.family)
+                continue
             self._report_progress(f"conformance on {supply.family}")
             for instance in supply.fixed:
                 self._generated(instance)
         for block in given:
             self._report_progress(block.source)
             self._subject.allow(self._options.timeout)
-            for query in self._queries(block.batch.rules):
+            for query in self._allowed_queries(block.batch.rules):
                 self._try(block.id(0), block.batch.rules, query)
-        self._random_instances(time.monotonic() + budget)
+        self._random_instances()
         if self._scope.families or files:
             result.declined = self._declined or result.declined
-        self._subject.allow(self._options.timeout)
-        for failure in list(self._failures.values())[: MOST_FAILURES - len(result.failures)]:
-            self._report_progress("shrinking a failure")
-            result.failures.append(shrink(self._subject, failure, smaller_instance))
+        self._subject.allow(self._findings.time_limit(self._options.timeout))
+        self._findings.report(smaller_instance, self._budget.to_shrink, self._report_progress)
 
     def _offered(self) -> list[InstanceSupply]:
         """The families that the user picked, or else all that the solver might take."""
@@ -104,11 +104,16 @@ class InstanceExamination:
                 queries.append(query)
         return queries
 
-    def _random_instances(self, deadline: float) -> None:
+    def _allowed_queries(self, instance: Instance) -> list[Query]:
+        return self._queries(instance) if self._subject.may_ask(Single(instance))[0] else []
+
+    def _random_instances(self) -> None:
         """Each family gets its share of the time, for as long as it has new instances."""
         spent = dict.fromkeys(self.supplies, 0.0)
-        while spent and (began := time.monotonic()) < deadline:
-            if self._failures or self._result.failures:
+        while spent and not self._findings.are_enough:
+            if (began := time.monotonic()) >= self._budget.end_of_hunt(
+                len(self._findings.by_cause)
+            ):
                 return
             supply = min(spent, key=spent.__getitem__)
             self._report_progress("random instances")
@@ -121,7 +126,7 @@ class InstanceExamination:
 
     def _generated(self, instance: Instance) -> None:
         name = "a random problem" if isinstance(instance, Primitives) else str(instance)
-        for query in self._queries(instance):
+        for query in self._allowed_queries(instance):
             if self._is_too_slow_on(instance.family):
                 return
             self._subject.allow(self._time_limit())
@@ -150,10 +155,7 @@ class InstanceExamination:
         result.solved_any |= bool(is_correct and trial.attempts.rows["count"][0] > 0)
         had_full_limit = self._subject.supervisor.limits.timeout == self._options.timeout
         result.overran += had_full_limit and self._ran_out(trial.attempts)
-        if trial.failed[0]:
-            failure = trial.failure(self._subject.spec, name, 0)
-            # One fault tends to show in every family and task, and one example of it is enough.
-            self._failures.setdefault((failure.kind, bool(failure.marked)), failure)
+        self._findings.add(trial, lambda _: name)
         return trial
 
     @staticmethod

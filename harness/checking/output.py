@@ -6,9 +6,12 @@ from xml.etree import ElementTree
 
 from rich.console import Console
 
+from harness.checking import causes
 from harness.checking.checks import Checked, overall_status
+from harness.checking.result import Result
 from harness.formats.printable import printable
 from harness.report import terminal
+from harness.report.table import Table
 from harness.report.words import counted
 
 WORDS = {0: ("passed", "green"), 1: ("FAILED", "bold red"), 4: ("not checked", "yellow")}
@@ -25,18 +28,35 @@ COUNTED = {
 
 def verdict_line(checked: Checked) -> str:
     result = checked.result
+    if result.load_failure:
+        return f"{result.solver}: FAILED: it could not be loaded: {result.load_failure}"
     counts = [f"{result.tally[key]:,} {word}" for key, word in COUNTED.items() if result.tally[key]]
     said = ", ".join(counts) or f"it {result.declined or 'answered nothing'}"
     return f"{result.solver}: {WORDS[checked.status][0]} in {result.seconds:.1f} s: {said}"
 
 
-def show(out: Console, checked: Checked) -> None:
+def causes_of(result: Result) -> list[str]:
+    if result.load_failure:
+        return [f"it could not be loaded: {result.load_failure}"]
+    return [failure.cause for failure in result.failures]
+
+
+def show(out: Console, checked: Checked, for_author: bool = False) -> None:
+    """What is meant `for_author` leaves out the paths and commands of whoever ran the check."""
     result = checked.result
-    for failure, path in zip(result.failures, checked.saved, strict=True):
-        terminal.show_failure(out, failure, drawn=True, saved=path)
+    for number, (failure, path) in enumerate(zip(result.failures, checked.saved, strict=True), 1):
+        terminal.say(out, f"Cause {number} of {len(result.failures)}: {failure.cause}.", "bold")
+        terminal.show_failure(
+            out, failure, True, None if for_author else path, replay=not for_author
+        )
     terminal.say(out, verdict_line(checked), WORDS[checked.status][1])
-    if checked.status == 1 and not result.failures:
+    for remark in result.remarks:
+        terminal.say(out, f"  {remark}", "dim")
+    if checked.status == 1 and not causes_of(result):
         terminal.say(out, f"  {counted(result.overran, 'attempt')} ran past --timeout or --memory")
+    if result.failures and all(map(causes.is_on_bad_input, causes_of(result))):
+        advice = ". If it need not handle those, add --assume-valid" * (not for_author)
+        terminal.say(out, f"  it failed only on puzzles that have no solution{advice}")
     if result.tally["unconfirmed"]:
         caution = (
             "unconfirmed answers may be wrong: refuting a count takes two independent referees"
@@ -55,6 +75,18 @@ def show(out: Console, checked: Checked) -> None:
         left = counted(len(result.unreached), "more rule set")
         advice = "raise --budget, or pick some with --rules"
         terminal.say(out, f"  the budget ran out before {left}: {advice}", "yellow")
+    if result.has_cases_left:
+        advice = "raise --budget, or run them all with --budget 0"
+        terminal.say(out, f"  the budget ran out among the fixed cases: {advice}", "yellow")
+
+
+def overview(everyone: Sequence[Checked]) -> Table:
+    """A row for each solver, with the failure that matters the most."""
+    rows = [
+        [each.result.solver, WORDS[each.status][0], next(iter(causes_of(each.result)), "")]
+        for each in everyone
+    ]
+    return Table(["solver", "result", "first cause"], rows, labels=3)
 
 
 def as_json(everyone: Sequence[Checked]) -> dict[str, Any]:
@@ -70,8 +102,11 @@ def as_json(everyone: Sequence[Checked]) -> dict[str, Any]:
                 "unreached": checked.result.unreached,
                 "tasks": checked.result.tasks,
                 "seconds": checked.result.seconds,
+                "fixed_cases_left": checked.result.has_cases_left,
+                "notes": checked.result.remarks,
+                "load_failure": checked.result.load_failure,
                 "failures": [
-                    failure.as_json() | {"saved": path and str(path)}
+                    failure.as_json() | {"cause": failure.cause, "saved": path and str(path)}
                     for failure, path in zip(checked.result.failures, checked.saved, strict=True)
                 ],
             }
@@ -80,10 +115,10 @@ def as_json(everyone: Sequence[Checked]) -> dict[str, Any]:
     }
 
 
-def as_text(checked: Checked) -> str:
+def as_text(checked: Checked, for_author: bool = False) -> str:
     out = terminal.console(plain=True)
     with out.capture() as captured:
-        show(out, checked)
+        show(out, checked, for_author)
     return captured.get()
 
 

@@ -1,16 +1,13 @@
 """What the check of one solver found."""
 
 from collections import Counter
-from collections.abc import Hashable
 from dataclasses import dataclass, field
 
-from harness.analysis.failures import AnyFailure, Failure
+from harness.analysis.failures import AnyFailure
 from harness.checking.subject import Trial
 from harness.records.batches import AnyBatch
 from harness.records.outcomes import Outcome, Verdict
 from solvers import Task
-
-MOST_FAILURES = 3
 
 
 @dataclass
@@ -21,7 +18,7 @@ class Result:
     failures: list[AnyFailure] = field(default_factory=list)
     rules: list[str] = field(default_factory=list)
     unreached: list[str] = field(default_factory=list)
-    """The variant rules that it takes, but that the budget ran out before."""
+    """The rule sets and families that it takes, but that the budget ran out before."""
     unchecked: list[str] = field(default_factory=list)
     """The user's own rules that its spec declares, but that none of the given puzzles has."""
     families: list[str] = field(default_factory=list)
@@ -35,6 +32,11 @@ class Result:
     overran: int = 0
     """The number of attempts that ran past `--memory`, or past the full `--timeout`."""
     seconds: float = 0.0
+    has_cases_left: bool = False
+    """Whether the budget ran out in the middle of the fixed cases."""
+    remarks: list[str] = field(default_factory=list)
+    """How the solver was plugged in."""
+    load_failure: str | None = None
 
     def count(self, trial: Trial[AnyBatch]) -> None:
         """An invalid solution that was reported before a time-out counts as wrong."""
@@ -42,11 +44,3 @@ class Result:
         judged = trial.attempts.with_outcome(Outcome.FINISHED) | (timed_out & trial.failed)
         self.tally.update(str(Verdict(v)) for v in trial.verdicts[judged].tolist())
         self.tally.update(str(Outcome(o)) for o in trial.attempts.rows["outcome"][~judged])
-
-
-def likely_cause(failure: Failure) -> Hashable:
-    """Equal for failures that probably have one cause, so that only one of them is shown."""
-    if failure.kind != "wrong":
-        return failure.kind
-    # An invalid grid has one cell marked for a bad value, two for a repeat, and more for a sum.
-    return failure.grid is None, min(len(failure.marked), 3)

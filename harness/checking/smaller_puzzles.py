@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from harness.analysis.failures import Failure
-from harness.checking.shrinking import SECONDS, again
+from harness.checking.shrinking import again
 from harness.checking.subject import SolverUnderTest
 from solvers import Batch, Cage, Puzzle, Query, Rule, Task
 
@@ -13,7 +13,7 @@ from solvers import Batch, Cage, Puzzle, Query, Rule, Task
 def smaller_puzzle(subject: SolverUnderTest, failure: Failure, deadline: float) -> Failure:
     if failure.puzzle.rules.cages or failure.puzzle.rules.extras:
         # Blanks go first, since a puzzle with fewer rules may take far longer to solve.
-        failure = _fill_blanks(subject, failure, deadline - SECONDS / 2)
+        failure = _fill_blanks(subject, failure, (time.monotonic() + deadline) / 2)
         failure = _drop_rules(subject, failure, deadline)
     return _fill_blanks(subject, failure, deadline)
 

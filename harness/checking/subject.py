@@ -11,16 +11,16 @@ import numpy as np
 
 from harness.analysis.failures import Failure
 from harness.checking.brute_force import is_tiny
+from harness.checking.causes import likely_cause
 from harness.judging.judge import judge
 from harness.records.attempts import Array, Attempts
 from harness.records.batches import AnyBatch
 from harness.records.blocks import Block, Held
-from harness.records.outcomes import Outcome, Verdict
+from harness.records.outcomes import NO_COUNT, Outcome, Verdict
 from harness.running.referees import Referees, SupervisedReferee
 from harness.running.supervision.supervisor import Supervisor
-from solvers import Instance, Puzzle, Query
+from solvers import Batch, Instance, Puzzle, Query, Task
 from solvers.interface import Structure
-from solvers.spec import Spec
 
 HISTORY = 32
 
@@ -41,18 +41,48 @@ class Trial(Generic[Held]):
         failed: Array = self.attempts.broke | (self.verdicts == Verdict.WRONG)
         return failed
 
-    def failure(self, spec: Spec, name: str, index: int) -> Failure[Any]:
-        puzzle, attempt = self.batch.puzzle(index), self.attempts[index : index + 1]
-        earlier = (*self.history, *self.batch[max(0, index - HISTORY) : index])[-HISTORY:]
-        failure = Failure.of(spec.label, spec.text, name, puzzle, self.query, attempt)
-        return replace(failure, before=earlier)
-
 
 class SolverUnderTest:
-    def __init__(self, supervisor: Supervisor, referees: Referees, brute_force: Referees) -> None:
-        self.supervisor, self.spec, self.referees = supervisor, supervisor.spec, referees
-        self._brute_force = brute_force
+    def __init__(
+        self,
+        supervisor: Supervisor,
+        referees: Referees,
+        brute_force: Referees,
+        own: Referees,
+        assume_valid: bool,
+    ) -> None:
+        """Our `own` referees say which problems have a solution, whatever --referee says."""
+        self.supervisor, self.referees = supervisor, referees
+        self._brute_force, self._own, self._assume_valid = brute_force, own, assume_valid
         self._history = deque[Puzzle | Instance](maxlen=HISTORY)
+
+    def failure(self, trial: Trial[AnyBatch], name: str, index: int) -> Failure[Any]:
+        spec, puzzle = self.supervisor.spec, trial.batch.puzzle(index)
+        attempt = trial.attempts[index : index + 1]
+        earlier = (*trial.history, *trial.batch[max(0, index - HISTORY) : index])[-HISTORY:]
+        failure: Failure[Any] = Failure.of(
+            spec.label, spec.text, name, puzzle, trial.query, attempt
+        )
+        count = int(attempt.rows["count"][0])
+        cause = likely_cause(failure, count, lambda each: self._counts(Batch.of(each))[0] != 0)
+        return replace(failure, before=earlier, cause=cause)
+
+    def may_ask(self, batch: AnyBatch) -> Array:
+        """A mask of the problems that --assume-valid allows."""
+        allowed: Array = (
+            self._counts(batch) > 0 if self._assume_valid else np.ones(len(batch), bool)
+        )
+        return allowed
+
+    def _counts(self, batch: AnyBatch) -> Array:
+        """For each problem, 1 if it has a solution, 0 if not, and less if nobody could say."""
+        query, counts = Query(Task.ANY, 1), np.full(len(batch), NO_COUNT)
+        for referee in self._own.for_puzzles(batch.rules, query):
+            attempts = referee.ask(batch, query)
+            if not attempts.with_outcome(Outcome.SKIPPED).all():
+                counts = attempts.rows["count"]
+                break
+        return counts
 
     def restart(self) -> None:
         """Replace the worker, so that the next puzzle meets a solver that has seen no other."""

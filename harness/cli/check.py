@@ -18,7 +18,8 @@ def check(
     ] = None,
     solver: flags.Solvers = None,
     budget: Annotated[
-        float, Option(metavar="SECONDS", help="How long to try random problems.")
+        float,
+        Option(metavar="SECONDS", help="The time for each solver. 0 runs only the fixed cases."),
     ] = 20.0,
     task: Annotated[list[Task] | None, Option(help="Check this task. Repeatable.")] = None,
     size: Annotated[
@@ -40,12 +41,24 @@ def check(
     ] = 10.0,
     memory: flags.Memory = None,
     strict: Annotated[bool, Option("--strict", help="Fail on time-outs and memory-outs.")] = False,
+    assume_valid: Annotated[
+        bool, Option("--assume-valid", help="Ask only about problems that have a solution.")
+    ] = False,
+    fail_fast: Annotated[
+        bool, Option("--fail-fast", help="Stop at a solver's first failure.")
+    ] = False,
     seed: flags.Seed = 0,
     referee: flags.Referee = "auto",
     out: Annotated[
         Path, Option(metavar="DIR", help="Where failures are saved, and read from again.")
     ] = Path("results", "failures"),
     junit: Annotated[Path | None, Option(metavar="FILE", help="Write JUnit XML there.")] = None,
+    feedback: Annotated[
+        Path | None, Option(metavar="DIR", help="Write a text file there for each solver's author.")
+    ] = None,
+    csv: Annotated[
+        Path | None, Option(metavar="FILE", help="Write a row for each solver there.")
+    ] = None,
     json: flags.Json = False,
     box: flags.Box = None,
     symbols: flags.Symbols = None,
@@ -54,6 +67,7 @@ def check(
 ) -> int:
     """Find a solver's bugs, each with a small example. With no -s, check every backend."""
     from harness.checking import checks, output
+    from harness.checking.feedback import write_csv, write_feedback
     from harness.checking.options import CheckOptions
     from harness.checking.scope import Scope
     from harness.cli.progress import Activity
@@ -70,7 +84,7 @@ def check(
         for checked in checks.check(
             specs_of(solver),
             blocks,
-            CheckOptions(scope, budget, timeout, limit, seed, strict),
+            CheckOptions(scope, budget, timeout, limit, seed, strict, assume_valid, fail_fast),
             folder=out,
             memory=memory,
             referee=referee,
@@ -81,6 +95,14 @@ def check(
             if not json:
                 with activity.paused(), reader_may_leave():
                     output.show(console, checked)
+    if len(results) > 1 and not json:
+        with reader_may_leave():
+            console.print()
+            terminal.show_table(console, output.overview(results))
+    if feedback:
+        write_feedback(results, feedback)
+    if csv:
+        write_csv(results, csv)
     if junit:
         junit.parent.mkdir(parents=True, exist_ok=True)
         junit.write_bytes(output.as_junit(results))

@@ -107,7 +107,11 @@ def _show_captioned(out: Console, table: Table, caption: str) -> None:
 
 
 def show_failure(
-    out: Console, failure: AnyFailure, drawn: bool = False, saved: Path | None = None
+    out: Console,
+    failure: AnyFailure,
+    drawn: bool = False,
+    saved: Path | None = None,
+    replay: bool = True,
 ) -> None:
     verb = {"wrong": "is wrong", "crash": "crashed", "error": "raised"}[failure.kind]
     reason, *trace = failure.reason.split("\n")
@@ -119,7 +123,7 @@ def show_failure(
         out.print(picture, soft_wrap=True)
     # An instance's own text may be megabytes, and its replay holds it or says where it is.
     about = ("values", offending_values(failure)) if is_instance else ("puzzle", failure.text)
-    for label, text in (about, ("saved ", saved), ("replay", failure.replay)):
+    for label, text in (about, ("saved ", saved), ("replay", replay and failure.replay)):
         if text:
             say(out, f"  {label}: {text}", wrap=False)
     out.print()
