@@ -12,9 +12,11 @@ import pytest
 from support import line, read_blocks, read_puzzles, starter
 
 import harness
+from harness.api.inputs import blocks_of
 from harness.formats import plugins, text
 from harness.formats.instances import dimacs
 from harness.formats.instances.as_json import instance_line, instance_to_json
+from harness.formats.options import ReadOptions
 from harness.records.errors import InputError
 from solvers import family_classes
 from solvers.families import Colouring, Golomb, JobShop, Knapsack, Magic, Queens, Sat
@@ -222,7 +224,7 @@ def test_a_folder_names_each_instance_after_its_file():
     Path("all").mkdir()
     Path("all/f10.cnf.xz").write_bytes(lzma.compress(CNF.encode()))
     Path("all/f9.col").write_text("p edge 3 2\ne 1 2\ne 2 3\n")
-    blocks = list(harness.api._blocks("all", harness.api.ReadOptions()))
+    blocks = list(blocks_of("all", ReadOptions()))
     assert [(b.id(0), b.batch.rules) for b in blocks] == [("f9.col", PATH), ("f10.cnf.xz", FORMULA)]
 
 

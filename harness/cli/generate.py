@@ -1,25 +1,14 @@
 """The `generate` command."""
 
 import sys
-from collections.abc import Iterator
-from itertools import product
-from typing import TYPE_CHECKING, Annotated, TypeAlias
+from typing import Annotated
 
 from typer import Option
 
 from harness.cli import flags
 from harness.cli.streams import warn
-from harness.formats.options import FileForm, Kind, parse_box
-from harness.records.errors import HarnessError
+from harness.formats.options import FileForm, Kind
 from solvers.family_classes import SUDOKU
-
-if TYPE_CHECKING:
-    from harness.records.blocks import AnyBlock
-
-Points: TypeAlias = list[tuple[int | None, float | None]]
-"""Each size with each fill. None stands for the default."""
-Made: TypeAlias = Iterator[tuple["AnyBlock", dict[str, float]]]
-"""Each problem, with the size and fill to record beside it if it does not state them itself."""
 
 FAMILIES = "sudoku, queens, colouring, sat, golomb, magic, jobshop, knapsack, or your own."
 KINDS = (
@@ -61,19 +50,10 @@ def generate(
 ) -> int:
     """Make puzzles, or other problems. The same seed makes the same ones."""
     from harness.cli.writing import write_apart
-    from harness.formats.number_lists import parse_fills, parse_sizes
+    from harness.families.requests import make
     from harness.formats.write import as_lines, usual_form
 
-    sizes = [None] if size is None else parse_sizes(size)
-    fills = [None] if fill is None else parse_fills(fill)
-    points: Points = list(product(sizes, fills))
-    if family == SUDOKU:
-        made = _puzzles(points, kind, rules, box, count, seed)
-    else:
-        for flag, given in {"--kind": kind, "--rules": rules, "--box": box}.items():
-            if given is not None:
-                raise HarnessError(f"{flag} is for Sudoku, and does not apply to --family {family}")
-        made = _instances(points, family, count, seed)
+    made = make(family, count, kind, size, rules, box, fill, seed, warn)
     if out or (format and format.holds_one_problem):
         write_apart((block for block, _ in made), format, out)
         return 0
@@ -81,44 +61,3 @@ def generate(
         sys.stdout.writelines(as_lines(block, format or usual_form(block, labels), **labels))
         sys.stdout.flush()
     return 0
-
-
-def _puzzles(
-    points: Points, kind: Kind | None, rules: str | None, box: str | None, count: int, seed: int
-) -> Made:
-    from harness.families.sudoku import generate as generator
-    from harness.families.sudoku.mixes import Mix
-
-    shape = None if box is None else parse_box(box)
-    usual_size, mix = (
-        shape[0] * shape[1] if shape else 9,
-        Mix.parse("classic" if rules is None else rules),
-    )
-    recipes = [
-        generator.Recipe(
-            kind or (Kind.UNIQUE if fill is None else Kind.FILL),
-            usual_size if size is None else size,
-            mix.variant,
-            shape,
-            fill,
-            mix.extras,
-        )
-        for size, fill in points
-    ]
-    for recipe in recipes:
-        labels = recipe.parameters if len(recipes) > 1 else {}
-        for block in generator.generate(recipe, count, seed, labels.values()):
-            yield block, labels
-
-
-def _instances(points: Points, family: str, count: int, seed: int) -> Made:
-    from harness.families.generate import generate_instances
-    from harness.formats.plugins import family_named
-
-    try:
-        cls = family_named(family)
-    except ValueError as error:
-        raise HarnessError(f"--family: {error}") from None
-    for size, fill in points:
-        for block in generate_instances(cls, size, fill, count, seed, warn):
-            yield block, {}

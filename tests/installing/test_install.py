@@ -96,7 +96,7 @@ def test_a_machine_that_cannot_build_the_kernel_leaves_it_out(checkout, lacking)
     said, wheel = build(checkout, CC="false" if lacking == "compiler" else Path("cc").resolve())
     assert "the solvers `native` and `learn` are left out" in said
     assert not any(path.name.startswith("_sudoku_harness") for path in wheel.iterdir())
-    assert (wheel / "harness/api.py").exists()
+    assert (wheel / "harness/api/runs.py").exists()
 
 
 def test_the_build_takes_its_version_from_the_package_and_holds_the_licence(checkout):

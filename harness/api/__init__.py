@@ -1,0 +1,17 @@
+"""What the commands do, for Python. Bad input raises `HarnessError`; warnings go to `warnings`."""
+
+from harness.api.inputs import read
+from harness.api.runs import Run, compare, open_run
+from harness.api.solving import Solution, Validation, solve, solve_all, validate
+
+__all__ = [
+    "Run",
+    "Solution",
+    "Validation",
+    "compare",
+    "open_run",
+    "read",
+    "solve",
+    "solve_all",
+    "validate",
+]

@@ -1,0 +1,79 @@
+"""From the flags of `generate` to problems of any family."""
+
+from collections.abc import Callable, Iterator
+from itertools import product
+from typing import TypeAlias
+
+from harness.families.generate import generate_instances
+from harness.families.sudoku import generate as generator
+from harness.families.sudoku.mixes import Mix
+from harness.formats.number_lists import parse_fills, parse_sizes
+from harness.formats.options import Kind, parse_box
+from harness.formats.plugins import family_named
+from harness.records.blocks import AnyBlock
+from harness.records.errors import HarnessError
+from solvers.family_classes import SUDOKU
+
+Points: TypeAlias = list[tuple[int | None, float | None]]
+"""Each size with each fill. None stands for the default."""
+Made: TypeAlias = Iterator[tuple[AnyBlock, dict[str, float]]]
+"""Each problem, with the size and fill to record beside it if it does not state them itself."""
+
+
+def make(
+    family: str,
+    count: int,
+    kind: Kind | None,
+    size: str | None,
+    rules: str | None,
+    box: str | None,
+    fill: str | None,
+    seed: int,
+    warn: Callable[[str], None],
+) -> Made:
+    sizes = [None] if size is None else parse_sizes(size)
+    fills = [None] if fill is None else parse_fills(fill)
+    points: Points = list(product(sizes, fills))
+    if family == SUDOKU:
+        return _puzzles(points, kind, rules, box, count, seed)
+    for flag, given in {"--kind": kind, "--rules": rules, "--box": box}.items():
+        if given is not None:
+            raise HarnessError(f"{flag} is for Sudoku, and does not apply to --family {family}")
+    return _instances(points, family, count, seed, warn)
+
+
+def _puzzles(
+    points: Points, kind: Kind | None, rules: str | None, box: str | None, count: int, seed: int
+) -> Made:
+    shape = None if box is None else parse_box(box)
+    usual_size, mix = (
+        shape[0] * shape[1] if shape else 9,
+        Mix.parse("classic" if rules is None else rules),
+    )
+    recipes = [
+        generator.Recipe(
+            kind or (Kind.UNIQUE if fill is None else Kind.FILL),
+            usual_size if size is None else size,
+            mix.variant,
+            shape,
+            fill,
+            mix.extras,
+        )
+        for size, fill in points
+    ]
+    for recipe in recipes:
+        labels = recipe.parameters if len(recipes) > 1 else {}
+        for block in generator.generate(recipe, count, seed, labels.values()):
+            yield block, labels
+
+
+def _instances(
+    points: Points, family: str, count: int, seed: int, warn: Callable[[str], None]
+) -> Made:
+    try:
+        cls = family_named(family)
+    except ValueError as error:
+        raise HarnessError(f"--family: {error}") from None
+    for size, fill in points:
+        for block in generate_instances(cls, size, fill, count, seed, warn):
+            yield block, {}
