@@ -10,10 +10,14 @@ __version__ = "0.2.0"
 __all__ = [
     "HarnessError",
     "InputError",
+    "Report",
     "Run",
     "Solution",
     "Validation",
+    "check",
     "compare",
+    "diff",
+    "generate",
     "open_run",
     "read",
     "solve",
@@ -25,10 +29,14 @@ from harness.records.errors import HarnessError, InputError
 
 if TYPE_CHECKING:
     from harness.api import (
+        Report,
         Run,
         Solution,
         Validation,
+        check,
         compare,
+        diff,
+        generate,
         open_run,
         read,
         solve,

@@ -2,20 +2,18 @@
 
 import os
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
-from harness.checking import checks, instance_lowering, lowering, output, saved
-from harness.checking.options import CheckOptions
-from harness.checking.scope import Scope
-from harness.families import suites
+from harness.api.guarding import check
+from harness.api.inputs import blocks_of, read_options, task_named
+from harness.checking import instance_lowering, lowering, saved
 from harness.formats import python_values
-from harness.formats.options import ReadOptions
+from harness.records.settings import Settings
+from harness.running.in_process import Workload
 from harness.running.specs import SolverLike, spec_of
-from harness.store.stored_puzzles import puzzles_of_run
-from solvers import Instance, Rules
+from solvers import Instance, Query, Rules
 
-__all__ = ["assert_correct", "assert_lowering_matches"]
+__all__ = ["assert_correct", "assert_lowering_matches", "benchmark_solver"]
 
 
 def assert_correct(
@@ -30,17 +28,53 @@ def assert_correct(
     seed: int = 0,
     out: str | os.PathLike[str] = saved.FOLDER,
     families: Iterable[str] = (),
+    assume_valid: bool = False,
+    fail_fast: bool = False,
 ) -> None:
     """Check a function, `Solver` or spec. Raises AssertionError with each failure, shrunk."""
     __tracebackhide__ = True
-    scope = Scope.chosen(*map(_listed, (tasks, sizes, rules, families)))
-    files = list(python_values.blocks_of(puzzles, ReadOptions(), suites.FILES, puzzles_of_run))
-    options = CheckOptions(scope, budget, timeout, seed=seed)
-    (checked,) = checks.check(
-        [spec_of(solver)], files, options, folder=Path(out), warn=python_values.warn
+    found = check(
+        [solver],
+        puzzles,
+        budget=budget,
+        tasks=tasks,
+        sizes=sizes,
+        rules=rules,
+        families=families,
+        timeout=timeout,
+        assume_valid=assume_valid,
+        fail_fast=fail_fast,
+        seed=seed,
+        out=out,
     )
-    if checked.status:
-        raise AssertionError(output.as_text(checked))
+    if not found:
+        raise AssertionError(str(found))
+
+
+def benchmark_solver(
+    benchmark: Any,
+    solver: SolverLike,
+    puzzles: python_values.Puzzles = "starter",
+    *,
+    task: str = "optimal",
+    limit: int = 1000,
+) -> None:
+    """Time a solver on all the puzzles with pytest-benchmark's fixture, and judge its answers.
+
+    The solver runs in this process, with no time limit. The test is skipped if it declines.
+    """
+    __tracebackhide__ = True
+    import pytest
+
+    asked = Settings(task_named(task), limit).query
+    blocks = list(blocks_of(puzzles, read_options({})))
+    workload = Workload(spec_of(solver), blocks, Query(asked.task, asked.limit), python_values.warn)
+    if workload.declined:
+        pytest.skip(f"it {workload.declined}")
+    first = workload.solve()  # This also warms it up.
+    for answers in (first, benchmark(workload.solve)):
+        if faults := list(workload.faults(answers)):
+            raise AssertionError("\n".join([f"wrong answers: {len(faults)}", *faults[:10]]))
 
 
 def assert_lowering_matches(rules: Rules | Instance) -> None:
@@ -57,7 +91,3 @@ def assert_lowering_matches(rules: Rules | Instance) -> None:
     )
     if found:
         raise AssertionError(found)
-
-
-def _listed(given: Any) -> tuple[Any, ...]:
-    return (given,) if isinstance(given, str | int) else tuple(given)

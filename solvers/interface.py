@@ -240,6 +240,15 @@ def why_declined(solver: Solver[Any], rules: Structure, task: Task) -> str | Non
     return solver.declines_instance(rules, task) or no_method
 
 
+def takes_batches(solver: Solver[Any], rules: Structure, task: Task) -> bool:
+    """Whether `search_batch` answers such puzzles."""
+    return (
+        isinstance(rules, Rules)
+        and isinstance(solver, BatchSolver)
+        and (solver.finds_smallest or task is not Task.SMALLEST)
+    )
+
+
 def _unknown_rules(solver: Solver[Any], rules: Rules) -> str | None:
     """A solver's own `declines` cannot be asked, since it may be older than the rules."""
     if not rules.extras:

@@ -1,14 +1,20 @@
 """What the commands do, for Python. Bad input raises `HarnessError`; warnings go to `warnings`."""
 
+from harness.api.generating import generate
+from harness.api.guarding import Report, check, diff
 from harness.api.inputs import read
 from harness.api.runs import Run, compare, open_run
 from harness.api.solving import Solution, Validation, solve, solve_all, validate
 
 __all__ = [
+    "Report",
     "Run",
     "Solution",
     "Validation",
+    "check",
     "compare",
+    "diff",
+    "generate",
     "open_run",
     "read",
     "solve",

@@ -116,10 +116,7 @@ def as_json(everyone: Sequence[Checked]) -> dict[str, Any]:
 
 
 def as_text(checked: Checked, for_author: bool = False) -> str:
-    out = terminal.console(plain=True)
-    with out.capture() as captured:
-        show(out, checked, for_author)
-    return captured.get()
+    return terminal.as_text(lambda out: show(out, checked, for_author))
 
 
 def as_junit(everyone: Sequence[Checked]) -> bytes:

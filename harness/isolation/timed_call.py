@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from harness.isolation import reports
 from harness.isolation.answers import FlatAnswer, flatten, is_plain, solution_bytes
+from harness.records.batches import AnyBatch
 from harness.records.outcomes import NO_COUNT, NO_OBJECTIVE, Outcome
 from solvers import (
     Answers,
@@ -21,7 +22,6 @@ from solvers import (
     Instance,
     Puzzle,
     Query,
-    Rules,
     Solver,
 )
 from solvers.errors import AskedToStop, Crashed, Declined
@@ -113,13 +113,7 @@ def attempt_batch(solver: BatchSolver, batch: Batch, query: Query) -> Attempts:
     stopwatch = Stopwatch()
     with stopwatch:
         answers = _evaluated(solver.search_batch(batch, query))
-    if isinstance(answers, Answers):
-        attempts = _from_arrays(answers, batch, query)
-    elif isinstance(answers, list) and len(answers) == len(batch):
-        records = [_from_answer(answer, batch.rules, stopwatch) for answer in answers]
-        attempts = collect(records, batch.rules.area)
-    else:
-        raise BadAnswer(f"it did not return one answer for each of {len(batch)} puzzles")
+    attempts = attempts_from(answers, batch, query, stopwatch)
     rows, finished = attempts.rows, attempts.with_outcome(Outcome.FINISHED)
     rows["amortised"] = finished
     rows["starts_batch"][finished.nonzero()[0][:1]] = True
@@ -132,6 +126,18 @@ def attempt_batch(solver: BatchSolver, batch: Batch, query: Query) -> Attempts:
     ):
         rows[name][finished] = seconds / len(batch)
     return attempts
+
+
+def attempts_from(
+    answers: object, batch: AnyBatch, query: Query, stopwatch: Stopwatch | None = None
+) -> Attempts:
+    """Untimed attempts that hold these answers, which are `Answers` or else a list."""
+    if isinstance(answers, Answers) and isinstance(batch, Batch):
+        return _from_arrays(answers, batch, query)
+    if not isinstance(answers, list) or len(answers) != len(batch):
+        raise BadAnswer(f"it did not return one answer for each of {len(batch)} puzzles")
+    records = [_from_answer(each, batch.rules, stopwatch or Stopwatch()) for each in answers]
+    return collect(records, batch.rules.width, batch.rules.value_type)
 
 
 def _read(answer: object, rules: Structure, stopwatch: Stopwatch) -> FlatAnswer:
@@ -205,12 +211,12 @@ def collect(records: Iterable[tuple[Any, ...]], area: int, value_type: str = "B"
     return attempts
 
 
-def _from_answer(answer: object, rules: Rules, stopwatch: Stopwatch) -> Record:
+def _from_answer(answer: object, rules: Structure, stopwatch: Stopwatch) -> Record:
     try:
-        count, grids, stats, _ = _read(answer, rules, stopwatch)
+        count, grids, stats, claimed = _read(answer, rules, stopwatch)
     except BadAnswer as error:
         return failure(error, math.nan)
-    return Record(FINISHED, count, grids, stats=stats)
+    return Record(FINISHED, count, grids, stats=stats, claimed_objective=claimed)
 
 
 def _from_arrays(answers: Answers, batch: Batch, query: Query) -> Attempts:

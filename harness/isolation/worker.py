@@ -35,11 +35,10 @@ from solvers import (
     Rules,
     Solver,
     SpecError,
-    Task,
     Unavailable,
     load,
 )
-from solvers.interface import Structure, why_declined
+from solvers.interface import Structure, takes_batches, why_declined
 from solvers.problem_solver import posed
 from solvers.proofs.statements import Proof
 
@@ -127,12 +126,7 @@ class Worker:
             )
         except Exception as error:
             return messages.Acceptance(failure(error, 0.0))
-        in_batches = (
-            isinstance(rules, Rules)
-            and isinstance(solver, BatchSolver)
-            and (solver.finds_smallest or offer.task is not Task.SMALLEST)
-        )
-        return messages.Acceptance(None, in_batches, lineages)
+        return messages.Acceptance(None, takes_batches(solver, rules, offer.task), lineages)
 
     def _warm_up(self, request: messages.WarmUp) -> messages.WarmedUp:
         records = []

@@ -1,6 +1,6 @@
 """Results in a terminal. Users' text is passed as `Text`, so Rich never reads it as markup."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from rich import box
@@ -37,6 +37,14 @@ def console(plain: bool = False) -> Console:
     if not out.is_terminal:
         out.width = 1000
     return out
+
+
+def as_text(show: Callable[[Console], None]) -> str:
+    """What a function shows on a console, as plain text."""
+    out = console(plain=True)
+    with out.capture() as captured:
+        show(out)
+    return captured.get()
 
 
 def say(out: Console, text: str, style: str = "", wrap: bool = True) -> None:

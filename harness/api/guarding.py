@@ -1,0 +1,107 @@
+"""Hunting for a solver's bugs, and comparing two runs."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from harness.analysis.diff import diff_folders
+from harness.api.inputs import blocks_of, read_options, task_named
+from harness.api.runs import Run
+from harness.checking import checks, output, saved
+from harness.checking.feedback import write_csv, write_feedback
+from harness.checking.options import CheckOptions
+from harness.checking.scope import Scope
+from harness.formats.python_values import Puzzles, warn
+from harness.report import changes, terminal
+from harness.running.specs import Solvers, specs_of
+
+Place = str | os.PathLike[str]
+
+
+class Report:
+    """What `check` or `diff` found. It is true if all is well, and prints as the command does."""
+
+    def __init__(self, exit_status: int, text: str, summary: dict[str, Any]) -> None:
+        self.exit_status = exit_status
+        self._text, self._summary = text, summary
+
+    @property
+    def ok(self) -> bool:
+        return self.exit_status == 0
+
+    def summary(self) -> dict[str, Any]:
+        """What the command prints with `--json`."""
+        return self._summary
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def __repr__(self) -> str:
+        return self._text
+
+
+def check(
+    solvers: Solvers | None = None,
+    puzzles: Puzzles = (),
+    *,
+    budget: float = 20.0,
+    tasks: Iterable[str] = (),
+    sizes: Iterable[int] | int = (),
+    rules: Iterable[str] = (),
+    families: Iterable[str] = (),
+    limit: int = 20,
+    timeout: float = 10.0,
+    memory: float | None = None,
+    strict: bool = False,
+    assume_valid: bool = False,
+    fail_fast: bool = False,
+    seed: int = 0,
+    referee: str = "auto",
+    out: Place = saved.FOLDER,
+    feedback: Place | None = None,
+    csv: Place | None = None,
+) -> Report:
+    """Hunt for the bugs of one solver, or of several. The keywords are the flags."""
+    scope = Scope.chosen(map(task_named, _listed(tasks)), *map(_listed, (sizes, rules, families)))
+    options = CheckOptions(scope, budget, timeout, limit, seed, strict, assume_valid, fail_fast)
+    specs, files = specs_of(solvers), list(blocks_of(puzzles, read_options({})))
+    everyone = list(
+        checks.check(
+            specs, files, options, folder=Path(out), memory=memory, referee=referee, warn=warn
+        )
+    )
+    if feedback is not None:
+        write_feedback(everyone, Path(feedback))
+    if csv is not None:
+        write_csv(everyone, Path(csv))
+    text = "".join(map(output.as_text, everyone))
+    return Report(checks.overall_status(everyone), text, output.as_json(everyone))
+
+
+def _listed(given: Any) -> tuple[Any, ...]:
+    return (given,) if isinstance(given, str | int) else tuple(given)
+
+
+def diff(
+    old_run: Run | Place,
+    new_run: Run | Place | None = None,
+    *,
+    old: str | None = None,
+    new: str | None = None,
+    threshold: float = 10.0,
+) -> Report:
+    """Say what broke and what got slower between two runs, or two solvers of one run.
+
+    `old` and `new` are labels of solvers, and `threshold` is a percentage.
+    """
+    later = None if new_run is None else _folder(new_run)
+    found = diff_folders(_folder(old_run), later, old, new, threshold)
+    for warning in found.warnings:
+        warn(warning)
+    text = terminal.as_text(lambda out: changes.show_diff(out, found))
+    return Report(found.exit_status, text, found.as_json())
+
+
+def _folder(run: Run | Place) -> Path:
+    return run.folder if isinstance(run, Run) else Path(run)
