@@ -25,7 +25,7 @@ def unknown(what: str, name: str, valid: Iterable[str]) -> str:
     """The message for a misspelt name: the closest valid one, then the others."""
     from difflib import get_close_matches
 
-    names = list(valid)
+    names = list(map(str, valid))
     guess = get_close_matches(name, names, n=1)
     hint = f" Did you mean {guess[0]!r}?" if guess else ""
     choices = f"Choose from: {', '.join(names)}." if names else "There are none to choose from."

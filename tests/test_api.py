@@ -8,6 +8,7 @@ import pytest
 from support import line, lines, puzzle, solutions, starter
 
 import harness
+from harness.testing import benchmark_solver
 from solvers import Batch
 
 EASY, NONE = starter("easy")[0], starter("none")[0]
@@ -71,3 +72,25 @@ def test_a_script_resumes_a_run_of_a_class_that_it_defines():
     for _ in range(2):
         subprocess.run([sys.executable, "study.py"], check=True, capture_output=True)
     assert len(list(harness.open_run("run").rows())) == 2
+
+
+def test_generate_makes_what_the_command_does(cli):
+    printed = cli("generate", "-n", 2, "--size", "4,6", "--fill", 0.5, "--seed", 3).stdout
+    assert harness.generate(2, size=[4, 6], fill=0.5, seed=3) == harness.read(printed)
+    assert [each.size for each in harness.generate(family="queens", size=range(4, 6))] == [4, 5]
+    with pytest.raises(harness.HarnessError, match="Did you mean 'unique'"):
+        harness.generate(kind="uniq")
+
+
+@pytest.mark.parametrize(
+    ("solver", "puzzles", "task"), [("native", "starter", "unique"), ("learn", "golomb", "optimal")]
+)
+def test_a_benchmark_passes_a_sound_solver(solver, puzzles, task):
+    benchmark_solver(lambda call: call(), solver, harness.read(puzzles)[:2], task=task)
+
+
+def test_a_benchmark_fails_a_false_claim_and_skips_what_is_declined():
+    with pytest.raises(AssertionError, match="there is no solution, but this is one"):
+        benchmark_solver(lambda call: call(), lambda rows: False)
+    with pytest.raises(pytest.skip.Exception, match="9x9"):
+        benchmark_solver(lambda call: call(), "native", "16x16")

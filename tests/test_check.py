@@ -1,4 +1,5 @@
 import json
+import math
 import runpy
 import subprocess
 import sys
@@ -23,7 +24,11 @@ BUGS = runpy.run_path(PLANTED)["BUGS"]
 
 def check(spec, referee="auto", **terms):
     (checked,) = checks.check(
-        [spec_of(spec)], [], CheckOptions(**terms), warn=pytest.fail, referee=referee
+        [spec_of(spec)],
+        [],
+        CheckOptions(**{"fail_fast": True, "overrun": math.inf} | terms),
+        warn=pytest.fail,
+        referee=referee,
     )
     return checked
 
@@ -73,7 +78,9 @@ def test_related_puzzles_expose_a_lie_with_no_referee():
 @pytest.mark.slow
 def test_a_failure_is_shrunk_drawn_saved_and_run_again(cli):
     spec = f"{PLANTED}:Planted:bug=rare_inputs"
-    shown = cli("check", "-s", spec, "--task", "any", "--junit", "ci/junit.xml", status=1).stdout
+    shown = cli(
+        "check", "-s", spec, "--task", "any", "--fail-fast", "--junit", "ci/junit.xml", status=1
+    ).stdout
     assert shown.split("puzzle: ")[-1].split()[0].count(".") == 1
     assert ElementTree.parse("ci/junit.xml").find(".//failure").text == shown
     replay = shown.split("replay: ")[1].splitlines()[0]
@@ -84,7 +91,14 @@ def test_a_failure_is_shrunk_drawn_saved_and_run_again(cli):
 
 def test_offending_cells_are_marked(cli):
     shown = cli(
-        "check", "-s", f"{PLANTED}:Planted:bug=boxes_unchecked", "--task", "any", status=1
+        "check",
+        "-s",
+        f"{PLANTED}:Planted:bug=boxes_unchecked",
+        "--task",
+        "any",
+        "--budget",
+        0,
+        status=1,
     ).stdout
     assert "holds" in shown and shown.count("[") >= 2
 

@@ -26,7 +26,7 @@ BUGS = runpy.run_path(PLANTED)["BUGS"]
 
 
 def check(spec, *families, tasks=(), sizes=(), **terms):
-    options = CheckOptions(Scope.chosen(tasks, sizes, (), families), **terms)
+    options = CheckOptions(Scope.chosen(tasks, sizes, (), families), fail_fast=True, **terms)
     (checked,) = checks.check([spec_of(spec)], [], options, warn=pytest.fail)
     return checked
 
@@ -71,7 +71,7 @@ def test_the_solver_that_they_are_planted_in_passes():
 
 @pytest.mark.slow
 def test_a_false_optimum_is_shrunk_saved_replayed_and_run_again(cli):
-    words = ["check", "-s", f"{PLANTED}:greedy", "--task", "optimal", "--json"]
+    words = ["check", "--fail-fast", "-s", f"{PLANTED}:greedy", "--task", "optimal", "--json"]
     (solver,) = json.loads(cli(*words, status=1).stdout)["solvers"]
     (failure,) = solver["failures"]
     assert (solver["families"], solver["rules"]) == (["knapsack"], [])

@@ -1,6 +1,7 @@
 """`check` catches a solver that gets a variant rule wrong, and shows that rule."""
 
 import json
+import math
 import runpy
 import subprocess
 from pathlib import Path
@@ -36,7 +37,12 @@ def solve(rows, rules):
 
 def check(spec, *rules, files=(), warn=pytest.fail, **terms):
     scope = Scope((Task.ANY,), picked=tuple(map(Mix.parse, rules)))
-    (checked,) = checks.check([spec_of(spec)], files, CheckOptions(scope, **terms), warn=warn)
+    (checked,) = checks.check(
+        [spec_of(spec)],
+        files,
+        CheckOptions(scope, fail_fast=True, overrun=math.inf, **terms),
+        warn=warn,
+    )
     return checked
 
 

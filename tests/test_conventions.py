@@ -1,207 +1,192 @@
-"""Programs that read DIMACS or FlatZinc: real ones, and mocks that lie."""
+"""Functions and programs plug in as they were written, and a wrong one stays wrong."""
 
+import json
+import re
 import shlex
-import time
+import sys
 from pathlib import Path
 
 import pytest
-from mock_programs import mock
-from support import CLASSIC, need_program
-from test_problems import (
-    hold_optimum_to_brute_force,
-    hold_reports_to_brute_force,
-    hold_to_brute_force,
-    mixes,
-    problems,
-    problems_with_objectives,
-)
+from hypothesis import given
+from hypothesis import strategies as st
+from support import FIXTURES, line, need_program, solutions, starter
 
-from harness.isolation.timed_call import attempt
-from harness.records.outcomes import Outcome
-from solvers import BadAnswer, GaveUp, Query, SpecError, Task, load
-from solvers.adapters.stream import Stream
-from solvers.encodings.cnf import CNF_LINEAGES
-from solvers.errors import Crashed, Declined
-from solvers.families import Primitives
-from solvers.families.queens import Queens
-from solvers.model import Clause, Literal, Objective, Problem, Variables
-from solvers.options import option_values
+import harness
+from solvers import BadAnswer, load
+from solvers.adapters.printed import read_answer
+from solvers.errors import Crashed
 
-CADICAL, GECODE = "exec:format=dimacs:cadical {in}", "exec:format=flatzinc:fzn-gecode {in}"
-PLAIN_GECODE = "exec:format=flatzinc,all_different=none,table=none,flags={}:fzn-gecode -"
-EITHER = Problem.of(Variables([(0, 1)] * 2), [Clause([Literal(0, 1), Literal(1, 0)])])
-LOWEST = Problem.of(Variables([range(9)]), [Objective(0)])
-NO_TRIALS = "flatzinc,all_different=none,table=none,flags=a+n"
-SOLVED, COMPLETE = "-" * 10, "=" * 10
-
-
-def real(spec):
-    need_program(spec.rpartition(":")[2].split()[0])
-    return load(spec)
-
-
-@pytest.mark.parametrize("step", [15, pytest.param(1, marks=pytest.mark.slow)])
-@pytest.mark.parametrize("spec", [CADICAL, GECODE])
-def test_real_programs_agree_with_brute_force(spec, step):
-    solver = real(spec)
-    hold_to_brute_force(solver, [*problems()[::step], *mixes()[::step]])
-    for problem, reports in problems_with_objectives()[::step]:
-        hold_optimum_to_brute_force(solver, problem, reports)
-        hold_reports_to_brute_force(solver, problem, reports, Task.COUNT)
+EASY, NONE = starter("easy")[:2], starter("none")[0]
+SOLVED = list(solutions(EASY[0])[0])
+WRITTEN = f"{FIXTURES / 'as_written.py'}:"
+PROGRAM = f"{shlex.quote(sys.executable)} -S {FIXTURES / 'talkative.py'}"
+CONVENTIONS = {
+    WRITTEN + "Solution.solveSudoku": "form=strings,blank=.",
+    WRITTEN + "Sudoku.solve": "",
+    WRITTEN + "text": "form=text,blank=.",
+    WRITTEN + "text_with_zeros": "form=text,blank=0",
+    WRITTEN + "lines": "form=lines,blank=.",
+    WRITTEN + "by_square": "form=text,blank=.",
+    WRITTEN + "flat": "form=flat,blank=0",
+    WRITTEN + "minus_one": "blank=-1",
+    WRITTEN + "none_for_blank": "blank=null",
+    WRITTEN + "array": "form=array,blank=0",
+    WRITTEN + "array_in_place": "form=array,blank=-1",
+    WRITTEN + "rows_in_text_out": "",
+    f"exec:{PROGRAM} spaced": "sep=space",
+    f"exec:{PROGRAM} line": "form=line,blank=0",
+    f"exec:{PROGRAM} argument": "form=argument,blank=0",
+    f"exec:{PROGRAM} argument {{puzzle}}": "",
+    f"batch:{PROGRAM} batch": "blank=0",
+    f"batch:stream=true:{PROGRAM} stream": "blank=0",
+}
 
 
-@pytest.mark.parametrize(
-    "spec", ["exec:format=dimacs:cadical", PLAIN_GECODE.format("none"), PLAIN_GECODE.format("a")]
-)
-def test_programs_may_read_stdin_and_lack_flags(spec):
-    solver = real(spec)
-    assert [solver.solve(Queens(6), "count", limit).count for limit in (3, 4, 9)] == [3, 4, 4]
-    assert solver.solve(LOWEST, "optimal").grids == [(0, 0)]
+def compared(solvers, puzzles=(*EASY, NONE), **settings):
+    return harness.compare(puzzles, solvers, report=False, **settings)
 
 
-def test_trials_find_what_gecode_takes_and_its_options_show_it():
-    solver = real(GECODE)
-    assert option_values(solver) == {
-        "format": "flatzinc",
-        "engine": "gecode",
-        "all_different": "all_different_int",
-        "table": "gecode_table_int",
-        "flags": "a+n+s",
+@pytest.mark.parametrize(("bug", "verdict"), [("", "correct"), ("yes", "wrong")])
+@pytest.mark.slow
+def test_each_convention_is_found_for_a_sound_solver_and_a_broken_one(bug, verdict, monkeypatch):
+    monkeypatch.setenv("BUG", bug)
+    run = compared(dict(enumerate(CONVENTIONS)))
+    notes = run.summary()["notes"]
+    for number, (spec, options) in enumerate(CONVENTIONS.items()):
+        rows = [row for row in run.rows() if row["solver"] == str(number)]
+        assert [row["verdict"] for row in rows] == [verdict] * 3, (spec, rows)
+        said = [note for note in notes if note.startswith(f"{number} is given")]
+        assert [note.rpartition("options ")[2] for note in said] == [f"{options})."] * bool(options)
+
+
+def test_a_probe_gives_a_wrong_solver_no_second_chance():
+    spec = WRITTEN + "right_only_on_arrays"
+    run = compared({"probed": spec, "told": f"{spec}:form=array"}, EASY)
+    assert {(row["solver"], row["verdict"]) for row in run.rows()} == {
+        ("probed", "wrong"),
+        ("told", "correct"),
     }
 
 
-def test_a_program_shares_its_engine_and_our_encoder():
-    assert real(CADICAL).lineages(CLASSIC, Task.ANY) == {"cadical", *CNF_LINEAGES}
-    assert load(mock("dimacs,engine=minisat")).lineages(CLASSIC, Task.ANY) >= {"minisat"}
-    assert real(GECODE).lineages(CLASSIC, Task.ANY) <= load("minizinc").lineages(CLASSIC, Task.ANY)
+def test_an_option_fixes_the_convention_even_if_it_does_not_fit():
+    (row,) = compared(WRITTEN + "text:form=text,blank=0", EASY[:1]).rows()
+    assert row["verdict"] == "wrong"
+
+
+def test_a_probe_leaves_no_state_behind_where_there_is_no_warm_up():
+    def works_once(rows, calls=[]):  # noqa: B006
+        calls.append(rows)
+        return len(calls) == 1 and SOLVED
+
+    assert harness.solve(EASY[0], works_once).count == 1
+
+
+@pytest.mark.slow
+def test_a_probed_run_resumes(cli):
+    flags = "compare", "easy", "--first", 1, "-s", WRITTEN + "text", "--no-report", "--out", "run"
+    assert "as one string, with '.' for a blank" in cli(*flags).stdout
+    cli(*flags, "--resume")
+
+
+def test_a_method_may_be_passed_from_python():
+    namespace = {}
+    exec(f"class Mine:\n    def solve(self, puzzle: str): return {line(SOLVED)!r}", namespace)
+    assert harness.solve(EASY[0], namespace["Mine"].solve).count == 1
+
+
+def test_a_function_that_prints_its_answer_is_told_so():
+    for row in compared(WRITTEN + "prints", EASY).rows():
+        assert (
+            row["verdict"] == "wrong" and "printed a solution, but did not return" in row["detail"]
+        )
+
+
+def test_when_nothing_fits_it_says_what_was_sent_what_came_back_and_what_to_try(cli):
+    shown = cli("compare", "easy", "--first", 1, "-s", "exec:echo Usage", "--no-report", status=1)
+    assert re.search(r"sent '\d{9}\\n\d{9}", shown.stdout)
+    assert "printed 'Usage'" in shown.stdout and "form=rows|line|argument" in shown.stdout
+
+
+def as_rows(cells, between=" "):
+    return [between.join(map(str, cells[at : at + 9])) for at in range(0, 81, 9)]
+
+
+ROWS, GIVENS = "\n".join(as_rows(SOLVED)), "\n".join(as_rows(EASY[0].cells))
 
 
 @pytest.mark.parametrize(
-    ("spec", "said"),
+    "text",
     [
-        ("exec:format=dimac:sh", "Did you mean 'dimacs'"),
-        ("batch:format=dimacs:sh", "unknown option 'format'"),
-        ("exec:format=dimacs:sh {in} {out}", "has no {out}"),
-        ("exec:format=flatzinc,table=a b:true", "the name of a predicate"),
+        f"Solution 1:\n{ROWS}\n1 solution in 0.002 s",
+        f"{GIVENS}\n\n{ROWS}",
+        f"{GIVENS.replace('0', '_')}\nSolved!\n{ROWS}",
+        f"The answer is {line(SOLVED)} (3 ms)",
+        f"Answer: {SOLVED}",
+        "   1 2 3 4 5 6 7 8 9\n" + "\n".join(map("{} | {}".format, "ABCDEFGHI", as_rows(SOLVED))),
+        "\n*=*=*=*\n".join(f"║{row}║" for row in as_rows(SOLVED, "│")),
     ],
 )
-def test_bad_specs(spec, said):
-    with pytest.raises(SpecError, match=said):
-        load(spec)
-
-
-def test_a_formula_reaches_the_program_as_it_is_and_comments_are_harmless():
-    printed = f"c {'v 1 ' * 10**6}|solving...|\x1b[32ms SATISFIABLE\x1b[0m\r|v 1|c so|v -2 0"
-    assert load(mock("dimacs", printed, "exit 10")).solve(EITHER).grids == [(1, 0)]
-    assert Path("input.txt").read_text() == "p cnf 2 1\n1 -2 0\n"
-    assert Path("words.txt").read_text().strip().endswith(".cnf")
-
-
-@pytest.mark.parametrize(("printed", "status"), [("s UNSATISFIABLE", 0), ("", 20)])
-def test_the_line_or_the_status_alone_is_a_verdict(printed, status):
-    assert load(mock("dimacs", printed, f"exit {status}")).solve(EITHER).count == 0
+def test_one_grid_is_found_among_other_text(text):
+    assert read_answer(text, EASY[0], 1).grids == [SOLVED]
 
 
 @pytest.mark.parametrize(
-    ("printed", "then", "error", "said"),
+    ("text", "limit", "said"),
     [
-        ("s UNSATISFIABLE", "exit 10", BadAnswer, "status 10, which means SATISFIABLE"),
-        ("s SATISFIABLE|v 1 0", "exit 20", BadAnswer, "status 20"),
-        ("s SATISFIABLE", "exit 10", BadAnswer, "printed no solution"),
-        ("s UNSATISFIABLE|v 1 0", "", BadAnswer, "though it printed a solution"),
-        ("s SATISFIABLE|s UNSATISFIABLE", "", BadAnswer, "and then UNSATISFIABLE"),
-        ("s PERHAPS", "", BadAnswer, "not a verdict"),
-        ("s SATISFIABLE|v one 0", "", BadAnswer, "not literals"),
-        ("s SATISFIABLE|v 3 0", "", BadAnswer, "above 2"),
-        ("s SATISFIABLE|v 1 -1 0", "", BadAnswer, "both true and false"),
-        ("s SATISFIABLE|v 1 2 0", "", BadAnswer, "a solution again"),
-        ("s UNKNOWN", "", GaveUp, "UNKNOWN"),
-        ("usage: mock FILE", "", GaveUp, "no verdict.*usage: mock FILE"),
-        ("s UNSUPPORTED", "", Declined, "does not support"),
-        ("s UNSATISFIABLE", "echo oops >&2; exit 3", Crashed, "status 3: oops"),
+        (f"Maybe:\n{ROWS.replace('1', '2')}\nOr:\n{ROWS}", 1, "2 grids"),
+        (f"{ROWS}\nNo solution", 1, "and also"),
+        (f"Solutions: 5\n{ROWS}", 2, "COUNT GRID"),
     ],
 )
-def test_dimacs_output_that_is_no_answer(printed, then, error, said):
-    with pytest.raises(error, match=said):
-        load(mock("dimacs", printed, then)).solve(EITHER, "unique")
+def test_no_answer_is_picked_out_of_several(text, limit, said):
+    with pytest.raises(BadAnswer, match=said):
+        read_answer(text, EASY[0], limit)
 
 
-@pytest.mark.parametrize(
-    ("printed", "error", "said"),
-    [
-        (f"v1 = 1;|{SOLVED}", BadAnswer, "no value for v0"),
-        (f"v0 = 0.5;|{SOLVED}", BadAnswer, "'0.5', which is not an int"),
-        (f"v0 = 1;|{SOLVED}|=====UNSATISFIABLE=====", BadAnswer, "though it printed a solution"),
-        (f"v0 = 1;|{SOLVED}", GaveUp, "did not say that its solution is optimal"),
-        ("=====UNKNOWN=====", GaveUp, "UNKNOWN"),
-        ("v0 = 1;", GaveUp, "no verdict"),
-        ("=====ERROR=====", Crashed, "reported an error"),
-    ],
-)
-def test_flatzinc_output_that_is_no_answer(printed, error, said):
-    with pytest.raises(error, match=said):
-        load(mock(NO_TRIALS, printed)).solve(LOWEST, "optimal")
+@given(st.integers(0, 80), st.sampled_from(["-{}", "{}0", "{}.5", "", "{0} {0}", "x", "_"]))
+def test_a_spoilt_cell_is_never_read_as_the_right_one(cell, spoilt):
+    cells = [spoilt.format(v) if at == cell else v for at, v in enumerate(SOLVED)]
+    answer = read_answer("\n".join(["Solved:", *as_rows(cells)]), EASY[0], 1)
+    assert not answer or answer.grids != [SOLVED]
 
 
-@pytest.mark.parametrize(
-    ("flags", "task", "given"),
-    [
-        ("a+n", "count", "-n 1000"),
-        ("a+n", "optimal", "-a"),
-        ("i", "optimal", "-i"),
-        ("a", "any", ""),
-    ],
-)
-def test_flatzinc_programs_get_the_flags_that_the_task_needs(flags, task, given):
-    printed = f"% v0 = 7;|v0 = 0;|{SOLVED}|v0 = 0;|{SOLVED}|{COMPLETE}"
-    answer = load(mock(NO_TRIALS.replace("a+n", flags), printed)).solve(LOWEST, task)
-    assert (answer.count, answer.grids) == (1, [(0, 0)])
-    *words, file = shlex.split(Path("words.txt").read_text())
-    assert (" ".join(words), Path(file).suffix) == (given, ".fzn")
+JAVA = 'Exception in thread "main" java.lang.StackOverflowError\n' + "\tat S.go(S.java:7)\n" * 1024
+RUST = "\nthread 'main' panicked at src/main.rs:4:5:\nindex out of bounds\n" + "  1: f\n" * 200
 
 
-def test_solutions_are_passed_on_while_the_program_runs_and_survive_its_crash():
-    wait = "while [ ! -e seen ]; do sleep 0.01; done; kill -SEGV $$"
-    solver, seen = load(mock(NO_TRIALS, f"v0 = 5;|{SOLVED}|v0 = 4", wait)), []
-
-    def improved(solution):
-        seen.append(solution)
-        Path("seen").touch()
-
-    with pytest.raises(Crashed, match="SIGSEGV"):
-        solver.optimise(solver.build(LOWEST), LOWEST, improved)
-    assert seen == [(5, 5)]
+@pytest.mark.parametrize(("trace", "second"), [(JAVA, "at S.go"), (RUST, "index out of bounds")])
+@pytest.mark.filterwarnings("ignore:.*warm-up puzzle")
+def test_a_trace_is_shown_as_lines_from_its_first_message(cli, trace, second):
+    Path("trace.txt").write_text("chatter\n" * 500 + trace)
+    spec = "mine=exec:sh -c 'cat trace.txt >&2; exit 101'"
+    shown = cli("compare", "easy", "--first", 1, "-s", spec, "--no-report", status=1).stdout
+    first, following, *_ = shown.splitlines()
+    assert first.endswith(trace.strip().splitlines()[0]) and second in following
+    assert "chatter" not in shown and len(shown.splitlines()) < 30
 
 
-def test_a_program_is_stopped_by_the_attempts_clock_and_charged_the_whole_limit(monkeypatch):
-    """Its build seems to take 3,000 of the 3,600 seconds."""
-    then = "trap 'cat last.txt; exit' TERM; sleep 30 & touch ready; wait"
-    Path("last.txt").write_text(f"v0 = 1;\n{SOLVED}\n")
-    solver, reports, delays = load(mock(NO_TRIALS.replace("a+n", "none"), "", then)), [], []
-
-    def stop_once_ready(stream, seconds, kill):
-        delays.append(seconds)
-        while not Path("ready").exists():
-            time.sleep(0.01)
-        stream.ask_to_stop()
-
-    def slow_build(problem, build=solver.build, clock=time.perf_counter):
-        monkeypatch.setattr(time, "perf_counter", lambda: clock() + 3000)
-        return build(problem)
-
-    monkeypatch.setattr(Stream, "_later", stop_once_ready)
-    monkeypatch.setattr(solver, "build", slow_build)
-    record = attempt(solver, Primitives.of(LOWEST), Query(Task.OPTIMAL, 1, 3600), reports.append)
-    assert (record.outcome, record.total_s, len(reports)) == (Outcome.TIMEOUT, 3600, 1)
-    assert delays[0] <= 599
+def test_a_stream_is_one_process_timed_for_each_puzzle_with_its_own_figures_apart():
+    run = compared(f"batch:stream=true,blank=0:{PROGRAM} stream")
+    rows = list(run.rows())
+    calls = [row["stats"]["calls"] for row in rows]
+    assert calls == list(range(calls[0], calls[0] + 3)) and calls[0] > 1
+    assert all(0 < row["reported_s"] < row["total_s"] and not row["amortised"] for row in rows)
+    assert "says that it took" in json.dumps(run.summary()["notes"])
 
 
-@pytest.mark.parametrize("cut", ["s SATISFI", "v 1 -"])
-def test_a_line_that_a_crash_cuts_short_is_no_wrong_answer(cut):
-    with pytest.raises(Crashed, match="SIGSEGV"):
-        load(mock("dimacs", "", f"printf '{cut}'; kill -SEGV $$")).solve(EITHER)
+def test_a_stream_that_dies_or_babbles_is_started_again():
+    with pytest.raises(Crashed, match="status 3 before it answered: oh"):
+        load("batch:stream=true:sh -c 'read x; echo oh >&2; exit 3'").solve(NONE)
+    solver = load("batch:stream=true:sh -c 'while read x; do echo Hello; echo none; done'")
+    for _ in range(2):
+        with pytest.raises(BadAnswer, match="Hello"):
+            solver.solve(NONE)
 
 
-def test_the_last_line_needs_no_newline():
-    solver = load(mock("dimacs", "s SATISFIABLE", "printf 'v 1 2 0'; exit 10"))
-    assert list(solver.solve(EITHER).grids[0]) == [1, 1]
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:.*warm-up puzzle")
+def test_a_stream_that_does_not_flush_is_told_to(monkeypatch):
+    monkeypatch.setattr("harness.running.supervision.warm_up.EXTRA_SECONDS", 0)
+    need_program("sed")
+    run = compared("batch:stream=true:sed s/.*/none/", [NONE], timeout=0.3)
+    assert "must flush" in json.dumps(run.summary()["notes"])
