@@ -143,6 +143,11 @@ def test_no_answer_is_picked_out_of_several(text, limit, said):
         read_answer(text, EASY[0], limit)
 
 
+@pytest.mark.parametrize("text", ["No solution found in 3 ms", f"{GIVENS}\nResult: unsolvable"])
+def test_words_for_no_solution_are_found_among_other_text(text):
+    assert read_answer(text, EASY[0], 1).count == 0
+
+
 @given(st.integers(0, 80), st.sampled_from(["-{}", "{}0", "{}.5", "", "{0} {0}", "x", "_"]))
 def test_a_spoilt_cell_is_never_read_as_the_right_one(cell, spoilt):
     cells = [spoilt.format(v) if at == cell else v for at, v in enumerate(SOLVED)]

@@ -76,7 +76,7 @@ class Examination:
         ]
         result.tasks = list(dict.fromkeys(query.task for _, each in workload for query in each))
         for number, (supply, queries) in enumerate(workload):
-            if number and self._budget.left < 0:
+            if number and self._is_out_of_time:
                 result.unreached += [str(supply.rules) for supply, _ in workload[number:]]
                 del workload[number:]
                 break
@@ -106,6 +106,11 @@ class Examination:
     @property
     def _deadline(self) -> float:
         return self._budget.end_of_hunt(len(self._findings.by_cause))
+
+    @property
+    def _is_out_of_time(self) -> bool:
+        """Whether even the fixed cases must stop."""
+        return self._budget.left < len(self._findings.by_cause) * self._budget.to_shrink
 
     def _queries(self, rules: Rules) -> list[Query]:
         tasks = dict.fromkeys(task.on(rules) for task in self._scope.tasks)
@@ -153,7 +158,7 @@ class Examination:
             for name, batch in named_puzzles():
                 if tally["timeout"] >= allowed or self._findings.are_enough:
                     return
-                if self._least_limit is not None and self._budget.left < 0 and not is_owed:
+                if self._least_limit is not None and self._is_out_of_time and not is_owed:
                     self._result.has_cases_left = True
                     return
                 self._subject.allow(self._time_limit(0.5))
@@ -179,7 +184,7 @@ class Examination:
         for number, supply in enumerate(plan.first):
             if self._findings.are_enough:
                 return
-            is_fixed = number < VARIANTS_AT_ANY_BUDGET and self._budget.left > 0
+            is_fixed = number < VARIANTS_AT_ANY_BUDGET and not self._is_out_of_time
             if not (named or is_fixed) and time.monotonic() > deadline:
                 result.unreached.append(str(supply.rules))
                 continue

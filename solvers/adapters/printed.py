@@ -48,7 +48,7 @@ def read_answer(text: str, puzzle: Puzzle, limit: int, none: Collection[str] = (
     if answer := plain_answer(text, puzzle.rules.area, none):
         return answer
     grids = list(grids_in(text, puzzle.rules.size))
-    is_refusal = any(says_none(line, none) for line in text.splitlines())
+    is_refusal = any(says_none(line, none) or _begins_with_none(line) for line in text.splitlines())
     if grids[:1] == [list(puzzle.cells)] and (grids[1:] or is_refusal):
         del grids[0]  # It showed the puzzle first.
     if is_refusal and grids:
@@ -63,6 +63,11 @@ def read_answer(text: str, puzzle: Puzzle, limit: int, none: Collection[str] = (
 def says_none(text: str, none: Collection[str] = ()) -> bool:
     said = _normalised(text)
     return bool(NO_SOLUTION.fullmatch(said)) or said in map(_normalised, none)
+
+
+def _begins_with_none(line: str) -> bool:
+    """As in `No solution found in 3 ms`, or after a label, as in `Result: unsolvable`."""
+    return bool(re.match(r"(?i)\W*(\w+: *)?(no solutions?|unsolvable)\b(?! *[:=])", line))
 
 
 def _normalised(words: str) -> str:
