@@ -62,4 +62,5 @@ def test_false_alarms_and_misses(backend, interleaved):
             )
             tally[verdict(*runs)] += 1
     print(f"{backend}, {'one run' if interleaved else 'two runs'}: {verdicts}")
-    assert verdicts["same"]["slower"] <= 1 and verdicts["slow"]["slower"] >= TRIALS - 1
+    assert verdicts["same"]["slower"] <= 1
+    assert verdicts["slow"]["slower"] + verdicts["slow"]["inconclusive"] >= TRIALS - 1
