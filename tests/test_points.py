@@ -25,6 +25,7 @@ from harness.records.entrants import Claimant
 from harness.records.outcomes import Outcome
 from harness.records.settings import Settings
 from harness.report import by_group, by_problem, charts, tables, terminal
+from harness.report.changes import show_diff
 from harness.report.figure_data import FigureData
 from harness.report.rule_list import offending_values
 from harness.store.reader import RunReader
@@ -365,7 +366,7 @@ def test_diff_of_objectives(old, new, status, said):
     before = write([Lowest(0), Lowest(5)], {"a": [found(0), old]}, "old")
     changes = diffed(before, write([Lowest(5)], {"a": [new]}, "new"))
     assert changes.exit_status == status
-    assert said in shown(terminal.show_diff, changes)
+    assert said in shown(show_diff, changes)
 
 
 def test_diff_pairs_only_problems_that_were_asked_the_same():

@@ -99,11 +99,14 @@ class Stream:
         self._cleanup.callback(timer.cancel)
 
     def _signal(self, kill: bool) -> None:
-        """Its children get the signal too, since the command may be a script around the solver."""
+        """Its children get the signal too, since the command may be a script around the solver.
+
+        The script gets it first. Otherwise it might end with its child, before its own trap ran.
+        """
         if self._process.poll() is not None:
             return
         with suppress(psutil.Error):
             parent = psutil.Process(self._process.pid)
-            for process in (*parent.children(recursive=True), parent):
+            for process in (parent, *parent.children(recursive=True)):
                 with suppress(psutil.Error):
                     (process.kill if kill else process.terminate)()

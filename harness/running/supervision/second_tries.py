@@ -9,7 +9,16 @@ from harness.records.entrants import Claimant
 from harness.records.outcomes import NO_COUNT, Outcome
 from solvers import Query
 
-TIMING = ["amortised", "starts_batch", "mistimed", "build_s", "total_s", "cpu_s", "calibration_s"]
+TIMING = [
+    "amortised",
+    "starts_batch",
+    "mistimed",
+    "build_s",
+    "total_s",
+    "cpu_s",
+    "reported_s",
+    "calibration_s",
+]
 
 
 def add_second_try(batch: AnyBatch, query: Query, first: Attempts, second: Attempts) -> None:
