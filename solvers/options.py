@@ -45,7 +45,7 @@ def option_values(solver: object) -> dict[str, str]:
     values = {name: getattr(solver, name) for name in option_names(type(solver))}
     if for_engine := _engine_parameters(type(solver)):
         values |= getattr(solver, for_engine)
-    return {name: _spell(value) for name, value in values.items()}
+    return {name: spell(value) for name, value in values.items()}
 
 
 def option_names(cls: type) -> list[str]:
@@ -82,7 +82,7 @@ def parse_option(name: str, text: str, kind: Any) -> object:
         raise SpecError(f"option {name} must be {wanted}, not {text!r}") from None
 
 
-def _spell(value: object) -> str:
+def spell(value: object) -> str:
     if isinstance(value, tuple):
-        return "+".join(map(_spell, value))
+        return "+".join(map(spell, value))
     return str(value).lower() if value is None or isinstance(value, bool) else str(value)

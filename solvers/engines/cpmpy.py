@@ -51,6 +51,10 @@ class Cpmpy(ProblemSolver[Model]):
         self._engine = ENGINES.get(self._name, Engine())
 
     @property
+    def has_seed(self) -> bool:
+        return bool(self._engine.seed) and self._engine.seed not in self.parameters
+
+    @property
     def engine(self) -> str:
         inner = RUNS_BY_DEFAULT.get(self._name)
         name = (self._subsolver or inner) if inner else self._name

@@ -53,6 +53,10 @@ class Driver:
         return {"stdFlags": [], "extraFlags": [], "isGUIApplication": False, **found}
 
     @property
+    def has_seed(self) -> bool:
+        return "-r" in self.configuration["stdFlags"]
+
+    @property
     def engine(self) -> str:
         solver_id, name = str(self.configuration["id"]), self.configuration["name"]
         return engine_in(f"{solver_id} {name}") or solver_id.rpartition(".")[2].lower()
@@ -62,7 +66,7 @@ class Driver:
         which = f"{found['name']} ({found['id']})"
         if found["isGUIApplication"]:
             raise Unavailable(f"{which} waits for a person in a window: choose another solver")
-        if self.seed and "-r" not in found["stdFlags"]:
+        if self.seed and not self.has_seed:
             raise Unavailable(f"{which} takes no random seed: leave out the option seed")
         try:  # MiniZinc also lists solvers that are not installed, so only a trial can tell
             self.caller_for().count(lambda found: TRIAL_MODEL, ["x"], shown=1, limit=1)

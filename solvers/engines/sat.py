@@ -9,7 +9,8 @@ from solvers.encodings.clausal import Clausal
 from solvers.encodings.clauses import Signed, at_most_one
 from solvers.encodings.cnf import check_cnf_size
 from solvers.engines.packages import installed_version
-from solvers.engines.sat_parameters import parsed
+from solvers.engines.sat_parameters import parsed, seeding
+from solvers.errors import SpecError
 from solvers.interface import Answer, Structure, Task
 from solvers.model import Domain, Problem
 from solvers.model.primitives import PRIMITIVES
@@ -66,14 +67,25 @@ class Sat(ProblemSolver[Model]):
 
     engine: Engine = "gluecard4"
     prune: bool = True
+    seed: int | None = None
+    """For CaDiCaL and Glucose 4.2. Any but 0 also puts chance into their order of variables."""
     parameters: Mapping[str, str] = field(default_factory=dict, metadata=ENGINE_PARAMETERS)
     """Any option of CaDiCaL, or the random choices of Glucose 4.2. The other engines have none."""
 
     def __post_init__(self) -> None:
         self._values: dict[str, float] = {}
-        if self.parameters:
+        if self.seed and not self.has_seed:
+            raise SpecError(f"{self.engine} takes no random seed: leave out the option seed")
+        if parameters := {
+            **(seeding(self.engine, self.seed) if self.seed else {}),
+            **self.parameters,
+        }:
             self.version()
-            self._values = parsed(self.engine, self.parameters, option_names(type(self)))
+            self._values = parsed(self.engine, parameters, option_names(type(self)))
+
+    @property
+    def has_seed(self) -> bool:
+        return bool(seeding(self.engine, 1))
 
     def lineages(self, rules: Structure, task: Task) -> frozenset[str]:
         """Versions of one engine share a lineage, and all but CaDiCaL descend from MiniSat."""

@@ -32,6 +32,17 @@ GLUCOSE = {
 CALL = "import ctypes, sys; ctypes.CDLL(sys.argv[1])[sys.argv[2]]()"
 
 
+def seeding(engine: str, seed: int) -> dict[str, str]:
+    """The parameters that make this seed change the search. By itself, it would change little."""
+    if engine == "glucose42":
+        return {"rnd-seed": str(seed), "rnd-init-act": "true"}
+    return (
+        {"seed": str(seed), "shuffle": "true", "shufflerandom": "true"}
+        if "cadical" in engine
+        else {}
+    )
+
+
 def parsed(engine: str, parameters: Mapping[str, str], options: Iterable[str]) -> dict[str, float]:
     """The values that the engine takes. `options` are the other names that a spec may use."""
     known = _cadical(engine) if "cadical" in engine else GLUCOSE if engine == "glucose42" else {}
