@@ -12,7 +12,6 @@ from support import lines, starter
 import harness
 from harness.analysis.caching import no_evidence
 from harness.analysis.summary import summarise
-from harness.report.figure_data import FigureData
 from harness.store.reader import RunReader
 
 PUZZLES = starter("easy")
@@ -34,7 +33,7 @@ def test_cached_answers_are_not_ranked_as_speed():
     assert mine(run)["total_s"] == approx(0.16) and mine(run)["cache"] == {"speed_up": approx(500)}
     assert any(note.startswith("mine seems to cache answers") for note in run.summary()["notes"])
     with RunReader(run.folder) as reader:
-        assert FigureData(reader, summarise(reader)).breakdown.search_s[0] == approx(0.01)
+        assert summarise(reader).measurements.efforts[0].mean_search_s == approx(0.01)
 
 
 def test_a_cache_of_only_the_costly_puzzles():

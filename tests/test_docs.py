@@ -30,6 +30,7 @@ def run(*command):
         pytest.param("adding-a-solver.md", 5, marks=pytest.mark.slow),
         pytest.param("variants.md", 2, marks=pytest.mark.slow),
         pytest.param("problems.md", 4, marks=pytest.mark.slow),
+        pytest.param("experiments.md", 3, marks=pytest.mark.slow),
         pytest.param("model.md", 1, marks=pytest.mark.slow),
         pytest.param("proofs.md", 1, marks=pytest.mark.slow),
     ],

@@ -24,7 +24,7 @@ from harness.records.blocks import Block
 from harness.records.entrants import Claimant
 from harness.records.outcomes import Outcome
 from harness.records.settings import Settings
-from harness.report import by_group, by_problem, charts, tables, terminal
+from harness.report import by_group, by_problem, charts, markup, terminal
 from harness.report.changes import show_diff
 from harness.report.figure_data import FigureData
 from harness.report.rule_list import offending_values
@@ -339,7 +339,7 @@ def test_exports_keep_negative_numbers_and_improvements(mixed, capsys):
     assert list(mixed.rows())[4]["improvements"] == [[1, -5]]
     assert [row["objective"] for row in exported(TableName.OBJECTIVES)[:3]] == ["-2", "-5", "-5"]
     assert [row["rank"] for row in exported(TableName.FAMILIES)[:3]] == ["1", "2", ""]
-    assert r"p1 & minimise & $\leq$ {-}2 & {-}5 & $\leq$ {-}5 & wrong" in tables.latex(
+    assert r"p1 & minimise & $\leq$ {-}2 & {-}5 & $\leq$ {-}5 & wrong" in markup.latex(
         summary_of(mixed)
     )
 

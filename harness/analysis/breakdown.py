@@ -20,9 +20,6 @@ class Breakdown:
     clues: Array
     """-1 for a problem that is not a Sudoku."""
     by_rules: dict[str, list[slice]]
-    build_s: Array
-    search_s: Array
-    """For each solver, the mean build and search times of the attempts that it solved."""
     spreads: list[Array]
     """For each solver and puzzle, its slowest isomorph's time over its fastest's.
 
@@ -34,7 +31,6 @@ def break_down(run: RunReader, caching: list[int]) -> Breakdown:
     """`caching` holds the positions of the solvers that were found to cache answers."""
     index, clues, start = [], [], 0
     by_rules: dict[str, list[slice]] = {}
-    build, total, solved = np.zeros((3, len(run.entrants)))
     spreads: list[list[Array]] = [[] for _ in run.entrants]
     for results in scored_results(FirstMeetings(run), caching):
         entry, judged = results.entries[0], np.flatnonzero(results.judged)
@@ -44,20 +40,13 @@ def break_down(run: RunReader, caching: list[int]) -> Breakdown:
         span = slice(start, start := start + len(judged))
         if len(judged):
             by_rules.setdefault(rules, []).append(span)
-        is_solved = np.isfinite(results.times)
-        solved += is_solved.sum(axis=(1, 2, 3))
-        total += np.where(is_solved, results.times, 0).sum(axis=(1, 2, 3))
-        build += np.where(is_solved, results.timings["build_s"], 0).sum(axis=(1, 2, 3))
         for spread, times in zip(spreads, median_over(results.times, axis=2), strict=True):
             all_solved = times[:, np.isfinite(times).all(axis=0) & (len(times) > 1)]
             spread.append(all_solved.max(axis=0) / np.maximum(all_solved.min(axis=0), 1e-9))
-    solved = np.maximum(solved, 1)
     return Breakdown(
         np.concatenate(index),
         np.concatenate(clues),
         by_rules,
-        build / solved,
-        (total - build) / solved,
         [np.concatenate(parts) for parts in spreads],
     )
 

@@ -101,7 +101,7 @@ class ScoredRun:
 
         Caches are looked for in the same pass. In the rare run that has one, it is called again.
         """
-        met_again = self.run.settings.repeat > 1 or self._meetings.any_copies
+        met_again = self.run.settings.tries > 1 or self._meetings.any_copies
         result = reader(self._look_for_caches() if met_again else result_arrays(self.run))
         return reader(iter(self)) if self.caches else result
 
@@ -112,6 +112,8 @@ class ScoredRun:
         evidence = [no_evidence() for _ in self.run.entrants]
         for meetings in self._meetings:
             for solver, kinds in enumerate(evidence):
+                if self.run.settings.seeds > 1 and self.run.entrants[solver].trusted:
+                    continue  # A lucky seed would look like a cache, which our own do not have.
                 compare = _later_batches if meetings.results.amortised[solver] else _later_attempts
                 startup_s = self.run.entrants[solver].startup_s or 0
                 for compared, kind in product(compare(meetings, solver, startup_s), kinds):

@@ -78,7 +78,7 @@ class FirstMeetings:
 
     def __iter__(self) -> Iterator[Meetings]:
         copied, occurrences = self._copied
-        repeats = self.run.settings.repeat
+        repeats = self.run.settings.tries
         remembered = np.zeros((len(self.run.entrants), len(copied)), TIMING)
         seen = np.zeros(len(copied), bool)
         for results in result_arrays(self.run):

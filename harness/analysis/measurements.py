@@ -6,13 +6,17 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from harness.analysis.effort import Effort, add_efforts
 from harness.analysis.failures import AnyFailure, Failure, StoredAt
 from harness.analysis.objectives import Optimised, optimised
 from harness.analysis.result_arrays import ResultArray, per_puzzle
 from harness.analysis.results import results_of
 from harness.records.attempts import Array
+from harness.records.entrants import Entrant
 from harness.records.outcomes import Basis, Outcome, Verdict
 from harness.store.reader import BlockKind, RunReader
+from solvers import registry
+from solvers.spec import parse_spec
 
 FAILURES_KEPT = 20
 """How many failures are kept for each solver. The rest are counted, and `export` lists them."""
@@ -31,6 +35,7 @@ class Measurements:
     """For each solver, the attempts declined for each reason. A block's first stands for all."""
     bases: list[Counter[str]]
     """For each solver, how many of its verdicts have each basis."""
+    efforts: list[Effort]
     checkers: set[str] = field(default_factory=set)
     """Those that verified the proofs."""
     failed_proofs: Counter[str] = field(default_factory=Counter)
@@ -70,7 +75,9 @@ def measure(run: RunReader, blocks: Iterator[ResultArray]) -> Measurements:
     solvers, filled = len(run.entrants), 0
     times = np.empty((solvers, run.size), np.float32)
     tallies, reasons, bases = ([Counter[str]() for _ in times] for _ in range(3))
-    measured = Measurements(times, tallies, [False] * solvers, reasons, bases)
+    measured = Measurements(
+        times, tallies, [False] * solvers, reasons, bases, [Effort() for _ in times]
+    )
     for results in blocks:
         judged = per_puzzle(results.times)[:, results.judged]
         span = slice(filled, filled := filled + judged.shape[1])
@@ -79,9 +86,10 @@ def measure(run: RunReader, blocks: Iterator[ResultArray]) -> Measurements:
             measured.spans.append((run.kinds[results.entries[0].id], span))
         if problem := optimised(run, results):
             measured.optimised[span.start] = problem
-        _count(results, measured, run.settings.repeat)
+        _count(results, measured, run.settings.tries)
         _count_bases(results, measured)
         _add_own_times(results, measured)
+        add_efforts(results, measured.efforts)
         if results.failed.any():
             _keep_failures(run, results, measured)
         if faults := results.by_isomorph[0].file_faults:
@@ -144,12 +152,11 @@ def _keep_failures(run: RunReader, results: ResultArray, measured: Measurements)
             block, with_grids = run.puzzles(entry.id), results_of(run, entry.id)
             for at in np.flatnonzero(failed.any(axis=0))[:room].tolist():
                 repeat = int(failed[:, at].argmax())
-                series = with_grids.all_series[solver * run.settings.repeat + repeat]
+                series = with_grids.all_series[solver * run.settings.tries + repeat]
                 name = block.id(at) + (f" (isomorph {isomorph})" if isomorph else "")
                 puzzle, query = block.batch.puzzle(at), run.settings.query.on(block.batch.rules)
-                failure = Failure.of(
-                    entrant.label, entrant.spec, name, puzzle, query, series[at : at + 1]
-                )
+                spec = _with_seed(entrant, repeat // run.settings.repeat)
+                failure = Failure.of(entrant.label, spec, name, puzzle, query, series[at : at + 1])
                 mates = block.batch[max(0, at - failure.batch_mates) : at]
                 stored = StoredAt(run.folder, entry.first + at, isomorph, run.settings.seed)
                 is_wrong = results.verdicts[solver, isomorph, repeat, at] == Verdict.WRONG
@@ -163,3 +170,11 @@ def _keep_failures(run: RunReader, results: ResultArray, measured: Measurements)
                         with_proofs=run.settings.prove,
                     )
                 )
+
+
+def _with_seed(entrant: Entrant, replicate: int) -> str:
+    """The spec that repeats an attempt of this replicate."""
+    if entrant.seed is None or not replicate:
+        return entrant.spec
+    spec = parse_spec(entrant.spec, registry.entries())
+    return spec.with_option("seed", str(entrant.seed + replicate)).text

@@ -67,7 +67,7 @@ def optimised(
     attempts, pooled = [], []
     for solver in range(results.solvers):
         # A solver that caches could carry on from where its last repeat stopped.
-        repeats = range(1 if solver in results.caching else run.settings.repeat)
+        repeats = range(1 if solver in results.caching else run.settings.tries)
         by_isomorph = [
             [_reached(run, results, solver, isomorph, repeat) for repeat in repeats]
             for isomorph in range(len(results.entries[:isomorphs]))
@@ -87,7 +87,7 @@ def _reached(
     attempt, limit = (solver, isomorph, repeat, 0), run.settings.timeout
     if results.verdicts[attempt] == Verdict.WRONG:
         return Reached()
-    series = results.by_isomorph[isomorph].all_series[solver * run.settings.repeat + repeat]
+    series = results.by_isomorph[isomorph].all_series[solver * run.settings.tries + repeat]
     improvements, seconds = series.improvements[0] or (), float(results.times[attempt])
     if math.isfinite(seconds):
         return Reached(improvements, True, seconds)

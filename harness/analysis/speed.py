@@ -114,7 +114,7 @@ def _batch_times(
     old: Version, new: Version, limit: float, first_repeat_only: bool
 ) -> tuple[Array, Array]:
     """The old and new time of each batch, in each isomorph and repeat that both runs have."""
-    repeats = 1 if first_repeat_only else min(old.run.settings.repeat, new.run.settings.repeat)
+    repeats = 1 if first_repeat_only else min(old.run.settings.tries, new.run.settings.tries)
     sums = []
     for series in product(range(len(old.times)), range(repeats)):
         times = np.array(censor(old.times[series], new.times[series], limit))

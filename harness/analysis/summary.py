@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import pairwise
@@ -16,8 +16,10 @@ from harness.analysis.intervals import Ratio
 from harness.analysis.measurements import Measurements, measure
 from harness.analysis.ranking import Group, Lead, Ranking
 from harness.analysis.ratios import Ratios
+from harness.analysis.scaling import Scaling, scaling
 from harness.records.commit import Commit
 from harness.records.entrants import Entrant
+from harness.records.fields import Field
 from harness.records.settings import Settings
 from harness.store.reader import RunReader
 from solvers.family_classes import SUDOKU
@@ -112,6 +114,10 @@ class Summary:
     """Empty unless there are several."""
     commit: Commit | None = None
     tags: Mapping[str, str] = field(default_factory=dict)
+    scalings: list[Scaling] = field(default_factory=list)
+    """One for each field that was asked for."""
+    selection: str = ""
+    """Which problems of the run these are, if not all."""
 
     @property
     def by_points(self) -> bool:
@@ -134,7 +140,7 @@ class Summary:
         return 0 if any(standing.tried for standing in self.standings) else 4
 
 
-def summarise(run: RunReader) -> Summary:
+def summarise(run: RunReader, by: Sequence[Field] = ()) -> Summary:
     scored, timeout = ScoredRun(run), run.settings.timeout
     measured = scored.read(partial(measure, run))
     standings = [
@@ -186,6 +192,8 @@ def summarise(run: RunReader) -> Summary:
         else [],
         commit=run.commit,
         tags=run.tags,
+        scalings=[scaling(run, scored, each, sound) for each in dict.fromkeys(by)],
+        selection=run.selection,
     )
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
@@ -14,31 +14,85 @@ from harness.families import suites
 from harness.families.every_family import EVERY_FAMILY
 from harness.formats import python_values
 from harness.formats.python_values import Puzzles
+from harness.records.errors import HarnessError
+from harness.records.fields import Field
 from harness.records.settings import Settings
 from harness.report import rows, tables, words
 from harness.running.race import Quiet, RunOptions, race
 from harness.running.specs import Solvers, specs_of
-from harness.store.reader import RunReader
+from harness.running.varying import varied
+from harness.store.subset import Subset
 from solvers import Task
+from solvers.errors import unknown
+from solvers.options import spell
 
 if TYPE_CHECKING:
     import pandas
+
+
+class Figure:
+    """One figure of a run. A notebook draws it."""
+
+    def __init__(self, vega_lite: dict[str, Any]) -> None:
+        self.vega_lite = vega_lite
+        """Its specification, which Altair's `Chart.from_dict` takes."""
+
+    def save(self, path: str | os.PathLike[str]) -> Path:
+        """Write it as SVG, PNG or PDF, as the path's suffix says."""
+        from harness.report import page, pages
+
+        if (kind := Path(path).suffix[1:].lower()) not in ("svg", "png", "pdf"):
+            raise HarnessError(f"{path}: a figure's name must end in .svg, .png or .pdf")
+        return pages.save(Path(path), page.picture(self.vega_lite, kind))
+
+    def _repr_svg_(self) -> str:
+        from harness.report.page import picture
+
+        return picture(self.vega_lite, "svg").decode()
 
 
 class Run:
     """A stored run. Get one from `compare` or `open_run`."""
 
     def __init__(self, folder: str | os.PathLike[str]) -> None:
-        with RunReader(Path(folder)) as reader:
+        self.folder = Path(folder)
+        self._labels: list[str] = []
+        self._where: dict[str, list[str]] = {}
+        self._by: list[Field] = []
+        with self._open() as reader:
             self.folder = reader.folder
 
     def __repr__(self) -> str:
         return f"<Run {self.folder}: {self.headline}>"
 
+    def _repr_html_(self) -> str:
+        from harness.report.notebook import as_html
+
+        return as_html(self._summary)
+
+    def _open(self) -> Subset:
+        return Subset(self.folder, self._labels, self._where)
+
     @cached_property
     def _summary(self) -> Summary:
-        with RunReader(self.folder) as reader:
-            return summarise(reader)
+        with self._open() as reader:
+            return summarise(reader, self._by)
+
+    def only(self, *solvers: str, **where: object) -> Run:
+        """The same run with only these solvers, and only such problems, as in `size=[9, 16]`."""
+        return self._view(list(solvers) or self._labels, self._where | _as_text(where), self._by)
+
+    def by(self, *fields: str) -> Run:
+        """The same run with a table and a figure by `family`, `size`, `fill` or `source`."""
+        for name in set(fields) - set(Field):
+            raise HarnessError(unknown("field", name, Field))
+        return self._view(self._labels, self._where, list(map(Field, fields)))
+
+    def _view(self, labels: list[str], where: dict[str, list[str]], by: list[Field]) -> Run:
+        view = Run(self.folder)
+        view._labels, view._where, view._by = labels, where, by
+        view._open().close()  # This refuses a solver or a value that the run does not have.
+        return view
 
     @property
     def headline(self) -> str:
@@ -56,23 +110,53 @@ class Run:
 
     def rows(self) -> Iterator[dict[str, Any]]:
         """A dictionary for each attempt, as `export` gives them."""
-        with RunReader(self.folder) as reader:
+        with self._open() as reader:
             yield from rows.rows(reader)
 
     def dataframe(self) -> pandas.DataFrame:
-        """The same rows as a pandas DataFrame."""
+        """The same rows as a pandas DataFrame, with a column for each parameter and counter.
+
+        One whose name is taken by another column gets `_` at its end.
+        """
         import pandas
 
-        return pandas.DataFrame(self.rows(), columns=list(rows.FIELDS)).astype(
-            dict.fromkeys(("count", "seed", "objective"), "Int64")
-        )
+        with self._open() as reader:
+            frame = pandas.DataFrame(rows.rows(reader), columns=list(rows.FIELDS))
+            stated = {entry.first: reader.kinds[entry.id].parameters for entry in reader.blocks}
+        # Only an instance has parameters of its own, and it is alone in its block.
+        own = [
+            {k: v for k, v in stated.get(at, {}).items() if k not in tuple(Field)}
+            for at in frame["index"]
+        ]
+        for more in (own, frame["stats"].tolist()):
+            frame = frame.join(pandas.DataFrame(more, index=frame.index), rsuffix="_")
+        return frame.astype(dict.fromkeys(("count", "seed", "objective"), "Int64"))
+
+    def figures(self) -> dict[str, Figure]:
+        """The figures of its page, by name."""
+        from harness.report import charts
+        from harness.report.figure_data import FigureData
+
+        with self._open() as reader:
+            drawn = charts.figures(FigureData(reader, summarise(reader, self._by)))
+        return {name: Figure(each) for name, each in drawn.items()}
 
     def report(self) -> Path:
         """Write `report.html`, and return its path."""
         from harness.report.page import write_report
 
-        with RunReader(self.folder) as reader:
-            return write_report(reader, summarise(reader))
+        with self._open() as reader:
+            return write_report(reader, summarise(reader, self._by))
+
+
+def _as_text(values: Mapping[str, object]) -> dict[str, list[str]]:
+    """Spell each value, or each of a list of values, as a flag would."""
+    return {
+        name: list(
+            map(spell, each if isinstance(each, Iterable) and not isinstance(each, str) else [each])
+        )
+        for name, each in values.items()
+    }
 
 
 def open_run(folder: str | os.PathLike[str]) -> Run:
@@ -102,6 +186,8 @@ def compare(
     prove: bool = False,
     proofs: str | os.PathLike[str] | None = None,
     tags: Mapping[str, object] | None = None,
+    seeds: int = 1,
+    vary: Mapping[str, Iterable[object]] | None = None,
     **reading: Unpack[Reading],
 ) -> Run:
     """Run solvers on puzzles; judge and store every attempt. The keywords are the flags.
@@ -121,6 +207,7 @@ def compare(
         seed,
         referee,
         prove,
+        seeds,
     )
     folder, kept = (None if each is None else Path(each) for each in (out, proofs))
     run_options = RunOptions(
@@ -129,6 +216,7 @@ def compare(
     if puzzles is None:
         puzzles = reading.get("model") or suites.DEFAULT
     blocks, specs = blocks_of(puzzles, read_options(reading)), specs_of(solvers)
+    specs = varied(specs, _as_text(vary or {}), python_values.warn)
     run = Run(
         race(
             blocks,

@@ -12,7 +12,6 @@ from harness.cli.report import show
 from harness.cli.streams import tell
 from harness.families import suites
 from harness.formats.options import RuleSet
-from harness.records.errors import HarnessError
 from solvers import Task
 
 
@@ -29,6 +28,15 @@ def compare(
         int,
         Option(metavar="N", help="Run each puzzle in N forms: itself, and N - 1 shuffled copies."),
     ] = 1,
+    seeds: Annotated[
+        int, Option(metavar="N", help="Run each solver under N of its own seeds, and pool them.")
+    ] = 1,
+    vary: Annotated[
+        list[str] | None,
+        Option(metavar="NAME=A,B", help="Make a solver for each value of an option. Repeatable."),
+    ] = None,
+    by: flags.By = None,
+    details: flags.Details = False,
     first: flags.First = None,
     sample: flags.Sample = None,
     seed: flags.Seed = 0,
@@ -67,12 +75,17 @@ def compare(
     from harness.records.settings import Settings
     from harness.running.race import RunOptions, race
     from harness.running.specs import specs_of
+    from harness.running.varying import varied
 
     prove |= proofs is not None
     settings = Settings(
-        task, limit, timeout, memory, repeat, isomorphs, first, sample, seed, referee, prove
+        task, limit, timeout, memory, repeat, isomorphs, first, sample, seed, referee, prove, seeds
     )
     options, specs = flags.read_options(rules, box, symbols, skip_bad, model), specs_of(solver)
+    tags, values = (
+        flags.named("--tag", tag, "compiler=clang"),
+        flags.lists("--vary", vary, "seed=1,2"),
+    )
     command = shlex.join([*bare_program(), *sys.argv[1:]])
     names, progress = puzzles or [str(model or suites.DEFAULT)], Progress(prove)
     try:
@@ -81,9 +94,9 @@ def compare(
             folder = race(
                 blocks,
                 EVERY_FAMILY,
-                specs,
+                varied(specs, values, progress.warn),
                 settings,
-                RunOptions(out, resume, jobs, cluster, proofs, _tags(tag or [])),
+                RunOptions(out, resume, jobs, cluster, proofs, tags),
                 command,
                 progress,
             )
@@ -91,16 +104,4 @@ def compare(
         if progress.folder:
             tell(f"Interrupted. {progress.folder} keeps what was done: add --resume to finish it.")
         raise
-    return show(folder, json=json, page=not no_report, just_run=True)
-
-
-def _tags(flags: list[str]) -> dict[str, str]:
-    tags: dict[str, str] = {}
-    for flag in flags:
-        name, equals, text = flag.partition("=")
-        if not (name and equals):
-            raise HarnessError(f"--tag takes NAME=TEXT, as in compiler=clang, and not {flag!r}")
-        if name in tags:
-            raise HarnessError(f"--tag {name} is given twice")
-        tags[name] = text
-    return tags
+    return show(folder, json=json, page=not no_report, just_run=True, by=by or (), details=details)

@@ -8,6 +8,7 @@ from typer import Option
 
 from harness.cli import flags
 from harness.records.errors import HarnessError
+from harness.records.fields import Field
 
 
 class Format(StrEnum):
@@ -18,13 +19,18 @@ class Format(StrEnum):
 
 
 class TableName(StrEnum):
+    RANKING = "ranking"
     FAMILIES = "families"
     OBJECTIVES = "objectives"
+    SCORES = "scores"
+    PAIRS = "pairs"
+    DETAILS = "details"
 
 
 NEEDS = {
     TableName.FAMILIES: "several families and a ranked solver",
     TableName.OBJECTIVES: "a problem that was optimised",
+    TableName.PAIRS: "two ranked solvers",
 }
 
 
@@ -34,27 +40,36 @@ def export(
         Format, Option(help="jsonl and csv are the rows; markdown and latex the summary.")
     ] = Format.JSONL,
     table: Annotated[TableName | None, Option(help="Print only this table, in any format.")] = None,
+    by: Annotated[
+        Field | None, Option(help="Print only the table of the times by this field, in any format.")
+    ] = None,
+    solver: flags.Labels = None,
+    where: flags.Where = None,
 ) -> int:
     """Print a stored run's rows or tables."""
     from harness.analysis.summary import summarise
-    from harness.report import by_group, by_problem, rows, tables
-    from harness.store.reader import RunReader
+    from harness.report import markup, rows, tables
+    from harness.store.subset import Subset
 
-    with RunReader(run) as reader:
-        if not table and format in (Format.JSONL, Format.CSV):
+    if table and by:
+        raise HarnessError("--table and --by each choose one table: give only one of them")
+    name = f"by-{by}" if by else table
+    with Subset(run, solver or (), flags.lists("--where", where, "size=9,16")) as reader:
+        if not name and format in (Format.JSONL, Format.CSV):
             (rows.write_jsonl if format is Format.JSONL else rows.write_csv)(reader, sys.stdout)
             return 0
-        summary = summarise(reader)
-    records = []
-    if table:
-        records = (by_group if table is TableName.FAMILIES else by_problem).records(summary)
-        if not records:
-            raise HarnessError(f"{run}: has no table of {table}, which needs {NEEDS[table]}")
+        summary = summarise(reader, [by] if by else [])
+    records = tables.records(summary, name) if name else []
+    if name and not records:
+        needs = NEEDS[table] if table else "a judged problem, and a solver that was not wrong"
+        raise HarnessError(
+            f"{run}: has no table of {table or f'times by {by}'}, which needs {needs}"
+        )
     if format is Format.JSONL:
         rows.write_records_as_jsonl(records, sys.stdout)
     elif format is Format.CSV:
         rows.write_records_as_csv(records, list(records[0]), sys.stdout)
     else:
-        write = tables.markdown if format is Format.MARKDOWN else tables.latex
-        sys.stdout.write(write(summary, table))
+        write = markup.markdown if format is Format.MARKDOWN else markup.latex
+        sys.stdout.write(write(summary, [name] if name else []))
     return 0

@@ -10,6 +10,8 @@ from typer import Argument, Option
 from harness.cli.streams import tell, warn
 from harness.families import suites
 from harness.formats.options import ReadOptions, RuleSet, parse_box
+from harness.records.errors import HarnessError
+from harness.records.fields import Field
 from solvers import Task
 
 if TYPE_CHECKING:
@@ -72,6 +74,23 @@ TimingBudget = Annotated[
 NoPin = Annotated[
     bool, Option("--no-pin", help="Let the solver use every core, as a parallel one needs.")
 ]
+By = Annotated[
+    list[Field] | None,
+    Option(help="Add a table and a figure of the times by this field. Repeatable."),
+]
+Details = Annotated[
+    bool, Option("--details", help="Also show build and search times, and each solver's counters.")
+]
+Labels = Annotated[
+    list[str] | None,
+    Option("-s", "--solver", metavar="LABEL", help="Show only this solver. Repeatable."),
+]
+Where = Annotated[
+    list[str] | None,
+    Option(
+        metavar="FIELD=A,B", help="Show only the problems of this family, size, fill or source."
+    ),
+]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 Rules = Annotated[RuleSet, Option(help="The rules for files that state none.")]
 Box = Annotated[str | None, Option(metavar="RxC", help="The rows and columns of a box.")]
@@ -92,6 +111,25 @@ OutFolder = Annotated[
     Path | None, Option(metavar="DIR", help="With cnf or fzn, write a file for each problem here.")
 ]
 SkipBad = Annotated[bool, Option("--skip-bad", help="Go on past puzzles that cannot be read.")]
+
+
+def named(flag: str, given: list[str] | None, example: str) -> dict[str, str]:
+    """Read the uses of a flag that takes NAME=TEXT."""
+    found: dict[str, str] = {}
+    for each in given or ():
+        name, equals, text = each.partition("=")
+        if not (name and equals):
+            raise HarnessError(
+                f"{flag} takes a name and a value, as in {example}, and not {each!r}"
+            )
+        if name in found:
+            raise HarnessError(f"{flag} {name} is given twice")
+        found[name] = text
+    return found
+
+
+def lists(flag: str, given: list[str] | None, example: str) -> dict[str, list[str]]:
+    return {name: text.split(",") for name, text in named(flag, given, example).items()}
 
 
 def read_options(

@@ -1,5 +1,6 @@
 """The `report` command."""
 
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -8,6 +9,7 @@ from typer import Option
 
 from harness.cli import flags
 from harness.cli.streams import print_json, reader_may_leave, tell
+from harness.records.fields import Field
 
 
 class Picture(StrEnum):
@@ -22,10 +24,25 @@ def report(
     out: Annotated[
         Path | None, Option(metavar="DIR", help="Where to write. By default, the run's folder.")
     ] = None,
+    by: flags.By = None,
+    details: flags.Details = False,
+    solver: flags.Labels = None,
+    where: flags.Where = None,
     json: flags.Json = False,
 ) -> int:
     """Show a stored run again, and write its report.html."""
-    show(run, json=json, page=True, plots=plots, out=out)
+    allowed = flags.lists("--where", where, "size=9,16")
+    show(
+        run,
+        json=json,
+        page=True,
+        plots=plots,
+        out=out,
+        by=by or (),
+        details=details,
+        labels=solver or (),
+        where=allowed,
+    )
     return 0
 
 
@@ -37,6 +54,10 @@ def show(
     plots: Picture | None = None,
     out: Path | None = None,
     just_run: bool = False,
+    by: Sequence[Field] = (),
+    details: bool = False,
+    labels: Sequence[str] = (),
+    where: Mapping[str, Sequence[str]] | None = None,
 ) -> int:
     """Print a run's summary, write its page if asked to, and return the exit status.
 
@@ -44,17 +65,20 @@ def show(
     """
     from harness.analysis.summary import summarise
     from harness.report import tables, terminal
-    from harness.store.reader import RunReader
+    from harness.store.subset import Subset
 
-    with RunReader(folder) as run:
-        summary, console = summarise(run), terminal.console()
+    with Subset(folder, labels, where or {}) as run:
+        summary, console = summarise(run, by), terminal.console()
 
         def say(line: str) -> None:
             with reader_may_leave():
                 tell(line) if json else terminal.say(console, line, wrap=False)
 
         with reader_may_leave():
-            print_json(tables.as_json(summary)) if json else terminal.show_summary(console, summary)
+            if json:
+                print_json(tables.as_json(summary))
+            else:
+                terminal.show_summary(console, summary, details)
         if just_run:  # `report` does not read the grids, so it cannot vouch for the whole run.
             say(f"Run saved in {run.folder}")
         if page:

@@ -6,12 +6,11 @@ from typing import Any
 
 from rich.console import Console
 
-from harness.formats.printable import printable
 from harness.guarding.copies import Unusable
 from harness.guarding.gate import Comparison
 from harness.guarding.repository import Revision
 from harness.report import changes, terminal, words
-from harness.report.tables import markdown_text
+from harness.report.markup import markdown_code, markdown_text
 from harness.report.words import counted
 
 MOST_FAILURES = 3
@@ -64,7 +63,7 @@ class GateReport:
     def as_markdown(self) -> str:
         parts = [f"### {markdown_text(self.headline[0].upper() + self.headline[1:])}"]
         if isinstance(result := self._result, Unusable):
-            return "\n\n".join([*parts, _code(result.output)]).rstrip() + "\n"
+            return "\n\n".join([*parts, markdown_code(result.output)]).rstrip() + "\n"
         parts.append(
             "\n".join(
                 f"- **{tag.lower()}** {markdown_text(text)}"
@@ -75,7 +74,7 @@ class GateReport:
         )
         for failure in result.failures[:MOST_FAILURES]:
             parts.append(f"On {markdown_text(failure.name)}:")
-            parts.append(_code([*failure.reason.split("\n"), failure.replay]))
+            parts.append(markdown_code([*failure.reason.split("\n"), failure.replay]))
         return "\n\n".join([*parts, *map(markdown_text, _notes(result))]) + "\n"
 
     def as_json(self) -> dict[str, Any]:
@@ -90,11 +89,6 @@ class GateReport:
             "failures": [failure.as_json() for failure in result.failures],
             "notes": list(_notes(result)),
         }
-
-
-def _code(lines: list[str]) -> str:
-    """An indented block, which no text inside it can end."""
-    return "\n".join(f"    {printable(line)}" for line in lines)
 
 
 def _notes(result: Comparison) -> Iterator[str]:

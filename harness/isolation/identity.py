@@ -13,7 +13,7 @@ from harness.records.entrants import Entrant
 from solvers import BatchSolver, Solver
 from solvers.adapters.capabilities import Capabilities
 from solvers.importing import OURS, is_file, without_ids
-from solvers.options import option_values
+from solvers.options import option_names, option_values
 from solvers.registry import is_built_in
 from solvers.spec import Spec
 
@@ -45,9 +45,18 @@ def identify(solver: Solver[Any], spec: Spec, modules_before: set[str]) -> Entra
         starts_processes=solver.starts_processes,
         fingerprint=fingerprint,
         files=[str(path) for path in files if not _is_installed(path)],
+        seed=_seed(solver),
         convention=solver.convention() if isinstance(solver, Capabilities) else "",
         load_failure=spec.target if spec.kind == "unloadable" else "",
     )
+
+
+def _seed(solver: Any) -> int | None:
+    """A backend for several engines says with `has_seed` whether the chosen one takes a seed."""
+    if "seed" not in option_names(type(solver)) or not getattr(solver, "has_seed", True):
+        return None
+    seed = solver.seed or 0
+    return seed if type(seed) is int and 0 <= seed < 2**62 else None
 
 
 def program_files(solver: Solver[Any], spec: Spec) -> dict[Path, bytes]:

@@ -66,6 +66,18 @@ class Probe(Request[Probed]):
 
 
 @dataclass(frozen=True)
+class Seeded:
+    failure: str = ""
+
+
+@dataclass(frozen=True)
+class UseSeed(Request[Seeded]):
+    """Replace the solver by one that has this value for its option `seed`."""
+
+    seed: int
+
+
+@dataclass(frozen=True)
 class Acceptance:
     refusal: Record | None = None
     """If it does not take such puzzles, the record that stands for each attempt on one."""

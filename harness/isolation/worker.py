@@ -39,6 +39,7 @@ from solvers import (
     load,
 )
 from solvers.interface import Structure, takes_batches, why_declined
+from solvers.options import reconfigured
 from solvers.problem_solver import posed
 from solvers.proofs.statements import Proof
 
@@ -58,6 +59,7 @@ class Worker:
     def __init__(self, journal: Journal, scratch: Path) -> None:
         self._journal, self._scratch = journal, scratch
         self._leftovers = Leftovers()
+        self._by_seed: dict[int, Solver[Any]] = {}
         self._calibration, self._peak = Calibration(), PeakMemory()
 
     def handle(self, request: messages.Request[Any]) -> object:
@@ -72,6 +74,8 @@ class Worker:
                 return self._load(request)
             case messages.Probe():
                 return self._probe(request)
+            case messages.UseSeed():
+                return self._use_seed(request.seed)
             case messages.Offer():
                 return self._consider(request)
             case messages.WarmUp():
@@ -113,6 +117,19 @@ class Worker:
         self._journal.end()
         self._end_set_up()
         return probed
+
+    def _use_seed(self, seed: int) -> messages.Seeded:
+        """Each seed's solver is kept, since making one may take as long as loading it."""
+        self._journal.begin(0)
+        try:
+            if seed not in self._by_seed:
+                self._by_seed[seed] = reconfigured(self.solver, {"seed": str(seed)})
+                self._by_seed[seed].version()
+        except Exception as error:
+            return messages.Seeded(_why_loading_failed(error))
+        self.solver = self._by_seed[seed]
+        self._end_set_up()
+        return messages.Seeded()
 
     def _consider(self, offer: messages.Offer) -> messages.Acceptance:
         self._journal.begin(0)

@@ -40,6 +40,8 @@ class Block(Generic[Held]):
     """How each puzzle was laid out in its file, if not on one line."""
     symbols: tuple[str, ...] | None = None
     """How the file wrote each value, if not as the line form does."""
+    fill: float | None = None
+    """The share of givens that these Sudokus were generated with, if their file says."""
 
     @staticmethod
     def of(puzzles: Iterable[Puzzle], source: str) -> Iterator[Block]:
@@ -94,7 +96,7 @@ def repack(blocks: Iterable[Block[Held]]) -> Iterator[Block[Held]]:
 
 def _repack_puzzles(blocks: Iterable[Block]) -> Iterator[Block]:
     """Regroup the same puzzles into blocks of up to CELLS_IN_A_BLOCK cells."""
-    for (_, rules, _), run in groupby(blocks, lambda b: (b.source, b.batch.rules, b.symbols)):
+    for (rules, *_), run in groupby(blocks, lambda b: (b.batch.rules, b.source, b.symbols, b.fill)):
         full, held, size = max(1, CELLS_IN_A_BLOCK // rules.area), [], 0
         for block in run:
             held.append(block)

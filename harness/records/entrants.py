@@ -43,6 +43,8 @@ class Entrant:
     """The user's own Python files that it is made of."""
     startup_s: float | None = None
     """For a program, the time that it takes over a puzzle that needs no search."""
+    seed: int | None = None
+    """Its option `seed`, if it has one that can be varied."""
     convention: str = ""
     """For a function or program, how it is given a Sudoku."""
     chosen: dict[str, str] = field(default_factory=dict)

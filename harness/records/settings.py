@@ -36,6 +36,7 @@ class Settings:
     seed: int = 0
     referee: str = "auto"
     prove: bool = False
+    seeds: int = 1
 
     def __post_init__(self) -> None:
         if self.timeout is None:
@@ -44,9 +45,14 @@ class Settings:
             if hasattr(value, "item"):  # a NumPy number, which could not be stored
                 object.__setattr__(self, name, value.item())
         Limits(self.timeout, self.memory)
-        for name in ("limit", "repeat", "isomorphs", "first", "sample"):
+        for name in ("limit", "repeat", "isomorphs", "seeds", "first", "sample"):
             if (value := getattr(self, name)) is not None and not 1 <= value < 2**62:
                 raise HarnessError(f"--{name} must be from 1 to 2^62, not {value}")
+
+    @property
+    def tries(self) -> int:
+        """How often a solver attempts each form of a puzzle: every repeat of each seed in turn."""
+        return self.seeds * self.repeat
 
     @property
     def query(self) -> Query:

@@ -1,4 +1,4 @@
-"""The figures. A solver has one colour in all of them."""
+"""The figures. A solver has one colour and one kind of line in all of them."""
 
 import math
 from typing import Any
@@ -6,8 +6,11 @@ from typing import Any
 import altair as alt
 
 from harness.analysis.objectives import Optimised
+from harness.analysis.scaling import Scaling, Step
+from harness.analysis.summary import Standing, Summary
 from harness.formats.printable import printable
-from harness.report.figure_data import FigureData, Records, solver_name
+from harness.report import by_field
+from harness.report.figure_data import FLOOR, FigureData, Records, solver_name
 from harness.report.words import DECLINED_MARK
 
 # Paul Tol's muted scheme and black, which stay apart under each common colour blindness.
@@ -15,7 +18,8 @@ COLOURS = (
     *("#332288", "#CC6677", "#117733", "#88CCEE", "#999933"),
     *("#882255", "#44AA99", "#DDCC77", "#AA4499", "#000000"),
 )
-DASHES = ([1, 0], [6, 3], [2, 2])
+DASHES = ([1, 0], [7, 3], [2, 2], [8, 2, 2, 2], [4, 4], [12, 3], [6, 2, 1, 2, 1, 2])
+"""These tell the solvers apart in greyscale. Seven of them and ten colours make 70 pairs."""
 WIDTH, HEIGHT = 400, 300
 PANEL_WIDTH, PANEL_HEIGHT, PANELS_ACROSS = 270, 170, 3
 INK, FAINT = "#333333", "#e6e6e6"
@@ -26,6 +30,8 @@ TIME_LABEL = (
     " : datum.value >= 0.999e-6 ? format(datum.value * 1e6, '~g') + ' µs'"
     " : format(datum.value * 1e9, '~g') + ' ns'"
 )
+
+TIMES_OF_A_SPREAD = ("low_s", "median_s", "high_s")
 
 Chart = Any
 
@@ -53,6 +59,9 @@ def figures(plotted: FigureData) -> dict[str, dict[str, Any]]:
             charts["isomorphs"] = _spreads(plotted, spreads)
     if len(plotted.timed) > 1:
         charts |= {"profile": _profile(plotted), "scatter": _scatter(plotted)}
+    for scaling in plotted.summary.scalings:
+        if chart := _scaling(plotted.summary, scaling):
+            charts[f"by-{scaling.field}"] = chart
     return {key: _styled(chart).to_dict(validate=False) for key, chart in charts.items()}
 
 
@@ -93,7 +102,7 @@ def _styled(chart: Chart) -> Chart:
         .configure_view(stroke=None)
         .configure_axis(gridColor=FAINT, titleFontWeight="normal", labelLimit=220, **text)
         .configure_legend(
-            labelLimit=220, symbolStrokeWidth=3, symbolType="stroke", symbolSize=300, **text
+            labelLimit=220, symbolStrokeWidth=2, symbolType="stroke", symbolSize=900, **text
         )
     )
 
@@ -102,20 +111,24 @@ def _chart(records: Records, height: Any = HEIGHT) -> Chart:
     return alt.Chart({"values": records}, width=WIDTH, height=height)
 
 
-def _colour(plotted: FigureData, legend: bool = True) -> Any:
-    shown = plotted.timed if legend else plotted.ranked
-    scale = alt.Scale(
-        domain=list(map(solver_name, shown)), range=[colour(s.position) for s in shown]
-    )
-    return alt.Color("solver:N", scale=scale, title=None, legend=alt.Undefined if legend else None)
+def _colour(solvers: list[Standing]) -> Any:
+    """For marks that are named in some other way than by a legend."""
+    return _by_solver(solvers)["color"].legend(None)
+
+
+def _by_solver(solvers: list[Standing]) -> dict[str, Any]:
+    """The colours and dashes of lines."""
+    names = list(map(solver_name, solvers))
+    hues = alt.Scale(domain=names, range=[colour(s.position) for s in solvers])
+    dashes = alt.Scale(domain=names, range=[DASHES[s.position % len(DASHES)] for s in solvers])
+    return {
+        "color": alt.Color("solver:N", scale=hues, title=None),
+        "strokeDash": alt.StrokeDash("solver:N", scale=dashes, title=None),
+    }
 
 
 def _lines(plotted: FigureData, records: Records, **mark: Any) -> Chart:
-    dashes = [DASHES[s.position // len(COLOURS) % len(DASHES)] for s in plotted.timed]
-    scale = alt.Scale(domain=list(map(solver_name, plotted.timed)), range=dashes)
-    dash = alt.StrokeDash("solver:N", scale=scale, title=None)
-    lines = _chart(records).mark_line(strokeWidth=2, **mark)
-    return lines.encode(color=_colour(plotted), strokeDash=dash)
+    return _chart(records).mark_line(strokeWidth=2, **mark).encode(**_by_solver(plotted.timed))
 
 
 def _decades(values: list[float]) -> list[float]:
@@ -157,7 +170,7 @@ def _ranking_by_points(plotted: FigureData) -> Chart:
 
 
 def _labelled_dots(plotted: FigureData, base: Chart) -> Chart:
-    dots = base.mark_circle(size=130, opacity=1).encode(color=_colour(plotted, legend=False))
+    dots = base.mark_circle(size=130, opacity=1).encode(color=_colour(plotted.ranked))
     return dots + base.mark_text(align="left", dx=11, fontSize=12, color=INK).encode(text="text:N")
 
 
@@ -169,20 +182,20 @@ def _objective_over_time(plotted: FigureData, problem: Optimised) -> Chart:
     scale = alt.Scale(domain=[min(values) - margin, max(values) + margin], nice=False, zero=False)
     whole = alt.Axis(tickMinStep=1, tickCount=5, format=",d")
     solvers = [s for s in plotted.ranked if s.proved or s.unproved]
-    hues = alt.Scale(
-        domain=list(map(solver_name, solvers)), range=[colour(s.position) for s in solvers]
-    )
+    style = _by_solver(solvers)
     base = alt.Chart({"values": records}, width=PANEL_WIDTH, height=PANEL_HEIGHT).encode(
         _time_axis(alt.X, "seconds", None, [record["seconds"] for record in records]),
         alt.Y("objective:Q", title=f"objective to {problem.goal}", scale=scale, axis=whole),
-        alt.Color("solver:N", scale=hues, title=None),
+        style["color"],
         tooltip=["solver:N", "event:N", "objective:Q", "seconds:Q"],
     )
     shapes = alt.Scale(domain=["solution", "proved optimal"], range=["circle", "diamond"])
     key = alt.Legend(title=None, symbolFillColor=INK, symbolStrokeWidth=0, symbolSize=90)
     size = alt.expr("datum.event == 'solution' ? 18 : 170")
     return alt.layer(
-        base.mark_line(strokeWidth=2, interpolate="step-after").encode(order="step:Q"),
+        base.mark_line(strokeWidth=2, interpolate="step-after").encode(
+            style["strokeDash"], order="step:Q"
+        ),
         base.transform_filter("datum.event != 'stopped'")
         .mark_point(filled=True, opacity=1, size=size)
         .encode(alt.Shape("event:N", scale=shapes, legend=key)),
@@ -296,7 +309,7 @@ def _phases(plotted: FigureData) -> Chart:
                 scale=alt.Scale(domain=[0, 1]),
             ),
             _solver_axis(),
-            _colour(plotted, legend=False),
+            _colour(plotted.ranked),
             alt.Opacity("phase:O", scale=shade, legend=legend),
             alt.Order("phase:O"),
             tooltip=["solver:N", "phase:N", "mean:N"],
@@ -323,11 +336,91 @@ def _spreads(plotted: FigureData, records: Records) -> Chart:
     base = _chart(records, alt.Step(26)).encode(
         _solver_axis(), tooltip=["solver:N", "low:Q", "median:Q", "high:Q"]
     )
-    hue = _colour(plotted, legend=False)
+    hue = _colour(plotted.ranked)
     return alt.layer(
         base.mark_rule().encode(_factor_axis("low", title, highest), hue, x2="high:Q"),
         base.mark_bar(height=14).encode(_factor_axis("q1", title, highest), hue, x2="q3:Q"),
         base.mark_tick(color="white", thickness=2, size=14, opacity=1).encode(
             _factor_axis("median", title, highest)
         ),
+    )
+
+
+def _scaling(summary: Summary, scaling: Scaling) -> Chart | None:
+    """A panel for each family. Under it goes the share that has a solution, if that varies."""
+    solvers, limit, panels = by_field.solvers(summary, scaling), summary.settings.timeout, []
+    for family in scaling.families:
+        steps = [s for s in scaling.steps if s.family == family and s.value is not None]
+        part = Scaling(scaling.field, steps)
+        records = [
+            {
+                "solver": solver_name(standing),
+                "value": _plotted_value(step),
+                "solved": spread.solved,
+            }
+            | {name: max(FLOOR, min(limit, getattr(spread, name))) for name in TIMES_OF_A_SPREAD}
+            | {"is_unsolved": spread.median_s > limit}
+            for step, standing, spread in by_field.spreads(summary, part)
+        ]
+        if not records:
+            continue
+        draw = _curves if scaling.field.is_numeric else _ranges
+        panel = draw(records, solvers, str(scaling.field)).properties(
+            title=printable(family or "") * (len(scaling.families) > 1)
+        )
+        if scaling.field.is_numeric and by_field.solvability_varies(part):
+            panel = alt.vconcat(panel, _solvable_shares(part)).resolve_scale(x="shared")
+        panels.append(panel)
+    return alt.concat(*panels, columns=2) if panels else None
+
+
+def _plotted_value(step: Step) -> object:
+    return printable(step.value) if isinstance(step.value, str) else step.value
+
+
+def _across(field: str, records: Records) -> Any:
+    values = sorted({record["value"] for record in records})
+    axis = alt.Axis(values=values, format="~g") if len(values) <= 12 else alt.Undefined
+    scale = alt.Scale(zero=False, nice=False, padding=12)
+    return alt.X("value:Q", title=field, scale=scale, axis=axis)
+
+
+def _medians(base: Chart) -> Chart:
+    shape = alt.expr("datum.is_unsolved ? 'triangle-up' : 'circle'")
+    marks = base.mark_point(filled=True, opacity=1, size=50, shape=shape)
+    return marks.encode(
+        tooltip=["solver:N", "value:N", "solved:Q", *(f"{name}:Q" for name in TIMES_OF_A_SPREAD)]
+    )
+
+
+def _curves(records: Records, solvers: list[Standing], field: str) -> Chart:
+    times = [record[name] for record in records for name in TIMES_OF_A_SPREAD]
+    low, median = (_time_axis(alt.Y, name, "median time", times) for name in ("low_s", "median_s"))
+    base, hue = _chart(records).encode(_across(field, records)), _colour(solvers)
+    return alt.layer(
+        base.mark_area(opacity=0.18).encode(low, hue, y2="high_s:Q"),
+        base.mark_line(strokeWidth=2).encode(median, **_by_solver(solvers)),
+        _medians(base.encode(median, hue)),
+    ).resolve_scale(color="independent", strokeDash="independent")
+
+
+def _ranges(records: Records, solvers: list[Standing], field: str) -> Chart:
+    """For a field that has no order: a row for each of its values and each solver."""
+    times = [record[name] for record in records for name in TIMES_OF_A_SPREAD]
+    low, median = (_time_axis(alt.X, name, "median time", times) for name in ("low_s", "median_s"))
+    rows = [record | {"row": f"{record['value'][-30:]}: {record['solver']}"} for record in records]
+    down = alt.Y("row:N", title=field, sort=None, axis=alt.Axis(labelLimit=360))
+    base = _chart(rows, alt.Step(18)).encode(down, _colour(solvers))
+    return alt.layer(
+        base.mark_rule(strokeWidth=2).encode(low, x2="high_s:Q"), _medians(base.encode(median))
+    )
+
+
+def _solvable_shares(scaling: Scaling) -> Chart:
+    records = [{"value": s.value, "share": by_field.solvable_share(s)} for s in scaling.steps]
+    axis, scale = alt.Axis(format="%", tickCount=3), alt.Scale(domain=[0, 1])
+    line = _chart(records, 80).mark_line(color=INK, point=alt.OverlayMarkDef(color=INK))
+    return line.encode(
+        _across(str(scaling.field), records),
+        alt.Y("share:Q", title="solvable", axis=axis, scale=scale),
     )

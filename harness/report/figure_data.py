@@ -159,17 +159,19 @@ class FigureData:
         ]
 
     def phases(self) -> Records:
-        phases = {"build": self.breakdown.build_s, "search": self.breakdown.search_s}
         return [
             {
                 "solver": solver_name(standing),
                 "phase": phase,
-                "share": means[standing.position] / max(whole, FLOOR),
-                "mean": words.seconds(means[standing.position]),
+                "share": share,
+                "mean": words.seconds(mean),
             }
             for standing in self.timed
-            for whole in [sum(means[standing.position] for means in phases.values())]
-            for phase, means in phases.items()
+            for effort in [self.summary.measurements.efforts[standing.position]]
+            for phase, share, mean in (
+                ("build", effort.build_share, effort.mean_build_s),
+                ("search", 1 - effort.build_share, effort.mean_search_s),
+            )
         ]
 
     @cached_property

@@ -9,7 +9,7 @@ import vl_convert
 
 from harness.analysis.failures import AnyFailure
 from harness.analysis.summary import Summary
-from harness.report import by_group, by_problem, charts, tables, words
+from harness.report import by_field, by_group, by_problem, charts, tables, words
 from harness.report.figure_data import MOST_PANELS, FigureData
 from harness.report.pages import VEGA_LITE, render, save
 from harness.report.rule_list import drawn_lines, offending_values, rule_list
@@ -34,6 +34,7 @@ def write_report(run: RunReader, summary: Summary, folder: Path | None = None) -
         tables=tables,
         noun=data.noun,
         by_group=by_group,
+        by_field=by_field,
         objectives=by_problem.objectives(summary, OBJECTIVES_LISTED),
         objectives_caption=by_problem.CAPTION,
         most_panels=MOST_PANELS,
@@ -52,16 +53,20 @@ def write_report(run: RunReader, summary: Summary, folder: Path | None = None) -
 def write_figures(
     run: RunReader, summary: Summary, kind: str, folder: Path | None = None
 ) -> list[Path]:
-    paths = []
-    for name, figure in charts.figures(FigureData(run, summary)).items():
-        if kind == "svg":
-            content = vl_convert.vegalite_to_svg(figure, VEGA_LITE).encode()
-        elif kind == "png":
-            content = vl_convert.vegalite_to_png(figure, VEGA_LITE, scale=2)
-        else:
-            content = vl_convert.vegalite_to_pdf(figure, VEGA_LITE)
-        paths.append(save((folder or run.folder) / f"{name}.{kind}", content))
-    return paths
+    figures = charts.figures(FigureData(run, summary))
+    return [
+        save((folder or run.folder) / f"{name}.{kind}", picture(figure, kind))
+        for name, figure in figures.items()
+    ]
+
+
+def picture(figure: dict[str, Any], kind: str) -> bytes:
+    """Draw a figure as `svg`, `png` or `pdf`."""
+    if kind == "svg":
+        return vl_convert.vegalite_to_svg(figure, VEGA_LITE).encode()
+    if kind == "png":
+        return vl_convert.vegalite_to_png(figure, VEGA_LITE, scale=2)
+    return vl_convert.vegalite_to_pdf(figure, VEGA_LITE)
 
 
 def _with_grids(

@@ -21,7 +21,7 @@ FIELDS = (
     *("puzzle", "index", "solver", "isomorph", "repeat", "givens", "task", "limit"),
     *("outcome", "verdict", "count", "solution", "build_s", "search_s", "total_s", "cpu_s"),
     *("amortised", "detail", "stats", "source", "rules", "host", "basis"),
-    *("family", "size", "seed", "objective", "reported_s"),
+    *("family", "size", "seed", "objective", "reported_s", "fill"),
 )
 """The keys of every row. In a run with the task optimal, all but CSV also have `improvements`."""
 EXPORTED_COLUMNS = [
@@ -59,7 +59,7 @@ def _rows_by_series(run: RunReader, entry: BlockEntry) -> Iterator[Iterator[dict
 
     def series(number: int) -> Iterator[dict[str, Any] | None]:
         """Yield a row for each puzzle, or None where there is no attempt yet."""
-        attempts, (solver, repeat) = results.all_series[number], divmod(number, run.settings.repeat)
+        attempts, (solver, repeat) = results.all_series[number], divmod(number, run.settings.tries)
         solutions, label = _as_lines(shared, attempts.grids[:, 0]), run.entrants[solver].label
         verdicts, bases = results.verdicts[number].tolist(), results.bases[number].tolist()
         stats = {name: values.tolist() for name, values in attempts.stats.items()}
@@ -71,7 +71,7 @@ def _rows_by_series(run: RunReader, entry: BlockEntry) -> Iterator[Iterator[dict
                 "index": entry.first + at,
                 "solver": label,
                 "isomorph": entry.isomorph,
-                "repeat": repeat,
+                "repeat": repeat % run.settings.repeat,
                 "givens": givens[at],
                 "task": task,
                 "limit": query.limit,
@@ -97,6 +97,7 @@ def _rows_by_series(run: RunReader, entry: BlockEntry) -> Iterator[Iterator[dict
                 "seed": None if seed == NO_SEED else seed,
                 "objective": None if objective == NO_OBJECTIVE else objective,
                 "reported_s": _nan_to_none(own),
+                "fill": kind.parameters.get("fill"),
             }
             if with_improvements:
                 row["improvements"] = list(map(list, attempts.improvements[at] or ()))

@@ -1,18 +1,19 @@
-"""The summary as tables of text, and those as Markdown, LaTeX and JSON."""
+"""The summary as tables of text, and as JSON."""
 
 import math
-import re
-import unicodedata
 from dataclasses import asdict
 from typing import Any
 
 from harness.analysis import scores
 from harness.analysis.summary import Pair, Standing, Summary
-from harness.formats.printable import printable
-from harness.report import by_group, by_problem, words
+from harness.report import by_field, by_group, by_problem, words
 from harness.report.table import Table
 from harness.report.words import NOTHING, seconds, three_digits
 
+DETAILS_CAPTION = (
+    "Means over the attempts that each solver solved. Building makes its model of the problem. The "
+    "counters are the solver's own, and one name may mean different things in different engines."
+)
 COUNTS_ALWAYS_SHOWN = {"correct": "correct", "wrong": "wrong", "timeout": "timed out"}
 COUNTS_SHOWN_IF_ANY = {
     "unconfirmed": "unconfirmed",
@@ -69,7 +70,7 @@ def _scores(standing: Standing, summary: Summary) -> list[str]:
         f"{standing.solved:,}",
         *map(seconds, (standing.median_s, standing.p90_s, standing.p99_s)),
         words.par2(standing),
-        bound + seconds(standing.geomean_s),
+        seconds(standing.geomean_s, bound),
         words.points(standing.borda),
         NOTHING if standing.contribution is None else f"{three_digits(standing.contribution)}×",
     ]
@@ -113,7 +114,26 @@ def pairs_caption(summary: Summary) -> str:
     )
 
 
-def _captioned(summary: Summary, only: str | None) -> list[tuple[Table, str]]:
+def details(summary: Summary) -> Table:
+    """The two phases of an attempt, and then a column for each counter that any solver has."""
+    efforts = [summary.measurements.efforts[standing.position] for standing in summary.standings]
+    names = list(dict.fromkeys(name for effort in efforts for name in effort.counters))
+    rows = [
+        [standing.label, seconds(effort.mean_build_s), seconds(effort.mean_search_s)]
+        + [_count(effort.counters.get(name)) for name in names]
+        for standing, effort in zip(summary.standings, efforts, strict=True)
+    ]
+    return Table(["solver", "build", "search", *names], rows)
+
+
+def _count(mean: float | None) -> str:
+    if mean is None:
+        return NOTHING
+    return f"{mean:,.0f}" if abs(mean) >= 100 or mean.is_integer() else three_digits(mean)
+
+
+def captioned(summary: Summary) -> dict[str, tuple[Table, str]]:
+    """Every table that has rows, by its name, with its caption."""
     lead = " ".join([words.headline(summary), f"{words.description(summary)}."])
     tables = {
         "ranking": (ranking(summary), " ".join([lead, *words.notes(summary)])),
@@ -121,76 +141,33 @@ def _captioned(summary: Summary, only: str | None) -> list[tuple[Table, str]]:
         "objectives": (by_problem.objectives(summary), by_problem.CAPTION),
         "scores": (scoreboard(summary), scores_caption(summary)),
         "pairs": (pairs(summary), pairs_caption(summary)),
+        "details": (details(summary), DETAILS_CAPTION),
     }
-    return [each for name, each in tables.items() if each[0].rows and only in (None, name)]
+    for each in summary.scalings:
+        tables[f"by-{each.field}"] = by_field.table(summary, each), by_field.caption(summary, each)
+    return {name: each for name, each in tables.items() if each[0].rows}
 
 
-def markdown(summary: Summary, only: str | None = None) -> str:
-    parts = []
-    for table, caption in _captioned(summary, only):
-        parts += [markdown_table(table), markdown_text(caption)]
-    return "\n\n".join(parts) + "\n"
+def records(summary: Summary, name: str) -> list[dict[str, Any]]:
+    """The numbers behind the table of this name, unrounded and in seconds."""
+    for each in summary.scalings:
+        if name == f"by-{each.field}":
+            return by_field.records(summary, each)
+    if name == "families":
+        return by_group.records(summary)
+    if name == "objectives":
+        return by_problem.records(summary)
+    if name == "pairs":
+        return list(map(_pair_as_json, summary.pairs))
+    if name == "details":
+        return [{"solver": s.label} | _effort_as_json(s, summary) for s in summary.standings]
+    return [standing_as_json(s) | _points_as_json(s, summary) for s in summary.standings]
 
 
-def markdown_table(table: Table) -> str:
-    rule = [":--" if at < table.labels else "--:" for at in range(len(table.header))]
-    header, *rows = (list(map(markdown_text, row)) for row in [table.header, *table.rows])
-    return "\n".join(f"| {' | '.join(row)} |" for row in [header, rule, *rows])
-
-
-def markdown_text(text: str) -> str:
-    text = re.sub(r"([\\`*_\[\]|~$!#@])", r"\\\1", printable(text))
-    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-
-
-LATEX = {symbol: f"\\{symbol}" for symbol in "&%$#_{}"} | {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",
-    "*": "{*}",
-    "-": "{-}",
-    "`": r"\`{}",
-    "×": r"$\times$",
-    "µ": r"$\mu$",
-    "–": "--",
-    "≤": r"$\leq$",
-    "≥": r"$\geq$",
-    "†": r"\dag{}",
-}
-ACCENTS = {"\u0300": "`", "\u0301": "'", "\u0302": "^", "\u0303": "~", "\u0308": '"'}
-
-
-def _latex_symbol(symbol: str) -> str:
-    """Escape a character. One that plain pdfLaTeX cannot set is shown as its code point."""
-    if symbol in LATEX or symbol.isascii():
-        return LATEX.get(symbol, symbol)
-    parts = unicodedata.normalize("NFD", symbol)
-    if parts[0].isascii() and parts[0].isalpha() and parts[1:] in ACCENTS:
-        return f"\\{ACCENTS[parts[1]]}{{{parts[0]}}}"
-    return f"{{[}}U+{ord(symbol):04X}]"
-
-
-def latex(summary: Summary, only: str | None = None) -> str:
-    """The tables as LaTeX that needs no extra package."""
-
-    def escape(text: str) -> str:
-        return "".join(map(_latex_symbol, printable(text)))
-
-    def row(cells: list[str]) -> str:
-        return "    " + " & ".join(map(escape, cells)) + r" \\"
-
-    lines = []
-    for table, caption in _captioned(summary, only):
-        columns = "l" * table.labels + "r" * (len(table.header) - table.labels)
-        lines += [r"\begin{table}", r"  \centering\small", rf"  \begin{{tabular}}{{{columns}}}"]
-        lines += [r"    \hline", row(table.header), r"    \hline", *map(row, table.rows)]
-        lines += [r"    \hline", r"  \end{tabular}", rf"  \caption{{{escape(caption)}}}"]
-        lines += [r"\end{table}", ""]
-    return "\n".join(lines)
+def _effort_as_json(standing: Standing, summary: Summary) -> dict[str, Any]:
+    effort = summary.measurements.efforts[standing.position]
+    means = {"mean_build_s": effort.mean_build_s, "mean_search_s": effort.mean_search_s}
+    return means | {"counters": effort.counters}
 
 
 def as_json(summary: Summary) -> dict[str, Any]:
@@ -200,6 +177,7 @@ def as_json(summary: Summary) -> dict[str, Any]:
         "families": by_group.records(summary),
         "objectives": by_problem.records(summary),
     }
+    by = {str(each.field): by_field.records(summary, each) for each in summary.scalings}
     return {
         "run": str(summary.folder),
         "headline": words.headline(summary),
@@ -209,13 +187,17 @@ def as_json(summary: Summary) -> dict[str, Any]:
         "tags": dict(summary.tags),
         "puzzles": summary.size,
         "complete": summary.puzzles == summary.size,
-        "solvers": [standing_as_json(s) | _points_as_json(s, summary) for s in summary.standings],
+        "solvers": [
+            standing_as_json(s) | _points_as_json(s, summary) | _effort_as_json(s, summary)
+            for s in summary.standings
+        ],
         "pairs": [_pair_as_json(pair) for pair in summary.pairs],
         "against_best": [_pair_as_json(pair) for pair in summary.against_best],
         "failures": [failure.as_json() for failure in summary.measurements.failures],
         "file_faults": summary.measurements.file_faults,
         "notes": words.notes(summary),
         **({} if summary.all_sudoku else more),
+        **({"by": by} if by else {}),
     }
 
 

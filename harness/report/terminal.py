@@ -12,7 +12,7 @@ from rich.text import Text
 from harness.analysis.failures import AnyFailure
 from harness.analysis.summary import Summary
 from harness.formats.printable import printable
-from harness.report import by_group, by_problem, tables, words
+from harness.report import by_field, by_group, by_problem, tables, words
 from harness.report.rule_list import drawn_lines, offending_values, rule_list
 from harness.report.table import Table
 from harness.report.words import counted
@@ -81,7 +81,7 @@ def show_table(out: Console, table: Table) -> None:
         out.print()
 
 
-def show_summary(out: Console, summary: Summary) -> None:
+def show_summary(out: Console, summary: Summary, details: bool = False) -> None:
     measured = summary.measurements
     for failure in measured.failures:
         show_failure(out, failure)
@@ -104,6 +104,14 @@ def show_summary(out: Console, summary: Summary) -> None:
         _show_captioned(out, by_group.families(summary), by_group.caption(summary))
     elif summary.by_points:
         _show_captioned(out, by_problem.objectives(summary, MOST_OBJECTIVES), by_problem.CAPTION)
+    if details:
+        _show_captioned(out, tables.details(summary), tables.DETAILS_CAPTION)
+    for scaling in summary.scalings:
+        _show_captioned(out, by_field.table(summary, scaling), by_field.caption(summary, scaling))
+        if plot := by_field.plot(summary, scaling):
+            for line in plot:
+                say(out, line, wrap=False)
+            say(out, by_field.PLOT_KEY, "dim")
 
 
 def _show_captioned(out: Console, table: Table, caption: str) -> None:

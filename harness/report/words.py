@@ -10,6 +10,7 @@ from harness.analysis.summary import Pair, Standing, Summary
 from harness.isolation.machine import hardware
 
 NOTHING = "–"
+UNITS = {"s": 1.0, "ms": 1e-3, "µs": 1e-6, "ns": 1e-9}
 BASES = {
     "validated": "validated by checking solutions",
     "agreed": "agreed by independent engines",
@@ -26,15 +27,29 @@ def three_digits(value: float) -> str:
     return f"{rounded:,.{max(0, 2 - math.floor(math.log10(abs(rounded) or 1)))}f}"
 
 
-def seconds(value: float | None) -> str:
+class Time(str):
+    """A time in words. It keeps its parts, so that a table can give a whole column one unit."""
+
+    value: float
+    before: str
+    after: str
+
+
+def seconds(value: float | None, before: str = "", after: str = "") -> str:
+    """`before` and `after` are marks, such as that for a lower bound."""
     if value is None or math.isnan(value):
         return NOTHING
     if math.isinf(value):
         return "unsolved"
-    for unit, scale in (("s", 1), ("ms", 1e-3), ("µs", 1e-6)):
-        if float(f"{value:.3g}") >= scale:
-            return f"{three_digits(value / scale)} {unit}"
-    return f"{three_digits(value * 1e9)} ns" if value else "0 s"
+    unit = unit_for(value)
+    time = Time(f"{before}{three_digits(value / UNITS[unit]) if value else 0} {unit}{after}")
+    time.value, time.before, time.after = value, before, after
+    return time
+
+
+def unit_for(value: float) -> str:
+    rounded = float(f"{value:.3g}") or 1
+    return next((unit for unit, scale in UNITS.items() if rounded >= scale), "ns")
 
 
 def counted(count: int, noun: str) -> str:
@@ -80,7 +95,7 @@ def total(standing: Standing, summary: Summary) -> str:
     if not standing.solved:
         return NOTHING
     unsolved = summary.puzzles - standing.solved
-    return ("> " if unsolved else "") + seconds(standing.total_s) + "*" * standing.amortised
+    return seconds(standing.total_s, "> " if unsolved else "", "*" * standing.amortised)
 
 
 def to_best(standing: Standing, summary: Summary) -> str:
@@ -93,11 +108,18 @@ def par2(standing: Standing) -> str:
     if standing.par2_s is None:
         return NOTHING
     marks = "*" * standing.amortised + DECLINED_MARK * bool(standing.declined)
-    return seconds(standing.par2_s) + marks
+    return seconds(standing.par2_s, after=marks)
 
 
 def headline(summary: Summary) -> str:
-    """Who won, by how much, and how surely."""
+    """Who won, by how much, and how surely; and whether that was mostly a race to build."""
+    first = summary.standings[0]
+    share = summary.measurements.efforts[first.position].build_share if first.rank else 0
+    building = f" Most of {first.label}'s time ({share:.0%}) goes to building its model."
+    return _result(summary) + building * (share > 0.5)
+
+
+def _result(summary: Summary) -> str:
     first, puzzles = summary.standings[0], _puzzles(summary.puzzles, summary)
     puzzle = noun(summary.all_sudoku)
     if not summary.puzzles:
@@ -342,6 +364,8 @@ def _has_batch_interval(pair: Pair) -> bool:
 def _solver_notes(standing: Standing, summary: Summary) -> Iterator[str]:
     label, tally, puzzle = standing.label, standing.tally, noun(summary.all_sudoku)
     yield from standing.entrant.remarks
+    if summary.settings.seeds > 1 and standing.entrant.seed is None and standing.tried:
+        yield f"{label} takes no seed, so it was run {summary.settings.seeds} times as it is."
     if tally["wrong"]:
         yield f"{label} is not ranked: it gave {counted(tally['wrong'], 'wrong answer')}."
     if tally["unconfirmed"]:
@@ -385,8 +409,10 @@ def _commonest(reasons: Counter[str]) -> str:
 
 def description(summary: Summary) -> str:
     settings = summary.settings
-    parts = [_puzzles(summary.size, summary), f"task {settings.task}"]
+    which = f" of {summary.selection}" * bool(summary.selection)
+    parts = [_puzzles(summary.size, summary) + which, f"task {settings.task}"]
     parts += [f"limit {settings.limit:,}"] * (settings.task == "count")
     parts += [f"{settings.isomorphs} isomorphs"] * (settings.isomorphs > 1)
+    parts += [f"{settings.seeds} seeds"] * (settings.seeds > 1)
     parts += [f"{settings.repeat} repeats"] * (settings.repeat > 1)
     return ", ".join([*parts, f"{settings.timeout:g} s an attempt"])

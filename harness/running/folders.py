@@ -88,7 +88,10 @@ def _with_isomorphs(wanted: RunRequest) -> Iterator[tuple[int, StoredBlock]]:
         yield 0, StoredBlock.of(block)
         for number in range(1, wanted.settings.isomorphs):
             batch = wanted.family.disguise(block.batch, number, wanted.settings.seed)
-            yield number, StoredBlock.of(Block(batch, block.source, block.lines, block.ids))
+            yield (
+                number,
+                StoredBlock.of(Block(batch, block.source, block.lines, block.ids, fill=block.fill)),
+            )
 
 
 def _fresh_folder() -> Path:

@@ -130,10 +130,10 @@ def _check_scale(settings: Settings, options: RunOptions) -> None:
     """Refuse numbers that no run could finish with. Stored runs are not held to these limits."""
     if not 1 <= options.jobs <= MOST_JOBS:
         raise HarnessError(f"--jobs must be from 1 to {MOST_JOBS:,}, not {options.jobs}")
-    if (each := settings.repeat * settings.isomorphs) > MOST_ATTEMPTS_ON_A_PUZZLE:
+    if (each := settings.tries * settings.isomorphs) > MOST_ATTEMPTS_ON_A_PUZZLE:
         raise HarnessError(
-            f"--repeat and --isomorphs ask each solver for {each:,} attempts on each puzzle, "
-            f"but the limit is {MOST_ATTEMPTS_ON_A_PUZZLE:,}"
+            f"--repeat, --seeds and --isomorphs ask each solver for {each:,} attempts on each "
+            f"puzzle, but the limit is {MOST_ATTEMPTS_ON_A_PUZZLE:,}"
         )
     if settings.timeout > LONGEST_TIMEOUT:
         raise HarnessError(

@@ -37,7 +37,8 @@ class Runner:
         self._prover = (
             SupervisedProver(settings.timeout, job.proofs, supervision) if settings.prove else None
         )
-        self._asked, self._repeat = settings.query, settings.repeat
+        self._asked, self._tries = settings.query, settings.tries
+        self._repeats = settings.repeat
         self._window = ChunkSizer(TURN, largest=4096)
         self._judging = ChunkSizer(0.25, size=1 if settings.prove else 256, growth=8)
         self._rounds = 0
@@ -53,7 +54,7 @@ class Runner:
         """Every solver does the next few puzzles, then they are judged, and so on."""
         size, batch = len(unit.puzzles), unit.puzzles.batch
         self._query = self._asked.on(batch.rules)
-        series_count = len(self.supervisors) * self._repeat
+        series_count = len(self.supervisors) * self._tries
         all_series = unit.all_series or [Attempts.pending_on(batch) for _ in range(series_count)]
         judged = 0
         while judged < size:
@@ -71,14 +72,15 @@ class Runner:
         """Order the series for a round. The first solver rotates, and repeats are kept apart."""
         self._rounds += 1
         solvers = np.roll(np.arange(len(self.supervisors)), self._rounds).tolist()
-        return [s * self._repeat + repeat for repeat in range(self._repeat) for s in solvers]
+        return [s * self._tries + repeat for repeat in range(self._tries) for s in solvers]
 
     def _take_turn(
         self, unit: WorkUnit, all_series: list[Attempts], series: int, start: int, stop: int
     ) -> Generator[Event, None, bool]:
         """Fill a series up to `stop`. Return False for a batch solver, which may run past that."""
-        solver, repeat = divmod(series, self._repeat)
+        solver, repeat = divmod(series, self._tries)
         supervisor, batch, done = self.supervisors[solver], unit.puzzles.batch, all_series[series]
+        supervisor.replicate = repeat // self._repeats
         runs_ahead = supervisor.takes_batches(batch.rules, self._query)
         furthest = len(batch) if runs_ahead else stop
         if runs_ahead and repeat:  # The scores rely on repeat 0 being the first to meet a puzzle.
@@ -104,7 +106,7 @@ class Runner:
             part = slice(start, min(stop, start + self._judging.size))
             began, refereed = time.monotonic(), self._seconds_off_the_clock
             entrants = [
-                (claimants[series // self._repeat], attempts[part])
+                (claimants[series // self._tries], attempts[part])
                 for series, attempts in enumerate(all_series)
             ]
             referees = self.referees.for_puzzles(rules, self._query)

@@ -14,6 +14,7 @@ from harness.records.blocks import AnyBlock
 from harness.records.commit import Commit
 from harness.records.entrants import Entrant
 from harness.records.errors import StoreError
+from harness.records.fields import Field
 from harness.records.judgement import Judgement
 from harness.records.outcomes import Basis, Outcome, Verdict
 from harness.records.settings import Settings
@@ -46,6 +47,10 @@ class BlockKind(NamedTuple):
     goal: Goal | None
     source: str
 
+    def value(self, field: Field) -> Any:
+        """None if its problems have no such parameter."""
+        return self.parameters.get(field) if field.is_numeric else getattr(self, field)
+
 
 @dataclass
 class BlockResults:
@@ -73,6 +78,9 @@ class BlockResults:
 
 class RunReader:
     """The run as it stood when it was opened."""
+
+    selection = ""
+    """In words, which problems of the run these are, if not all."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder.parent if folder.name == schema.FILE_NAME else folder
@@ -129,7 +137,7 @@ class RunReader:
 
     @property
     def series_count(self) -> int:
-        return len(self.entrants) * self.settings.repeat
+        return len(self.entrants) * self.settings.tries
 
     @property
     def has_objectives(self) -> bool:

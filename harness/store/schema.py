@@ -58,7 +58,7 @@ the other fields. A line step is a puzzle's line number less the one before."""
 
 ATTEMPTS = """CREATE TABLE attempts (
     block INTEGER NOT NULL REFERENCES blocks,
-    series INTEGER NOT NULL,    -- solver * repeats + repeat
+    series INTEGER NOT NULL,    -- (solver * seeds + seed) * repeats + repeat
     start INTEGER NOT NULL,     -- within the block
     size INTEGER NOT NULL,
     host TEXT NOT NULL,

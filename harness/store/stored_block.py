@@ -67,7 +67,7 @@ class StoredBlock:
         rules = block.batch.rules
         return StoredBlock(
             SUDOKU,
-            {"size": rules.size},
+            {"size": rules.size} | ({} if block.fill is None else {"fill": block.fill}),
             json.dumps(rules_to_json(rules)),
             Values(rules.area),
             block.source,
@@ -87,7 +87,15 @@ class StoredBlock:
             raise ValueError("givens are missing")
         stated, size = json.loads(self.structure), self.parameters["size"]
         batch = Batch(rules_from_json(stated, size, keep_unknown=True), self.givens)
-        return Block(batch, self.source, self.lines, self.ids, self.solutions, self.counts)
+        return Block(
+            batch,
+            self.source,
+            self.lines,
+            self.ids,
+            self.solutions,
+            self.counts,
+            fill=self.parameters.get("fill"),
+        )
 
     def _instance(self) -> Instance:
         stated, cls = json.loads(self.structure), family_classes.known().get(self.family)

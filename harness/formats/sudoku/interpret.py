@@ -78,7 +78,7 @@ class _Interpreter:
         for found in held:
             if (key := _spelling(found)) not in self._alphabets:
                 self._alphabets[key] = self._alphabet([f for f in held if _spelling(f) == key])
-        for _, group in groupby(held, lambda f: (_spelling(f), f.rules, f.states_boxes)):
+        for _, group in groupby(held, lambda f: (_spelling(f), f.rules, f.states_boxes, f.fill)):
             run = list(group)
             try:
                 rules = self._rules(run[0], held)
@@ -168,6 +168,7 @@ class _Interpreter:
             counts=_column(run, [found.counts for found in run], NO_COUNT, np.int64),
             layouts=_column(run, [[f.layout] if f.layout else None for f in run], None, object),
             symbols=self._symbols(alphabet),
+            fill=run[0].fill,
         )
         if block.batch.cells.max() <= rules.size:
             return block

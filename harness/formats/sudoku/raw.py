@@ -51,6 +51,8 @@ class RawPuzzles:
     states_boxes: bool = False
     first_value: int | None = None
     """The lowest value, 0 or 1, if the format fixes it."""
+    fill: float | None = None
+    """The share of givens that the file says it was generated with."""
 
     def single(self, index: int) -> "RawPuzzles":
         """Return one of these puzzles by itself."""

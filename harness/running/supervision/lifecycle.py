@@ -18,6 +18,8 @@ from harness.isolation.messages import (
     Reply,
     Request,
     Rest,
+    Seeded,
+    UseSeed,
 )
 from harness.records.entrants import Entrant
 from harness.records.errors import HarnessError
@@ -54,6 +56,8 @@ class Lifecycle:
         """It gains the options that a probe chooses."""
         self._supervision = supervision
         self._worker: LimitEnforcer | None = None
+        self._seed: int | None = None
+        """The one that the worker was last told to use."""
         self._program_files = ProgramFiles({})
         self.imported_lineages = frozenset[str]()
 
@@ -86,6 +90,19 @@ class Lifecycle:
         notice = f"solver {self.spec.label} is still {doing}{limit}"
         return self.worker().call(request, allowance, partial(self._supervision.warn, notice))
 
+    def use_seed(self, seed: int, allowance: Allowance) -> None:
+        """Have the worker's solver use this seed from now on, or raise `CannotLoad`."""
+        self.worker()
+        if seed == (self.entrant.seed if self._seed is None else self._seed):
+            return
+        try:
+            reply = retried(lambda: self.call(UseSeed(seed), allowance, "taking a seed"))
+        except WorkerLost as lost:
+            reply = Seeded(lost.detail or "it did not return")
+        if reply.failure:
+            raise self._refuse(f"with the seed {seed}: {reply.failure}")
+        self._seed = seed
+
     def check_unchanged(self) -> None:
         """Raise `CannotLoad` if the latest attempts may have been made by another program."""
         for path in self._program_files.changed():
@@ -117,6 +134,7 @@ class Lifecycle:
 
     def _load(self) -> Loaded:
         self.close()
+        self._seed = None
         self._worker = LimitEnforcer(self._supervision.stop, self._take_note)
         request = Load(self.spec, sys.path, self._files, self._supervision.core)
         allowance = Allowance(self._load_seconds, memory_bytes() // 2)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Self
 
-from harness.isolation.limits import SETUP_SECONDS, Allowance, WorkerLost
+from harness.isolation.limits import SETUP_SECONDS, Allowance, LimitEnforcer, WorkerLost
 from harness.isolation.machine import MB, memory_bytes
 from harness.isolation.messages import Acceptance, Offer
 from harness.isolation.timed_call import Record
@@ -44,6 +44,8 @@ class Supervisor:
         trusted: bool = False,
     ) -> None:
         self.limits = limits
+        self.replicate = 0
+        """How much is added to the solver's own seed, if it has one."""
         self._supervision, self._files, self._trusted = supervision, files or {}, trusted
         share = memory_bytes() // 2 // supervision.jobs
         self._memory = int(min(limits.memory * MB, sys.maxsize)) if limits.memory else share
@@ -113,6 +115,8 @@ class Supervisor:
                     )
                 if self._supervision.timed:
                     self._lifecycle.check_unchanged()
+                if self.entrant.seed is not None:
+                    attempts.rows["seed"] = self.entrant.seed + self.replicate
                 done += len(attempts)
                 yield attempts
 
@@ -124,13 +128,14 @@ class Supervisor:
         with Supervisor(
             self.spec, self.limits, self._supervision, expected=self.entrant, files=self._files
         ) as twin:
+            twin.replicate = self.replicate
             second = Attempts.join(list(twin.run(batch[wanted], query, retries)))
         first = attempts[wanted]
         add_second_try(batch[wanted], query, first, second)
         attempts[wanted] = first
 
     def _first_tries(self, batch: AnyBatch, query: Query) -> Generator[Attempts, None, None]:
-        worker = partial(self._warm_up.worker, batch.rules, query)
+        worker = partial(self._worker, batch.rules, query)
         acceptance = self._acceptance(batch.rules, query)
         if refusal := acceptance.refusal:
             outcome, detail = Outcome(refusal.outcome), refusal.detail or ""
@@ -144,6 +149,14 @@ class Supervisor:
             yield from batches.run(batch)
         else:
             yield from run_one_by_one(worker, batch, query, self._memory)
+
+    def _worker(self, rules: Structure, query: Query) -> LimitEnforcer:
+        """Return a worker that is warm for such puzzles, and has the right seed."""
+        if self.entrant.seed is not None:
+            allowance = Allowance(SETUP_SECONDS, self._setup_memory)
+            self._warm_up.worker(rules, query)
+            self._lifecycle.use_seed(self.entrant.seed + self.replicate, allowance)
+        return self._warm_up.worker(rules, query)
 
     def _acceptance(self, rules: Structure, query: Query) -> Acceptance:
         offer, allowance = Offer(rules, query.task), Allowance(SETUP_SECONDS, self._setup_memory)

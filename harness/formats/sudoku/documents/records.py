@@ -52,7 +52,7 @@ def read_record(record: dict[str, Any], line: int, context: ReadContext) -> RawP
     for name in ("id", "name", "title"):
         if name in fields:
             note_names(fields[name], line, context, found.rules.kinds if found.rules else ())
-    count = fields.get("count")
+    count, fill = fields.get("count"), fields.get("fill", -1)
     if count is not None and (
         type(count) not in (int, float) or not 0 <= count < 2**62 or count % 1
     ):
@@ -61,6 +61,7 @@ def read_record(record: dict[str, Any], line: int, context: ReadContext) -> RawP
         found,
         ids=None if title is None else [str(title)],
         counts=None if count is None else [int(count)],
+        fill=float(fill) if type(fill) in (int, float) and 0 <= fill <= 1 else None,
         solutions=claimed_solution(fields, found, context),
     )
 
