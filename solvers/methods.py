@@ -1,6 +1,6 @@
 """A method of a plain class as a function, as for LeetCode's `Solution.solveSudoku`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from functools import wraps
 from inspect import isfunction, signature
 from typing import Any
@@ -21,18 +21,30 @@ def as_function(method: Any, owner: object = None) -> Any:
         return method
     _, *others = signature(method).parameters.values()
     constructor: Any = cls.__init__  # type: ignore[misc]
-    if isfunction(constructor) and all(each.default is not each.empty for each in others):
+    _, *wanted = signature(constructor).parameters.values() if isfunction(constructor) else [None]
+    if wanted and not _needs_one(others) and (_needs_one(wanted) or not others):
         return _like(constructor, method, _through_constructor(cls, method))
     return _like(method, method, lambda *given, **named: method(cls(), *given, **named))
 
 
+def _needs_one(parameters: list[Any]) -> bool:
+    return any(each.default is each.empty for each in parameters)
+
+
 def _through_constructor(cls: type, method: Callable[..., Any]) -> Callable[..., Any]:
-    def solve(*given: Any, **named: Any) -> Any:
-        solver = cls(*given, **named)
-        if (result := method(solver)) is not True:
-            return result
+    """If the object worked on a copy of the grid, that is put in the place of the one given."""
+
+    def solve(grid: Any, **named: Any) -> Any:
+        solver = cls(grid, **named)
+        result = method(solver)
         kept = (getattr(solver, name, None) for name in ANSWER_ATTRIBUTES)
-        return next((each for each in kept if each is not None and not callable(each)), True)
+        own: Any = next((each for each in kept if isinstance(each, Sized) and len(each)), grid)
+        if own is grid or not (result is None or result is True):
+            return result
+        if result is None and isinstance(grid, list):
+            grid[:] = own.tolist() if hasattr(own, "tolist") else own
+            return None
+        return own if result else None
 
     return solve
 

@@ -86,7 +86,7 @@ def load(spec: Spec | str) -> Solver[object]:
     found: object
     if spec.kind == "unloadable":
         found = Unloadable(spec.target)
-    elif spec.kind in ("exec", "batch"):
+    elif spec.is_command:
         found = configure(_adapter(spec), spec.options, spec.target)
     else:
         found = _find(spec)

@@ -43,12 +43,17 @@ class Spec:
     """Whether a glob matched its file, so that the others go on if it cannot be loaded."""
     checkout: Checkout | None = None
 
+    @property
+    def is_command(self) -> bool:
+        return self.kind in ("exec", "batch")
+
     def with_option(self, name: str, value: str) -> Spec:
         """The same function, class or command, with one option more."""
         options = {**self.options, name: value}
         listed = ",".join(f"{key}={each}" for key, each in options.items())
-        is_command = self.kind in ("exec", "batch")
-        text = f"{self.kind}:{listed}:{self.target}" if is_command else f"{self.target}:{listed}"
+        text = (
+            f"{self.kind}:{listed}:{self.target}" if self.is_command else f"{self.target}:{listed}"
+        )
         return replace(self, text=text, options=options)
 
 

@@ -33,6 +33,10 @@ CONVENTIONS = {
     WRITTEN + "array": "form=array,blank=0",
     WRITTEN + "array_in_place": "form=array,blank=-1",
     WRITTEN + "rows_in_text_out": "",
+    WRITTEN + "strings_in_ints_out": "form=strings,blank=.",
+    WRITTEN + "characters": "form=flat-strings,blank=.",
+    WRITTEN + "Quiet.solve": "",
+    WRITTEN + "Optional.solve": "",
     f"exec:{PROGRAM} spaced": "sep=space",
     f"exec:{PROGRAM} line": "form=line,blank=0",
     f"exec:{PROGRAM} argument": "form=argument,blank=0",
@@ -59,8 +63,9 @@ def test_each_convention_is_found_for_a_sound_solver_and_a_broken_one(bug, verdi
         assert [note.rpartition("options ")[2] for note in said] == [f"{options})."] * bool(options)
 
 
-def test_a_probe_gives_a_wrong_solver_no_second_chance():
-    spec = WRITTEN + "right_only_on_arrays"
+@pytest.mark.parametrize("name", ["right_only_on_arrays", "forgets_to_return"])
+def test_a_probe_gives_a_wrong_solver_no_second_chance(name):
+    spec = WRITTEN + name
     run = compared({"probed": spec, "told": f"{spec}:form=array"}, EASY)
     assert {(row["solver"], row["verdict"]) for row in run.rows()} == {
         ("probed", "wrong"),
@@ -119,6 +124,9 @@ ROWS, GIVENS = "\n".join(as_rows(SOLVED)), "\n".join(as_rows(EASY[0].cells))
     [
         f"Solution 1:\n{ROWS}\n1 solution in 0.002 s",
         f"{GIVENS}\n\n{ROWS}",
+        f"1 2 3 4 5 6 7 8 9\n{ROWS}",
+        f"{ROWS}\n0.0012345",
+        "(index) 0 1 2 3 4 5 6 7 8\n" + "\n".join(map("{} {}".format, range(9), as_rows(SOLVED))),
         f"{GIVENS.replace('0', '_')}\nSolved!\n{ROWS}",
         f"The answer is {line(SOLVED)} (3 ms)",
         f"Answer: {SOLVED}",

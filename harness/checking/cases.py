@@ -124,7 +124,7 @@ def conformance(supply: GridSupply, thorough: bool) -> Iterator[tuple[str, Batch
     yield "a full grid", full
     yield "only the last cell blank", _blanked(full, cell == cell[-1])
     yield from _clashes_in_one_house(full, thorough)
-    yield "several solutions", _several(supply, some)
+    yield "a puzzle with several solutions", _several(supply, some)
     yield "a hidden contradiction", _contradictions(supply, 2 * some)
     if thorough:
         yield "only the first cell blank", _blanked(full, cell == 0)

@@ -98,12 +98,13 @@ def _examine(
 ) -> Result:
     """Sudoku and the other families share the budget equally, if the solver takes both."""
     entrant = subject.supervisor.describe()
-    result = Result(entrant.label, remarks=entrant.remarks)
+    result = Result(entrant.label)
     budget = Budget(options.budget, options.overrun)
     others = InstanceExamination(subject, options, budget, result, tell)
     share = budget.share(0.5) if others.supplies else budget
     Examination(subject, options, share, result, tell).run(_puzzles(files), _puzzles(before))
     others.run(_instances(files), _instances(before))
+    result.remarks = entrant.remarks(did_well=result.solved_any and not result.failures)
     result.seconds = time.monotonic() - budget.began
     return result
 

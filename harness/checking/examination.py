@@ -138,8 +138,11 @@ class Examination:
 
     def _time_limit(self, seconds: float) -> float:
         """Return a time limit of about `seconds`, or a longer one for a slow solver."""
-        if self._least_limit is None:
-            return self._options.timeout
+        if self._least_limit is None:  # A function that has shown a sign of life may be compiling.
+            supervisor = self._subject.supervisor
+            may_compile = not (supervisor.spec.is_command or supervisor.entrant.misfit)
+            left = np.inf if may_compile else max(self._budget.left, SHORTEST_LIMIT)
+            return min(self._options.timeout, left)
         wanted = min(max(seconds, self._least_limit), max(self._budget.left, self._least_limit / 2))
         return min(self._options.timeout, max(wanted, SHORTEST_LIMIT))
 

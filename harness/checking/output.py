@@ -38,6 +38,8 @@ def verdict_line(checked: Checked) -> str:
 def causes_of(result: Result) -> list[str]:
     if result.load_failure:
         return [f"it could not be loaded: {result.load_failure}"]
+    if not (result.failures or result.solved_any) and result.tally["timeout"]:
+        return ["it solved nothing within the time limit"]
     return [failure.cause for failure in result.failures]
 
 
@@ -52,7 +54,7 @@ def show(out: Console, checked: Checked, for_author: bool = False) -> None:
     terminal.say(out, verdict_line(checked), WORDS[checked.status][1])
     for remark in result.remarks:
         terminal.say(out, f"  {remark}", "dim")
-    if checked.status == 1 and not causes_of(result):
+    if checked.status == 1 and not (result.failures or result.load_failure):
         terminal.say(out, f"  {counted(result.overran, 'attempt')} ran past --timeout or --memory")
     if result.failures and all(map(causes.is_on_bad_input, causes_of(result))):
         advice = ". If it need not handle those, add --assume-valid" * (not for_author)
@@ -75,7 +77,7 @@ def show(out: Console, checked: Checked, for_author: bool = False) -> None:
         left = counted(len(result.unreached), "more rule set")
         advice = "raise --budget, or pick some with --rules"
         terminal.say(out, f"  the budget ran out before {left}: {advice}", "yellow")
-    if result.has_cases_left:
+    if result.has_cases_left and result.solved_any:
         advice = "raise --budget, or run them all with --budget 0"
         terminal.say(out, f"  the budget ran out among the fixed cases: {advice}", "yellow")
 

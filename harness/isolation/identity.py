@@ -62,7 +62,7 @@ def _seed(solver: Any) -> int | None:
 def program_files(solver: Solver[Any], spec: Spec) -> dict[Path, bytes]:
     """The digest of each file of code that the solver may read again for every attempt."""
     files = _with_siblings(solver.sources())
-    if spec.kind in ("exec", "batch"):  # A command may also name files that the program writes.
+    if spec.is_command:  # A command may also name files that the program writes.
         files = set(filter(is_code, files))
     return {path.absolute(): file_digest(path) for path in files}
 

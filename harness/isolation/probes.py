@@ -37,4 +37,4 @@ def run(solver: Any, convention: Convention) -> Probed:
     try:
         return Probed(*probe(reconfigured(solver, convention), size))
     except (Exception, SystemExit) as error:
-        return Probed(Fit.NONE, failure(error, 0).detail or "it failed")
+        return Probed(Fit.FAILED, failure(error, 0).detail or "it failed")

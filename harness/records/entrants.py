@@ -54,15 +54,14 @@ class Entrant:
     load_failure: str = ""
     """If it is one of many files and could not be loaded, the reason."""
 
-    @property
-    def remarks(self) -> list[str]:
+    def remarks(self, did_well: bool) -> list[str]:
         """What the user should know of how it was plugged in, as sentences."""
         if self.load_failure:
             return [f"{self.label} could not be loaded: {self.load_failure}"]
-        if self.misfit:
+        if self.misfit and not did_well:
             return [
-                f"{self.label} understood a nearly full grid in none of the forms that were "
-                f"tried. It is given each puzzle {self.convention}, and {self.misfit}."
+                f"{self.label} could not fill in a test grid in any form that was tried. It is "
+                f"given each puzzle {self.convention}. The test grid gave: {self.misfit}."
             ]
         options = ",".join(f"{name}={value}" for name, value in self.chosen.items())
         said = f"{self.label} is given each puzzle {self.convention} (the options {options})."

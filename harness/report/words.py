@@ -363,7 +363,7 @@ def _has_batch_interval(pair: Pair) -> bool:
 
 def _solver_notes(standing: Standing, summary: Summary) -> Iterator[str]:
     label, tally, puzzle = standing.label, standing.tally, noun(summary.all_sudoku)
-    yield from standing.entrant.remarks
+    yield from standing.entrant.remarks(did_well=bool(standing.solved and not standing.failures))
     if summary.settings.seeds > 1 and standing.entrant.seed is None and standing.tried:
         yield f"{label} takes no seed, so it was run {summary.settings.seeds} times as it is."
     if tally["wrong"]:

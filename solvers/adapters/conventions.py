@@ -16,11 +16,22 @@ from solvers.sudoku.puzzle import Puzzle, Rules, box_shapes, pattern
 Convention: TypeAlias = Mapping[str, str]
 
 
+LIST_FOR = {"array": "rows", "flat-array": "flat"}
+"""A function that takes the list without complaint is not tried on the array.
+
+A slice of an array is no copy. So one that solves `row[:]` and forgets to return it would be
+mended by an array.
+"""
+
+
 class Fit(IntEnum):
-    NONE = 0
-    CHANGED_GIVENS = 1
+    FAILED = 0
+    """It raised, crashed or hung."""
+    NONE = 1
+    """It took the grid without complaint, but filled in nothing."""
+    CHANGED_GIVENS = 2
     """It filled in a blank, but may have read only a part of the puzzle."""
-    UNDERSTOOD = 2
+    UNDERSTOOD = 3
 
 
 class PrintedAnswer(BadAnswer):
@@ -42,6 +53,8 @@ def probe(solver: Solver[Any], size: int) -> tuple[Fit, str]:
         grids = solver.search(puzzle, 1).grids
     except PrintedAnswer as error:
         return Fit.UNDERSTOOD, str(error)
+    except BadAnswer as error:
+        return Fit.NONE, str(error)
     if not len(grids):
         return Fit.NONE, "it gave no solution"
     cells = list(_flattened(grids[0]))

@@ -16,6 +16,7 @@ class Form(StrEnum):
     ROWS = "rows"
     FLAT = "flat"
     STRINGS = "strings"
+    FLAT_STRINGS = "flat-strings"
     TEXT = "text"
     LINES = "lines"
     ARRAY = "array"
@@ -23,13 +24,14 @@ class Form(StrEnum):
 
     @property
     def is_textual(self) -> bool:
-        return self in (Form.STRINGS, Form.TEXT, Form.LINES)
+        return self in (Form.STRINGS, Form.FLAT_STRINGS, Form.TEXT, Form.LINES)
 
 
 DESCRIPTIONS = {
     Form.ROWS: "a list of rows of ints",
     Form.FLAT: "a flat list of ints",
     Form.STRINGS: "a list of rows of strings",
+    Form.FLAT_STRINGS: "a flat list of strings",
     Form.TEXT: "one string",
     Form.LINES: "a list with a string for each row",
     Form.ARRAY: "a square NumPy array",
@@ -37,15 +39,17 @@ DESCRIPTIONS = {
 }
 USUAL: list[Convention] = [
     {"form": form, "blank": blank}
-    for form, blanks in {
-        Form.ROWS: ("0", "-1", "null", "."),
-        Form.STRINGS: (".", "0"),
-        Form.TEXT: (".", "0"),
-        Form.FLAT: ("0", "-1"),
-        Form.ARRAY: ("0", "-1"),
-        Form.FLAT_ARRAY: ("0", "-1"),
-        Form.LINES: (".", "0"),
-    }.items()
+    for form, blanks in (
+        (Form.ROWS, ("0", "-1", "null")),
+        (Form.STRINGS, (".", "0")),
+        (Form.TEXT, (".", "0")),
+        (Form.FLAT, ("0", "-1")),
+        (Form.ARRAY, ("0", "-1")),
+        (Form.FLAT_ARRAY, ("0", "-1")),
+        (Form.FLAT_STRINGS, (".", "0")),
+        (Form.LINES, (".", "0")),
+        (Form.ROWS, (".",)),  # It is last, since a solver of strings would find these blanks too.
+    )
     for blank in blanks
 ]
 """The conventions that are probed, in order."""
@@ -70,7 +74,7 @@ def written(puzzle: Puzzle, form: Form, blank: Any) -> Any:
         lines = [cells] if form is Form.TEXT else _rows(cells, size)
         lines = [line.replace(".", blank) for line in lines]
         return lines[0] if form is Form.TEXT else lines
-    if form is Form.STRINGS:
+    if form.is_textual:
         symbols = [blank, *(SYMBOLS if size <= len(SYMBOLS) else map(str, range(1, size + 1)))]
         cells = [symbols[value] for value in puzzle.cells]
     else:
@@ -79,7 +83,7 @@ def written(puzzle: Puzzle, form: Form, blank: Any) -> Any:
         import numpy as np
 
         return np.array(cells).reshape((size, size) if form is Form.ARRAY else -1)
-    return cells if form is Form.FLAT else _rows(cells, size)
+    return cells if form in (Form.FLAT, Form.FLAT_STRINGS) else _rows(cells, size)
 
 
 def _rows(cells: Any, size: int) -> list[Any]:
@@ -120,9 +124,8 @@ def annotated_forms(hint: Any) -> tuple[Form, ...]:
     depth = 0
     while get_args(hint):
         hint, depth = get_args(hint)[0], depth + 1
-    by_depth: dict[Any, dict[int, Form]] = {
-        str: {0: Form.TEXT, 1: Form.LINES, 2: Form.STRINGS},
-        int: {1: Form.FLAT, 2: Form.ROWS},
+    by_depth: dict[Any, dict[int, tuple[Form, ...]]] = {
+        str: {0: (Form.TEXT,), 1: (Form.FLAT_STRINGS, Form.LINES), 2: (Form.STRINGS,)},
+        int: {1: (Form.FLAT,), 2: (Form.ROWS,)},
     }
-    form = by_depth[hint].get(depth) if hint in (str, int) else None
-    return (form,) if form else ()
+    return by_depth[hint].get(depth, ()) if hint in (str, int) else ()

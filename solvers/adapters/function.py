@@ -128,6 +128,8 @@ class Function(Capabilities, Solver[Puzzle | Instance]):
         given = forms.written(puzzle, self._form, self._blank)
         keywords: dict[str, object] = {"rules": puzzle.rules} if self._wants_rules else {}
         result = self.function(given, **keywords, **self._limit(limit))
+        if type(result) is tuple and len(result) == 2 and type(result[0]) is bool:
+            result = result[0] and (True if result[1] is None else result[1])  # (solved, grid)
         if result is None or type(result).__name__ == "bool":  # NumPy's too
             return self._answer_in_place(given, puzzle, None if result is None else bool(result))
         if self.none and says_none(str(result), self.none) and result is not given:

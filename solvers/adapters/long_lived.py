@@ -47,7 +47,10 @@ class StreamCommand(LineCommand, Solver[Puzzle]):
         return self.search(model, 1)
 
     def advice(self) -> str:
-        return f"With stream=true, it must flush its output after each line. {super().advice()}"
+        return (
+            "With stream=true, it must flush its output after each line, and begin any line that "
+            f"is no answer with #. {super().advice()}"
+        )
 
 
 def _counters(line: str) -> dict[str, float]:

@@ -51,10 +51,11 @@ class Lifecycle:
         expected: Entrant | None,
         files: Mapping[str, bytes],
         supervision: Supervision,
+        timeout: float | None = None,
     ) -> None:
         self.spec, self._entrant, self._files = spec, expected, files
         """It gains the options that a probe chooses."""
-        self._supervision = supervision
+        self._supervision, self._timeout = supervision, timeout
         self._worker: LimitEnforcer | None = None
         self._seed: int | None = None
         """The one that the worker was last told to use."""
@@ -154,7 +155,8 @@ class Lifecycle:
         """Probe a function or program, and describe it with the options that it needs."""
         if len(loaded.conventions) < 2:
             return loaded.entrant
-        choice = probing.choose(loaded.conventions, self._probe)
+        most = probing.PROGRAM_SECONDS if self.spec.is_command else probing.FUNCTION_SECONDS
+        choice = probing.choose(loaded.conventions, self._probe, most, self._timeout)
         for name, value in choice.convention.items():
             self.spec = self.spec.with_option(name, value)
         # A timed worker is warmed up anyway. Any other must not keep what a probe left in it.
@@ -162,7 +164,7 @@ class Lifecycle:
         if choice.convention or not (is_as_warmed_up and choice.is_first):
             loaded = self._load()
         account = " ".join(choice.probed.account.split("\n")[:2])
-        misfit = f"the result was: {account}. {loaded.advice}" * (choice.probed.fit is Fit.NONE)
+        misfit = f"{account}. {loaded.advice}" * (choice.probed.fit <= Fit.NONE)
         return replace(loaded.entrant, chosen=dict(choice.convention), misfit=misfit)
 
     def _probe(self, convention: Convention, seconds: float) -> Probed:

@@ -6,12 +6,10 @@ from dataclasses import dataclass
 from harness.isolation.limits import WorkerLost
 from harness.isolation.messages import Probed
 from harness.records.outcomes import Outcome
-from solvers.adapters.conventions import Convention, Fit
+from solvers.adapters.conventions import LIST_FOR, Convention, Fit
 
-FIRST_SECONDS = 2.0
-"""The likeliest convention is kept if no other fits, so little is lost by cutting it short."""
-LATER_SECONDS = 10.0
-"""This leaves time to compile, as Numba does once it is given an array."""
+LEAST_SECONDS, FUNCTION_SECONDS, PROGRAM_SECONDS = 2.0, 10.0, 4.0
+"""Limits on one probe. A function may have to compile first, as with Numba."""
 SECONDS_AFTER_A_HANG = 1.0
 MOST_HANGS, MOST_LOST_WORKERS = 2, 4
 
@@ -23,20 +21,32 @@ class Choice:
     is_first: bool
 
 
-def choose(conventions: list[Convention], probe: Callable[[Convention, float], Probed]) -> Choice:
-    """Return the first convention that is understood, or else the first that comes nearest."""
+def choose(
+    conventions: list[Convention],
+    probe: Callable[[Convention, float], Probed],
+    most: float,
+    timeout: float | None,
+) -> Choice:
+    """Return the first convention that is understood, or else the first that comes nearest.
+
+    The likeliest is kept if no other fits, so it need not get more than an attempt's `timeout`.
+    """
     tried: list[Choice] = []
     hangs = lost_workers = 0
     for convention in conventions:
-        seconds = SECONDS_AFTER_A_HANG if hangs else LATER_SECONDS if tried else FIRST_SECONDS
+        taken = {each.convention.get("form", "rows") for each in tried if each.probed.fit}
+        if LIST_FOR.get(convention.get("form", "")) in taken:
+            continue
+        first = min(most, max(timeout or most, LEAST_SECONDS))
+        seconds = SECONDS_AFTER_A_HANG if hangs else most if tried else first
         try:
             probed = probe(convention, seconds)
         except WorkerLost as lost:
             has_hung = lost.outcome is Outcome.TIMEOUT
             account = f"it gave no answer within {seconds:g} s" if has_hung else lost.detail
-            probed = Probed(Fit.NONE, account)
+            probed = Probed(Fit.FAILED, account)
             hangs, lost_workers = hangs + has_hung, lost_workers + 1
         tried.append(Choice(convention, probed, is_first=not tried))
         if probed.fit is Fit.UNDERSTOOD or hangs == MOST_HANGS or lost_workers == MOST_LOST_WORKERS:
             break
-    return max(tried, key=lambda choice: choice.probed.fit)
+    return max(tried, key=lambda choice: max(choice.probed.fit, Fit.NONE))

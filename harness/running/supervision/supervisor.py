@@ -49,7 +49,7 @@ class Supervisor:
         self._supervision, self._files, self._trusted = supervision, files or {}, trusted
         share = memory_bytes() // 2 // supervision.jobs
         self._memory = int(min(limits.memory * MB, sys.maxsize)) if limits.memory else share
-        self._lifecycle = Lifecycle(spec, expected, self._files, supervision)
+        self._lifecycle = Lifecycle(spec, expected, self._files, supervision, limits.timeout)
         self._setup_memory = max(self._memory, share)
         self._warm_up = WarmUp(self._lifecycle, supervision, self._setup_memory)
         self._sizer = batch_sizer(limits.timeout)
