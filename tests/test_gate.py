@@ -2,6 +2,7 @@
 
 import json
 import os
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -116,13 +117,30 @@ def test_both_versions_are_built_in_copies_even_from_a_git_hook(cli, first, monk
 def test_code_that_is_not_the_revisions_own_is_refused(cli, first):
     Path("built").write_text("#!/bin/sh\necho none\n")
     Path("built").chmod(0o755)
+    Path("results").mkdir()
+    Path("link").symlink_to(".")
     for spec, said in (
         (f"exec:{Path('built').resolve()}", "is not in this revision"),
+        (f"exec:ls {Path('link/results').absolute()}", "is not in this revision"),
         ("json:loads", "has none of its code"),
         ("table", "built in"),
     ):
         assert said in cli("gate", "-s", spec, status=2).stderr
     assert "not a commit" in cli("gate", *QUICK, "--base", "--all", status=2).stderr
+
+
+@pytest.mark.slow
+def test_a_committed_binary_is_built_again(cli, first):
+    source = '#include <stdio.h>\nint main(void) {{ puts("{}"); }}\n'
+    Path("main.c").write_text(source.format("none"))
+    Path("Makefile").write_text("solver: main.c\n\tcc main.c -o solver\n")
+    subprocess.run([need_program("make")], check=True, capture_output=True)
+    commit("Add a program")
+    Path("main.c").write_text(source.format("oops"))
+    commit("Break its source")
+    flags = "-", "-s", "exec:./solver", "--build", "make", "--budget", 0
+    cli("gate", *flags, "--base", "HEAD~", stdin="11" + "." * 79, status=1)
+    cli("history", *flags, "--commits", "HEAD~..", "--no-report", stdin="11" + "." * 79, status=1)
 
 
 def rounds(factors, noise=0.0, count=12):

@@ -1,5 +1,6 @@
 """A solver as it stands in one revision: checked out, built, and known to load."""
 
+import os
 import shutil
 import subprocess
 import tempfile
@@ -20,6 +21,8 @@ from solvers.adapters.endings import describe_exit
 from solvers.spec import Checkout, Spec
 
 BUILD_LINES_SHOWN = 12
+LONG_AGO = 316_000_000
+"""In January 1980, the earliest month that a ZIP file can record."""
 
 
 class Unusable(HarnessError):
@@ -56,6 +59,7 @@ class Copies(ExitStack):
         start = checkout.moved(Path.cwd().resolve()) or copy
         start.mkdir(parents=True, exist_ok=True)
         if self._build:
+            _age_binary_files(copy)
             _build(self._build, start)
         return self._loaded(replace(self._spec, checkout=checkout), checkout)
 
@@ -69,14 +73,24 @@ class Copies(ExitStack):
             try:
                 files = list(map(Path, supervisor.describe().files))
             except CannotLoad as error:
-                hint = ". If it has to be built, say how with --build" * (not self._build)
-                is_missing = spec.kind in ("exec", "batch")
-                raise Unusable(f"cannot be loaded: {error.reason}{hint * is_missing}") from None
+                reason = error.reason.replace(f"{checkout.copy}{os.sep}", "")
+                if spec.is_command and not self._build:
+                    reason += ". If it has to be built, say how with --build"
+                raise Unusable(f"cannot be loaded: {reason}") from None
         if stray := next(filter(checkout.moved, files), None):
             raise Unusable(f"imports {stray}, and not the revision's own copy of it")
         if spec.kind in ("name", "object") and not any(checkout.copy in f.parents for f in files):
             raise Unusable(f"has none of its code in {checkout.original}")
         return supervisor.spec
+
+
+def _age_binary_files(folder: Path) -> None:
+    """One may be left from a build, and even committed. `make` must not take it for up to date."""
+    for path in folder.rglob("*"):
+        if path.is_file() and not path.is_symlink():
+            with path.open("rb") as file:
+                if b"\0" in file.read(8192):
+                    os.utime(path, (LONG_AGO, LONG_AGO))
 
 
 def _build(command: str, folder: Path) -> None:

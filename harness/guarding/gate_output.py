@@ -1,7 +1,7 @@
 """What the gate found: for a terminal, as Markdown for a pull request, and as JSON."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from rich.console import Console
@@ -93,7 +93,7 @@ class GateReport:
 
 def _notes(result: Comparison) -> Iterator[str]:
     (old, new), noun = result.entrants, words.noun(result.diff.all_sudoku)
-    if result.total:
+    if result.total and result.total.low:
         yield (
             f"The ratio is that of a typical {noun}, over {counted(result.rounds, 'round')}. "
             f"That of the total times is {words.factor(result.total, with_interval=True)}."
@@ -110,4 +110,7 @@ def _notes(result: Comparison) -> Iterator[str]:
         )
     if old.fingerprint == new.fingerprint:
         yield "The files that the spec names, and those that they import, are the same in both."
-    yield from dict.fromkeys(remark for each in (old, new) for remark in each.remarks)
+    if old.convention != new.convention:
+        yield f"The old version takes a puzzle {old.convention}, but the new one {new.convention}."
+    elif new.chosen or new.misfit:
+        yield from replace(new, label="It").remarks(did_well=not result.failures)

@@ -36,6 +36,8 @@ class Point:
     """Against the reference. Like the next, it is None if there is nothing to compare."""
     overall: Change | None = None
     """Against the baseline."""
+    reference: str | None = None
+    """The name of the point that `step` is against."""
     is_baseline: bool = False
     unusable: str | None = None
     """Why the solver cannot be built or loaded there."""
@@ -74,6 +76,7 @@ class Trend(Generic[Held]):
         self._compare = compare
         self.baseline: Held | None = None
         self.reference: Held | None = None
+        self._reference_name: str | None = None
         self.points: list[Point] = []
         self.regressions: list[Regression] = []
         self._broken = 0.0
@@ -89,11 +92,14 @@ class Trend(Generic[Held]):
     def add(self, point: Point, version: Held) -> None:
         if self.baseline is None or self.reference is None:
             self.baseline = self.reference = version
+            self._reference_name = point.name
             self.points.append(replace(point, is_baseline=True))
             return
         step = self._compare(self.reference, version)
         overall = step if self.reference is self.baseline else self._compare(self.baseline, version)
-        self.points.append(point := replace(point, step=step, overall=overall))
+        self.points.append(
+            point := replace(point, step=step, overall=overall, reference=self._reference_name)
+        )
         if step and step.broken > self._broken:
             self.regressions.append(Regression(point, "wrong"))
         said = self._is_slower_than
@@ -107,7 +113,7 @@ class Trend(Generic[Held]):
             said["baseline"] = False
         self._broken = step.broken if step else self._broken
         if step and not step.broken:
-            self.reference, said["previous"] = version, False
+            self.reference, self._reference_name, said["previous"] = version, point.name, False
 
 
 def over_commits(copies: Copies, label: str, revisions: Sequence[Revision], gate: Gate) -> History:

@@ -41,15 +41,15 @@ def sentence(regression: Regression) -> str:
     if not change:
         return f"{start} {point.unusable}."
     if regression.kind == "wrong":
-        example = change.examples[0].partition("\n")[0]
-        return f"{start} newly fails on {change.broken:,} of {change.puzzles:,}, such as {example}."
+        example = change.examples[0].partition("\n")[0].replace(": ", " it ", 1)
+        return f"{start} newly fails on {change.broken:,} of {change.puzzles:,}. On {example}."
     if change.lost.count:
         return f"{start} no longer solves {change.lost.count:,} of {change.puzzles:,}."
     if change.speed.verdict != "slower":
         return f"{start} reaches a worse objective."
     took = f"{start} takes {words.factor(change.speed.ratio)} the time"
     if regression.against == "previous":
-        return f"{took} of the version before."
+        return f"{took} of {point.reference}."
     return f"{took} of the first version, though no one step was clearly slower."
 
 
@@ -138,6 +138,7 @@ def _plotted(history: History, solver: str) -> list[dict[str, Any]]:
     records = []
     for number, point in enumerate((p for p in history.points if p.solver == solver), 1):
         ratio = Ratio(1.0) if point.is_baseline else _ratio(point.overall)
+        is_broken = point.unusable or (point.step and point.step.broken)
         records.append(
             {
                 "version": printable(f"{number}. {point.name}"),
@@ -145,7 +146,7 @@ def _plotted(history: History, solver: str) -> list[dict[str, Any]]:
                 "ratio": ratio and ratio.value,
                 "low": ratio and ratio.low,
                 "high": ratio and ratio.high,
-                "regression": kinds.get(id(point), "none"),
+                "regression": "wrong" if is_broken else kinds.get(id(point), "none"),
             }
         )
     return records

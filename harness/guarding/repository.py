@@ -11,8 +11,6 @@ from harness.running.git import GIT
 from harness.store.schema import FILE_NAME
 
 SUBMODULE_MODE = "160000"
-LONG_AGO = 316_000_000
-"""In January 1980, the earliest month that a ZIP file can record."""
 SET_FOR_HOOKS = ("GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE", "GIT_PREFIX")
 
 
@@ -72,24 +70,16 @@ class Repository:
                 Repository(self.root / name).check_out(about.split()[1], folder / name)
 
     def copy_working_tree(self, folder: Path) -> None:
-        """Copy all that git does not ignore, but for stored runs.
-
-        An untracked file may be left from a build, so its copy is dated 1980 for `make` to replace.
-        """
+        """Copy all that git does not ignore, but for stored runs."""
         folder.mkdir(parents=True, exist_ok=True)
-        for kind in ("--cached", "--others"):
-            for name in filter(
-                None, self._git("ls-files", "-z", kind, "--exclude-standard").split("\0")
-            ):
-                source, target = self.root / name, folder / name
-                if source.is_symlink() or (source.is_file() and source.name != FILE_NAME):
-                    target.parent.mkdir(parents=True, exist_ok=True)
-                    target.unlink(missing_ok=True)  # In a merge, a file may be listed again.
-                    shutil.copy(source, target, follow_symlinks=False)
-                    if kind == "--others" and not target.is_symlink():
-                        os.utime(target, (LONG_AGO, LONG_AGO))
-                elif (source / ".git").exists():
-                    Repository(source).copy_working_tree(target)
+        listed = self._git("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+        for name in dict.fromkeys(filter(None, listed.split("\0"))):
+            source, target = self.root / name, folder / name
+            if source.is_symlink() or (source.is_file() and source.name != FILE_NAME):
+                target.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy2(source, target, follow_symlinks=False)
+            elif (source / ".git").exists():
+                Repository(source).copy_working_tree(target)
 
     def _git(self, *arguments: str, index: Path | None = None) -> str:
         environment = without_git_variables() | ({"GIT_INDEX_FILE": str(index)} if index else {})

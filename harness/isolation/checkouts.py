@@ -20,7 +20,9 @@ def enter(spec: Spec, checkout: Checkout) -> Spec:
 
     def in_copy(path: str) -> str:
         """What git ignores, such as a virtual environment, is only in the original."""
-        moved = checkout.moved(Path(path).resolve() if path in ("", ".") else Path(path))
+        moved = (
+            checkout.moved(_real(path)) if Path(path).is_absolute() or path in ("", ".") else None
+        )
         return str(moved) if moved and moved.exists() else path
 
     sys.path[:] = map(in_copy, sys.path)
@@ -30,11 +32,18 @@ def enter(spec: Spec, checkout: Checkout) -> Spec:
     sys.path[:0] = dict.fromkeys(map(str, (Path.cwd(), checkout.copy, checkout.copy / "src")))
 
     def required(found: re.Match[str]) -> str:
-        path = Path(in_copy(found[0]))
-        is_installed = any((folder / "pyvenv.cfg").exists() for folder in path.parents)
-        if checkout.moved(path) and path.is_file() and is_code(path) and not is_installed:
-            raise SpecError(f"{path} is not in this revision")
-        return str(path)
+        path = _real(text := in_copy(found[0]))
+        is_installed = any((folder / "pyvenv.cfg").exists() for folder in (path, *path.parents))
+        may_be_code = path.is_dir() or path.name == "*" or (path.is_file() and is_code(path))
+        if checkout.moved(path) and may_be_code and not is_installed:
+            raise SpecError(f"{text} is not in this revision")
+        return text
 
-    inside = re.escape(str(checkout.original)) + r"""[^\s:'"]*"""
-    return replace(spec, target=re.sub(inside, required, spec.target))
+    absolute = rf"""({re.escape(str(checkout.original))}|(?<![\w.])/)[^\s:'"]*"""
+    return replace(spec, target=re.sub(absolute, required, spec.target))
+
+
+def _real(path: str) -> Path:
+    """Follow the links to its folder, but not a link to a file, such as a virtual `python`."""
+    given = Path(path)
+    return given.resolve() if given.is_dir() else given.parent.resolve() / given.name

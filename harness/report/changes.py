@@ -74,6 +74,8 @@ def lines(diff: Diff) -> Iterator[Line]:
             yield _line("WORSE", change, said, "bold red")
     for verdict, style in VERDICT_STYLES.items():
         for change in (change for change in diff.changes if change.speed.verdict == verdict):
+            if change.broken and not change.speed.ratio:
+                continue
             tag = verdict.upper() if verdict == "slower" else verdict
             yield _line(tag, change, _speed(change, noun), style)
             if advice := _advice(change, diff.threshold):
