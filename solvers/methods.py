@@ -1,5 +1,6 @@
 """A method of a plain class as a function, as for LeetCode's `Solution.solveSudoku`."""
 
+import pickle
 from collections.abc import Callable, Sized
 from functools import wraps
 from inspect import isfunction, signature
@@ -35,11 +36,12 @@ def _through_constructor(cls: type, method: Callable[..., Any]) -> Callable[...,
     """If the object worked on a copy of the grid, that is put in the place of the one given."""
 
     def solve(grid: Any, **named: Any) -> Any:
+        before = pickle.dumps(grid)  # This is quicker than a deep copy, and any grid compares.
         solver = cls(grid, **named)
         result = method(solver)
         kept = (getattr(solver, name, None) for name in ANSWER_ATTRIBUTES)
         own: Any = next((each for each in kept if isinstance(each, Sized) and len(each)), grid)
-        if own is grid or not (result is None or result is True):
+        if own is grid or not (result is None or result is True) or pickle.dumps(grid) != before:
             return result
         if result is None and isinstance(grid, list):
             grid[:] = own.tolist() if hasattr(own, "tolist") else own

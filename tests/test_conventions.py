@@ -15,6 +15,7 @@ import harness
 from solvers import BadAnswer, load
 from solvers.adapters.printed import read_answer
 from solvers.errors import Crashed
+from solvers.sudoku.puzzle import pattern
 
 EASY, NONE = starter("easy")[:2], starter("none")[0]
 SOLVED = list(solutions(EASY[0])[0])
@@ -35,6 +36,8 @@ CONVENTIONS = {
     WRITTEN + "rows_in_text_out": "",
     WRITTEN + "strings_in_ints_out": "form=strings,blank=.",
     WRITTEN + "characters": "form=flat-strings,blank=.",
+    WRITTEN + "finds_blanks_with_numpy": "form=array,blank=0",
+    WRITTEN + "KeepsTheOriginal.solve": "",
     WRITTEN + "Quiet.solve": "",
     WRITTEN + "Optional.solve": "",
     f"exec:{PROGRAM} spaced": "sep=space",
@@ -63,14 +66,14 @@ def test_each_convention_is_found_for_a_sound_solver_and_a_broken_one(bug, verdi
         assert [note.rpartition("options ")[2] for note in said] == [f"{options})."] * bool(options)
 
 
-@pytest.mark.parametrize("name", ["right_only_on_arrays", "forgets_to_return"])
+@pytest.mark.parametrize(
+    "name", ["right_only_on_arrays", "forgets_to_return", "checks_the_wrong_copy"]
+)
+@pytest.mark.filterwarnings("ignore:.*warm-up puzzle")
 def test_a_probe_gives_a_wrong_solver_no_second_chance(name):
     spec = WRITTEN + name
     run = compared({"probed": spec, "told": f"{spec}:form=array"}, EASY)
-    assert {(row["solver"], row["verdict"]) for row in run.rows()} == {
-        ("probed", "wrong"),
-        ("told", "correct"),
-    }
+    assert {row["solver"] for row in run.rows() if row["verdict"] == "correct"} == {"told"}
 
 
 def test_an_option_fixes_the_convention_even_if_it_does_not_fit():
@@ -126,6 +129,7 @@ ROWS, GIVENS = "\n".join(as_rows(SOLVED)), "\n".join(as_rows(EASY[0].cells))
         f"{GIVENS}\n\n{ROWS}",
         f"1 2 3 4 5 6 7 8 9\n{ROWS}",
         f"{ROWS}\n0.0012345",
+        f"123456789\n{GIVENS}\n123456789\n{ROWS}",
         "(index) 0 1 2 3 4 5 6 7 8\n" + "\n".join(map("{} {}".format, range(9), as_rows(SOLVED))),
         f"{GIVENS.replace('0', '_')}\nSolved!\n{ROWS}",
         f"The answer is {line(SOLVED)} (3 ms)",
@@ -154,6 +158,11 @@ def test_no_answer_is_picked_out_of_several(text, limit, said):
 @pytest.mark.parametrize("text", ["No solution found in 3 ms", f"{GIVENS}\nResult: unsolvable"])
 def test_words_for_no_solution_are_found_among_other_text(text):
     assert read_answer(text, EASY[0], 1).count == 0
+
+
+def test_a_first_row_of_1_to_9_is_no_heading():
+    grid = pattern(9, (3, 3))
+    assert read_answer("\n".join([*as_rows(grid), "0.0012345"]), EASY[0], 1).grids == [grid]
 
 
 @given(st.integers(0, 80), st.sampled_from(["-{}", "{}0", "{}.5", "", "{0} {0}", "x", "_"]))

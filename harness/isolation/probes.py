@@ -35,6 +35,6 @@ def choices(solver: Solver[Any], spec: Spec) -> tuple[list[Convention], str]:
 def run(solver: Any, convention: Convention) -> Probed:
     size = 9 if 9 in (solver.sizes or [9]) else solver.sizes[0]
     try:
-        return Probed(*probe(reconfigured(solver, convention), size))
+        return Probed(*probe(reconfigured(solver, convention).for_probe(), size))
     except (Exception, SystemExit) as error:
-        return Probed(Fit.FAILED, failure(error, 0).detail or "it failed")
+        return Probed(Fit.NONE, failure(error, 0).detail or "it failed")

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from difflib import get_close_matches
+from typing import Self
 
 from solvers.adapters.conventions import Convention
 from solvers.errors import SpecError, unknown
@@ -38,6 +39,10 @@ class Capabilities:
     def convention(self) -> str:
         """How it is given a puzzle, as the words that follow "it is given each puzzle"."""
         return ""
+
+    def for_probe(self) -> Self:
+        """The solver that a probe calls."""
+        return self
 
     def advice(self) -> str:
         """Which options to try, if it understands none of its conventions."""

@@ -16,22 +16,11 @@ from solvers.sudoku.puzzle import Puzzle, Rules, box_shapes, pattern
 Convention: TypeAlias = Mapping[str, str]
 
 
-LIST_FOR = {"array": "rows", "flat-array": "flat"}
-"""A function that takes the list without complaint is not tried on the array.
-
-A slice of an array is no copy. So one that solves `row[:]` and forgets to return it would be
-mended by an array.
-"""
-
-
 class Fit(IntEnum):
-    FAILED = 0
-    """It raised, crashed or hung."""
-    NONE = 1
-    """It took the grid without complaint, but filled in nothing."""
-    CHANGED_GIVENS = 2
+    NONE = 0
+    CHANGED_GIVENS = 1
     """It filled in a blank, but may have read only a part of the puzzle."""
-    UNDERSTOOD = 3
+    UNDERSTOOD = 2
 
 
 class PrintedAnswer(BadAnswer):
@@ -53,8 +42,6 @@ def probe(solver: Solver[Any], size: int) -> tuple[Fit, str]:
         grids = solver.search(puzzle, 1).grids
     except PrintedAnswer as error:
         return Fit.UNDERSTOOD, str(error)
-    except BadAnswer as error:
-        return Fit.NONE, str(error)
     if not len(grids):
         return Fit.NONE, "it gave no solution"
     cells = list(_flattened(grids[0]))

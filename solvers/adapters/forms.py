@@ -86,6 +86,23 @@ def written(puzzle: Puzzle, form: Form, blank: Any) -> Any:
     return cells if form in (Form.FLAT, Form.FLAT_STRINGS) else _rows(cells, size)
 
 
+def written_for_probe(puzzle: Puzzle, form: Form, blank: Any) -> Any:
+    """The same, except that `row[:]` of an array is a copy, as it is of a list.
+
+    Otherwise an array would mend a function that solves such a copy and forgets to return it.
+    """
+    grid = written(puzzle, form, blank)
+    if form not in (Form.ARRAY, Form.FLAT_ARRAY):
+        return grid
+
+    class CopiedBySlicing(type(grid)):  # type: ignore[misc]
+        def __getitem__(self, index: Any) -> Any:
+            part = super().__getitem__(index)
+            return part.copy() if isinstance(index, slice) and self.ndim == 1 else part
+
+    return grid.view(CopiedBySlicing)
+
+
 def _rows(cells: Any, size: int) -> list[Any]:
     return [cells[start : start + size] for start in range(0, len(cells), size)]
 

@@ -6,7 +6,7 @@ from contextlib import redirect_stdout, suppress
 from copy import copy
 from dataclasses import dataclass, field
 from inspect import signature
-from typing import Any, get_args, get_type_hints
+from typing import Any, Self, get_args, get_type_hints
 
 from solvers.adapters import forms
 from solvers.adapters.capabilities import Capabilities
@@ -49,6 +49,7 @@ class Function(Capabilities, Solver[Puzzle | Instance]):
         self._annotated = self._hint if _names_instances(self._hint) else None
         self._form = self.form or Form.ROWS
         self._blank = forms.blank_of(self._form, self.blank)
+        self._write: Callable[[Puzzle, Form, Any], Any] = forms.written
         self._has_given_a_grid = False
 
     def conventions(self) -> list[Convention]:
@@ -60,6 +61,11 @@ class Function(Capabilities, Solver[Puzzle | Instance]):
 
     def convention(self) -> str:
         return f"as {forms.DESCRIPTIONS[self._form]}, with {self._blank!r} for a blank"
+
+    def for_probe(self) -> Self:
+        probed = copy(self)
+        probed._write = forms.written_for_probe
+        return probed
 
     def advice(self) -> str:
         return f"If it wants another, try the options form={'|'.join(Form)} and blank=VALUE"
@@ -125,7 +131,7 @@ class Function(Capabilities, Solver[Puzzle | Instance]):
         return answer
 
     def _search_grid(self, puzzle: Puzzle, limit: int) -> Answer:
-        given = forms.written(puzzle, self._form, self._blank)
+        given = self._write(puzzle, self._form, self._blank)
         keywords: dict[str, object] = {"rules": puzzle.rules} if self._wants_rules else {}
         result = self.function(given, **keywords, **self._limit(limit))
         if type(result) is tuple and len(result) == 2 and type(result[0]) is bool:

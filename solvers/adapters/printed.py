@@ -83,19 +83,22 @@ def grids_in(text: str, size: int) -> Iterator[list[int]]:
             for words in rows:
                 yield from _on_one_line(words, size * size)
             continue
-        if len(rows) % size == 1:
-            rows = _without_stray_line(rows, size)
+        if len(rows) % size:
+            rows = _without_stray_lines(rows, size)
         if len(rows) % size == 0 and (kind == "row" or _are_row_labels(rows, size)):
             cells = [v for words in rows for v in _values(words[kind != "row" :], size) or ()]
             yield from (cells[at : at + size * size] for at in range(0, len(cells), size * size))
 
 
-def _without_stray_line(rows: list[list[str]], size: int) -> list[list[str]]:
-    """The numbers of the columns above a grid look like a row, and so may a time below it."""
-    heading = _values(rows[0], size) or _values(rows[0][1:], size)
-    if heading in (list(range(size)), list(range(1, size + 1))):
-        return rows[1:]
-    return rows[:-1] if re.fullmatch(r"[0-9]+\.[0-9]+", " ".join(rows[-1])) else rows
+def _without_stray_lines(rows: list[list[str]], size: int) -> list[list[str]]:
+    """A time below a grid may look like a row, and so do the numbers of the columns above it."""
+    if re.fullmatch(r"[0-9]+\.[0-9]+", " ".join(rows[-1])):
+        rows = rows[:-1]
+    headings = (_values(row, size) or _values(row[1:], size) for row in rows[:: size + 1])
+    are_numbers = all(each in (list(range(size)), list(range(1, size + 1))) for each in headings)
+    if are_numbers and len(rows) % (size + 1) == 0:
+        return [row for at, row in enumerate(rows) if at % (size + 1)]
+    return rows
 
 
 def _kind_of_line(words: list[str], size: int) -> str:

@@ -164,7 +164,7 @@ class Lifecycle:
         if choice.convention or not (is_as_warmed_up and choice.is_first):
             loaded = self._load()
         account = " ".join(choice.probed.account.split("\n")[:2])
-        misfit = f"{account}. {loaded.advice}" * (choice.probed.fit <= Fit.NONE)
+        misfit = f"{account}. {loaded.advice}" * (choice.probed.fit is Fit.NONE)
         return replace(loaded.entrant, chosen=dict(choice.convention), misfit=misfit)
 
     def _probe(self, convention: Convention, seconds: float) -> Probed:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from harness.isolation.limits import WorkerLost
 from harness.isolation.messages import Probed
 from harness.records.outcomes import Outcome
-from solvers.adapters.conventions import LIST_FOR, Convention, Fit
+from solvers.adapters.conventions import Convention, Fit
 
 LEAST_SECONDS, FUNCTION_SECONDS, PROGRAM_SECONDS = 2.0, 10.0, 4.0
 """Limits on one probe. A function may have to compile first, as with Numba."""
@@ -34,9 +34,6 @@ def choose(
     tried: list[Choice] = []
     hangs = lost_workers = 0
     for convention in conventions:
-        taken = {each.convention.get("form", "rows") for each in tried if each.probed.fit}
-        if LIST_FOR.get(convention.get("form", "")) in taken:
-            continue
         first = min(most, max(timeout or most, LEAST_SECONDS))
         seconds = SECONDS_AFTER_A_HANG if hangs else most if tried else first
         try:
@@ -44,9 +41,9 @@ def choose(
         except WorkerLost as lost:
             has_hung = lost.outcome is Outcome.TIMEOUT
             account = f"it gave no answer within {seconds:g} s" if has_hung else lost.detail
-            probed = Probed(Fit.FAILED, account)
+            probed = Probed(Fit.NONE, account)
             hangs, lost_workers = hangs + has_hung, lost_workers + 1
         tried.append(Choice(convention, probed, is_first=not tried))
         if probed.fit is Fit.UNDERSTOOD or hangs == MOST_HANGS or lost_workers == MOST_LOST_WORKERS:
             break
-    return max(tried, key=lambda choice: max(choice.probed.fit, Fit.NONE))
+    return max(tried, key=lambda choice: choice.probed.fit)
