@@ -2,7 +2,9 @@
 
 import json
 import os
+import shlex
 import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +15,9 @@ from test_git import run_git
 
 import harness
 from harness.guarding.timing import PAIR, Timing
+from harness.isolation import checkouts
+from solvers import registry
+from solvers.spec import Checkout
 
 SOLVER = """
 import time
@@ -118,6 +123,7 @@ def test_code_that_is_not_the_revisions_own_is_refused(cli, first):
     Path("built").write_text("#!/bin/sh\necho none\n")
     Path("built").chmod(0o755)
     Path("results").mkdir()
+    Path("results/Main.class").touch()
     Path("link").symlink_to(".")
     for spec, said in (
         (f"exec:{Path('built').resolve()}", "is not in this revision"),
@@ -141,6 +147,21 @@ def test_a_committed_binary_is_built_again(cli, first):
     flags = "-", "-s", "exec:./solver", "--build", "make", "--budget", 0
     cli("gate", *flags, "--base", "HEAD~", stdin="11" + "." * 79, status=1)
     cli("history", *flags, "--commits", "HEAD~..", "--no-report", stdin="11" + "." * 79, status=1)
+
+
+@pytest.mark.parametrize(
+    "word", ["'{}/my src/p.sh'", r"{}/my\ src/p.sh", "{}/../link.sh", "-c 'sh {}/../link.sh'"]
+)
+def test_a_path_into_the_repository_leads_into_the_copy(word, tmp_path, monkeypatch):
+    for folder in ("original", "copy"):
+        Path(folder, "my src").mkdir(parents=True)
+        Path(folder, "my src/p.sh").touch()
+    Path("link.sh").symlink_to("original/my src/p.sh")
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    checkout = Checkout(tmp_path.resolve() / "original", tmp_path.resolve() / "copy")
+    spec = checkouts.enter(registry.parse(f"exec:sh {word.format(checkout.original)}"), checkout)
+    assert shlex.split(spec.target)[-1].endswith(str(checkout.copy / "my src/p.sh"))
 
 
 def rounds(factors, noise=0.0, count=12):

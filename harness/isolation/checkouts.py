@@ -2,13 +2,20 @@
 
 import os
 import re
+import shlex
 import sys
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from harness.isolation.identity import is_code
 from solvers import SpecError
+from solvers.adapters.program import split_command
 from solvers.spec import Checkout, Spec
+
+WHOLE_PATH = re.compile(r"(?<![^=:])/[^:]*")
+"""A word that is an absolute path, or has one after `=` or in a list parted by colons."""
+PATH_IN_SCRIPT = re.compile(r"""(?<![\w.])/[^\s:;'"]*""")
 
 
 def enter(spec: Spec, checkout: Checkout) -> Spec:
@@ -17,33 +24,40 @@ def enter(spec: Spec, checkout: Checkout) -> Spec:
     The copy comes first on the import path. Otherwise a package that was installed with `pip -e`
     would still be imported from the original.
     """
-
-    def in_copy(path: str) -> str:
-        """What git ignores, such as a virtual environment, is only in the original."""
-        moved = (
-            checkout.moved(_real(path)) if Path(path).is_absolute() or path in ("", ".") else None
-        )
-        return str(moved) if moved and moved.exists() else path
-
+    in_copy = partial(_in_copy, checkout)
     sys.path[:] = map(in_copy, sys.path)
     if others := os.environ.get("PYTHONPATH"):
         os.environ["PYTHONPATH"] = os.pathsep.join(map(in_copy, others.split(os.pathsep)))
     os.chdir(checkout.moved(Path.cwd()) or checkout.copy)
     sys.path[:0] = dict.fromkeys(map(str, (Path.cwd(), checkout.copy, checkout.copy / "src")))
-
-    def required(found: re.Match[str]) -> str:
-        path = _real(text := in_copy(found[0]))
-        is_installed = any((folder / "pyvenv.cfg").exists() for folder in (path, *path.parents))
-        may_be_code = path.is_dir() or path.name == "*" or (path.is_file() and is_code(path))
-        if checkout.moved(path) and may_be_code and not is_installed:
-            raise SpecError(f"{text} is not in this revision")
-        return text
-
-    absolute = rf"""({re.escape(str(checkout.original))}|(?<![\w.])/)[^\s:'"]*"""
-    return replace(spec, target=re.sub(absolute, required, spec.target))
+    if not spec.is_command:
+        return replace(spec, target=_redirected(checkout, spec.target))
+    words = [_redirected(checkout, word) for word in split_command(spec.target)]
+    return replace(spec, target=shlex.join(words))
 
 
-def _real(path: str) -> Path:
-    """Follow the links to its folder, but not a link to a file, such as a virtual `python`."""
-    given = Path(path)
-    return given.resolve() if given.is_dir() else given.parent.resolve() / given.name
+def _redirected(checkout: Checkout, word: str) -> str:
+    are_paths = all(os.path.lexists(path.removesuffix("*")) for path in WHOLE_PATH.findall(word))
+    pattern = WHOLE_PATH if are_paths and WHOLE_PATH.search(word) else PATH_IN_SCRIPT
+    return pattern.sub(lambda found: _required(checkout, found[0]), word)
+
+
+def _in_copy(checkout: Checkout, path: str) -> str:
+    """What git ignores, such as a virtual environment, is only in the original."""
+    if not (Path(path).is_absolute() or path in ("", ".")):
+        return path
+    moved = checkout.moved(Path(path).resolve())
+    return str(moved) if moved and moved.exists() else path
+
+
+def _required(checkout: Checkout, path: str) -> str:
+    """Refuse code that only the original has, since both versions would then run it."""
+    if path.endswith("/*"):  # as in Java's class path
+        return _required(checkout, path[:-2]) + "/*"
+    real = Path(path := _in_copy(checkout, path)).resolve()
+    is_installed = any((folder / "pyvenv.cfg").exists() for folder in (real, *real.parents))
+    if checkout.moved(real) and not is_installed:
+        files = real.rglob("*") if real.is_dir() else [real]
+        if any(file.is_file() and is_code(file) for file in files):
+            raise SpecError(f"{path} is not in this revision")
+    return path
