@@ -75,6 +75,17 @@ def test_seeds_are_replicates_of_one_solver_and_each_row_says_which():
     assert set(run.dataframe().query("solver != 'table'")["size_"]) == {0}
 
 
+def test_each_seeds_solver_is_made_once_and_warmed_up():
+    Path("lazy.py").write_text(
+        "from dataclasses import dataclass\nfrom solvers.search.table import Table\n"
+        "@dataclass\nclass Lazy(Table):\n    seed: int = 0\n    calls = 0\n"
+        "    def search(self, model, limit):\n        self.calls += 1\n"
+        "        return super().search(model, limit).with_stats(calls=self.calls)\n"
+    )
+    calls = [row["stats"]["calls"] for row in compared(EASY, "lazy.py:Lazy", seeds=3).rows()]
+    assert calls == [2, 2, 2, 3, 3, 3]
+
+
 @pytest.mark.slow
 def test_a_failure_under_one_seed_is_replayed_with_that_seed():
     (failure,) = compared(EASY[:1], "mine.py:Mine:lies_at=11", seeds=3).summary()["failures"]

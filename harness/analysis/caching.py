@@ -112,15 +112,15 @@ class ScoredRun:
         evidence = [no_evidence() for _ in self.run.entrants]
         for meetings in self._meetings:
             for solver, kinds in enumerate(evidence):
-                if self.run.settings.seeds > 1 and self.run.entrants[solver].trusted:
-                    continue  # A lucky seed would look like a cache, which our own do not have.
                 compare = _later_batches if meetings.results.amortised[solver] else _later_attempts
                 startup_s = self.run.entrants[solver].startup_s or 0
                 for compared, kind in product(compare(meetings, solver, startup_s), kinds):
                     kind.add(*compared)
             yield meetings.results
         for solver, kinds in enumerate(evidence):
-            if any(kind.shows_a_cache for kind in kinds):
+            # A lucky seed would look just like a cache.
+            is_seeded = self.run.settings.seeds > 1 and self.run.entrants[solver].seed is not None
+            if not is_seeded and any(kind.shows_a_cache for kind in kinds):
                 self.caches[solver] = Cache(kinds[0].speed_up)
             elif kinds[0].hints_at_a_cache:
                 self.may_cache.add(solver)

@@ -147,6 +147,8 @@ def _warnings(before: RunColumns, after: RunColumns) -> Iterator[str]:
         yield f"the machines differ: {old_kind}, then {new_kind}. Times may mislead"
     if old.settings.task != new.settings.task:
         yield f"only one run has the task {Task.OPTIMAL}: problems with an objective are left out"
+    if old.settings.seeds != new.settings.seeds:
+        yield "the runs have different numbers of seeds, which may explain other times and counters"
     if old.settings.memory != new.settings.memory:
         yield "the runs have different memory limits, which may explain a new memory-out"
     for columns in dict.fromkeys((before, after)):

@@ -68,7 +68,7 @@ def export(
     if format is Format.JSONL:
         rows.write_records_as_jsonl(records, sys.stdout)
     elif format is Format.CSV:
-        rows.write_records_as_csv(records, list(records[0]), sys.stdout)
+        rows.write_table_as_csv(records, sys.stdout)
     else:
         write = markup.markdown if format is Format.MARKDOWN else markup.latex
         sys.stdout.write(write(summary, [name] if name else []))

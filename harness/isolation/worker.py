@@ -59,7 +59,7 @@ class Worker:
     def __init__(self, journal: Journal, scratch: Path) -> None:
         self._journal, self._scratch = journal, scratch
         self._leftovers = Leftovers()
-        self._by_seed: dict[int, Solver[Any]] = {}
+        self._by_seed: dict[int | None, Solver[Any]] = {}
         self._calibration, self._peak = Calibration(), PeakMemory()
 
     def handle(self, request: messages.Request[Any]) -> object:
@@ -105,6 +105,7 @@ class Worker:
             entrant = identify(self.solver, spec, modules_before)
             files = program_files(self.solver, spec)
             loaded = messages.Loaded(entrant, files, *probes.choices(self.solver, spec))
+            self._by_seed = {entrant.seed: self.solver}
             self._lineages = Lineages(self.solver, entrant)
         except BaseException as error:
             return messages.LoadFailed(_why_loading_failed(error))

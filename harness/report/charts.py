@@ -365,8 +365,12 @@ def _scaling(summary: Summary, scaling: Scaling) -> Chart | None:
         if not records:
             continue
         draw = _curves if scaling.field.is_numeric else _ranges
+        title = [printable(family or "")] * (len(scaling.families) > 1)
+        if any(record["is_unsolved"] for record in records):
+            title.append(f"A triangle is unsolved within {limit:g} s.")
+        heading = alt.Title(title, fontSize=12, fontWeight="normal", color=INK)
         panel = draw(records, solvers, str(scaling.field)).properties(
-            title=printable(family or "") * (len(scaling.families) > 1)
+            title=heading if title else ""
         )
         if scaling.field.is_numeric and by_field.solvability_varies(part):
             panel = alt.vconcat(panel, _solvable_shares(part)).resolve_scale(x="shared")

@@ -9,15 +9,18 @@ from harness.analysis.summary import Summary
 from harness.formats.printable import printable
 from harness.report import by_field, tables
 from harness.report.table import Table
-from harness.report.words import UNITS, Time, three_digits, unit_for
+from harness.report.words import UNITS, Time, description, three_digits, unit_for
 
 RULES = "".join(rf"\providecommand{{\{name}rule}}{{\hline}}" for name in ("top", "mid", "bottom"))
 """The rules of the package booktabs, for a document that does not load it."""
 
 
 def _chosen(summary: Summary, names: Sequence[str]) -> dict[str, tuple[Table, str]]:
-    """By default, all but the details."""
+    """By default, all but the details. A table that stands alone says how the run was made."""
     found = tables.captioned(summary)
+    for name in set(names) - {"ranking"}:
+        table, caption = found[name]
+        found[name] = table, f"{caption} {description(summary)}."
     return {name: found[name] for name in names or found if names or name != "details"}
 
 

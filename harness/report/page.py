@@ -47,7 +47,7 @@ def write_report(run: RunReader, summary: Summary, folder: Path | None = None) -
         hardest=data.hardest() if data.timed else None,
         failures=list(_with_grids(summary.measurements.failures)),
     )
-    return save((folder or run.folder) / "report.html", page)
+    return save((folder or _usual_folder(run)) / "report.html", page)
 
 
 def write_figures(
@@ -55,9 +55,14 @@ def write_figures(
 ) -> list[Path]:
     figures = charts.figures(FigureData(run, summary))
     return [
-        save((folder or run.folder) / f"{name}.{kind}", picture(figure, kind))
+        save((folder or _usual_folder(run)) / f"{name}.{kind}", picture(figure, kind))
         for name, figure in figures.items()
     ]
+
+
+def _usual_folder(run: RunReader) -> Path:
+    """The page and the figures of a subset must not replace those of the whole run."""
+    return run.folder if run.is_whole else run.folder / "subset"
 
 
 def picture(figure: dict[str, Any], kind: str) -> bytes:

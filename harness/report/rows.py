@@ -61,6 +61,7 @@ def _rows_by_series(run: RunReader, entry: BlockEntry) -> Iterator[Iterator[dict
         """Yield a row for each puzzle, or None where there is no attempt yet."""
         attempts, (solver, repeat) = results.all_series[number], divmod(number, run.settings.tries)
         solutions, label = _as_lines(shared, attempts.grids[:, 0]), run.entrants[solver].label
+        repeats = run.settings.tries if run.entrants[solver].seed is None else run.settings.repeat
         verdicts, bases = results.verdicts[number].tolist(), results.bases[number].tolist()
         stats = {name: values.tolist() for name, values in attempts.stats.items()}
         for at, values in enumerate(attempts.rows[EXPORTED_COLUMNS].tolist()):
@@ -71,7 +72,7 @@ def _rows_by_series(run: RunReader, entry: BlockEntry) -> Iterator[Iterator[dict
                 "index": entry.first + at,
                 "solver": label,
                 "isomorph": entry.isomorph,
-                "repeat": repeat % run.settings.repeat,
+                "repeat": repeat % repeats,
                 "givens": givens[at],
                 "task": task,
                 "limit": query.limit,
@@ -146,6 +147,20 @@ def write_records_as_csv(
         [record[key] if key == "solution" else _spreadsheet_cell(record[key]) for key in fields]
         for record in records
     )
+
+
+def write_table_as_csv(records: list[dict[str, Any]], out: TextIO) -> None:
+    """A mapping gets a column for each of its keys, as in `total_low`."""
+    flat: list[dict[str, Any]] = [{} for _ in records]
+    for record, row in zip(records, flat, strict=True):
+        for name, value in record.items():
+            row |= (
+                {f"{name}_{k}": v for k, v in value.items()}
+                if isinstance(value, dict)
+                else {name: value}
+            )
+    fields = list(dict.fromkeys(name for row in flat for name in row))
+    write_records_as_csv([dict.fromkeys(fields) | row for row in flat], fields, out)
 
 
 def _spreadsheet_cell(value: object) -> object:

@@ -21,23 +21,30 @@ def varied(
     """A solver that lacks an option, or whose spec sets it, is not varied in that option."""
     if values and not specs:
         raise HarnessError("--vary needs the solvers to be named with -s")
-    grids = [[spec] for spec in specs]
     for name, choices in values.items():
         if not choices or len(set(choices)) < len(choices) or not all(choices):
             raise HarnessError(f"--vary {name} needs different values, as in {name}=A,B")
-        open_to = [grid for grid in grids if name not in grid[0].options]
-        refusals = [_refusal(grid[0], name, choices, warn) for grid in open_to]
-        if all(refusals):
-            cause = refusals[0] if refusals else "every solver's spec sets that option already"
+        refusals = {
+            at: _refusal(spec, name, choices, warn)
+            for at, spec in enumerate(specs)
+            if name not in spec.options
+        }
+        if all(refusals.values()):
+            cause = next(iter(refusals.values()), "every solver's spec sets that option already")
             raise HarnessError(f"--vary {name}: {cause}")
-        for grid, refusal in zip(open_to, refusals, strict=True):
-            if refusal:
-                warn(f"{refusal.label} does not have the option {name}, so that is not varied")
-            else:
-                grid[:] = [_with(spec, name, value) for spec in grid for value in choices]
-        if sum(map(len, grids)) > MOST_SOLVERS:
+        for refusal in filter(None, refusals.values()):
+            warn(f"{refusal.label} does not have the option {name}, so that is not varied")
+        taking = {at for at, refusal in refusals.items() if not refusal}
+        specs = [
+            each
+            for at, spec in enumerate(specs)
+            for each in (
+                [_with(spec, name, value) for value in choices] if at in taking else [spec]
+            )
+        ]
+        if len(specs) > MOST_SOLVERS:
             raise HarnessError(f"--vary makes more than {MOST_SOLVERS} solvers, the limit")
-    return [spec for grid in grids for spec in grid]
+    return list(specs)
 
 
 def _with(spec: Spec, name: str, value: str) -> Spec:
@@ -55,5 +62,7 @@ def _refusal(
         plain, trial = describe_all(
             [stack.enter_context(Supervisor(each, Limits(), Supervision(warn))) for each in both]
         )
-    is_listed = not isinstance(plain, CannotLoad) and name in plain.options
+    is_listed = not isinstance(plain, CannotLoad) and (
+        plain.seed is not None if name == "seed" else name in plain.options
+    )
     return trial if isinstance(trial, CannotLoad) and not is_listed else None

@@ -79,6 +79,8 @@ class BlockResults:
 class RunReader:
     """The run as it stood when it was opened."""
 
+    is_whole = True
+    """False if some solvers or problems are left out."""
     selection = ""
     """In words, which problems of the run these are, if not all."""
 

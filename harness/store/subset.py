@@ -27,6 +27,7 @@ class Subset(RunReader):
         except BaseException:
             self.close()
             raise
+        self.is_whole = not (labels or where)
         self.selection = " and ".join(f"{k} {' or '.join(each)}" for k, each in where.items())
 
     def _keep_solvers(self, labels: Sequence[str]) -> None:
@@ -41,6 +42,8 @@ class Subset(RunReader):
     def _keep_problems(self, name: str, values: Sequence[str]) -> None:
         if name not in tuple(Field):
             raise HarnessError(f"--where: {unknown('field', name, Field)}")
+        if not values:
+            raise HarnessError(f"--where: {name} needs at least one value")
         spelt = {block: _spelt(kind.value(Field(name))) for block, kind in self.kinds.items()}
         wanted = [_spelt(_number(value) if Field(name).is_numeric else value) for value in values]
         for value in wanted:

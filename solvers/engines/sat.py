@@ -67,7 +67,7 @@ class Sat(ProblemSolver[Model]):
 
     engine: Engine = "gluecard4"
     prune: bool = True
-    seed: int | None = None
+    seed: int = 0
     """For CaDiCaL and Glucose 4.2. Any but 0 also puts chance into their order of variables."""
     parameters: Mapping[str, str] = field(default_factory=dict, metadata=ENGINE_PARAMETERS)
     """Any option of CaDiCaL, or the random choices of Glucose 4.2. The other engines have none."""

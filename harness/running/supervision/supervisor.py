@@ -115,7 +115,8 @@ class Supervisor:
                     )
                 if self._supervision.timed:
                     self._lifecycle.check_unchanged()
-                if self.entrant.seed is not None:
+                is_set = self.replicate or self.entrant.options.get("seed") != "none"
+                if self.entrant.seed is not None and is_set:
                     attempts.rows["seed"] = self.entrant.seed + self.replicate
                 done += len(attempts)
                 yield attempts
@@ -152,11 +153,16 @@ class Supervisor:
 
     def _worker(self, rules: Structure, query: Query) -> LimitEnforcer:
         """Return a worker that is warm for such puzzles, and has the right seed."""
-        if self.entrant.seed is not None:
-            allowance = Allowance(SETUP_SECONDS, self._setup_memory)
-            self._warm_up.worker(rules, query)
-            self._lifecycle.use_seed(self.entrant.seed + self.replicate, allowance)
-        return self._warm_up.worker(rules, query)
+        if self.entrant.seed is None:
+            return self._warm_up.worker(rules, query)
+        seed, allowance = (
+            self.entrant.seed + self.replicate,
+            Allowance(SETUP_SECONDS, self._setup_memory),
+        )
+        self._lifecycle.use_seed(seed, allowance)
+        self._warm_up.worker(rules, query, self.replicate)
+        self._lifecycle.use_seed(seed, allowance)  # A failed warm-up replaces the worker.
+        return self._lifecycle.worker()
 
     def _acceptance(self, rules: Structure, query: Query) -> Acceptance:
         offer, allowance = Offer(rules, query.task), Allowance(SETUP_SECONDS, self._setup_memory)

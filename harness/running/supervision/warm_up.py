@@ -37,9 +37,12 @@ class WarmUp:
         self.startup_s: float | None = None
         """For a program, the time that it takes over a warm-up puzzle."""
 
-    def worker(self, rules: Structure, query: Query) -> LimitEnforcer:
-        """Return a worker that is warm for such puzzles, unless the solver fails to warm up."""
-        family, kind = self._supervision.family, _kind(rules, query)
+    def worker(self, rules: Structure, query: Query, replicate: int = 0) -> LimitEnforcer:
+        """Return a worker that is warm for such puzzles, unless the solver fails to warm up.
+
+        Each replicate has a seed, and so a solver object, of its own.
+        """
+        family, kind = self._supervision.family, (_kind(rules, query), replicate)
         if family and kind not in self._given_up:
             allowed = replace(query, timeout=query.timeout and query.timeout + EXTRA_SECONDS)
             try:
