@@ -62,6 +62,7 @@ def test_a_slow_function_is_not_a_wrong_one():
     assert result.tally["correct"] > 20
 
 
+@pytest.mark.slow
 def test_a_solver_that_never_answers_is_not_passed():
     checked = check(f"{FIXTURES / 'rogues.py'}:spins", budget=0, timeout=0.1)
     assert (checked.status, checked.result.tally) == (4, {"timeout": 6})
@@ -89,6 +90,7 @@ def test_a_failure_is_shrunk_drawn_saved_and_run_again(cli):
     assert again["solvers"][0]["failures"][0]["puzzle"].startswith("results/failures/")
 
 
+@pytest.mark.slow
 def test_offending_cells_are_marked(cli):
     shown = cli(
         "check",
@@ -154,6 +156,7 @@ def test_a_slow_search_cap_shows_when_a_puzzle_gets_a_second_chance():
     assert check(gives_up, budget=8).status == 1
 
 
+@pytest.mark.slow
 def test_answering_only_full_grids_is_no_pass():
     def idles(rows):
         time.sleep(99 * any(0 in row for row in rows))
