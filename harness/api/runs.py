@@ -129,7 +129,8 @@ class Run:
             for at in frame["index"]
         ]
         for more in (own, frame["stats"].tolist()):
-            frame = frame.join(pandas.DataFrame(more, index=frame.index), rsuffix="_")
+            added = pandas.DataFrame(more, index=frame.index)
+            frame = frame.join(added.rename(columns={name: f"{name}_" for name in frame.columns}))
         return frame.astype(dict.fromkeys(("count", "seed", "objective"), "Int64"))
 
     def figures(self) -> dict[str, Figure]:
