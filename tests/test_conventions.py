@@ -70,6 +70,7 @@ def test_each_convention_is_found_for_a_sound_solver_and_a_broken_one(bug, verdi
     "name", ["right_only_on_arrays", "forgets_to_return", "checks_the_wrong_copy"]
 )
 @pytest.mark.filterwarnings("ignore:.*warm-up puzzle")
+@pytest.mark.slow
 def test_a_probe_gives_a_wrong_solver_no_second_chance(name):
     spec = WRITTEN + name
     run = compared({"probed": spec, "told": f"{spec}:form=array"}, EASY)
@@ -178,6 +179,7 @@ RUST = "\nthread 'main' panicked at src/main.rs:4:5:\nindex out of bounds\n" + "
 
 @pytest.mark.parametrize(("trace", "second"), [(JAVA, "at S.go"), (RUST, "index out of bounds")])
 @pytest.mark.filterwarnings("ignore:.*warm-up puzzle")
+@pytest.mark.slow
 def test_a_trace_is_shown_as_lines_from_its_first_message(cli, trace, second):
     Path("trace.txt").write_text("chatter\n" * 500 + trace)
     spec = "mine=exec:sh -c 'cat trace.txt >&2; exit 101'"

@@ -100,6 +100,7 @@ def test_what_broke_comes_first_and_statistics_last(cli):
 
 @pytest.mark.parametrize("puzzles", [3, 16])
 @pytest.mark.filterwarnings("ignore:.*warm-up puzzle")
+@pytest.mark.slow
 def test_new_memory_outs_are_a_slowdown(cli, puzzles):
     def hog(rows):
         raise MemoryError

@@ -127,6 +127,7 @@ def is_solution(values, problem):
     return in_domains and all(constraint.holds(values) for constraint in problem.constraints)
 
 
+@pytest.mark.slow
 def test_it_agrees_with_cpsat_under_every_task():
     random, cpsat, counts, conflicts = Random(6), backend("cpsat:model=alldiff"), set(), 0
     for seed in range(60 * ROUNDS):

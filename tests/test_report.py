@@ -129,6 +129,7 @@ def nasty_run(tmp_path_factory):
         )
 
 
+@pytest.mark.slow
 def test_the_page_in_a_browser_with_no_network(nasty_run):
     quiet = [
         "--disable-background-networking",

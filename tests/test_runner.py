@@ -180,6 +180,7 @@ def test_rows_are_stored_while_a_later_attempt_hangs_and_kill_9_leaves_nothing(m
     wait_for(lambda: not marked_processes(mark), 10)
 
 
+@pytest.mark.slow
 def test_resume_refuses_changed_code_options_or_puzzles():
     Path("helper.py").write_text("ANSWER = None\n")
     Path("mine.py").write_text("def solve(rows):\n    import helper\n    return helper.ANSWER\n")

@@ -50,6 +50,7 @@ def test_compilation_longer_than_the_time_limit(puzzles, task, declared):
 @pytest.mark.parametrize(
     ("name", "outcome"), [("segfaults", "crash"), ("kills_itself", "crash"), ("spins", "timeout")]
 )
+@pytest.mark.slow
 def test_a_solver_that_fails_its_warm_up_still_gets_its_attempts(name, outcome, monkeypatch):
     monkeypatch.setattr(warm_up, "EXTRA_SECONDS", 0.1)
     with pytest.warns(UserWarning, match=rf"warm-up puzzle \({outcome}"):
