@@ -94,6 +94,7 @@ def diff(
     """Say what broke and what got slower between two runs, or two solvers of one run.
 
     `old` and `new` are labels of solvers, and `threshold` is a percentage.
+    Whole runs are compared, even if `Run.only` has narrowed one.
     """
     later = None if new_run is None else _folder(new_run)
     found = diff_folders(_folder(old_run), later, old, new, threshold)
