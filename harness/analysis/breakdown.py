@@ -60,11 +60,11 @@ def _rules_and_clues(run: RunReader, block: int) -> tuple[str, Array]:
 
 
 def puzzle_ids(run: RunReader, indices: Array) -> list[str]:
-    """The ids of the puzzles with these indices."""
+    """The names of the puzzles with these indices."""
     found = np.empty(len(indices), object)
     for entry in run.blocks:
         inside = (entry.first <= indices) & (indices < entry.first + entry.size)
         if not entry.isomorph and inside.any():
             block = run.stored_block(entry.id)
-            found[inside] = [block.id(at - entry.first) for at in indices[inside].tolist()]
+            found[inside] = [run.name_of(block, at) for at in indices[inside] - entry.first]
     return list(found)

@@ -77,7 +77,7 @@ def optimised(
     found = [a.objective for each in attempts for a in each if a.objective is not None]
     best = min(found, key=lambda objective: goal.sign * objective, default=None)
     wrong = (results.verdicts == Verdict.WRONG).any(axis=(1, 2, 3))
-    name = run.stored_block(block).id(0)
+    name = run.name_of(run.stored_block(block), 0)
     return Optimised(name, goal, attempts, pooled, np.asarray(wrong).tolist(), best)
 
 

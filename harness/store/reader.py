@@ -1,9 +1,11 @@
 """Reading a stored run, which may still be growing."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeVar
 
@@ -155,6 +157,18 @@ class RunReader:
                 block: BlockKind(family, parameters, Goal(goal) if goal else None, source)
                 for block, family, parameters, goal, source in self._tables.kinds()
             }
+
+    @cached_property
+    def _shared_ids(self) -> set[str]:
+        with explained(self.path):
+            counts = Counter(chain.from_iterable(self._tables.ids()))
+        return {name for name, count in counts.items() if name and count > 1}
+
+    def name_of(self, block: AnyBlock | StoredBlock, index: int) -> str:
+        """A puzzle's id. If another puzzle of the run has the same, its file and line follow."""
+        if block.ids is not None and block.ids[index] in self._shared_ids:
+            return f"{block.id(index)} ({block.source}:{block.lines[index]})"
+        return block.id(index)
 
     def attempts_stored(self) -> int:
         with explained(self.path):

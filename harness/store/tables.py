@@ -71,6 +71,11 @@ class Tables:
         for block, family, parameters, goal, source in self.select(sql):
             yield block, family, json.loads(parameters), goal, json.loads(source)
 
+    def ids(self) -> Iterator[list[str | None]]:
+        """Yield the ids of each block that has any, apart from isomorphs."""
+        for (ids,) in self.select("SELECT ids FROM blocks WHERE isomorph = 0 AND ids IS NOT NULL"):
+            yield unpack_json(ids)
+
     def block(self, block: int) -> StoredBlock:
         ((size, family, parameters, goal, source, columns, ids, cells, structure, *held),) = (
             self.select(
