@@ -5,22 +5,23 @@ import importlib
 import re
 import sys
 from pathlib import Path
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 
 from solvers.errors import SpecError, unknown
 from solvers.methods import as_function
 
+PICKLE = ".pickle"
 OURS = Path(__file__).resolve().parent
 LEETCODE_MODULES = ("typing", "collections", "copy", "functools", "heapq", "itertools", "math")
 
 
 def is_file(place: str) -> bool:
-    return place.endswith(".py") or "/" in place or "\\" in place
+    return place.endswith((".py", PICKLE)) or "/" in place or "\\" in place
 
 
 def import_object(target: str) -> object:
     place, _, dotted = target.rpartition(":")
-    found: object = _run_file(Path(place)) if is_file(place) else _import(place)
+    found: object = _load_file(Path(place)) if is_file(place) else _import(place)
     for name in dotted.split("."):
         if not hasattr(found, name):
             public = [k for k, v in vars(found).items() if callable(v) and not k.startswith("_")]
@@ -45,10 +46,23 @@ def _import(name: str) -> ModuleType:
         raise
 
 
-def _run_file(path: Path) -> ModuleType:
-    """Import a file from its source, so that a stale `.pyc` never stands in for a quick edit."""
+def _load_file(path: Path) -> object:
     if not path.is_file():
         raise SpecError(f"{path}: no such file")
+    return _unpickle(path) if path.suffix == PICKLE else _run_file(path)
+
+
+def _unpickle(path: Path) -> object:
+    """Load a copy of a solver that was passed from Python. Its name in the file is `solver`."""
+    import pickle
+
+    search_path, pickled = pickle.loads(path.read_bytes())
+    sys.path += [folder for folder in search_path if folder not in sys.path]
+    return SimpleNamespace(solver=pickle.loads(pickled))
+
+
+def _run_file(path: Path) -> ModuleType:
+    """Import a file from its source, so that a stale `.pyc` never stands in for a quick edit."""
     path = path.resolve()
     root, package = path.parent, list[str]()
     while (root / "__init__.py").is_file():

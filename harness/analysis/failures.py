@@ -1,46 +1,29 @@
 """An attempt that was wrong, crashed or raised, with everything needed to reproduce it."""
 
-import json
-import shlex
-import sys
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Generic, NamedTuple, TypeAlias
+from dataclasses import dataclass, field, replace
+from typing import Generic, TypeAlias
 
 from typing_extensions import TypeVar
 
-from harness.formats import plugins
+from harness.analysis.commands import USUAL, Shell, StoredAt, judging_flags, one_line, spec_of
 from harness.formats.instances.answers import solution_line
-from harness.formats.instances.as_json import instance_to_json
-from harness.formats.invocation import program
-from harness.formats.sudoku.rules_json import puzzle_to_json
+from harness.formats.invocation import here
 from harness.judging.validator import find_fault
 from harness.records.attempts import Attempts
+from harness.records.blocks import AnyBlock
 from harness.records.errors import BrokenRule
-from harness.records.outcomes import Outcome
-from harness.store.unloaded import UnloadedInstance
-from solvers import Grid, Instance, Puzzle, Query, Rules, Task, family_classes
+from harness.records.outcomes import Outcome, Verdict
+from harness.store.reader import BlockEntry, BlockResults, RunReader
+from solvers import Grid, Instance, Puzzle, Query
 from solvers.sudoku.notation import line_form
-from solvers.sudoku.unloaded import UnloadedRule
 
 Given = TypeVar("Given", bound=Puzzle | Instance)
 Posed = TypeVar("Posed", bound=Puzzle | Instance, default=Puzzle, covariant=True)
 
-LONGEST_ECHO = 2000
-"""An instance whose text is longer than this is replayed from the run that stores it."""
 LARGEST_DRAWING = 10_000
 """In characters."""
-
-
-class StoredAt(NamedTuple):
-    """Where a run keeps a problem, and what makes one of its isomorphs again."""
-
-    folder: Path
-    number: int
-    """Its index in the run."""
-    isomorph: int
-    seed: int
 
 
 @dataclass(frozen=True)
@@ -54,7 +37,7 @@ class Failure(Generic[Posed]):
     puzzle: Posed
     query: Query
     kind: str
-    """`wrong`, `crash` or `error`."""
+    """`wrong`, `crash` or `error`. The page also describes a `timeout` or `memout` like this."""
     reason: str
     grid: Grid | None
     """A grid that the solver gave. If it gave an invalid one, this is it."""
@@ -65,8 +48,9 @@ class Failure(Generic[Posed]):
     before: tuple[Posed, ...] = ()
     """Puzzles that the solver must meet first for the fault to show."""
     stored: StoredAt | None = None
-    with_proofs: bool = False
-    """Whether its run had --prove, without which the fault may not show."""
+    flags: Sequence[str] = ()
+    """Flags of its run, such as --prove, without which the fault may not show."""
+    shell: Shell = field(default_factory=lambda: Shell(here()), compare=False)
     cause: str = ""
     """From `check`: the same words for all the failures that probably come from one bug."""
 
@@ -90,7 +74,7 @@ class Failure(Generic[Posed]):
     @property
     def text(self) -> str:
         """The puzzle on one line, in a form that keeps its rules."""
-        return _one_line(self.puzzle)
+        return one_line(self.puzzle)
 
     @property
     def variables(self) -> dict[str, int]:
@@ -105,41 +89,16 @@ class Failure(Generic[Posed]):
         """On an instance, its family's picture of a wrong answer, if that can be drawn."""
         if not (isinstance(self.puzzle, Instance) and self.grid and self.kind == "wrong"):
             return None
-        domains = self.puzzle.domains.values()
-        with suppress(Exception):  # A user's `draw` may expect a valid solution.
-            if all(value in domain for value, domain in zip(self.grid, domains, strict=True)):
-                drawn = self.puzzle.draw(self.grid)
-                return drawn if isinstance(drawn, str) and len(drawn) <= LARGEST_DRAWING else None
-        return None
+        return drawing_of(self.puzzle, self.grid)
 
     @property
     def replay(self) -> str:
         """A shell command that runs and judges this one attempt again."""
-        words = [*program(), "compare", "-", "-s", self.spec, "--no-report"]
-        if self.query.task is not Task.ANY or isinstance(self.puzzle, Instance):
-            words += ["--task", self.query.task]
-        if self.query.task is Task.COUNT:
-            words += ["--limit", str(self.query.limit)]
-        if self.query.timeout and self.query.timeout > 10:
-            words += ["--timeout", f"{self.query.timeout:g}"]
-        if self.with_proofs:
-            words.append("--prove")
-        if isinstance(self.puzzle, Instance):
-            return self._replay_instance(self.puzzle, words)
-        if any(isinstance(rule, UnloadedRule) for rule in self.puzzle.rules.extras):
-            words += ["--plugin", "FILE_OF_YOUR_RULES.py"]
-        feed = ["printf", r"%s\n", *map(_one_line, self.before)] if self.before else ["echo"]
-        return f"{shlex.join([*feed, self.text])} | {shlex.join(words)}"
-
-    def _replay_instance(self, instance: Instance, compare: list[str]) -> str:
-        plugin, text = _plugin_for(instance), self.text
-        feed = shlex.join(["printf", r"%s\n", text])
-        if len(text) > LONGEST_ECHO and (stored := self.stored):
-            convert = [*program(), "convert", str(stored.folder.absolute()), "--format", "jsonl"]
-            feed = f"{shlex.join(convert + plugin)} | sed -n {stored.number + 1}p"
-            if stored.isomorph:
-                compare += ["--isomorphs", str(stored.isomorph + 1), "--seed", str(stored.seed)]
-        return f"{feed} | {shlex.join(compare + plugin)}"
+        limit, flags = self.query.timeout or 0, self.flags
+        if limit > USUAL.timeout or self.kind == "timeout":
+            flags = ["--timeout", f"{limit:g}", *flags]
+        puzzles = [*self.before, self.puzzle]
+        return self.shell.replay(self.spec, puzzles, self.query, flags, self.stored)
 
     def as_json(self) -> dict[str, object]:
         more: dict[str, object] = {}
@@ -165,6 +124,37 @@ class Failure(Generic[Posed]):
 AnyFailure: TypeAlias = Failure[Puzzle | Instance]
 
 
+def stored_failure(
+    run: RunReader, entry: BlockEntry, block: AnyBlock, results: BlockResults, series: int, at: int
+) -> AnyFailure:
+    """Describe the attempt of one series on the puzzle at one place of a block."""
+    solver, number = divmod(series, run.settings.tries)
+    entrant, attempt = run.entrants[solver], results.all_series[series][at : at + 1]
+    name = run.name_of(block, at) + (f" (isomorph {entry.isomorph})" if entry.isomorph else "")
+    spec = spec_of(run, entrant, number // run.settings.repeat)
+    query = run.settings.query.on(block.batch.rules)
+    failure = Failure.of(entrant.label, spec, name, block.batch.puzzle(at), query, attempt)
+    is_wrong = results.verdicts[series, at] == Verdict.WRONG
+    return replace(
+        failure,
+        kind="wrong" if is_wrong else str(Outcome(attempt.rows["outcome"][0])),
+        before=tuple(block.batch[max(0, at - failure.batch_mates) : at]),
+        stored=StoredAt(run.folder, entry.first + at, entry.isomorph, run.settings.seed),
+        flags=judging_flags(run.settings),
+        shell=Shell.of(run),
+    )
+
+
+def drawing_of(instance: Instance, values: Grid) -> str | None:
+    """The family's picture of these values, if it has one and they can be drawn."""
+    with suppress(Exception):  # A user's `draw` may expect a valid solution.
+        domains = instance.domains.values()
+        if all(value in domain for value, domain in zip(values, domains, strict=True)):
+            drawn = instance.draw(values)
+            return drawn if isinstance(drawn, str) and len(drawn) <= LARGEST_DRAWING else None
+    return None
+
+
 def _grid_to_show(
     puzzle: Puzzle | Instance, grids: list[Grid]
 ) -> tuple[Grid | None, tuple[int, ...]]:
@@ -177,22 +167,3 @@ def _grid_to_show(
     except BrokenRule:  # A user's rule is not loaded, so of two grids either may be at fault.
         return (grids[0] if len(grids) == 1 else None), ()
     return next(iter(grids), None), ()
-
-
-def _plugin_for(instance: Instance) -> list[str]:
-    """The flag that loads a user's own family, unless `program` has it already."""
-    cls, file = type(instance), None
-    if cls is not UnloadedInstance:
-        if family_classes.is_built_in(cls) or plugins.loaded:
-            return []
-        if cls.__module__ != "__main__":  # To import a script would run it.
-            file = getattr(sys.modules.get(cls.__module__), "__file__", None)
-    return ["--plugin", file or "FILE_OF_YOUR_FAMILY.py"]
-
-
-def _one_line(puzzle: Puzzle | Instance) -> str:
-    if isinstance(puzzle, Instance):
-        return json.dumps(instance_to_json(puzzle), separators=(",", ":"))
-    if puzzle.rules == Rules.classic(9):
-        return line_form(puzzle.cells, 9)
-    return json.dumps(puzzle_to_json(puzzle), separators=(",", ":"))

@@ -7,16 +7,13 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from harness.analysis.effort import Effort, add_efforts
-from harness.analysis.failures import AnyFailure, Failure, StoredAt
+from harness.analysis.failures import AnyFailure, stored_failure
 from harness.analysis.objectives import Optimised, optimised
 from harness.analysis.result_arrays import ResultArray, per_puzzle
 from harness.analysis.results import results_of
 from harness.records.attempts import Array
-from harness.records.entrants import Entrant
 from harness.records.outcomes import Basis, Outcome, Verdict
 from harness.store.reader import BlockKind, RunReader
-from solvers import registry
-from solvers.spec import parse_spec
 
 FAILURES_KEPT = 20
 """How many failures are kept for each solver. The rest are counted, and `export` lists them."""
@@ -151,30 +148,5 @@ def _keep_failures(run: RunReader, results: ResultArray, measured: Measurements)
                 continue
             block, with_grids = run.puzzles(entry.id), results_of(run, entry.id)
             for at in np.flatnonzero(failed.any(axis=0))[:room].tolist():
-                repeat = int(failed[:, at].argmax())
-                series = with_grids.all_series[solver * run.settings.tries + repeat]
-                name = block.id(at) + (f" (isomorph {isomorph})" if isomorph else "")
-                puzzle, query = block.batch.puzzle(at), run.settings.query.on(block.batch.rules)
-                spec = _with_seed(entrant, repeat // run.settings.repeat)
-                failure = Failure.of(entrant.label, spec, name, puzzle, query, series[at : at + 1])
-                mates = block.batch[max(0, at - failure.batch_mates) : at]
-                stored = StoredAt(run.folder, entry.first + at, isomorph, run.settings.seed)
-                is_wrong = results.verdicts[solver, isomorph, repeat, at] == Verdict.WRONG
-                kind = "wrong" if is_wrong else failure.kind
-                measured.failures.append(
-                    replace(
-                        failure,
-                        kind=kind,
-                        before=tuple(mates),
-                        stored=stored,
-                        with_proofs=run.settings.prove,
-                    )
-                )
-
-
-def _with_seed(entrant: Entrant, replicate: int) -> str:
-    """The spec that repeats an attempt of this replicate."""
-    if entrant.seed is None or not replicate:
-        return entrant.spec
-    spec = parse_spec(entrant.spec, registry.entries())
-    return spec.with_option("seed", str(entrant.seed + replicate)).text
+                series = solver * run.settings.tries + int(failed[:, at].argmax())
+                measured.failures.append(stored_failure(run, entry, block, with_grids, series, at))

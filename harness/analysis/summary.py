@@ -94,7 +94,8 @@ class Pair:
 
 @dataclass(frozen=True)
 class Summary:
-    folder: Path
+    folder: Path | None
+    """None if the run is not kept."""
     settings: Settings
     size: int
     hosts: dict[str, dict[str, Any]]
@@ -138,6 +139,12 @@ class Summary:
         if any(standing.failures for standing in self.standings):
             return 1
         return 0 if any(standing.tried for standing in self.standings) else 4
+
+    def without_its_run(self) -> "Summary":
+        """The same summary, with nothing that refers to the run's folder."""
+        failures = [replace(failure, stored=None) for failure in self.measurements.failures]
+        measurements = replace(self.measurements, failures=failures)
+        return replace(self, folder=None, measurements=measurements)
 
 
 def summarise(run: RunReader, by: Sequence[Field] = ()) -> Summary:

@@ -21,6 +21,7 @@ from harness.records.batches import Single
 from harness.records.blocks import AnyBlock, Block, is_sudoku
 from harness.records.errors import HarnessError, StoreError
 from harness.records.settings import Limits, Settings
+from harness.running.pickled_solvers import keep_copy, needs_a_copy, spec_of_copy
 from harness.running.referees import Referees
 from harness.running.supervision.lifecycle import CannotLoad
 from harness.running.supervision.options import Supervision
@@ -80,8 +81,12 @@ def check(
                     raise
                 result = Result(spec.label, load_failure=error.reason)
             paths: list[Path | None] = []
-            for failure in result.failures:
+            for at, failure in enumerate(result.failures):
                 try:
+                    if needs_a_copy(declared):
+                        keep_copy(declared, folder)
+                        copy = str(folder.absolute() / spec_of_copy(declared))
+                        result.failures[at] = replace(failure, spec=copy)
                     paths.append(saved.save(failure, folder))
                 except StoreError as error:  # A failure that cannot be saved is still reported.
                     paths.append(None)

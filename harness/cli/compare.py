@@ -2,7 +2,10 @@
 
 import shlex
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated
 
 from typer import Option
@@ -12,6 +15,7 @@ from harness.cli.report import show
 from harness.cli.streams import tell
 from harness.families import suites
 from harness.formats.options import RuleSet
+from harness.records.errors import HarnessError
 from solvers import Task
 
 
@@ -58,6 +62,9 @@ def compare(
         list[str] | None, Option(metavar="NAME=TEXT", help="A label for the run. Repeatable.")
     ] = None,
     no_report: Annotated[bool, Option("--no-report", help="Write no report.html.")] = False,
+    no_save: Annotated[
+        bool, Option("--no-save", help="Only print the summary: keep no run and no report.")
+    ] = False,
     json: flags.Json = False,
     cluster: Annotated[
         str | None, Option(metavar="ADDRESS", help="A Dask scheduler to run on, or: local")
@@ -71,7 +78,7 @@ def compare(
     """Run solvers on puzzles; judge, store and summarise."""
     from harness.cli.progress import Progress
     from harness.families.every_family import EVERY_FAMILY
-    from harness.formats.invocation import bare_program
+    from harness.formats.invocation import program
     from harness.records.settings import Settings
     from harness.running.race import RunOptions, race
     from harness.running.specs import specs_of
@@ -86,22 +93,42 @@ def compare(
         flags.named("--tag", tag, "compiler=clang"),
         flags.lists("--vary", vary, "seed=1,2"),
     )
-    command = shlex.join([*bare_program(), *sys.argv[1:]])
+    command = shlex.join([*program(), *sys.argv[1:]])
     names, progress = puzzles or [str(model or suites.DEFAULT)], Progress(prove)
-    try:
-        with progress:
-            blocks = flags.find_puzzles(names, options, progress.warn)
-            folder = race(
-                blocks,
-                EVERY_FAMILY,
-                varied(specs, values, progress.warn),
-                settings,
-                RunOptions(out, resume, jobs, cluster, proofs, tags),
-                command,
-                progress,
-            )
-    except KeyboardInterrupt:
-        if progress.folder:
-            tell(f"Interrupted. {progress.folder} keeps what was done: add --resume to finish it.")
-        raise
-    return show(folder, json=json, page=not no_report, just_run=True, by=by or (), details=details)
+    with _folder_for_run(out, resume, no_save) as out:
+        try:
+            with progress:
+                blocks = flags.find_puzzles(names, options, progress.warn)
+                folder = race(
+                    blocks,
+                    EVERY_FAMILY,
+                    varied(specs, values, progress.warn),
+                    settings,
+                    RunOptions(out, resume, jobs, cluster, proofs, tags),
+                    command,
+                    progress,
+                )
+        except KeyboardInterrupt:
+            if (kept := progress.folder) and not no_save:
+                tell(f"Interrupted. {kept} keeps what was done: add --resume to finish it.")
+            raise
+        return show(
+            folder,
+            json=json,
+            page=not (no_report or no_save),
+            just_run=True,
+            is_kept=not no_save,
+            by=by or (),
+            details=details,
+        )
+
+
+@contextmanager
+def _folder_for_run(out: Path | None, resume: bool, no_save: bool) -> Iterator[Path | None]:
+    if not no_save:
+        yield out
+    elif out or resume:
+        raise HarnessError("--no-save keeps no run, so it cannot go with --out or --resume")
+    else:
+        with TemporaryDirectory(prefix="sudoku-harness-") as folder:
+            yield Path(folder)

@@ -54,6 +54,7 @@ def show(
     plots: Picture | None = None,
     out: Path | None = None,
     just_run: bool = False,
+    is_kept: bool = True,
     by: Sequence[Field] = (),
     details: bool = False,
     labels: Sequence[str] = (),
@@ -69,6 +70,7 @@ def show(
 
     with Subset(folder, labels, where or {}) as run:
         summary, console = summarise(run, by), terminal.console()
+        summary = summary if is_kept else summary.without_its_run()
 
         def say(line: str) -> None:
             with reader_may_leave():
@@ -79,7 +81,7 @@ def show(
                 print_json(tables.as_json(summary))
             else:
                 terminal.show_summary(console, summary, details)
-        if just_run:  # `report` does not read the grids, so it cannot vouch for the whole run.
+        if just_run and is_kept:  # `report` reads too little of a run to vouch for it.
             say(f"Run saved in {run.folder}")
         if page:
             from harness.report.page import write_figures, write_report

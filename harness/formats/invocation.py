@@ -2,26 +2,32 @@
 
 import shutil
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from harness.formats import plugins
+from harness.records.origin import Origin
+from solvers.importing import is_file
 
 SCRIPT = "sudoku-harness"
 
 
-def program() -> list[str]:
-    """Return the words that start this program again, with the plug-ins that it has loaded."""
-    return [*bare_program(), *(word for place in plugins.loaded for word in ("--plugin", place))]
+def program(in_any_shell: bool = False) -> list[str]:
+    """Return the words that start this program, from any folder.
 
-
-def bare_program() -> list[str]:
-    """Return the words that started this program, without its folder if it is on PATH."""
+    A program that is on PATH goes by its name, unless the words are for a shell with another PATH.
+    """
     started = Path(sys.argv[0]) if sys.argv else Path()
-    if started.stem == SCRIPT:
-        return [_shortest(started)]
-    return [_shortest(Path(sys.executable)), "-m", "harness"]
+    is_script = started.stem == SCRIPT
+    path = (started if is_script else Path(sys.executable)).absolute()
+    found = None if in_any_shell else shutil.which(path.name)
+    first = path.name if found and Path(found).absolute() == path else str(path)
+    return [first] if is_script else [first, "-m", "harness"]
 
 
-def _shortest(path: Path) -> str:
-    found = shutil.which(path.name)
-    return path.name if found and Path(found).absolute() == path.absolute() else str(path)
+def here() -> Origin:
+    """This process's working folder, and the plug-ins that it has loaded."""
+    with suppress(OSError):  # The folder may have been deleted.
+        places = [str(Path(each).absolute()) if is_file(each) else each for each in plugins.loaded]
+        return Origin(str(Path.cwd()), places)
+    return Origin()

@@ -6,9 +6,12 @@ from typing import Any
 
 from rich.console import Console
 
+from harness.analysis.commands import Shell
+from harness.formats import plugins
 from harness.guarding.copies import Unusable
 from harness.guarding.gate import Comparison
 from harness.guarding.repository import Revision
+from harness.records.origin import Origin
 from harness.report import changes, terminal, words
 from harness.report.markup import markdown_code, markdown_text
 from harness.report.words import counted
@@ -74,7 +77,9 @@ class GateReport:
         )
         for failure in result.failures[:MOST_FAILURES]:
             parts.append(f"On {markdown_text(failure.name)}:")
-            parts.append(markdown_code([*failure.reason.split("\n"), failure.replay]))
+            # This is read on another machine, where the repository is in another folder.
+            replay = replace(failure, shell=Shell(Origin(plugins=plugins.loaded))).replay
+            parts.append(markdown_code([*failure.reason.split("\n"), replay]))
         return "\n\n".join([*parts, *map(markdown_text, _notes(result))]) + "\n"
 
     def as_json(self) -> dict[str, Any]:

@@ -179,7 +179,7 @@ def as_json(summary: Summary) -> dict[str, Any]:
     }
     by = {str(each.field): by_field.records(summary, each) for each in summary.scalings}
     return {
-        "run": str(summary.folder),
+        "run": summary.folder and str(summary.folder),
         "headline": words.headline(summary),
         "settings": asdict(summary.settings),
         "commit": summary.commit and summary.commit.id,

@@ -84,9 +84,10 @@ def show_table(out: Console, table: Table) -> None:
 def show_summary(out: Console, summary: Summary, details: bool = False) -> None:
     measured = summary.measurements
     for failure in measured.failures:
-        show_failure(out, failure)
+        show_failure(out, failure, replay=summary.folder is not None)
     if more := sum(s.failures for s in summary.standings) - len(measured.failures):
-        say(out, f"{counted(more, 'more failed attempt')}: `export` lists them all.")
+        listed = ": the page groups them by cause, and `export` lists them" * bool(summary.folder)
+        say(out, f"{counted(more, 'more failed attempt')}{listed}.")
         out.print()
     if measured.file_faults:
         faults = counted(measured.file_fault_count, "wrong claim")

@@ -1,23 +1,26 @@
 """Finding the folder for a run: a new one, or the one that it resumes."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 from itertools import count
 from pathlib import Path
 
+from harness.formats.invocation import here
 from harness.records.blocks import AnyBlock, Block
 from harness.records.entrants import Entrant
 from harness.records.errors import StoreError
 from harness.records.family import Family
 from harness.records.settings import Settings
 from harness.running.git import current_commit
+from harness.running.pickled_solvers import keep_copy, spec_of_copy
 from harness.store.lock import NoLocks
 from harness.store.reader import NoRun, RunReader
 from harness.store.schema import FILE_NAME, explained
 from harness.store.stored_block import StoredBlock
 from harness.store.writer import Digest, RunWriter
+from solvers.spec import Spec
 
 RESULTS = Path("results")
 OTHER_PUZZLES = "the puzzles are different, or the code of a rule of your own is"
@@ -34,6 +37,8 @@ class RunRequest:
     command: str
     jobs: int
     tags: Mapping[str, str] = field(default_factory=dict)
+    to_copy: Sequence[Spec] = ()
+    """The solvers that can be replayed only from a copy in the run's folder."""
 
 
 @contextmanager
@@ -63,7 +68,10 @@ def open_folder(
                     wanted.jobs,
                     current_commit(),
                     wanted.tags,
+                    replace(here(), copies={s.label: spec_of_copy(s) for s in wanted.to_copy}),
                 )
+                for spec in wanted.to_copy:
+                    keep_copy(spec, folder)
             else:
                 _prepare_to_resume(writer, warn)
             yield writer

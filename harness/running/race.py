@@ -17,6 +17,7 @@ from harness.records.settings import Settings
 from harness.running.copies import warn_of_copies
 from harness.running.folders import RunRequest, open_folder
 from harness.running.local import run_locally
+from harness.running.pickled_solvers import needs_a_copy
 from harness.running.plan import Attempted, Event, Job, Judged, Plan
 from harness.running.prover import prepare_folder
 from harness.running.runner import Runner
@@ -104,7 +105,14 @@ def race(
         execute = _executor(job, runner, options, supervision, stack)
 
         request = RunRequest(
-            chain([first], chosen), family, settings, entrants, command, options.jobs, options.tags
+            chain([first], chosen),
+            family,
+            settings,
+            entrants,
+            command,
+            options.jobs,
+            options.tags,
+            list(filter(needs_a_copy, job.specs)),
         )
         writer = stack.enter_context(
             open_folder(options.out, options.resume, request, observer.warn)

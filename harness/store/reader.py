@@ -18,6 +18,7 @@ from harness.records.entrants import Entrant
 from harness.records.errors import StoreError
 from harness.records.fields import Field
 from harness.records.judgement import Judgement
+from harness.records.origin import Origin
 from harness.records.outcomes import Basis, Outcome, Verdict
 from harness.records.settings import Settings
 from harness.store import schema
@@ -27,7 +28,7 @@ from harness.store.stored_block import StoredBlock, Values
 from solvers import Task
 from solvers.model import Goal
 
-Record = TypeVar("Record", Commit, Entrant)
+Record = TypeVar("Record", Commit, Entrant, Origin)
 
 
 class NoRun(StoreError):
@@ -118,6 +119,7 @@ class RunReader:
         self.jobs: int = about["jobs"]
         self.commit = _record(Commit, about["commit"]) if about.get("commit") else None
         self.tags: dict[str, str] = about.get("tags", {})
+        self.origin = _record(Origin, about.get("origin", {}))
         ((self._last_attempt, self._last_verdict),) = self._tables.select(
             "SELECT (SELECT max(rowid) FROM attempts), (SELECT max(rowid) FROM verdicts)"
         )

@@ -34,6 +34,7 @@ HEADER_TABLES = (
     started, version     when, and by which version of this program
     commit               the fields of the working folder's `Commit`, or null. Optional
     tags                 {name: text}: the user's labels. Optional
+    origin               the fields of `Origin`. Optional
 """
 
 BLOCKS = """CREATE TABLE blocks (

@@ -17,6 +17,7 @@ from harness.records.commit import Commit
 from harness.records.entrants import Entrant
 from harness.records.errors import StoreError
 from harness.records.judgement import Judgement
+from harness.records.origin import Origin
 from harness.records.settings import Settings
 from harness.store import format_1, schema
 from harness.store.lock import FolderLock
@@ -79,6 +80,7 @@ class RunWriter:
         jobs: int,
         commit: Commit | None = None,
         tags: Mapping[str, str] | None = None,
+        origin: Origin | None = None,
     ) -> None:
         """Store the puzzles and all about the run, wholly or not at all.
 
@@ -108,6 +110,7 @@ class RunWriter:
                 "jobs": jobs,
                 "commit": commit and asdict(commit),
                 "tags": dict(tags or {}),
+                "origin": asdict(origin or Origin()),
             }
             with explained(self.path):
                 for key, value in about.items():

@@ -1,0 +1,162 @@
+"""Shell commands that repeat a run or a single attempt. They work from any folder."""
+
+import json
+import shlex
+import sys
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from harness.formats.instances.as_json import instance_to_json
+from harness.formats.invocation import here, program
+from harness.formats.sudoku.rules_json import puzzle_to_json
+from harness.records.entrants import Entrant
+from harness.records.origin import Origin
+from harness.records.settings import Settings
+from harness.store.reader import RunReader
+from harness.store.unloaded import UnloadedInstance
+from solvers import Instance, Puzzle, Query, Rules, Task, family_classes, registry
+from solvers.importing import is_file
+from solvers.spec import parse_spec
+from solvers.sudoku import rule_classes
+from solvers.sudoku.notation import line_form
+from solvers.sudoku.unloaded import UnloadedRule
+
+LONGEST_ECHO = 2000
+"""An instance whose text is longer than this is replayed from the run that stores it."""
+USUAL = Settings()
+
+
+class StoredAt(NamedTuple):
+    """Where a run keeps a problem, and what makes one of its isomorphs again."""
+
+    folder: Path
+    number: int
+    """Its index in the run."""
+    isomorph: int
+    seed: int
+
+
+@dataclass(frozen=True)
+class Shell:
+    """Writes commands that find the user's files where a run found them."""
+
+    origin: Origin
+    in_any_shell: bool = False
+    """Whether a command may be pasted into a shell that has another PATH."""
+
+    @staticmethod
+    def of(run: RunReader, in_any_shell: bool = False) -> "Shell":
+        plugins = list(dict.fromkeys([*run.origin.plugins, *here().plugins]))
+        return Shell(replace(run.origin, plugins=plugins), in_any_shell)
+
+    def words(self, *arguments: str) -> list[str]:
+        return [*program(self.in_any_shell), *_each("--plugin", self.origin.plugins), *arguments]
+
+    def in_its_folder(self, command: str, specs: Iterable[str] = ()) -> str:
+        """Change folder first, unless the command names nothing that is looked up there."""
+        are_ours = (registry.is_built_in(parse_spec(spec, registry.BUILT_IN)) for spec in specs)
+        needs_folder = not all(are_ours) or not all(map(is_file, self.origin.plugins))
+        if needs_folder and self.origin.directory:
+            return f"cd {shlex.quote(self.origin.directory)} && {command}"
+        return command
+
+    def replay(
+        self,
+        spec: str,
+        puzzles: Sequence[Puzzle | Instance],
+        query: Query,
+        flags: Sequence[str],
+        stored: StoredAt | None,
+    ) -> str:
+        """Run a solver on these puzzles in turn, judge it, and keep nothing."""
+        last, texts = puzzles[-1], list(map(one_line, puzzles))
+        compare = ["compare", "-", "-s", spec, "--no-save"]
+        if query.task is not Task.ANY or isinstance(last, Instance):
+            compare += ["--task", query.task]
+        if query.task is Task.COUNT:
+            compare += ["--limit", str(query.limit)]
+        origin = self.origin if self.origin.plugins else _with_classes_of(last, self.origin)
+        shell = replace(self, origin=origin)
+        feed = shlex.join(["printf", r"%s\n", *texts])
+        if isinstance(last, Instance) and len(texts[-1]) > LONGEST_ECHO and stored:
+            convert = shell.words("convert", str(stored.folder.absolute()), "--format", "jsonl")
+            feed = f"{shlex.join(convert)} | sed -n {stored.number + 1}p"
+            if stored.isomorph:
+                compare += ["--isomorphs", str(stored.isomorph + 1), "--seed", str(stored.seed)]
+        command = f"{feed} | {shlex.join(shell.words(*compare, *flags))}"
+        return shell.in_its_folder(command, [spec, *_referee_among(flags)])
+
+    def repeat(self, run: RunReader) -> str:
+        """Make a new run of the same solvers and settings, on the problems that this one stores."""
+        loaded = [entrant for entrant in run.entrants if not entrant.load_failure] or run.entrants
+        specs = [_labelled(entrant, spec_of(run, entrant)) for entrant in loaded]
+        names = ("task", "limit", "timeout", "repeat", "seeds", "isomorphs", "seed")
+        flags = [*_changed(run.settings, names), *judging_flags(run.settings)]
+        flags += ["--jobs", str(run.jobs)] * (run.jobs > 1)
+        if run.settings.task is Task.ANY and run.has_objectives:
+            flags += ["--task", Task.ANY]
+        words = self.words("compare", str(run.folder.absolute()), *_each("-s", specs), *flags)
+        return self.in_its_folder(shlex.join(words), [*specs, *_referee_among(flags)])
+
+
+def one_line(puzzle: Puzzle | Instance) -> str:
+    """The puzzle on one line, in a form that keeps its rules."""
+    if isinstance(puzzle, Instance):
+        return json.dumps(instance_to_json(puzzle), separators=(",", ":"))
+    if puzzle.rules == Rules.classic(9):
+        return line_form(puzzle.cells, 9)
+    return json.dumps(puzzle_to_json(puzzle), separators=(",", ":"))
+
+
+def spec_of(run: RunReader, entrant: Entrant, replicate: int = 0) -> str:
+    """The spec that loads a run's solver again, with the seed that it had in this replicate."""
+    copy = run.origin.copies.get(entrant.label)
+    text = str(run.folder.absolute() / copy) if copy else entrant.spec
+    if entrant.seed is not None and replicate:
+        spec = parse_spec(text, registry.entries())
+        text = spec.with_option("seed", str(entrant.seed + replicate)).text
+    return _labelled(entrant, text) if copy else text
+
+
+def judging_flags(settings: Settings) -> list[str]:
+    """The flags without which the same attempt might end, or be judged, in another way."""
+    return _changed(settings, ("memory", "referee")) + ["--prove"] * settings.prove
+
+
+def _changed(settings: Settings, names: Iterable[str]) -> list[str]:
+    changed = (name for name in names if getattr(settings, name) != getattr(USUAL, name))
+    return [word for name in changed for word in (f"--{name}", str(getattr(settings, name)))]
+
+
+def _labelled(entrant: Entrant, spec: str) -> str:
+    """A label that is typed cannot hold a colon or an equals sign, as one from Python can."""
+    prefix = entrant.label.replace(":", "-").replace("=", "-") + "="
+    return spec if entrant.label == spec or spec.startswith(prefix) else prefix + spec
+
+
+def _each(flag: str, values: Iterable[str]) -> list[str]:
+    return [word for value in values for word in (flag, value)]
+
+
+def _referee_among(flags: Sequence[str]) -> list[str]:
+    named = [flags[at + 1] for at, flag in enumerate(flags) if flag == "--referee"]
+    return [spec for spec in named if spec != "none"]
+
+
+def _with_classes_of(puzzle: Puzzle | Instance, origin: Origin) -> Origin:
+    """Add the files of the user's own rules or family, which Python code imported for the run."""
+    if isinstance(puzzle, Instance):
+        own: list[type] = [] if family_classes.is_built_in(type(puzzle)) else [type(puzzle)]
+        unknown = "FILE_OF_YOUR_FAMILY.py"
+    else:
+        own = [cls for cls in map(type, puzzle.rules.extras) if not rule_classes.is_built_in(cls)]
+        unknown = "FILE_OF_YOUR_RULES.py"
+    return replace(origin, plugins=list(dict.fromkeys(_file_of(cls) or unknown for cls in own)))
+
+
+def _file_of(cls: type) -> str | None:
+    if cls in (UnloadedInstance, UnloadedRule) or cls.__module__ == "__main__":
+        return None  # To import a script would run it.
+    return getattr(sys.modules.get(cls.__module__), "__file__", None)
