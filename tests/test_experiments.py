@@ -197,3 +197,12 @@ def test_a_column_for_a_paper_has_one_unit_and_keeps_its_marks():
     table = markup.with_units_in_header(Table(["total"], [[cell] for cell in cells]))
     assert table.header == ["total (ms)"]
     assert [cell for (cell,) in table.rows] == ["0.0200", "> 4.00*", "3,000", "unsolved"]
+
+
+@pytest.mark.slow
+def test_a_source_with_a_comma_in_its_name_can_be_chosen(cli):
+    for name in ("a, b.txt", "c.txt", "d.txt"):
+        Path(name).write_text("1" + "." * 80)
+    harness.compare(["a, b.txt", "c.txt", "d.txt"], "native", out="run", report=False)
+    rows = cli("export", "run", "--where", "source=a, b.txt,d.txt").stdout.splitlines()
+    assert [json.loads(row)["source"] for row in rows] == ["a, b.txt", "d.txt"]

@@ -45,6 +45,7 @@ class Subset(RunReader):
         if not values:
             raise HarnessError(f"--where: {name} needs at least one value")
         spelt = {block: _spelt(kind.value(Field(name))) for block, kind in self.kinds.items()}
+        values = _rejoined(values, set(spelt.values()))
         wanted = [_spelt(_number(value) if Field(name).is_numeric else value) for value in values]
         for value in wanted:
             if value not in spelt.values():
@@ -73,6 +74,17 @@ class Subset(RunReader):
             bases=results.bases[kept],
             backers={name: backed[kept] for name, backed in results.backers.items()},
         )
+
+
+def _rejoined(parts: Sequence[str], known: set[str]) -> list[str]:
+    """A flag's list was split at its commas. Mend the names that have a comma of their own."""
+    values, start = [], 0
+    while start < len(parts):
+        ends = range(start + 1, len(parts) + 1)
+        end = next((end for end in ends if ",".join(parts[start:end]) in known), start + 1)
+        values.append(",".join(parts[start:end]))
+        start = end
+    return values
 
 
 def _number(text: str) -> float | str:
