@@ -229,3 +229,11 @@ def test_a_narrow_terminal_cuts_no_figure():
     assert cells >= {cell for row in [table.header, *table.rows] for cell in row}
     assert shown.count("#") > 1  # it was too wide for one table
     assert max(map(len, shown.splitlines())) <= 60
+
+
+def test_par2_is_shown_where_the_totals_would_contradict_the_rank(cli):
+    write_run("run", PUZZLES, {"slow": STEADY, "gives_up": [0.1, *[inf] * 7]})
+    header, _, first, second = cli("export", "run", "--format", "markdown").stdout.split("\n")[:4]
+    assert header.endswith("| total | PAR-2 | vs best |")
+    assert first.endswith("| 36.0 s | 4.50 s | 1.00× |")
+    assert second.endswith("| &gt; 100 ms | 17.5 s | 3.89× |")

@@ -46,9 +46,12 @@ def _measures(standing: Standing, summary: Summary) -> dict[str, str]:
         counts = {"finished": f"{standing.proved:,}", "best": f"{standing.best:,}"}
         # Over several families, each solver's median may be that of quite other problems.
         return counts | ({} if summary.families else {"median": seconds(standing.median_s)})
+    # A total leaves out unsolved puzzles, so alone it would seem to contradict the ratio.
+    is_charged = any(each.solved < summary.puzzles for each in summary.ranked)
     return {
         "median": seconds(standing.median_s),
         "total": words.total(standing, summary),
+        **({"PAR-2": words.par2(standing)} if is_charged else {}),
         "vs best": words.to_best(standing, summary),
     }
 

@@ -344,8 +344,8 @@ def _notes_on_times(summary: Summary) -> list[str]:
     if any(s.rank and s.solved < summary.puzzles for s in standings):
         limit = seconds(summary.settings.timeout)
         said.append(
-            f"> This total leaves out unsolved {puzzle}s. Ranks and ratios charge twice the "
-            f"{limit} limit for each of those (PAR-2)."
+            f"> This total leaves out unsolved {puzzle}s. The rank and vs best come from PAR-2: "
+            f"the mean time, where each of those costs twice the {limit} limit."
         )
     if any(standing.declined and standing.tried for standing in standings):
         said.append(
