@@ -1,16 +1,14 @@
 """Telling a solver's failures apart by their likely cause, so that one bug cannot hide another."""
 
-import re
 from collections.abc import Callable
 
 from harness.analysis.failures import AnyFailure
+from harness.analysis.reasons import without_particulars
 from solvers import Instance, Puzzle, Task
 
 CLASHING_GIVENS = "it fails on givens that clash"
 ON_UNSOLVABLE = " on a puzzle that has no solution"
 ON_FULL, ON_EMPTY = " on a full grid", " on the empty grid"
-PARTICULARS = re.compile(r"""0x\w+|(?<!line )\b\d+|'[^']*'|"[^"]*"|\[[^\]]*\]""")
-"""What differs between two messages of one error: numbers, and quoted values."""
 
 
 def likely_cause(failure: AnyFailure, count: int, has_solution: Callable[[Puzzle], bool]) -> str:
@@ -38,7 +36,7 @@ def rank(cause: str) -> tuple[bool, bool]:
 
 def _symptom(failure: AnyFailure, count: int) -> str:
     if failure.kind != "wrong":
-        said = PARTICULARS.sub("…", failure.reason.partition("\n")[0])
+        said = without_particulars(failure.reason)
         return f"it {'raises' if failure.kind == 'error' else 'crashes:'} {said}"
     if failure.marked:
         return _fault(failure)

@@ -1,0 +1,12 @@
+"""Telling whether two failures were given the same reason."""
+
+import re
+
+PARTICULARS = re.compile(r"""0x\w+|\br\d+c\d+|(?<!line )\b\d+|'[^']*'|"[^"]*"|\[[^\]]*\]""")
+"""What differs between two messages of one fault: numbers, cells and quoted values."""
+LISTS = re.compile(r"[-.…]*…(?:(?:,? and |, | )?[-.…]*…)*")
+
+
+def without_particulars(reason: str) -> str:
+    """Its first line, with an ellipsis for each particular or list of them."""
+    return LISTS.sub("…", PARTICULARS.sub("…", reason.partition("\n")[0]))
