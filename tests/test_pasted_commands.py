@@ -91,3 +91,10 @@ def test_puzzles_that_share_an_id_are_told_apart():
     run = harness.compare(["a.jsonl", "b.jsonl"], "liar.py:solve", report=False)
     names = [failure["puzzle"] for failure in run.summary()["failures"]]
     assert names == ["same (a.jsonl:1)", "same (b.jsonl:1)"]
+
+
+@pytest.mark.slow
+def test_objects_of_several_kinds_are_named_by_their_places_in_the_list():
+    sudokus, queens = harness.generate(2, size=4), harness.generate(family="queens", size=[4, 5])
+    run = harness.compare([sudokus, *queens, sudokus[0]], "learn", report=False)
+    assert [row["puzzle"] for row in run.rows()] == [f"input:{at}" for at in range(1, 6)]

@@ -5,7 +5,7 @@ import json
 import os
 import re
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any, TypeAlias
 
@@ -56,8 +56,16 @@ def _inputs(
         items: Any = [puzzles] if isinstance(puzzles, Puzzle) or _is_problem(puzzles) else puzzles
         if not np.iterable(items):
             raise HarnessError(_not_a_problem(puzzles))
-        for kind, run in groupby(items, _kind):
-            yield from _from_items(kind, list(run), options, suites, read_run)
+        for kind, run in groupby(enumerate(_flattened(items), 1), lambda each: _kind(each[1])):
+            numbers, alike = zip(*run, strict=True)
+            yield from _from_items(kind, alike, numbers[0], options, suites, read_run)
+
+
+def _flattened(items: Iterable[Any]) -> Iterator[Any]:
+    """A list of `Puzzle`s or problems, as `generate` returns, may stand among the items."""
+    for item in items:
+        first = item[0] if isinstance(item, list | tuple) and item else None
+        yield from item if isinstance(first, Puzzle) or _is_problem(first) else [item]
 
 
 def _not_a_problem(value: object) -> str:
@@ -126,12 +134,18 @@ def _kind(item: object) -> str:
 
 
 def _from_items(
-    kind: str, items: list[Any], options: ReadOptions, suites: Suites, read_run: ReadRun | None
+    kind: str,
+    items: Sequence[Any],
+    first: int,
+    options: ReadOptions,
+    suites: Suites,
+    read_run: ReadRun | None,
 ) -> Iterator[Input]:
+    """`first` is the place of the first item in the caller's list. Objects are named by theirs."""
     if kind == "puzzle":
-        yield Input("the Puzzle objects", Block.of(items, "input"))
+        yield Input("the Puzzle objects", Block.of(items, "input", first))
     elif kind == "problem":
-        numbered = enumerate(items, 1)
+        numbered = enumerate(items, first)
         blocks = (Block.of_instance(as_instance(each, n), "input", n) for n, each in numbered)
         yield Input("the problems", blocks)
     elif kind == "name":

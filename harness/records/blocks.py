@@ -44,8 +44,8 @@ class Block(Generic[Held]):
     """The share of givens that these Sudokus were generated with, if their file says."""
 
     @staticmethod
-    def of(puzzles: Iterable[Puzzle], source: str) -> Iterator[Block]:
-        for _, run in groupby(enumerate(puzzles, 1), lambda numbered: numbered[1].rules):
+    def of(puzzles: Iterable[Puzzle], source: str, first: int = 1) -> Iterator[Block]:
+        for _, run in groupby(enumerate(puzzles, first), lambda numbered: numbered[1].rules):
             numbers, same = zip(*run, strict=True)
             yield Block(Batch.of(*same), source, np.array(numbers))
 
