@@ -1,4 +1,4 @@
-"""Details of a run that only the HTML report needs. They take another pass over the store."""
+"""Details of a run that only its figures need. They take another pass over the store."""
 
 from dataclasses import dataclass
 
@@ -9,6 +9,7 @@ from harness.analysis.first_meetings import FirstMeetings
 from harness.analysis.result_arrays import median_over
 from harness.records.attempts import Array
 from harness.store.reader import RunReader
+from harness.store.stored_block import StoredBlock
 from solvers.family_classes import SUDOKU
 
 
@@ -34,7 +35,7 @@ def break_down(run: RunReader, caching: list[int]) -> Breakdown:
     spreads: list[list[Array]] = [[] for _ in run.entrants]
     for results in scored_results(FirstMeetings(run), caching):
         entry, judged = results.entries[0], np.flatnonzero(results.judged)
-        rules, clues_of_block = _rules_and_clues(run, entry.id)
+        rules, clues_of_block = rules_and_clues(run.stored_block(entry.id))
         index.append(entry.first + judged)
         clues.append(clues_of_block[judged].astype(np.int16))
         span = slice(start, start := start + len(judged))
@@ -51,11 +52,12 @@ def break_down(run: RunReader, caching: list[int]) -> Breakdown:
     )
 
 
-def _rules_and_clues(run: RunReader, block: int) -> tuple[str, Array]:
-    if (kind := run.kinds[block]).family != SUDOKU:
-        size = kind.parameters.get("size")
-        return kind.family + (f" of size {size}" if size is not None else ""), np.array([-1])
-    batch = run.puzzles(block).batch
+def rules_and_clues(block: StoredBlock) -> tuple[str, Array]:
+    """A block's rules in words, and each puzzle's number of givens. An instance has -1."""
+    if block.family != SUDOKU:
+        size = block.parameters.get("size")
+        return block.family + (f" of size {size}" if size is not None else ""), np.array([-1])
+    batch = block.puzzles().batch
     return str(batch.rules), np.count_nonzero(batch.cells, axis=1)
 
 

@@ -72,21 +72,26 @@ class Shell:
     ) -> str:
         """Run a solver on these puzzles in turn, judge it, and keep nothing."""
         last, texts = puzzles[-1], list(map(one_line, puzzles))
-        compare = ["compare", "-", "-s", spec, "--no-save"]
-        if query.task is not Task.ANY or isinstance(last, Instance):
-            compare += ["--task", query.task]
-        if query.task is Task.COUNT:
-            compare += ["--limit", str(query.limit)]
         origin = self.origin if self.origin.plugins else _with_classes_of(last, self.origin)
         shell = replace(self, origin=origin)
-        feed = shlex.join(["printf", r"%s\n", *texts])
         if isinstance(last, Instance) and len(texts[-1]) > LONGEST_ECHO and stored:
-            convert = shell.words("convert", str(stored.folder.absolute()), "--format", "jsonl")
-            feed = f"{shlex.join(convert)} | sed -n {stored.number + 1}p"
-            if stored.isomorph:
-                compare += ["--isomorphs", str(stored.isomorph + 1), "--seed", str(stored.seed)]
-        command = f"{feed} | {shlex.join(shell.words(*compare, *flags))}"
-        return shell.in_its_folder(command, [spec, *_referee_among(flags)])
+            return shell.replay_from_run(spec, query, flags, stored)
+        is_usual = query.task is Task.ANY and not isinstance(last, Instance)
+        flags = flags if is_usual else [*_task_flags(query), *flags]
+        return shell._compare(shlex.join(["printf", r"%s\n", *texts]), spec, flags)
+
+    def replay_from_run(
+        self, spec: str, query: Query, flags: Sequence[str], stored: StoredAt
+    ) -> str:
+        """The same, for a problem that is too long to spell out."""
+        convert = self.words("convert", str(stored.folder.absolute()), "--format", "jsonl")
+        forms = ["--isomorphs", str(stored.isomorph + 1), "--seed", str(stored.seed)]
+        flags = [*_task_flags(query), *(forms if stored.isomorph else ()), *flags]
+        return self._compare(f"{shlex.join(convert)} | sed -n {stored.number + 1}p", spec, flags)
+
+    def _compare(self, feed: str, spec: str, flags: Sequence[str]) -> str:
+        compare = shlex.join(self.words("compare", "-", "-s", spec, "--no-save", *flags))
+        return self.in_its_folder(f"{feed} | {compare}", [spec, *_referee_among(flags)])
 
     def repeat(self, run: RunReader) -> str:
         """Make a new run of the same solvers and settings, on the problems that this one stores."""
@@ -123,6 +128,16 @@ def spec_of(run: RunReader, entrant: Entrant, replicate: int = 0) -> str:
 def judging_flags(settings: Settings) -> list[str]:
     """The flags without which the same attempt might end, or be judged, in another way."""
     return _changed(settings, ("memory", "referee")) + ["--prove"] * settings.prove
+
+
+def limit_flags(query: Query, timed_out: bool) -> list[str]:
+    """A short limit is repeated only for a time-out, lest it cut some other failure short."""
+    limit = query.timeout or 0
+    return ["--timeout", f"{limit:g}"] if timed_out or limit > USUAL.timeout else []
+
+
+def _task_flags(query: Query) -> list[str]:
+    return ["--task", query.task] + ["--limit", str(query.limit)] * (query.task is Task.COUNT)
 
 
 def _changed(settings: Settings, names: Iterable[str]) -> list[str]:

@@ -34,6 +34,11 @@ class Effort:
         """The mean of each of its own counters, over the attempts that reported it."""
         return {name: self._sums[name] / self._counted[name] for name in sorted(self._sums)}
 
+    @property
+    def counter_sums(self) -> dict[str, tuple[float, int]]:
+        """The sum of each counter, and how many attempts reported it."""
+        return {name: (total, self._counted[name]) for name, total in self._sums.items()}
+
     def count(self, name: str, values: Array) -> None:
         if known := int(np.isfinite(values).sum()):
             self._sums[name] = self._sums.get(name, 0) + float(values[np.isfinite(values)].sum())

@@ -7,7 +7,7 @@ from typing import Generic, TypeAlias
 
 from typing_extensions import TypeVar
 
-from harness.analysis.commands import USUAL, Shell, StoredAt, judging_flags, one_line, spec_of
+from harness.analysis.commands import Shell, StoredAt, judging_flags, limit_flags, one_line, spec_of
 from harness.formats.instances.answers import solution_line
 from harness.formats.invocation import here
 from harness.judging.validator import find_fault
@@ -94,9 +94,7 @@ class Failure(Generic[Posed]):
     @property
     def replay(self) -> str:
         """A shell command that runs and judges this one attempt again."""
-        limit, flags = self.query.timeout or 0, self.flags
-        if limit > USUAL.timeout or self.kind == "timeout":
-            flags = ["--timeout", f"{limit:g}", *flags]
+        flags = [*limit_flags(self.query, self.kind == "timeout"), *self.flags]
         puzzles = [*self.before, self.puzzle]
         return self.shell.replay(self.spec, puzzles, self.query, flags, self.stored)
 
@@ -125,7 +123,13 @@ AnyFailure: TypeAlias = Failure[Puzzle | Instance]
 
 
 def stored_failure(
-    run: RunReader, entry: BlockEntry, block: AnyBlock, results: BlockResults, series: int, at: int
+    run: RunReader,
+    entry: BlockEntry,
+    block: AnyBlock,
+    results: BlockResults,
+    series: int,
+    at: int,
+    shell: Shell,
 ) -> AnyFailure:
     """Describe the attempt of one series on the puzzle at one place of a block."""
     solver, number = divmod(series, run.settings.tries)
@@ -141,7 +145,7 @@ def stored_failure(
         before=tuple(block.batch[max(0, at - failure.batch_mates) : at]),
         stored=StoredAt(run.folder, entry.first + at, entry.isomorph, run.settings.seed),
         flags=judging_flags(run.settings),
-        shell=Shell.of(run),
+        shell=shell,
     )
 
 

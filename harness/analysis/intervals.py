@@ -102,6 +102,15 @@ def _subsets(size: int) -> Array:
     if 2**size - 1 <= MOST_SUBSETS:
         members = np.arange(1, 2**size)[:, None] >> np.arange(size) & 1
     else:
-        members = np.random.default_rng(0).integers(2, size=(MOST_SUBSETS, size), dtype=bool)
+        members = coin_flips(size).reshape(MOST_SUBSETS, size)
     subsets: Array = members[members.any(axis=1)].astype(float)
     return subsets
+
+
+def coin_flips(samples: int) -> Array:
+    """What draws the subsets of this many samples. Those for fewer are its beginning.
+
+    The page carries them, so that its intervals are the same as ours.
+    """
+    flips = MOST_SUBSETS * min(samples, MOST_GROUPS)
+    return np.random.default_rng(0).integers(2, size=flips, dtype=bool)

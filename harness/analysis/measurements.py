@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from harness.analysis.commands import Shell
 from harness.analysis.effort import Effort, add_efforts
 from harness.analysis.failures import AnyFailure, stored_failure
 from harness.analysis.objectives import Optimised, optimised
@@ -149,4 +150,5 @@ def _keep_failures(run: RunReader, results: ResultArray, measured: Measurements)
             block, with_grids = run.puzzles(entry.id), results_of(run, entry.id)
             for at in np.flatnonzero(failed.any(axis=0))[:room].tolist():
                 series = solver * run.settings.tries + int(failed[:, at].argmax())
-                measured.failures.append(stored_failure(run, entry, block, with_grids, series, at))
+                failure = stored_failure(run, entry, block, with_grids, series, at, Shell.of(run))
+                measured.failures.append(failure)

@@ -73,6 +73,16 @@ class ResultArray:
         failed: Array = broke | (self.verdicts == Verdict.WRONG)
         return failed
 
+    @property
+    def shows_a_solution(self) -> Array:
+        """The attempts from which we know that their puzzle has a solution."""
+        return np.asarray((self.column("witnesses") > 0) & (self.verdicts != Verdict.WRONG))
+
+    @property
+    def shows_none(self) -> Array:
+        """The attempts from which we know that their puzzle has none."""
+        return np.asarray((self.column("count") == 0) & (self.verdicts == Verdict.CORRECT))
+
     @cached_property
     def timings(self) -> Array:
         if self.scored_timings is not None:

@@ -10,7 +10,6 @@ from harness.analysis import scores
 from harness.analysis.result_arrays import ResultArray, per_puzzle
 from harness.records.attempts import Array
 from harness.records.fields import Field
-from harness.records.outcomes import Verdict
 from harness.store.reader import RunReader
 
 
@@ -72,9 +71,7 @@ def scaling(
 
 def _solvability(results: ResultArray) -> Array:
     """How many of the block's problems have a solution, and how many have none."""
-    correct, counts = results.verdicts == Verdict.CORRECT, results.column("count")
-    shown = (results.column("witnesses") > 0) & (results.verdicts != Verdict.WRONG)
-    known = [each.any(axis=(0, 1, 2)) for each in (shown, correct & (counts == 0))]
+    known = [each.any(axis=(0, 1, 2)) for each in (results.shows_a_solution, results.shows_none)]
     tally: Array = np.sum(known & results.judged, axis=1)
     return tally
 

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from itertools import chain
@@ -84,6 +84,8 @@ class RunReader:
 
     is_whole = True
     """False if some solvers or problems are left out."""
+    chosen_by: Sequence[str] = ()
+    """The fields by which problems are left out."""
     selection = ""
     """In words, which problems of the run these are, if not all."""
 

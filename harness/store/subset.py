@@ -27,7 +27,7 @@ class Subset(RunReader):
         except BaseException:
             self.close()
             raise
-        self.is_whole = not (labels or where)
+        self.is_whole, self.chosen_by = not (labels or where), list(where)
         self.selection = " and ".join(f"{k} {' or '.join(each)}" for k, each in where.items())
 
     def _keep_solvers(self, labels: Sequence[str]) -> None:
