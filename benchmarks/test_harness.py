@@ -106,4 +106,4 @@ def test_a_report_on_a_million_rows():
     )
     took, size = command("report", "run"), Path("run/report.html").stat().st_size / 1e6
     print(f"report on a million rows: {took:.1f} s, {size:.1f} MB")
-    assert took < 20 and size < 5
+    assert took < 5 and size < 5

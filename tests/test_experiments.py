@@ -46,7 +46,7 @@ def test_one_generate_and_one_compare_give_a_table_for_a_paper_and_a_figure(cli)
     assert (
         "3 seeds" in shown
         and "●" in shown
-        and 'id="by-size"' in Path("run/report.html").read_text()
+        and 'data-table="by-size">' in Path("run/report.html").read_text()
     )
     latex = cli("export", "run", "--by", "size", "--format", "latex").stdout
     assert (

@@ -1,7 +1,6 @@
 """What is printed or exported: users' text stays harmless, and only finished answers are shown."""
 
 import csv
-import html
 import io
 import json
 import re
@@ -12,7 +11,7 @@ from support import line, starter
 
 import harness
 from harness.records.outcomes import Outcome
-from harness.report import page, rows
+from harness.report import rows
 
 EASY = starter("easy")[0]
 NASTY = "a\x1b[2J\x07\r\n\x7f\x9b\u202e"
@@ -51,11 +50,3 @@ def test_an_unfinished_attempt_is_exported_without_its_partial_answer(monkeypatc
     monkeypatch.setattr(rows, "results_of", with_a_timeout)
     shown = [(row["outcome"], row["count"], bool(row["solution"])) for row in run.rows()]
     assert shown == [("finished", 1, True), ("timeout", None, False)]
-
-
-def test_the_page_carries_the_notices_of_the_libraries_that_it_embeds():
-    text = harness.compare([EASY], "native", report=False).report().read_text()
-    notices = Path(page.__file__).with_name("vega_notices.txt").read_text()
-    assert notices.strip() in html.unescape(text) and "<COPYRIGHT HOLDER>" not in text
-    for owed in ("vega-lite", "vega-embed", "University of Washington", "Mike Bostock"):
-        assert owed in notices

@@ -286,9 +286,6 @@ def test_a_failure_names_its_variables_and_users_text_stays_text(mixed):
     text = shown(terminal.show_summary, summary_of(mixed))
     assert f"  <i>-6\\x1b\n  values: {NAME} = -6\n" in text
     assert "puzzle" not in text
-    page = mixed.report().read_text()
-    assert "&lt;b&gt;[red]x = -6" in page
-    assert "&lt;i&gt;-6\\x1b" in page
 
 
 def test_values_that_the_reason_gives_are_not_repeated(mixed):

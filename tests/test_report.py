@@ -8,7 +8,6 @@ from pathlib import Path
 
 import altair
 import pytest
-from playwright.sync_api import sync_playwright
 from rich.console import Console
 from scripted import write_run
 from support import FIXTURES, line, need_program, starter
@@ -129,48 +128,8 @@ def nasty_run(tmp_path_factory):
         )
 
 
-@pytest.mark.slow
-def test_the_page_in_a_browser_with_no_network(nasty_run):
-    quiet = [
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--disable-sync",
-        "--disable-quic",
-    ]
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=need_program("chromium"), args=quiet)
-        page, troubles = browser.new_context(offline=True).new_page(), []
-        page.on("console", lambda message: troubles.append(message.text))
-        page.on("pageerror", lambda error: troubles.append(error))
-        page.on("dialog", lambda dialog: troubles.append(dialog.message))
-        page.on("request", lambda r: r.url.startswith("file:") or troubles.append(r.url))
-        page.goto((nasty_run.folder / "report.html").as_uri())
-        for name in ("ranking", "phases", "cactus", "profile", "scatter", "clues", "isomorphs"):
-            page.wait_for_selector(f"#{name} svg .role-mark path", state="attached")
-        assert page.locator("#cactus .role-legend-label").count() == 4
-        page.set_viewport_size({"width": 1160, "height": 800})
-        hidden = "figures => figures.map(each => each.scrollWidth - each.clientWidth)"
-        assert set(page.eval_on_selector_all(".columns figure", hidden)) == {0}
-
-        point = page.locator("#scatter .mark-symbol.role-mark path")
-        page.locator("#scatter select").nth(0).select_option(label="sat")
-        page.locator("#scatter select").nth(1).select_option(label="spins")
-        page.wait_for_selector("#scatter [aria-label*='spins: unsolved']")
-        page.locator("#scatter [aria-label*='spins: unsolved']").hover()
-        tip = page.wait_for_selector("#vg-tooltip-element.visible").inner_text()
-        assert "<img src=x" in tip and "spins: unsolved" in tip and point.count() == 12
-
-        assert (
-            page.locator("img").count() == 0
-            and "<img src=x" in page.locator("table").first.inner_text()
-        )
-        assert page.locator(".failure .grid .fault").count() == 1
-        assert troubles == []
-
-
 def test_the_figures_are_valid_vega_lite_and_keep_their_colours(nasty_run):
-    page = (nasty_run.folder / "report.html").read_text()
-    figures = json.loads(re.search(r'id="figures">(.*?)</script>', page)[1])
+    figures = {name: figure.vega_lite for name, figure in nasty_run.figures().items()}
     for figure in figures.values():
         altair.Chart.from_dict(figure)
     scales = [

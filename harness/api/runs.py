@@ -39,14 +39,15 @@ class Figure:
 
     def save(self, path: str | os.PathLike[str]) -> Path:
         """Write it as SVG, PNG or PDF, as the path's suffix says."""
-        from harness.report import page, pages
+        from harness.report.pictures import picture
+        from harness.report.saving import save
 
         if (kind := Path(path).suffix[1:].lower()) not in ("svg", "png", "pdf"):
             raise HarnessError(f"{path}: a figure's name must end in .svg, .png or .pdf")
-        return pages.save(Path(path), page.picture(self.vega_lite, kind))
+        return save(Path(path), picture(self.vega_lite, kind))
 
     def _repr_svg_(self) -> str:
-        from harness.report.page import picture
+        from harness.report.pictures import picture
 
         return picture(self.vega_lite, "svg").decode()
 
@@ -134,7 +135,7 @@ class Run:
         return frame.astype(dict.fromkeys(("count", "seed", "objective"), "Int64"))
 
     def figures(self) -> dict[str, Figure]:
-        """The figures of its page, by name."""
+        """Its figures, by name."""
         from harness.report import charts
         from harness.report.figure_data import FigureData
 
@@ -144,7 +145,7 @@ class Run:
 
     def report(self) -> Path:
         """Write `report.html`, and return its path."""
-        from harness.report.page import write_report
+        from harness.report.page.report import write_report
 
         with self._open() as reader:
             return write_report(reader, summarise(reader, self._by))

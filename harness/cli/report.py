@@ -84,9 +84,12 @@ def show(
         if just_run and is_kept:  # `report` reads too little of a run to vouch for it.
             say(f"Run saved in {run.folder}")
         if page:
-            from harness.report.page import write_figures, write_report
+            from harness.report.page.report import write_report
 
             say(f"Report: {write_report(run, summary, out)}")
-            for path in write_figures(run, summary, plots, out) if plots else ():
+        if plots:
+            from harness.report.pictures import write_figures
+
+            for path in write_figures(run, summary, plots, out):
                 say(f"Figure: {path}")
     return summary.exit_status

@@ -115,22 +115,19 @@ def as_json(history: History) -> dict[str, Any]:
 
 
 def write_page(history: History, path: Path) -> Path:
-    from harness.report import charts, pages
+    from harness.report.page.rendering import render
+    from harness.report.saving import save
 
     by_solver = tables(history)
-    figures = {
-        f"trend{number}": charts.trend(_plotted(history, solver), history.threshold)
-        for number, solver in enumerate(by_solver)
-    }
-    page = pages.render(
-        "history.html.jinja",
+    page = render(
+        "history",
+        {"threshold": history.threshold, "trends": [_plotted(history, each) for each in by_solver]},
         headline=headline(history),
         regressions=[(each.kind, sentence(each)) for each in history.regressions],
         tables=by_solver,
         caption=caption(history),
-        figures=figures,
     )
-    return pages.save(path, page)
+    return save(path, page)
 
 
 def _plotted(history: History, solver: str) -> list[dict[str, Any]]:

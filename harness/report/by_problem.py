@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from harness.analysis.objectives import Optimised
 from harness.analysis.summary import Standing, Summary
 from harness.report.table import Table
 from harness.report.words import NOTHING
@@ -23,7 +22,7 @@ def objectives(summary: Summary, most: int | None = None) -> Table:
     solvers, optimised = _solvers(summary), summary.measurements.optimised
     rows = [
         [problem.name, str(problem.goal)]
-        + [_cell(problem, s.position, _status(summary, column, s.position)) for s in solvers]
+        + [cell(summary, column, standing.position) for standing in solvers]
         for column, problem in islice(optimised.items(), most)
         if solvers
     ]
@@ -54,7 +53,8 @@ def _status(summary: Summary, column: int, solver: int) -> str:
     return "declined" if math.isnan(summary.measurements.times[solver, column]) else "unknown"
 
 
-def _cell(problem: Optimised, solver: int, status: str) -> str:
+def cell(summary: Summary, column: int, solver: int) -> str:
+    problem, status = summary.measurements.optimised[column], _status(summary, column, solver)
     bound = ("≤ " if problem.goal is Goal.MINIMISE else "≥ ") * (status == "unproved")
     return SYMBOLS.get(status) or f"{bound}{problem.pooled[solver].objective:,}"
 

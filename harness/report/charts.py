@@ -1,4 +1,4 @@
-"""The figures. A solver has one colour and one kind of line in all of them."""
+"""The figures for papers and notebooks, in Vega-Lite. The page draws its own."""
 
 import math
 from typing import Any
@@ -11,15 +11,9 @@ from harness.analysis.summary import Standing, Summary
 from harness.formats.printable import printable
 from harness.report import by_field
 from harness.report.figure_data import FLOOR, FigureData, Records, solver_name
+from harness.report.palette import DASHES, colour
 from harness.report.words import DECLINED_MARK
 
-# Paul Tol's muted scheme and black, which stay apart under each common colour blindness.
-COLOURS = (
-    *("#332288", "#CC6677", "#117733", "#88CCEE", "#999933"),
-    *("#882255", "#44AA99", "#DDCC77", "#AA4499", "#000000"),
-)
-DASHES = ([1, 0], [7, 3], [2, 2], [8, 2, 2, 2], [4, 4], [12, 3], [6, 2, 1, 2, 1, 2])
-"""These tell the solvers apart in greyscale. Seven of them and ten colours make 70 pairs."""
 WIDTH, HEIGHT = 400, 300
 PANEL_WIDTH, PANEL_HEIGHT, PANELS_ACROSS = 270, 170, 3
 INK, FAINT = "#333333", "#e6e6e6"
@@ -34,10 +28,6 @@ TIME_LABEL = (
 TIMES_OF_A_SPREAD = ("low_s", "median_s", "high_s")
 
 Chart = Any
-
-
-def colour(position: int) -> str:
-    return COLOURS[position % len(COLOURS)]
 
 
 def figures(plotted: FigureData) -> dict[str, dict[str, Any]]:
@@ -63,36 +53,6 @@ def figures(plotted: FigureData) -> dict[str, dict[str, Any]]:
         if chart := _scaling(plotted.summary, scaling):
             charts[f"by-{scaling.field}"] = chart
     return {key: _styled(chart).to_dict(validate=False) for key, chart in charts.items()}
-
-
-def trend(points: Records, threshold: float) -> dict[str, Any]:
-    """One solver's time over its versions. A coloured band marks each regression."""
-    order = [point["version"] for point in points]
-    axis = alt.Axis(labelAngle=-45, labelOverlap=True)
-    base = alt.Chart({"values": points}).encode(
-        alt.X("version:O", sort=order, title=None, axis=axis, scale=alt.Scale(domain=order))
-    )
-    scale, title = alt.Scale(zero=False), "time, as a multiple of the first version's"
-    kinds = alt.Scale(domain=["wrong", "slower"], range=["#b3261e", "#e0a000"])
-    layers = [
-        base.transform_filter("datum.regression != 'none'")
-        .mark_rule(strokeWidth=14, opacity=0.4)
-        .encode(
-            alt.Color("regression:N", scale=kinds, legend=alt.Legend(orient="top", title=None))
-        ),
-        alt.Chart().mark_rule(strokeDash=DASHES[1], color=INK).encode(y=alt.datum(1 + threshold)),
-        base.mark_rule(color=colour(0)).encode(
-            alt.Y("low:Q", scale=scale, title=title), y2="high:Q"
-        ),
-        base.mark_line(point=alt.OverlayMarkDef(color=colour(0), size=50), color=colour(0)).encode(
-            alt.Y("ratio:Q", scale=scale, title=title),
-            tooltip=["version:O", "about:N", alt.Tooltip("ratio:Q", format=".3f")],
-        ),
-    ]
-    width = min(1000, max(WIDTH, 24 * len(points)))
-    chart = alt.layer(*layers, data={"values": [{}]}).properties(width=width, height=HEIGHT)
-    figure: dict[str, Any] = _styled(chart).to_dict(validate=False)
-    return figure
 
 
 def _styled(chart: Chart) -> Chart:
@@ -235,62 +195,20 @@ def _profile(plotted: FigureData) -> Chart:
 
 
 def _scatter(plotted: FigureData) -> Chart:
-    """Unsolved puzzles sit on the border, which lies past every measured time."""
-    records, labels = plotted.scatter(), list(map(solver_name, plotted.timed))
-    measured = [time for record in records for time in record["times"] if time and time > 0]
-    unsolved = any(-1 in record["times"] for record in records)
-    span = [min(measured), plotted.summary.settings.timeout * 1.01 if unsolved else max(measured)]
-    low, *_, border = _decades(span)
-    pickers = [
-        alt.param(
-            name=axis,
-            value=start,
-            bind=alt.binding_select(
-                options=list(range(len(labels))), labels=labels, name=f"{title} "
-            ),
-        )
-        for axis, title, start in (("across", "across", 0), ("up", "up", 1))
-    ]
-    hues = [colour(standing.position) for standing in plotted.timed]
-    tables = [alt.param(name="labels", value=labels), alt.param(name="hues", value=hues)]
-    axes = [
-        _time_axis(channel, field, None, span) for channel, field in ((alt.X, "x"), (alt.Y, "y"))
-    ]
-    shown = "labels[{axis}] + ': ' + ({time} < 0 ? 'unsolved' : format({time}, '.3~s') + 's')"
-    points = (
-        _chart(records, WIDTH)
-        .transform_calculate(a="datum.times[across]", b="datum.times[up]")
-        .transform_filter("isValid(datum.a) && isValid(datum.b)")
-        .transform_calculate(
-            x=f"datum.a < 0 ? {border} : datum.a",
-            y=f"datum.b < 0 ? {border} : datum.b",
-            first=shown.format(axis="across", time="datum.a"),
-            second=shown.format(axis="up", time="datum.b"),
-        )
-        .mark_point(
-            filled=True,
-            size=42,
-            opacity=0.75,
-            color=alt.expr("hues[datum.x <= datum.y ? across : up]"),
-            shape=alt.expr("datum.a < 0 || datum.b < 0 ? 'triangle-up' : 'circle'"),
-        )
-        .encode(
-            *axes,
-            tooltip=[
-                "puzzle:N",
-                alt.Tooltip("first:N", title="across"),
-                alt.Tooltip("second:N", title="up"),
-            ],
-        )
+    """The two best solvers. An unsolved puzzle is a triangle at the time limit."""
+    pair = plotted.timed[:2]
+    records = plotted.scatter(*pair)
+    span = [record[axis] for record in records for axis in "xy"] or [FLOOR]
+    low, *_, high = _decades(span)
+    across = _time_axis(alt.X, "x", solver_name(pair[0]), span)
+    up = _time_axis(alt.Y, "y", solver_name(pair[1]), span)
+    shape = alt.expr("datum.is_unsolved ? 'triangle-up' : 'circle'")
+    points = _chart(records, WIDTH).mark_point(filled=True, size=42, opacity=0.75, shape=shape)
+    corners = _chart([{"x": low, "y": low}, {"x": high, "y": high}], WIDTH)
+    return alt.layer(
+        corners.mark_line(color="#999999", strokeDash=[4, 4], strokeWidth=1).encode(across, up),
+        points.encode(across, up, _colour(pair), tooltip=["puzzle:N", "x:Q", "y:Q"]),
     )
-    corners = _chart([{"x": low, "y": low}, {"x": border, "y": border}], WIDTH)
-    diagonal = corners.mark_line(color="#999999", strokeDash=[4, 4], strokeWidth=1).encode(*axes)
-    title = _chart([{}], WIDTH).mark_text
-    titles = [
-        title(text=alt.expr("labels[across]"), x=WIDTH / 2, y=WIDTH + 34, fontSize=13, color=INK),
-        title(text=alt.expr("labels[up]"), x=-58, y=WIDTH / 2, angle=270, fontSize=13, color=INK),
-    ]
-    return alt.layer(diagonal, points, *titles).add_params(*pickers, *tables)
 
 
 def _phases(plotted: FigureData) -> Chart:

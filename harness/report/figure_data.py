@@ -8,7 +8,7 @@ import numpy as np
 
 from harness.analysis import scores
 from harness.analysis.breakdown import Breakdown, break_down, puzzle_ids
-from harness.analysis.objectives import Optimised
+from harness.analysis.objectives import Optimised, Reached
 from harness.analysis.summary import Standing, Summary
 from harness.formats.printable import printable
 from harness.records.attempts import Array
@@ -95,20 +95,11 @@ class FigureData:
         return sorted(drawable, key=lambda problem: len(objectives(problem)) < 2)[:MOST_PANELS]
 
     def steps(self, problem: Optimised) -> Records:
-        """Each solver's improving solutions, and then the end of its attempt."""
-        records = []
-        for standing in self.ranked:
-            if not (found := (reached := problem.pooled[standing.position]).improvements):
-                continue
-            steps = [(found[k][0], found[k][1], "solution") for k in _thinned(len(found))]
-            ending, (last_s, best) = "proved optimal" if reached.proved else "stopped", found[-1]
-            steps.append((max(reached.seconds, last_s), best, ending))
-            records += [
-                {"solver": solver_name(standing), "seconds": _rounded(at), "step": number}
-                | {"objective": objective, "event": event}
-                for number, (at, objective, event) in enumerate(steps)
-            ]
-        return records
+        return [
+            {"solver": solver_name(standing)} | step
+            for standing in self.ranked
+            for step in steps_of(problem.pooled[standing.position])
+        ]
 
     def cactus(self) -> Records:
         records = []
@@ -136,26 +127,20 @@ class FigureData:
             for share in [int(np.searchsorted(each, factor, side="right"))]
         ]
 
-    @cached_property
-    def hardest_first(self) -> Array:
-        """The puzzles' indices, ordered by the best time of any solver, longest first."""
-        return np.argsort(-self.best, kind="stable")
-
-    def scatter(self) -> Records:
-        """The hardest puzzles and a sample of the rest. -1 is unsolved, and null declined."""
-        chosen = self.hardest_first
+    def scatter(self, across: Standing, up: Standing) -> Records:
+        """The puzzles that both took: the hardest, and a sample of the rest."""
+        times = np.array([self.times(across), self.times(up)])
+        chosen = np.flatnonzero(~np.isnan(times).any(axis=0))
+        chosen = chosen[np.argsort(-times[:, chosen].max(axis=0), kind="stable")]
         if len(chosen) > SCATTER_POINTS:
             rest = np.random.default_rng(0).permutation(chosen[HARDEST_POINTS:])
             chosen = np.concatenate([chosen[:HARDEST_POINTS], rest])[:SCATTER_POINTS]
-        times = np.array([self.times(standing)[chosen] for standing in self.timed]).T.tolist()
+        names, limit = puzzle_ids(self.run, self.breakdown.index[chosen]), self.run.settings.timeout
         return [
-            {
-                "puzzle": printable(puzzle)[-80:],
-                "times": [None if t != t else -1 if t == np.inf else _rounded(t) for t in each],
-            }
-            for puzzle, each in zip(
-                puzzle_ids(self.run, self.breakdown.index[chosen]), times, strict=True
-            )
+            {"puzzle": printable(name)[-80:], "solver": solver_name(across if x <= y else up)}
+            | {"x": _rounded(min(x, limit)), "y": _rounded(min(y, limit))}
+            | {"is_unsolved": max(x, y) == np.inf}
+            for name, (x, y) in zip(names, times[:, chosen].T.tolist(), strict=True)
         ]
 
     def phases(self) -> Records:
@@ -227,17 +212,18 @@ class FigureData:
             rows.append([f"and {len(groups) - MOST_GROUPS:,} more", *[""] * (len(self.ranked) + 1)])
         return Table([title, f"{self.noun}s", *(s.label for s in self.ranked)], rows)
 
-    def hardest(self) -> Table:
-        chosen, with_clues = self.hardest_first[:10], self.summary.all_sudoku
-        rows = [
-            [puzzle]
-            + [str(self.breakdown.clues[at])] * with_clues
-            + [words.seconds(float(self.times(standing)[at])) for standing in self.timed]
-            for puzzle, at in zip(
-                puzzle_ids(self.run, self.breakdown.index[chosen]), chosen, strict=True
-            )
-        ]
-        return Table([self.noun, *["clues"] * with_clues, *(s.label for s in self.timed)], rows)
+
+def steps_of(reached: Reached) -> Records:
+    """An attempt's improving solutions, and then its end. Nothing if it found no solution."""
+    if not (found := reached.improvements):
+        return []
+    steps = [(found[k][0], found[k][1], "solution") for k in _thinned(len(found))]
+    ending, (last_s, best) = "proved optimal" if reached.proved else "stopped", found[-1]
+    steps.append((max(reached.seconds, last_s), best, ending))
+    return [
+        {"seconds": _rounded(at), "step": number, "objective": objective, "event": event}
+        for number, (at, objective, event) in enumerate(steps)
+    ]
 
 
 def solver_name(standing: Standing) -> str:

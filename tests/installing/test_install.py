@@ -54,7 +54,7 @@ def test_compare_runs_with_native_and_writes_its_report(checkout, form):
     correct = {each["solver"]: each["correct"] for each in summary["solvers"]}
     assert correct["native"] == correct["learn"] == 60
     assert correct.keys() >= {"cpsat", "sat", "constraint"}
-    assert Path("run/report.html").stat().st_size > 500_000
+    assert "page/drawing/rules.js" in Path("run/report.html").read_text()
     assert "Wrote" in run(programs / "sudoku-harness", "new-solver", "mine")
 
     shutil.rmtree(checkout / "build", ignore_errors=True)
@@ -106,7 +106,6 @@ def test_the_build_takes_its_version_from_the_package_and_holds_the_licence(chec
     about = wheel / "sudoku_harness-9.8.7.dist-info"
     assert "License-Expression: MIT" in (about / "METADATA").read_text()
     assert (about / "licenses/LICENSE").read_text() == (ROOT / "LICENSE").read_text()
-    assert (wheel / "harness/report/vega_notices.txt").exists()
 
 
 def test_the_original_python_constraint_works(cli, monkeypatch):

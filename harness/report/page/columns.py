@@ -1,0 +1,95 @@
+"""Every attempt of a run, as the few arrays from which the page works out its tables."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from harness.analysis.breakdown import rules_and_clues
+from harness.analysis.caching import scored_results
+from harness.analysis.effort import Effort, add_efforts
+from harness.analysis.first_meetings import FirstMeetings
+from harness.analysis.result_arrays import ResultArray
+from harness.records.attempts import Array
+from harness.report.page.endings import Ending, Endings
+from harness.store.reader import RunReader
+
+# The bits of `flags`, and then of `facts`. `script/data/run.js` has the same.
+AMORTISED, STARTS_BATCH, SHOWS_A_SOLUTION, SHOWS_NONE = 1, 2, 4, 8
+JUDGED, STARTS_BLOCK = 1, 2
+
+
+class Kind(NamedTuple):
+    """What problems can be filtered and grouped by."""
+
+    family: str
+    source: str
+    size: int | None
+    fill: float | None
+    rules: str
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The last axis of each array is the problem.
+
+    `times`, `endings` and `flags` have the solver, the isomorph and the try before it. The others
+    are `index`, its place in the whole run; `line`; `kind`; `clues`; `facts`; and `name`, if any.
+    """
+
+    arrays: dict[str, Array]
+    kinds: dict[Kind, list[Effort]]
+    """With each solver's effort on the problems of that kind."""
+    endings: list[Ending]
+
+    def __len__(self) -> int:
+        return len(self.arrays["index"])
+
+    def only(self, problems: Array) -> "Columns":
+        """Some of the problems. Their efforts are not known."""
+        arrays = {name: values[..., problems] for name, values in self.arrays.items()}
+        used, numbers = np.unique(arrays["kind"], return_inverse=True)
+        arrays["kind"], kinds = numbers.astype(np.uint32), list(self.kinds)
+        return replace(self, arrays=arrays, kinds={kinds[at]: [] for at in used})
+
+
+def columns_of(run: RunReader, caching: list[int]) -> Columns:
+    """`caching` holds the positions of the solvers that were found to cache answers."""
+    parts: dict[str, list[Array]] = defaultdict(list)
+    endings, numbers, efforts = Endings(), dict[Kind, int](), dict[Kind, list[Effort]]()
+    for results in scored_results(FirstMeetings(run), caching):
+        entry = results.entries[0]
+        block = run.stored_block(entry.id)
+        rules, clues = rules_and_clues(block)
+        size, fill = map(block.parameters.get, ("size", "fill"))
+        kind = Kind(block.family, block.source, size, fill, rules)
+        add_efforts(results, efforts.setdefault(kind, [Effort() for _ in run.entrants]))
+        names: Any = np.empty(entry.size, object)
+        if block.ids is not None:
+            names[:] = [name and run.name_of(block, at) for at, name in enumerate(block.ids)]
+        places = np.arange(entry.size, dtype=np.uint32)
+        for name, values in {
+            "times": results.times.astype(np.float32),
+            "endings": endings.of(results),
+            "flags": _flags(results),
+            "index": entry.first + places,
+            "line": block.lines.astype(np.uint32),
+            "kind": np.full(entry.size, numbers.setdefault(kind, len(numbers)), np.uint32),
+            "clues": clues.astype(np.int16),
+            "facts": (JUDGED * results.judged | STARTS_BLOCK * (places == 0)).astype(np.uint8),
+            "name": names,
+        }.items():
+            parts[name].append(values)
+    arrays = {name: np.concatenate(parts.pop(name), axis=-1) for name in list(parts)}
+    listed, arrays["endings"] = endings.finish(arrays["endings"])
+    return Columns(arrays, efforts, listed)
+
+
+def _flags(results: ResultArray) -> Array:
+    flags = np.zeros(results.outcomes.shape, np.uint8)
+    flags[results.column("amortised")] |= AMORTISED
+    flags[results.column("starts_batch")] |= STARTS_BATCH
+    flags[results.shows_a_solution] |= SHOWS_A_SOLUTION
+    flags[results.shows_none] |= SHOWS_NONE
+    return flags

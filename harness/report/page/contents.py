@@ -1,0 +1,152 @@
+"""The data that a report carries: as much of the run as fits."""
+
+import json
+import shlex
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from harness.analysis.commands import Shell
+from harness.analysis.effort import Effort
+from harness.analysis.intervals import coin_flips
+from harness.formats.printable import printable
+from harness.records.attempts import Array
+from harness.report import by_field, palette
+from harness.report.figure_data import FigureData
+from harness.report.page import packing
+from harness.report.page.choosing import most_wanted
+from harness.report.page.columns import JUDGED, Columns, Kind, columns_of
+from harness.report.page.endings import Ending
+from harness.report.page.objectives import optimised
+from harness.report.page.problems import described
+
+ROOM = 4_500_000
+"""In bytes. The rest of a page takes less than half a megabyte."""
+ROOM_FOR_ATTEMPTS = 3_700_000
+MOST_ATTEMPTS = 2_500_000
+"""More would keep a browser busy for too long, however well they compress."""
+RISING = ("index", "line")
+"""These arrays are packed as the steps from each number to the next."""
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Contents:
+    data: Json
+    endings: list[Ending]
+    is_complete: bool
+    """Whether it has every attempt's time, so that the page can be filtered."""
+    is_rounded: bool
+    described: int
+    """How many problems have their drawings and answers."""
+
+
+def contents_of(figures: FigureData) -> Contents:
+    run, summary = figures.run, figures.summary
+    columns = columns_of(run, [each.position for each in summary.standings if each.cache])
+    wanted = most_wanted(columns, [each.position for each in summary.standings])
+    data, is_rounded = _all_attempts(figures, columns)
+    details, indices = described(run, columns, wanted), columns.arrays["index"]
+    while True:
+        attempts = data or _attempts(figures, columns, np.sort(wanted))
+        kept = {index: details[index] for index in indices[wanted].tolist()}
+        whole = attempts | {"details": packing.packed_json(kept)}
+        if (size := _size(whole)) <= ROOM or len(wanted) <= 1:
+            return Contents(whole, columns.endings, data is not None, is_rounded, len(wanted))
+        taken = _size(data) if data else 0
+        wanted = wanted[: max(1, int(0.9 * len(wanted) * (ROOM - taken) / (size - taken)))]
+
+
+def _size(data: Json) -> int:
+    return len(json.dumps(data))
+
+
+def _all_attempts(figures: FigureData, columns: Columns) -> tuple[Json | None, bool]:
+    """Every attempt, if those fit, and whether their times had to be rounded for that."""
+    if (times := columns.arrays["times"]).size > MOST_ATTEMPTS:
+        return None, False
+    data = _attempts(figures, columns, None)
+    if is_rounded := _size(data) > ROOM_FOR_ATTEMPTS:
+        data["arrays"]["times"] = packing.packed_array(packing.rounded(times))
+    return (data, is_rounded) if _size(data) <= ROOM_FOR_ATTEMPTS else (None, False)
+
+
+def _attempts(figures: FigureData, columns: Columns, problems: Array | None) -> Json:
+    """The attempts on these problems, or on all. `script/data/run.js` reads this."""
+    run, summary = figures.run, figures.summary
+    judged = columns.arrays["index"][columns.arrays["facts"] & JUDGED > 0]
+    kept = columns if problems is None else columns.only(problems)
+    arrays = dict(kept.arrays)
+    names, goals = arrays.pop("name"), list(summary.measurements.optimised)
+    about = _about(figures) | {
+        "kinds": [_kind(*each) for each in kept.kinds.items()],
+        "endings": list(map(asdict, columns.endings)),
+        "names": [name and printable(name) for name in names] if any(names) else None,
+        "optimised": {
+            int(judged[column]): optimised(summary, column)
+            for column in np.array(goals, int)[np.isin(judged[goals], arrays["index"])].tolist()
+        },
+        "figures": None if problems is None else _figures(figures),
+    }
+    arrays |= {name: np.diff(arrays[name], prepend=np.uint32(0)) for name in RISING}
+    samples = len(kept) * run.settings.isomorphs * run.settings.tries if problems is None else 0
+    arrays["coins"] = np.packbits(coin_flips(samples), bitorder="little")
+    packed = {name: packing.packed_array(values) for name, values in arrays.items()}
+    return {"about": packing.packed_json(about), "arrays": packed}
+
+
+def _about(figures: FigureData) -> Json:
+    run, summary = figures.run, figures.summary
+    shell, folder = Shell.of(run, in_any_shell=True), str(run.folder.absolute())
+    by_position = sorted(summary.standings, key=lambda standing: standing.position)
+    return {
+        "noun": figures.noun,
+        "settings": asdict(run.settings),
+        "solvers": [
+            {
+                "label": printable(standing.label),
+                "caches": standing.cache is not None,
+                "colour": f"var(--solver-{standing.position % len(palette.COLOURS)})",
+                "dashes": palette.DASHES[standing.position % len(palette.DASHES)],
+            }
+            for standing in by_position
+        ],
+        "ranked": [standing.position for standing in summary.ranked],
+        "by": [str(each.field) for each in summary.scalings],
+        "isSubset": not run.is_whole,
+        "chosenBy": list(run.chosen_by),
+        "exportCommand": printable(shell.in_its_folder(shlex.join(shell.words("export", folder)))),
+    }
+
+
+def _kind(kind: Kind, efforts: list[Effort]) -> Json:
+    fields = {k: printable(v) if isinstance(v, str) else v for k, v in kind._asdict().items()}
+    return fields | {"efforts": list(map(_effort, efforts))}
+
+
+def _effort(effort: Effort) -> Json:
+    counters = [(printable(name), *sums) for name, sums in effort.counter_sums.items()]
+    seconds = {"build": effort.build_s, "total": effort.total_s}
+    return {"attempts": effort.attempts, **seconds, "counters": counters}
+
+
+def _figures(figures: FigureData) -> Json:
+    """The records of the whole run's figures, for a page that cannot work them out."""
+    summary, timed = figures.summary, figures.timed
+    return {
+        "ranking": figures.points() if summary.by_points else figures.par2(),
+        "phases": figures.phases(),
+        "cactus": figures.cactus(),
+        "profile": figures.profile() if len(timed) > 1 else [],
+        "clues": {"rules": figures.commonest_rules, "points": figures.by_clues()},
+        "isomorphs": figures.spreads(),
+        "by": {
+            str(scaling.field): [
+                {k: printable(v) if isinstance(v, str) else v for k, v in record.items()}
+                for record in by_field.records(summary, scaling)
+            ]
+            for scaling in summary.scalings
+        },
+    }

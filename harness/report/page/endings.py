@@ -1,0 +1,94 @@
+"""How each attempt ended. The attempts of one solver that ended alike share a number."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+
+from harness.analysis.reasons import without_particulars
+from harness.analysis.result_arrays import ResultArray
+from harness.formats.printable import printable
+from harness.records.attempts import Array
+from harness.records.outcomes import Outcome, Verdict
+
+FAILED = ("wrong", "crash", "error")
+UNSOLVED = (*FAILED, "memout", "timeout", "skipped")
+STATUSES = (*UNSOLVED, "unconfirmed", "correct", "pending")
+"""The worst comes first."""
+MOST_CAUSES = 12
+"""For one solver and status. Rarer causes are counted together."""
+LONGEST_CAUSE = 300
+OTHER_CAUSES = "other causes, each of them rarer"
+
+
+@dataclass
+class Ending:
+    solver: int
+    status: str
+    cause: str
+    """The reason. If the attempts' reasons differ in their particulars, those are left out."""
+    count: int = 0
+
+
+class Endings:
+    def __init__(self) -> None:
+        self._numbers: dict[tuple[int, str, str], int] = {}
+        self._endings: list[Ending] = []
+
+    def of(self, results: ResultArray) -> Array:
+        """The number of each attempt's ending."""
+        statuses = _statuses(results)
+        numbers = np.empty(statuses.shape, np.uint32)
+        solvers, isomorphs, tries, _ = statuses.shape
+        for series in np.ndindex(solvers, isomorphs, tries):
+            solver, isomorph, number = series
+            details = results.by_isomorph[isomorph].all_series[solver * tries + number].details
+            for code in np.flatnonzero(np.bincount(statuses[series])).tolist():
+                status, alike = STATUSES[code], statuses[series] == code
+                reasons = details[alike] if status in (*FAILED, "skipped") else [""]
+                known = {
+                    each: self._number(solver, status, each) for each in dict.fromkeys(reasons)
+                }
+                numbers[series][alike] = [known[reason] for reason in reasons]
+        return numbers
+
+    def _number(self, solver: int, status: str, reason: str | None) -> int:
+        reason = (reason or "").partition("\n")[0][:LONGEST_CAUSE]
+        cause = _cause(reason)
+        number = self._numbers.setdefault((solver, status, cause), len(self._endings))
+        if number == len(self._endings):
+            self._endings.append(Ending(solver, status, reason))
+        elif self._endings[number].cause != reason:
+            self._endings[number].cause = cause
+        return number
+
+    def finish(self, numbers: Array) -> tuple[list[Ending], Array]:
+        """List the endings by solver, status and frequency, and renumber the attempts to match."""
+        counts = np.bincount(numbers.ravel(), minlength=len(self._endings))
+        causes = defaultdict(list)
+        for old in np.argsort(-counts, kind="stable").tolist():
+            ending = self._endings[old]
+            causes[ending.solver, STATUSES.index(ending.status)].append(old)
+        listed, new = list[Ending](), np.empty(len(counts), np.uint32)
+        for _, commonest in sorted(causes.items()):
+            apart = commonest if len(commonest) <= MOST_CAUSES else commonest[: MOST_CAUSES - 1]
+            for alike in filter(None, [*([old] for old in apart), commonest[len(apart) :]]):
+                new[alike], ending = len(listed), self._endings[alike[0]]
+                cause = printable(ending.cause) if len(alike) == 1 else OTHER_CAUSES
+                listed.append(replace(ending, cause=cause, count=int(counts[alike].sum())))
+        return listed, new.astype(np.min_scalar_type(len(listed)))[numbers]
+
+
+_cause = lru_cache(maxsize=10_000)(without_particulars)
+
+
+def _statuses(results: ResultArray) -> Array:
+    """Indices into STATUSES. An answer that has no verdict yet is pending."""
+    table = np.empty((len(Outcome), len(Verdict)), np.uint8)
+    for outcome in Outcome:
+        for verdict in Verdict:
+            name = str(verdict) if verdict else str(outcome)
+            table[outcome, verdict] = STATUSES.index(name if name in STATUSES else "pending")
+    statuses: Array = table[results.outcomes, results.verdicts]
+    return statuses

@@ -1,0 +1,74 @@
+"""Writing `report.html`."""
+
+import shlex
+from itertools import groupby
+from pathlib import Path
+
+from harness.analysis.commands import Shell
+from harness.analysis.summary import Summary
+from harness.records.settings import Settings
+from harness.report import by_problem, tables, words
+from harness.report.figure_data import FigureData
+from harness.report.page.contents import contents_of
+from harness.report.page.endings import UNSOLVED
+from harness.report.page.rendering import render
+from harness.report.saving import save, usual_folder
+from harness.report.table import Table
+from harness.store.reader import RunReader
+
+OBJECTIVES_LISTED = 50
+
+
+def write_report(run: RunReader, summary: Summary, folder: Path | None = None) -> Path:
+    figures, shell = FigureData(run, summary), Shell.of(run, in_any_shell=True)
+    contents, kept = contents_of(figures), str(run.folder.absolute())
+    unsolved = [ending for ending in contents.endings if ending.status in UNSOLVED]
+    export = shell.words("export", kept, "--format", "csv")
+    page = render(
+        "report",
+        contents.data,
+        run=run,
+        summary=summary,
+        contents=contents,
+        words=words,
+        noun=figures.noun,
+        tables=_tables(figures, contents.is_complete),
+        status_names=tables.COUNTS_ALWAYS_SHOWN | tables.COUNTS_SHOWN_IF_ANY,
+        unsolved={at: list(own) for at, own in groupby(unsolved, lambda ending: ending.solver)},
+        settings=_settings(run.settings, run.jobs),
+        repeat=shell.repeat(run),
+        export=shell.in_its_folder(f"{shlex.join(export)} > attempts.csv"),
+    )
+    return save((folder or usual_folder(run)) / "report.html", page)
+
+
+def _tables(figures: FigureData, is_complete: bool) -> dict[str, Table]:
+    """The whole run's tables. The script replaces them, if it has every attempt."""
+    summary = figures.summary
+    found = {name: table for name, (table, _) in tables.captioned(summary).items()}
+    if "objectives" in found:
+        found["objectives"] = by_problem.objectives(summary, OBJECTIVES_LISTED)
+    if summary.ranked and not is_complete:  # These take another pass over the run.
+        by_source = summary.measurements.spans_by(lambda kind: kind.source)
+        found["sources"] = figures.grouped("source", by_source)
+        found["rules"] = figures.grouped("size and rules", figures.breakdown.by_rules)
+    return found
+
+
+def _settings(settings: Settings, jobs: int) -> dict[str, str]:
+    said = {
+        "task": str(settings.task),
+        "counting stops at": settings.task == "count" and words.counted(settings.limit, "solution"),
+        "time limit": f"{settings.timeout:g} s an attempt",
+        "memory limit": f"{settings.memory:,g} MB" if settings.memory else "half the machine's",
+        "jobs": f"{words.counted(jobs, 'attempt')} at a time",
+        "isomorphs": settings.isomorphs > 1 and f"{settings.isomorphs:,}",
+        "seeds": settings.seeds > 1 and f"{settings.seeds:,} for each solver",
+        "repeats": settings.repeat > 1 and f"{settings.repeat:,}",
+        "input": settings.first and f"the first {settings.first:,}",
+        "sample": settings.sample and f"{settings.sample:,} at random",
+        "seed of samples and isomorphs": str(settings.seed),
+        "referee": settings.referee,
+        "proofs": settings.prove and "asked for, and checked",
+    }
+    return {name: text for name, text in said.items() if isinstance(text, str)}

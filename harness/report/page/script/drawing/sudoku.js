@@ -1,0 +1,75 @@
+/** A Sudoku with its rules, and perhaps a solver's answer. */
+
+import { groupedBy, range } from "../lists.js";
+import { ANSWER, Board, FAULT, FAULT_TINT, INK, sampleOf } from "./board.js";
+import { CAGE, RULES, usersRule } from "./rules.js";
+
+/** A number that is too large for a byte is stored as this. */
+const TOO_LARGE = 254;
+const MOST_IN_KEY = 40;
+
+export function drawSudoku(puzzle, answer, marked) {
+  const board = new Board(puzzle.size);
+  const key = new Map();
+  for (const [name, stated, { draw, says, sample }] of rulesOf(puzzle)) {
+    draw?.(board, stated);
+    const text = `${name}: ${typeof says === "string" ? says : says(stated, puzzle.size)}`;
+    if (key.has(text) || key.size >= MOST_IN_KEY) continue;
+    key.set(text, { sample: sampleOf((strip) => draw?.(strip, sample)), says: text });
+    if (!draw) key.get(text).sample.style.visibility = "hidden";
+  }
+  board.rule();
+  for (const cells of regionsOf(puzzle)) {
+    board.outline(cells, 0, { layer: "grid", stroke: INK, "stroke-width": 2.5 });
+  }
+  addValues(board, puzzle.cells, answer, marked);
+  board.number();
+  return { drawing: board.finish(), key: [valuesKey(answer, marked), ...key.values()] };
+}
+
+/** Each rule's name, its fields, and how it is drawn. */
+function rulesOf({ size, diagonal, cages = [], rules = [] }) {
+  const wayOf = (stated) =>
+    Object.hasOwn(RULES, stated.rule) ? RULES[stated.rule] : usersRule(stated, size);
+  return [
+    ...(diagonal ? [false, true] : []).map((rising) => [
+      "diagonal",
+      { rising },
+      RULES["single-diagonal"],
+    ]),
+    ...cages.map((cage) => ["killer", cage, CAGE]),
+    ...rules.map((stated) => [stated.rule, stated, wayOf(stated)]),
+  ];
+}
+
+function regionsOf({ size, box, regions }) {
+  if (!box && !regions) return [];
+  const boxOf = (cell) =>
+    String([Math.floor(cell / size / box[0]), Math.floor((cell % size) / box[1])]);
+  return groupedBy(range(size * size), regions ? (cell) => regions[cell] : boxOf).values();
+}
+
+function addValues(board, givens, answer, marked) {
+  board.tint(marked, FAULT_TINT);
+  givens.forEach((given, cell) => {
+    const value = answer ? answer[cell] : given;
+    const isGiven = given > 0 && value === given;
+    const fill = marked.includes(cell) ? FAULT : isGiven ? INK : ANSWER;
+    const style = { class: "value", fill, "font-weight": isGiven ? "bold" : null };
+    if (marked.includes(cell))
+      board.outline([cell], 1.5, { class: "fault", stroke: FAULT, "stroke-width": 3 });
+    if (value)
+      board.text(board.centre(cell), value === TOO_LARGE ? "?" : value, value > 9 ? 19 : 23, style);
+  });
+}
+
+function valuesKey(answer, marked) {
+  const strip = [answer && [5, 3, marked.length ? 3 : 0], marked.length ? [2] : []];
+  const says = [
+    "Givens are bold.",
+    answer && "The solver's values are blue.",
+    marked.length > 0 && "Red cells show the fault.",
+  ];
+  const sample = sampleOf((board) => addValues(board, [5, 0, 0], ...strip));
+  return { sample, says: says.filter(Boolean).join(" ") };
+}

@@ -1,0 +1,51 @@
+/** Small helpers for lists and typed arrays. */
+
+export function range(count) {
+  return Array.from({ length: count }, (_, at) => at);
+}
+
+export function sum(values, term = (value) => value) {
+  let total = 0;
+  for (let at = 0; at < values.length; at++) total += term(values[at], at);
+  return total;
+}
+
+export function count(values, test) {
+  return sum(values, (value, at) => (test(value, at) ? 1 : 0));
+}
+
+export function lowest(values) {
+  return values.reduce((a, b) => Math.min(a, b), Infinity);
+}
+
+export function highest(values) {
+  return values.reduce((a, b) => Math.max(a, b), -Infinity);
+}
+
+export function distinct(values) {
+  return [...new Set(values)];
+}
+
+/** A comparison for `sort` that also works for text and for infinities. */
+export function compare(a, b) {
+  return a < b ? -1 : Number(a > b);
+}
+
+/** A stable sort, lowest key first. */
+export function sortedBy(values, key) {
+  const keys = Array.from(values, key);
+  return range(keys.length)
+    .sort((a, b) => compare(keys[a], keys[b]))
+    .map((at) => values[at]);
+}
+
+/** A Map from each key to its values. The keys are in the order in which they first appear. */
+export function groupedBy(values, key) {
+  const groups = new Map();
+  for (const value of values) {
+    const name = key(value);
+    if (!groups.has(name)) groups.set(name, []);
+    groups.get(name).push(value);
+  }
+  return groups;
+}

@@ -1,0 +1,171 @@
+/** One problem, opened: its drawing, each solver's result, and one attempt in full. */
+
+import { resultOf } from "../data/results.js";
+import { AMORTISED } from "../data/run.js";
+import { aside, button, fill, html, swatch } from "../dom.js";
+import { pictureOf } from "../drawing/picture.js";
+import { objectiveFigure } from "../figures/objectives.js";
+import { range } from "../lists.js";
+import { counter } from "../tables/by-solver.js";
+import { solverCell, tabulate } from "../tables/cells.js";
+import { commandOf } from "../widgets/command.js";
+import { figureOf } from "../widgets/figure.js";
+import { tableOf } from "../widgets/table.js";
+import { batchMark, counted, NOTHING, STATUSES, seconds, whole } from "../words.js";
+
+const BASES = {
+  validated: "checking the solutions",
+  agreed: "the word of independent engines",
+  proved: "a proof that was checked",
+};
+
+const dialog = document.getElementById("problem");
+dialog.addEventListener("click", ({ target, clientX: x, clientY: y }) => {
+  const { left, right, top, bottom } = dialog.getBoundingClientRect();
+  if (target === dialog && (x < left || x > right || y < top || y > bottom)) dialog.close();
+});
+
+/** It shows an attempt of `solver`, or with this `ending`, if the target names one. */
+export function openProblem({ run, standings }, { problem, solver, ending }) {
+  const solvers = standings.map((standing) => standing.solver);
+  const attempts = new Map(solvers.map((each) => [each, attemptsOf(run, each, problem)]));
+  const firstOf = (some) =>
+    some.find((attempt) => attempt.ending === ending) ??
+    some.find((attempt) => STATUSES[attempt.status].tone === "alarm");
+  const ofSolver = (each) => firstOf(attempts.get(each)) ?? attempts.get(each)[0];
+  const all = [...attempts.values()].flat();
+  const [picture, results] = [html("div"), html("div")];
+
+  const show = (attempt) => {
+    const choose = (next) => () => {
+      const pressed = [...results.querySelectorAll("button")].indexOf(document.activeElement);
+      show(next);
+      results.querySelectorAll("button")[pressed]?.focus({ preventScroll: true });
+    };
+    const form = run.detailsOf(problem)?.[attempt.isomorph];
+    fill(picture, form ? pictureOf(form, attempt) : leftOut(run, problem));
+    fill(results, [
+      tableOf(resultsTable(run, problem, solvers, attempt, (each) => choose(ofSolver(each)))),
+      html("h3", {}, swatch(attempt.solver), attempt.solver.label),
+      all.length > solvers.length &&
+        attemptsTable(run, attempts.get(attempt.solver), attempt, choose),
+      inFull(run, attempt),
+    ]);
+  };
+
+  const progress = run.optimisedOf(problem) && objectiveFigure(run, problem, solvers);
+  fill(dialog, [
+    html("header", {}, [
+      html("h2", { id: "problem-name" }, run.nameOf(problem)),
+      button("Close", () => dialog.close()),
+    ]),
+    aside(`${run.kindOf(problem).rules}, from ${run.placeOf(problem)}`),
+    html("div", { class: "shown" }, picture, results),
+    progress && figureOf({ ...progress, title: "Objective against time" }),
+  ]);
+  show(solver ? ofSolver(solver) : (firstOf(all) ?? all.find((it) => it.answer >= 0) ?? all[0]));
+  if (!dialog.open) dialog.showModal();
+  dialog.scrollTop = 0;
+}
+
+/** The arrays have every attempt's time and status. The details add to that, if they are here. */
+function attemptsOf(run, solver, problem) {
+  return range(run.isomorphs).flatMap((isomorph) => {
+    const listed = run.detailsOf(problem)?.[isomorph]?.attempts ?? [];
+    return range(run.tries).map((number) => {
+      const [time, ending, flags] = ["times", "endings", "flags"].map(
+        (name) => run.series(name, solver, isomorph, number)[problem],
+      );
+      const details = listed.find((each) => each.solver === solver.position && each.try === number);
+      const { status, cause } = run.endings[ending];
+      const known = {
+        solver,
+        isomorph,
+        number,
+        time,
+        ending,
+        status,
+        isAmortised: flags & AMORTISED,
+      };
+      return {
+        detail: details ? undefined : cause,
+        ...details,
+        ...known,
+        isListed: Boolean(details),
+      };
+    });
+  });
+}
+
+function resultsTable(run, problem, solvers, shown, choose) {
+  const results = solvers.map((solver) => ({ solver, ...resultOf(run, solver, problem) }));
+  const name = ({ solver }) => {
+    return { ...solverCell(solver), act: choose(solver), isCurrent: solver === shown.solver };
+  };
+  const columns = [
+    ["solver", name],
+    ["result", ({ status, tone }) => ({ text: status, tone })],
+    [run.isomorphs * run.tries > 1 ? "median time" : "time", ({ time }) => time ?? NOTHING],
+    run.optimisedOf(problem) && ["objective", ({ objective }) => objective ?? NOTHING],
+  ];
+  return tabulate(results, columns, 2);
+}
+
+function attemptsTable(run, attempts, shown, choose) {
+  const has = (name) => attempts.some((attempt) => attempt[name] !== undefined);
+  const number = (attempt) => {
+    const text = `attempt ${whole(attempt.isomorph * run.tries + attempt.number + 1)}`;
+    return { text, act: choose(attempt), isCurrent: attempt === shown };
+  };
+  const columns = [
+    ["", number],
+    ["result", ({ status }) => ({ text: STATUSES[status].name, tone: STATUSES[status].tone })],
+    run.isomorphs > 1 && ["isomorph", (attempt) => whole(attempt.isomorph)],
+    has("seed") && ["seed", (attempt) => attempt.seed ?? NOTHING],
+    ["time", (attempt) => timeOf(attempt) ?? NOTHING],
+    has("objective") && ["objective", (attempt) => attempt.objective ?? NOTHING],
+  ];
+  return tableOf(tabulate(attempts, columns, 2));
+}
+
+/** Null if the solver did not solve the problem. */
+function timeOf(attempt) {
+  return Number.isFinite(attempt.time) ? seconds(attempt.time, "", batchMark(attempt)) : null;
+}
+
+function inFull(run, attempt) {
+  const { status, detail, total, build, count, basis, counters = [], replay } = attempt;
+  const [reason, ...trace] = (detail ?? "").split("\n");
+  const ran = total !== undefined && status !== "skipped" && seconds(total, "", batchMark(attempt));
+  const isCounting = ["unique", "count"].includes(run.settings.task);
+  const facts = [
+    ["verdict rests on", BASES[basis]],
+    [timeOf(attempt) ? "time" : "ran for", ran],
+    ["scored as", attempt.solver.caches && timeOf(attempt)],
+    ["of which building", build > 0 && seconds(build)],
+    ["solutions claimed", (isCounting || count === "0") && count],
+    ["objective", attempt.objective],
+    ["at fault", attempt.offending],
+    ...counters.map(([name, value]) => [name, counter(value)]),
+  ].filter(([, value]) => value);
+  const { name, tone } = STATUSES[status];
+  return [
+    html("p", {}, html("span", { class: tone }, name), reason && `: ${reason}`),
+    trace.length > 0 && html("pre", {}, trace.join("\n")),
+    html(
+      "dl",
+      { class: "facts" },
+      facts.map(([it, value]) => [html("dt", {}, it), html("dd", {}, value)]),
+    ),
+    replay && [aside("This command runs and judges the attempt again:"), commandOf(replay)],
+    !attempt.isListed && aside("The page had no room for the rest of this attempt."),
+  ];
+}
+
+function leftOut(run, problem) {
+  const rows = counted(run.solvers.length * run.isomorphs * run.tries, "attempt");
+  return [
+    aside(`The page had no room for this drawing. This command prints the ${rows} in full:`),
+    commandOf(`${run.exportCommand} | grep -F '"index": ${run.arrays.index[problem]},'`),
+  ];
+}

@@ -1,0 +1,90 @@
+/** Numbers as text, spelt just as `report/words.py` spells them. */
+
+export const NOTHING = "–";
+export const DECLINED_MARK = "†";
+
+/** How an attempt can end, with the worst first. */
+export const STATUSES = {
+  wrong: { name: "wrong", tone: "alarm" },
+  crash: { name: "crashed", tone: "alarm" },
+  error: { name: "raised", tone: "alarm" },
+  memout: { name: "out of memory", title: "memory", tone: "warning" },
+  timeout: { name: "timed out", tone: "warning" },
+  skipped: { name: "declined" },
+  pending: { name: "not yet judged" },
+  unconfirmed: { name: "unconfirmed" },
+  correct: { name: "correct" },
+};
+
+const UNITS = { s: 1, ms: 1e-3, µs: 1e-6, ns: 1e-9 };
+
+/** Python rounds a number's exact value, and takes a tie to the even digit. */
+function formatter(options) {
+  const format = new Intl.NumberFormat("en-US", { roundingMode: "halfEven", ...options });
+  return (value) => format.format(value.toPrecision(100));
+}
+
+export const threeDigits = formatter({ minimumSignificantDigits: 3, maximumSignificantDigits: 3 });
+export const oneDecimal = formatter({ minimumFractionDigits: 1, maximumFractionDigits: 1 });
+export const whole = formatter({ maximumFractionDigits: 0 });
+export const plain = formatter({ maximumSignificantDigits: 6, useGrouping: false });
+
+export function percent(share) {
+  return `${whole(100 * share)}%`;
+}
+
+export function counted(count, noun) {
+  return `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function capitalised(text) {
+  return text[0].toUpperCase() + text.slice(1);
+}
+
+/** `before` and `after` are marks, such as that for a lower bound. */
+export function seconds(value, before = "", after = "") {
+  if (value === null || value === undefined || Number.isNaN(value)) return NOTHING;
+  if (value === Infinity) return "unsolved";
+  const unit = unitFor(value);
+  return `${before}${value ? threeDigits(value / UNITS[unit]) : 0} ${unit}${after}`;
+}
+
+/** For a round time, such as a limit or a tick of an axis. */
+export function roundSeconds(value) {
+  const unit = unitFor(value);
+  return `${plain(value / UNITS[unit])} ${unit}`;
+}
+
+function unitFor(value) {
+  const rounded = Number(value.toPrecision(3)) || 1;
+  return Object.keys(UNITS).find((unit) => rounded >= UNITS[unit]) ?? "ns";
+}
+
+export function factor(ratio) {
+  if (!ratio) return NOTHING;
+  const value = `${threeDigits(ratio.value)}×`;
+  const hasInterval = ratio.low !== undefined;
+  return hasInterval ? `${value} (${threeDigits(ratio.low)}–${threeDigits(ratio.high)})` : value;
+}
+
+export function points(value) {
+  return value === undefined ? NOTHING : oneDecimal(value);
+}
+
+export function markedPoints(standing) {
+  const hasDeclined = standing.borda !== undefined && standing.declined;
+  return points(standing.borda) + (hasDeclined ? DECLINED_MARK : "");
+}
+
+export function par2(standing) {
+  return seconds(standing.par2, "", batchMark(standing) + (standing.declined ? DECLINED_MARK : ""));
+}
+
+export function batchMark({ isAmortised }) {
+  return isAmortised ? "*" : "";
+}
+
+/** A problem's family, source, size or fill. */
+export function fieldValue(value) {
+  return typeof value === "number" ? plain(value) : (value ?? NOTHING);
+}
