@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 CONDA_PYTHON := build/conda/bin/python
+BIOME := build/biome/bin/biome
 C_FILES := $(shell find solvers -name '*.[ch]')
 
 .PHONY: compare test test-slow lint bench soak sanitize install-check install-check-conda
@@ -15,11 +16,12 @@ test: $(READY)
 test-slow: $(READY)
 	$(BIN)/python -m pytest -n 2 --dist worksteal -m slow $(ARGS)
 
-lint: $(READY)
+lint: $(READY) $(BIOME)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIOME) ci --error-on-warnings
 	$(CC) -fsyntax-only -std=gnu11 -Wall -Wextra -Wshadow -Werror \
 		-I"$$($(BIN)/python -c 'import sysconfig; print(sysconfig.get_path("include"))')" \
 		$(filter %.c,$(C_FILES))
@@ -50,6 +52,11 @@ install-check-conda: $(READY) $(CONDA_PYTHON)
 $(CONDA_PYTHON):
 	micromamba create --yes --quiet --prefix $(abspath build/conda) \
 		--override-channels --channel conda-forge python=3.14 pip
+
+# The linter and formatter of the page's script and styles.
+$(BIOME):
+	micromamba create --yes --quiet --prefix $(abspath build/biome) \
+		--override-channels --channel conda-forge biome=2.4
 
 $(READY): pyproject.toml setup.py $(C_FILES)
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
