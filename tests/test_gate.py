@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from browser import PHONE, cut_off, opened, points_of
 from scripted import write_run
 from support import need_program, starter
 from test_git import run_git
@@ -75,8 +76,11 @@ def test_a_slow_commit_and_a_wrong_one_are_named_by_history_and_stopped_by_gate(
     found = json.loads(cli("history", *QUICK, "--commits", f"{first}..", "--json", status=1).stdout)
     named = [(each["commit"], each["kind"]) for each in found["regressions"]]
     assert named == [(slow, "slower"), (wrong, "wrong")]
-    page = Path("results/history.html").read_text()
-    assert slow[:8] in page and "Slow &lt;script&gt;" in page and "Slow <script>" not in page
+    with opened("results/history.html", PHONE) as page:
+        shown = page.locator("table").text_content()
+        assert slow[:8] in shown and "Slow <script>" in shown and cut_off(page) == []
+        assert "Slow <script>" in points_of(page.locator("figure"))[2]
+        assert page.locator(".legend").all_text_contents() == ["slower", "wrong"]
 
 
 @pytest.mark.slow
