@@ -27,7 +27,7 @@ def run(*command):
 @pytest.mark.parametrize(
     ("page", "scripts"),
     [
-        pytest.param("adding-a-solver.md", 5, marks=pytest.mark.slow),
+        pytest.param("solvers.md", 5, marks=pytest.mark.slow),
         pytest.param("variants.md", 2, marks=pytest.mark.slow),
         pytest.param("problems.md", 4, marks=pytest.mark.slow),
         pytest.param("experiments.md", 3, marks=pytest.mark.slow),
@@ -50,7 +50,7 @@ def test_the_table_of_variants_has_every_rule_with_its_keys():
 
 
 def test_the_python_interface():
-    run(sys.executable, "-c", "".join(examples("commands.md", "python")))
+    run(sys.executable, "-c", "".join(examples("python.md", "python")))
 
 
 def test_the_json_example():
