@@ -147,13 +147,14 @@ def test_figures_as_files(cli, kind, magic):
     assert [path.read_bytes()[:4] for path in Path("run").glob(f"*.{kind}")] == [magic] * 5
 
 
-def test_latex_compiles(cli, nasty_run):
+@pytest.mark.parametrize("preamble", ["", r"\usepackage{graphicx}"])
+def test_latex_compiles(cli, nasty_run, preamble):
     write_run("declines", PUZZLES, {"narrow": NARROW, "wide": STEADY})
     runs = nasty_run.folder, "declines"
     latex = "".join(cli("export", run, "--format", "latex").stdout for run in runs)
     assert latex.count(r"\begin{tabular}") == 6 and "U+2020" not in latex
     Path("paper.tex").write_text(
-        f"\\documentclass{{article}}\\begin{{document}}\n{latex}\\end{{document}}"
+        f"\\documentclass{{article}}{preamble}\\begin{{document}}\n{latex}\\end{{document}}"
     )
     done = subprocess.run(
         [need_program("pdflatex"), "-halt-on-error", "paper.tex"],

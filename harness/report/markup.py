@@ -13,6 +13,11 @@ from harness.report.words import UNITS, Time, description, three_digits, unit_fo
 
 RULES = "".join(rf"\providecommand{{\{name}rule}}{{\hline}}" for name in ("top", "mid", "bottom"))
 """The rules of the package booktabs, for a document that does not load it."""
+FIT = [
+    r"  \providecommand{\resizebox}[3]{#3}",
+    r"  \makebox[\linewidth]{\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+]
+"""A table that is too wide is shrunk if the document loads graphicx, and is otherwise centred."""
 
 
 def _chosen(summary: Summary, names: Sequence[str]) -> dict[str, tuple[Table, str]]:
@@ -93,9 +98,9 @@ def latex(summary: Summary, names: Sequence[str] = ()) -> str:
     for name, (mixed, caption) in _chosen(summary, names).items():
         table = with_units_in_header(mixed)
         columns = "l" * table.labels + "r" * (len(table.header) - table.labels)
-        lines += [r"\begin{table}", r"  \centering\small", f"  {RULES}"]
+        lines += [r"\begin{table}", r"  \centering\small", f"  {RULES}", *FIT]
         lines += [rf"  \begin{{tabular}}{{{columns}}}", r"    \toprule", row(table.header)]
-        lines += [r"    \midrule", *map(row, table.rows), r"    \bottomrule", r"  \end{tabular}"]
+        lines += [r"    \midrule", *map(row, table.rows), r"    \bottomrule", r"  \end{tabular}}}"]
         lines += [
             rf"  \caption{{{escape(caption)}}}",
             rf"  \label{{tab:{name}}}",
