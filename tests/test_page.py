@@ -12,6 +12,7 @@ from markdown_it import MarkdownIt
 from pytest import approx
 from scripted import write_run
 from support import ROGUES, line, starter
+from test_pasted_commands import paste
 from test_points import DECLINED, NOTHING, Lowest, found, proof, write
 
 import harness
@@ -141,6 +142,8 @@ def test_each_point_of_a_filtered_scaling_figure_is_a_row_of_export(mixed, expor
     with opened(mixed / "report.html", screen) as page:
         page.locator("#scaling").get_by_label("size").check()
         assert page.locator("[data-figure=by-size]").count() == 3
+        page.locator("#scaling").get_by_label("family").check()
+        assert page.locator("[data-figure=by-family]").count() == 1
         filter_by(page, **chosen)
         assert len(rows) == 6 and sorted(
             points_of(page.locator("[data-figure=by-size]"))
@@ -271,6 +274,21 @@ def test_a_page_with_no_room_for_every_drawing_says_so_and_how_to_get_the_rest(m
         page.locator("#problems tbody tr").nth(7).get_by_role("button").first.click()
         rows = map(json.loads, pasted(page.locator("dialog code").inner_text()).splitlines())
         assert [(row["index"], row["solver"]) for row in rows] == [(7, "a"), (7, "b")]
+
+
+def test_a_failure_that_the_page_has_no_room_for_is_still_replayed(monkeypatch):
+    monkeypatch.setattr(choosing, "WHOLE_RUN", 1)
+    monkeypatch.setattr(choosing, "PART_OF_A_RUN", 1)
+    run = harness.compare("easy", ROGUES + "bad_grid", first=4, isomorphs=2, seed=3)
+    with opened(run.folder / "report.html") as page:
+        page.locator("#problems tbody tr").nth(2).get_by_role("button").first.click()
+        page.locator("dialog").get_by_role("button", name="attempt 2").click()
+        name = page.locator("dialog h2").inner_text()
+        assert "no room" in page.locator("dialog").inner_text()
+        done = paste(page.locator("dialog code").last.inner_text() + " --json")
+    stored = [each for each in run.summary()["failures"] if each["puzzle"].startswith(name)]
+    again = json.loads(done.stdout)["failures"]
+    assert len(stored) == 2 and [it["reason"] for it in again] == [it["reason"] for it in stored]
 
 
 def test_a_page_with_no_room_for_every_attempt_still_has_the_whole_runs_figures(

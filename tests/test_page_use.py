@@ -25,10 +25,10 @@ from random_models import BUILT_IN_RULES, random_rule
 from scripted import write_run
 from support import CLASSIC, starter
 from test_pasted_commands import paste
-from test_points import NAME, Lowest, found, write
+from test_points import NAME, Lowest, found, proof, write
 
 import harness
-from solvers import Puzzle, Rule, Rules, Solver, load
+from solvers import Cage, Puzzle, Rule, Rules, Solver, load
 from solvers.families import Colouring, Queens
 
 pytestmark = pytest.mark.slow
@@ -161,6 +161,27 @@ def test_a_number_leads_to_its_problems_and_those_to_their_attempts():
         ]
 
 
+def test_a_count_leads_to_just_the_problems_that_it_counts():
+    attempts = {"a": [proof(1, 5), found(6), found(9)], "b": [found(6), found(7), found(8)]}
+    with opened(write([Lowest(5)] * 3, attempts).report()) as page:
+        for name, title, expected in (
+            ("ranking", "finished", ["p0"]),
+            ("ranking", "best", ["p0", "p1"]),
+            ("scores", "solved", ["p0"]),
+        ):
+            page.locator(f"[data-table={name}] td[data-title={title}] button").first.click()
+            assert sorted(names(page)) == expected
+
+
+def test_a_time_out_among_repeats_is_the_attempt_that_opens_and_bounds_the_win_fairly():
+    run = write_run("run", PUZZLES[:2], {"a": [[1, 1]] * 2, "b": [[2, 2], [inf, 2]]}, repeat=2)
+    with opened(run.report()) as page:
+        assert rows_of(page.locator(".wins"))[1][-1] == "> 6.00×"
+        page.locator("[data-table=ranking] td[data-title='timed out'] button").click()
+        page.locator("#problems").get_by_role("button", name="1 of 2 timed out").click()
+        assert "attempt 2" in page.locator("dialog [aria-current]").last.inner_text()
+
+
 def test_problems_are_sorted_searched_and_paged():
     times = {"a": [(at * 7 % 30 + 1) / 10 for at in range(30)]}
     with opened(write_run("run", starter("")[:30], times).report()) as page:
@@ -211,6 +232,17 @@ def test_failures_are_grouped_and_each_is_reached_and_replayed():
         assert done.returncode == 1 and run.summary()["failures"][0]["reason"] in done.stdout
         page.keyboard.press("Escape")
         assert paste(page.locator("#how code").inner_text() + " --no-save").returncode == 1
+
+
+@pytest.mark.parametrize("size", [9, 16, 36])
+def test_reasons_that_differ_only_in_a_grid_have_one_cause(size):
+    def says_none(rows):
+        return None
+
+    puzzles = harness.generate(3, size=size, fill=0.9)
+    with opened(harness.compare(puzzles, ["learn", says_none]).folder / "report.html") as page:
+        (cause,) = page.locator("#failures li").all_inner_texts()
+        assert cause.startswith("3 wrong: it says there is no solution, but this is one: …\n")
 
 
 def test_a_solver_called_4_has_its_colour_only_beside_its_name():
@@ -311,6 +343,26 @@ def test_touching_cages_have_outlines_of_their_own_and_legible_sums(screen):
         assert sums.all_text_contents() == [str(cage.sum) for cage in killer.rules.cages]
         assert sums.first.bounding_box()["height"] >= 11
         assert drawing.locator(".numbering").count() == 18 and cut_off(page) == []
+
+
+def test_the_pieces_of_a_cage_or_a_region_share_a_letter():
+    regions = (0, 1, 1, 0, 0, 1, 1, 0, *[2] * 4, *[3] * 4)
+    rules = Rules(4, regions=regions, cages=[Cage(5, (3, 4)), Cage(3, (8, 9))])
+    with opened(harness.compare(Puzzle(rules, (0,) * 16), "learn").folder / "report.html") as page:
+        dialog = open_problem(page, "input:1")
+        assert dialog.locator("[role=img] .region").all_text_contents() == ["a", "a"]
+        assert dialog.locator("[role=img] .sum").all_text_contents() == ["5b", "5b", "3"]
+        assert "same small letter" in dialog.locator(".key").inner_text()
+
+
+def test_a_large_drawing_can_be_enlarged_until_it_is_legible():
+    run = harness.compare(harness.generate(size=25, fill=0.9), "learn")
+    with opened(run.folder / "report.html", PHONE) as page:
+        dialog = open_problem(page, "input:1")
+        value = dialog.locator(".value").first
+        assert value.bounding_box()["height"] < 12
+        dialog.get_by_role("button", name="Enlarge").tap()
+        assert value.bounding_box()["height"] > 18
 
 
 def in_a_line(problem: Queens):

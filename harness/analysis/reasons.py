@@ -2,9 +2,11 @@
 
 import re
 
-PARTICULARS = re.compile(r"""0x\w+|\br\d+c\d+|(?<!line )\b\d+|'[^']*'|"[^"]*"|\[[^\]]*\]""")
-"""What differs between two messages of one fault: numbers, cells and quoted values."""
-LISTS = re.compile(r"[-.…]*…(?:(?:,? and |, | )?[-.…]*…)*")
+GRID = r"(?=[A-Z.]{0,35}\d)[\dA-Z.]{16,}"
+QUOTED = r"""'[^']*'|"[^"]*"|\[[^\]]*\]"""
+PARTICULARS = re.compile(rf"{GRID}|0x\w+|\br\d+c\d+|(?<!line )\b\d+|{QUOTED}")
+"""What differs between two messages of one fault: grids, numbers, cells and quoted values."""
+LISTS = re.compile(r"[-.…]*…(?:(?:,? and |, ?| )?[-.…]*…)*")
 
 
 def without_particulars(reason: str) -> str:

@@ -20,6 +20,7 @@ from harness.report.page.columns import JUDGED, Columns, Kind, columns_of
 from harness.report.page.endings import Ending
 from harness.report.page.objectives import optimised
 from harness.report.page.problems import described
+from harness.report.page.replays import replays
 
 ROOM = 4_500_000
 """In bytes. The rest of a page takes less than half a megabyte."""
@@ -117,6 +118,7 @@ def _about(figures: FigureData) -> Json:
         "by": [str(each.field) for each in summary.scalings],
         "isSubset": not run.is_whole,
         "chosenBy": list(run.chosen_by),
+        "replays": replays(run, shell),
         "exportCommand": printable(shell.in_its_folder(shlex.join(shell.words("export", folder)))),
     }
 

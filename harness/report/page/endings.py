@@ -54,8 +54,8 @@ class Endings:
         return numbers
 
     def _number(self, solver: int, status: str, reason: str | None) -> int:
-        reason = (reason or "").partition("\n")[0][:LONGEST_CAUSE]
-        cause = _cause(reason)
+        line = (reason or "").partition("\n")[0]
+        reason, cause = line[:LONGEST_CAUSE], _cause(line)[:LONGEST_CAUSE]
         number = self._numbers.setdefault((solver, status, cause), len(self._endings))
         if number == len(self._endings):
             self._endings.append(Ending(solver, status, reason))

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from harness.analysis.commands import Shell, StoredAt, judging_flags, limit_flags, spec_of
+from harness.analysis.commands import Shell
 from harness.analysis.failures import drawing_of, stored_failure
 from harness.analysis.results import results_of
 from harness.formats.printable import printable
@@ -124,21 +124,12 @@ class _Form:
             grid, offending = failure.grid, printable(offending_values(failure)) or None
             said |= {"marked": failure.marked, "offending": offending}
             said["replay"] = printable(failure.replay)
-        elif is_wrong or row["outcome"] in REPLAYED:
-            said["replay"] = self._replay_from_run(solver, number, row["outcome"])
         if grid:
             said["answer"] = self._answers.setdefault(grid, len(self._answers))
         return {key: value for key, value in said.items() if value is not None}
 
     def _no_proof(self, at: int) -> str | None:
         return f"no proof: {why}" if (why := self.results.unproved.get(at)) else None
-
-    def _replay_from_run(self, solver: int, number: int, outcome: int) -> str:
-        run, settings = self.run, self.run.settings
-        spec = spec_of(run, run.entrants[solver], number // settings.repeat)
-        flags = limit_flags(settings.query, outcome == Outcome.TIMEOUT) + judging_flags(settings)
-        stored = StoredAt(run.folder, self.entry.first, self.entry.isomorph, settings.seed)
-        return printable(self.shell.replay_from_run(spec, settings.query, flags, stored))
 
 
 def _is_drawn(instance: Instance) -> bool:
@@ -149,7 +140,8 @@ def _instance(instance: Instance) -> Json:
     about = {"about": printable(str(instance))}
     if _is_drawn(instance):
         return about | {instance.family: instance.arguments}
-    fields = (f"{name}: {_as_field(value)}" for name, value in instance.arguments.items())
+    stated = {k: v for k, v in instance.arguments.items() if v not in (None, "", (), [], {})}
+    fields = (f"{name}: {_as_field(value)}" for name, value in stated.items())
     return about | {"fields": _lines("\n".join(fields))}
 
 

@@ -1,6 +1,6 @@
 /** Each solver's standing on a selection. A score is left out if it cannot be worked out. */
 
-import { count, lowest, sum } from "../lists.js";
+import { lowest, sum } from "../lists.js";
 import { pointsOf, rank, reachedBy } from "./ranking.js";
 import * as scores from "./scores.js";
 
@@ -42,7 +42,7 @@ function standingOf(selection, solver) {
     solved: scores.solved(times),
     total: scores.total(times),
     effort: effortOf(selection, solver),
-    ...optimisedCounts(selection, solver),
+    ...optimisedSets(selection, solver),
   };
   const hasTried = sum(Object.values(tally)) > tally.skipped + tally.pending;
   if (!times.length || !hasTried) return standing;
@@ -53,15 +53,17 @@ function standingOf(selection, solver) {
   return { ...standing, median, p90, p99, geomean };
 }
 
-function optimisedCounts(selection, solver) {
+/** The optimisation problems that it finished, and those on which nobody did better. */
+function optimisedSets(selection, solver) {
   const reached = reachedBy(selection, solver);
   const bestLevel = (at) => {
     const { solvers } = selection.run.optimisedOf(selection.optimised[at]);
     return lowest(selection.solvers.map((each) => solvers[each.position].bestLevel ?? Infinity));
   };
+  const setOf = (test) => new Set(selection.optimised.filter((_, at) => test(reached[at], at)));
   return {
-    proved: count(reached, (each) => each.proved),
-    best: count(reached, (each, at) => each.proved || each.level === bestLevel(at)),
+    proved: setOf((each) => each.proved),
+    best: setOf((each, at) => each.proved || each.level === bestLevel(at)),
   };
 }
 

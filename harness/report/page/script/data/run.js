@@ -64,6 +64,14 @@ class Run {
     return this.#pooled.get(solver);
   }
 
+  /** The least that its pooled time can be, if each unsolved attempt needs the time limit. */
+  pooledAtLeast(solver, problem) {
+    const capped = (isomorph, number) =>
+      Math.min(this.series("times", solver, isomorph, number)[problem], this.timeout);
+    const overTries = (isomorph) => median(range(this.tries).map((each) => capped(isomorph, each)));
+    return median(range(this.isomorphs).map(overTries));
+  }
+
   overTries(solver, isomorph) {
     return medians(range(this.tries).map((each) => this.series("times", solver, isomorph, each)));
   }

@@ -7,14 +7,23 @@ import { FONT } from "../plot/text.js";
 export const CELL = 40;
 export const [INK, GREY, PAPER] = ["#1f2328", "#c4c8cd", "#ffffff"];
 export const [ANSWER, FAULT, FAULT_TINT] = ["#1a56c4", "#b3261e", "#ffc9c4"];
+/** Those that look like digits are left out. */
+const LETTERS = "abcdefghjkmnpqrstuvwxyz";
 /** From the bottom up. */
 const LAYERS = ["tints", "lines", "grid", "marks", "digits"];
+
+/** Steps of the golden angle keep any number of hues far apart. */
+export function hueOf(number, lightness) {
+  return `hsl(${(number * 137.5) % 360}, 70%, ${lightness}%)`;
+}
 
 /** Each method takes a style last: the attributes of its element, and the `layer` to put it in. */
 export class Board {
   #layers = Object.fromEntries(LAYERS.map((name) => [name, svg("g", { class: name })]));
   #taken = new Map();
   #bounds;
+  /** How many shapes that lie in pieces have been given a letter. */
+  lettered = 0;
 
   constructor(columns, rows = columns) {
     this.columns = columns;
@@ -37,11 +46,31 @@ export class Board {
     return [0, 1].map((axis) => centres.reduce((all, each) => all + each[axis], 0) / cells.length);
   }
 
-  /** How many things were put in this spot before, so that the next can go beside them. */
-  claim(spot) {
+  /** How much of this spot was taken before, so that the next thing can go beside that. */
+  claim(spot, amount = 1) {
     const before = this.#taken.get(spot) ?? 0;
-    this.#taken.set(spot, before + 1);
+    this.#taken.set(spot, before + amount);
     return before;
+  }
+
+  /** The first cell of each piece of a shape. The cells of one piece are joined by their sides. */
+  piecesOf(cells) {
+    const left = new Set(cells);
+    const take = (cell) => {
+      if (!left.delete(cell)) return false;
+      const [column] = this.place(cell);
+      for (const next of [cell - this.columns, cell + this.columns]) take(next);
+      if (column > 0) take(cell - 1);
+      if (column < this.columns - 1) take(cell + 1);
+      return true;
+    };
+    return cells.toSorted((a, b) => a - b).filter(take);
+  }
+
+  /** The next of a, b and so on, and then of aa, bb and so on. */
+  nextLetter() {
+    const number = this.lettered++;
+    return LETTERS[number % LETTERS.length].repeat(1 + Math.floor(number / LETTERS.length));
   }
 
   /** Where a clue goes that is read into the board along these cells. Null if none can be. */

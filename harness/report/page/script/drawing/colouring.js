@@ -2,7 +2,7 @@
 
 import { distinct, range, sortedBy } from "../lists.js";
 import { counted } from "../words.js";
-import { Board, CELL, FAULT, INK, PAPER } from "./board.js";
+import { Board, CELL, FAULT, hueOf, INK, PAPER } from "./board.js";
 
 const NODE = 13;
 
@@ -23,8 +23,7 @@ export function drawColouring({ size, edges }, colours, marked) {
   board.path(through(edges), { layer: "lines", stroke: "#9aa0a8" });
   board.path(through(clashes), { layer: "grid", class: "fault", stroke: FAULT, "stroke-width": 3 });
   for (const node of ring) {
-    // Steps of the golden angle keep any number of hues far apart.
-    const fill = colours ? `hsl(${(colours[node] * 137.5) % 360}, 70%, 78%)` : PAPER;
+    const fill = colours ? hueOf(colours[node], 78) : PAPER;
     const rim = marked.includes(node) ? { stroke: FAULT, "stroke-width": 3 } : { stroke: INK };
     board.disc(at(node), NODE, { class: "node", fill, ...rim });
     board.text(at(node), node + 1, 12);

@@ -1,6 +1,6 @@
 /** The marks that rules are made of. Most functions return one that takes a board and a rule. */
 
-import { CELL, GREY, INK, PAPER } from "./board.js";
+import { CELL, GREY, hueOf, INK, PAPER } from "./board.js";
 
 const DARK_GREY = "#7d848d";
 const OUTLINED = { fill: PAPER, stroke: INK, "stroke-width": 1.2 };
@@ -62,7 +62,7 @@ export function arrow(board, { bulb, cells }) {
 /** Small text in a cell's corner. Further texts go beside it. */
 export function cornerText(board, cell, text) {
   const [x, y] = board.centre(cell).map((at) => at - CELL / 2);
-  const point = [x + 3 + 17 * board.claim(`corner ${cell}`), y + 8];
+  const point = [x + 3 + board.claim(`corner ${cell}`, 3 + 7 * String(text).length), y + 8];
   board.text(point, text, 12, {
     ...CLEAR,
     class: "sum",
@@ -71,11 +71,14 @@ export function cornerText(board, cell, text) {
   });
 }
 
+/** If it lies in pieces, as on an isomorph, each has its number and the cage's own letter. */
 export function cage(text, style = { "stroke-dasharray": "3 3", "stroke-linecap": "butt" }) {
   return (board, rule) => {
     const depth = Math.max(...rule.cells.map((cell) => board.claim(`cage ${cell}`)));
     board.outline(rule.cells, 3.5 + 2.5 * depth, { class: "cage", stroke: INK, ...style });
-    if (text) cornerText(board, Math.min(...rule.cells), text(rule));
+    const pieces = board.piecesOf(rule.cells);
+    const label = `${text?.(rule) ?? ""}${pieces.length > 1 ? board.nextLetter() : ""}`;
+    for (const cell of label ? pieces : []) cornerText(board, cell, label);
   };
 }
 
@@ -153,15 +156,36 @@ export function extreme(isMaximum) {
   });
 }
 
-export function tint(colour) {
-  return (board, { cells }) => board.tint(cells, colour);
+/** In a cell that has a tint already, it covers only a corner, so that both show. */
+export function tint(fill) {
+  return (board, { cells }) => {
+    for (const cell of cells) {
+      const depth = board.claim(`tint ${cell}`);
+      const [x, y] = board.centre(cell).map((at) => at + CELL / 2);
+      const side = CELL / depth;
+      if (depth) board.path(`M${x} ${y}h${-side}l${side} ${-side}z`, { layer: "tints", fill });
+      else board.tint([cell], fill);
+    }
+  };
+}
+
+/** A jigsaw region that lies in pieces gets a hue of its own, and a letter in each piece. */
+export function region(board, cells) {
+  board.outline(cells, 0, { layer: "grid", stroke: INK, "stroke-width": 2.5 });
+  const pieces = board.piecesOf(cells);
+  if (pieces.length < 2) return;
+  const letter = board.nextLetter();
+  tint(hueOf(board.lettered, 90))(board, { cells });
+  for (const [x, y] of centres(board, pieces)) {
+    board.text([x + 13, y + 12], letter, 12, { class: "region", "font-weight": "bold" });
+  }
 }
 
 /** Each clone has a letter, and its cells are numbered, to show which one copies which. */
 export function clone(board, { cells, copies }) {
   const letter = String.fromCharCode(65 + (board.claim("clone") % 26));
   for (const shape of [cells, copies]) {
-    board.tint(shape, "#d5efec");
+    tint("#d5efec")(board, { cells: shape });
     for (const [at, cell] of shape.entries()) cornerText(board, cell, `${letter}${at + 1}`);
   }
 }

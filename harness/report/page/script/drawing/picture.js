@@ -1,12 +1,14 @@
 /** A problem with one attempt's answer, drawn if its family can be, and else as text. */
 
-import { aside, fill, html } from "../dom.js";
+import { aside, button, fill, html } from "../dom.js";
 import { savingButtons } from "../plot/saving.js";
 import { drawColouring } from "./colouring.js";
 import { drawQueens } from "./queens.js";
 import { drawSudoku } from "./sudoku.js";
 
 const FAMILIES = { sudoku: drawSudoku, queens: drawQueens, colouring: drawColouring };
+/** The widest drawing that can be read when it is fitted to a phone. */
+const LARGEST_LEGIBLE = 520;
 
 /** `form` is one isomorph of a problem, as `problems.py` describes it. */
 export function pictureOf(form, attempt) {
@@ -15,17 +17,24 @@ export function pictureOf(form, attempt) {
   const whose = `answer of ${attempt.solver.label}`;
   const family = Object.keys(FAMILIES).find((name) => form[name]);
   if (!family) {
-    if (!form.fields) return aside("This problem is too large to show.");
+    if (!form.about) return aside("This problem is too large to show.");
     const answered = answer && [html("h3", {}, `The ${whose}`), pre(answer.text)];
     return [html("h3", {}, `${title}: ${form.about}`), pre(form.fields), answered];
   }
   const [frame, entries] = [html("div"), html("ul", { class: "key" })];
+  const enlarge = () => {
+    enlarging.textContent = frame.classList.toggle("enlarged") ? "Shrink" : "Enlarge";
+  };
+  const enlarging = button("Enlarge", enlarge);
   const draw = (isAnswered) => {
     const shown = isAnswered ? [answer?.values, attempt.marked ?? []] : [undefined, []];
     const { drawing, key } = FAMILIES[family](form[family], ...shown);
     drawing.setAttribute("role", "img");
     drawing.setAttribute("aria-label", title);
     fill(frame, drawing);
+    const { width } = drawing.viewBox.baseVal;
+    frame.style.setProperty("--full-width", `${width}px`);
+    enlarging.hidden = width <= LARGEST_LEGIBLE;
     fill(
       entries,
       key.map(({ sample, says }) => html("li", {}, sample, html("span", {}, says))),
@@ -34,8 +43,10 @@ export function pictureOf(form, attempt) {
   draw(true);
   const onchange = ({ target }) => draw(target.checked);
   const box = html("input", { type: "checkbox", checked: true, onchange });
+  const saving = savingButtons(family, () => frame.firstChild);
+  saving.prepend(enlarging);
   const caption = html("figcaption", {}, [
-    savingButtons(family, () => frame.firstChild),
+    saving,
     html("h3", {}, title),
     answer && html("label", {}, box, ` with the ${whose}`),
   ]);

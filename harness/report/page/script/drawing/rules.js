@@ -98,7 +98,9 @@ export const RULES = {
   ),
   xv: rule("The two values add up to 10 for an X, and 5 for a V.", marks.xv, { ...PAIR, sum: 10 }),
   "non-consecutive": rule("Cells that share a side, and have no dot, do not differ by 1."),
-  "negative-ratio": rule("Cells that share a side, and have no dot, are in no black dot's ratio."),
+  "negative-ratio": rule(
+    "Cells that share a side, and have no dot, are not in the ratio that a black dot stands for.",
+  ),
   "negative-xv": rule("Cells that share a side, and have no X or V, add up to neither 5 nor 10."),
   pencilmarks: rule("The cell holds one of its small values.", marks.pencilmarks, {
     ...ONE,

@@ -2,15 +2,19 @@
 
 import { groupedBy, range } from "../lists.js";
 import { ANSWER, Board, FAULT, FAULT_TINT, INK, sampleOf } from "./board.js";
+import { region } from "./marks.js";
 import { CAGE, RULES, usersRule } from "./rules.js";
 
 /** A number that is too large for a byte is stored as this. */
 const TOO_LARGE = 254;
 const MOST_IN_KEY = 40;
+const PIECES = "Pieces that have the same small letter form one cage or region.";
 
 export function drawSudoku(puzzle, answer, marked) {
   const board = new Board(puzzle.size);
   const key = new Map();
+  board.rule();
+  for (const cells of regionsOf(puzzle)) region(board, cells);
   for (const [name, stated, { draw, says, sample }] of rulesOf(puzzle)) {
     draw?.(board, stated);
     const text = `${name}: ${typeof says === "string" ? says : says(stated, puzzle.size)}`;
@@ -18,12 +22,9 @@ export function drawSudoku(puzzle, answer, marked) {
     key.set(text, { sample: sampleOf((strip) => draw?.(strip, sample)), says: text });
     if (!draw) key.get(text).sample.style.visibility = "hidden";
   }
-  board.rule();
-  for (const cells of regionsOf(puzzle)) {
-    board.outline(cells, 0, { layer: "grid", stroke: INK, "stroke-width": 2.5 });
-  }
   addValues(board, puzzle.cells, answer, marked);
   board.number();
+  if (board.lettered) key.set(PIECES, { says: PIECES });
   return { drawing: board.finish(), key: [valuesKey(answer, marked), ...key.values()] };
 }
 
@@ -58,8 +59,9 @@ function addValues(board, givens, answer, marked) {
     const style = { class: "value", fill, "font-weight": isGiven ? "bold" : null };
     if (marked.includes(cell))
       board.outline([cell], 1.5, { class: "fault", stroke: FAULT, "stroke-width": 3 });
-    if (value)
-      board.text(board.centre(cell), value === TOO_LARGE ? "?" : value, value > 9 ? 19 : 23, style);
+    const [x, y] = board.centre(cell);
+    const point = [x, board.claim(`corner ${cell}`, 0) ? y + 3 : y];
+    if (value) board.text(point, value === TOO_LARGE ? "?" : value, value > 9 ? 19 : 23, style);
   });
 }
 

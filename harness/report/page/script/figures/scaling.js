@@ -10,10 +10,10 @@ import { bySolver } from "./speed.js";
 
 const MOST_ROWS = 80;
 
-/** A figure for each family, and one of the share that has a solution if that varies. */
+/** By size or fill, a figure for each family, and one of the share that has a solution if that varies. */
 export function scalingFigures(run, field, records) {
   const stated = records.filter((record) => record[field] !== null);
-  const families = groupedBy(stated, (record) => record.family);
+  const families = groupedBy(stated, (record) => isNumeric(field) && record.family);
   return [...families].flatMap(([family, own]) => {
     const of = families.size > 1 ? `: ${family}` : "";
     const shown = isNumeric(field) ? own : own.slice(0, MOST_ROWS);

@@ -7,6 +7,7 @@ import { Plot } from "../plot/plot.js";
 import { roundSeconds, whole } from "../words.js";
 
 const [MOST_POINTS, HARDEST_POINTS] = [2000, 300];
+const SHAPES = ["circle", "square"];
 const DIAGONAL = { colour: "var(--quiet)", width: 1, dashes: [4, 4] };
 
 /** `problems` are those that both took. Those in `wanted` are drawn even if there are very many. */
@@ -22,7 +23,7 @@ export function scatterFigure({ run, noun }, [across, up], problems, wanted) {
   // Each axis fits its own solver, so equal times are out of sight if one is always far ahead.
   const equal = [Math.max(lowest(xs), lowest(ys)), Math.min(highest(xs), highest(ys))];
   const sentences = [
-    `A point for each ${noun} that both took, in the colour of the faster solver.`,
+    `A point for each ${noun} that both took, marked as the faster solver's.`,
     equal[0] < equal[1] && "On the dashed line their times are equal.",
     drawn.some(isUnsolved) && `A triangle is unsolved within ${roundSeconds(run.timeout)}.`,
     drawn.length < problems.length &&
@@ -34,8 +35,8 @@ export function scatterFigure({ run, noun }, [across, up], problems, wanted) {
     caption: sentences.filter(Boolean).join(" "),
     draw(width) {
       const [x, y] = [timeAxis(xs, across.label), timeAxis(ys, up.label)];
-      const legend = [across, up].map(({ label, colour }) => {
-        return { label: `${label} is faster`, colour, shape: "circle" };
+      const legend = [across, up].map(({ label, colour }, side) => {
+        return { label: `${label} is faster`, colour, shape: SHAPES[side] };
       });
       const plot = new Plot({ width, height: Math.min(0.8 * width, 420), x, y, legend });
       const diagonal = equal.map((time) => [time, time]);
@@ -46,7 +47,7 @@ export function scatterFigure({ run, noun }, [across, up], problems, wanted) {
         plot.mark(a, b, {
           colour,
           opacity: 0.75,
-          shape: isUnsolved(problem) ? "triangle" : "circle",
+          shape: isUnsolved(problem) ? "triangle" : SHAPES[Number(b < a)],
         });
         const said = [across, up].map((it) => `${it.label} ${resultCell(run, it, problem).text}`);
         plot.point(a, b, `${run.nameOf(problem)}: ${said.join("; ")}`, { problem });

@@ -71,7 +71,7 @@ export class HeadToHead {
   }
 }
 
-function ratios({ run, selection, noun }, pair) {
+function ratios({ run, selection, noun, isByPoints }, pair) {
   if (!run.isComplete) {
     const flags = pair.map(({ solver }) => `-s ${quoted(solver.label)}`).join(" ");
     const command = `${run.exportCommand} ${flags} --table pairs --format markdown`;
@@ -80,7 +80,8 @@ function ratios({ run, selection, noun }, pair) {
   const [ahead, behind] = sortedBy(pair, (standing) => standing.rank);
   const said =
     `How many times as long ${behind.solver.label} takes as ${ahead.solver.label}, ` +
-    "with 95% intervals where there are enough samples.";
+    "with 95% intervals where there are enough samples." +
+    (isByPoints ? ` ${ahead.solver.label} is ahead on points, which reward objectives too.` : "");
   return [tableOf(pairsTable([pairOf(selection, ahead, behind)], noun)), aside(said)];
 }
 
@@ -116,10 +117,12 @@ function winsOf({ run, noun }, winner, loser, problems) {
     const reached = ours[problem] === Infinity && run.optimisedOf(problem)?.solvers;
     return reached && quality(reached[winner.position]) < quality(reached[loser.position]);
   };
+  const theirsAtLeast = (problem) =>
+    theirs[problem] === Infinity ? run.pooledAtLeast(loser, problem) : theirs[problem];
   const margin = (problem) =>
     hasBetterObjective(problem)
       ? Infinity
-      : Math.min(theirs[problem], run.timeout) / Math.max(ours[problem], FLOOR);
+      : theirsAtLeast(problem) / Math.max(ours[problem], FLOOR);
   const marginText = (problem) =>
     hasBetterObjective(problem)
       ? "objective"

@@ -22,7 +22,7 @@ export function showTable(name, table) {
 export function showTables(summary) {
   const { selection, ranked, noun } = summary;
   const pairs = ranked.slice(1).map((behind, at) => pairOf(selection, ranked[at], behind));
-  showTable("ranking", rankingTable(summary));
+  showTable("ranking", selection.problems.length ? rankingTable(summary) : null);
   showTable("families", familiesTable(summary));
   showTable("objectives", objectivesTable(summary));
   showTable("scores", scoresTable(summary));

@@ -67,7 +67,7 @@ export class ProblemList {
   #turnTo(start) {
     this.#start = start;
     const shown = this.#listed.slice(start, start + PAGE);
-    const columns = columnsOf(this.#summary, this.#target.ending);
+    const columns = columnsOf(this.#summary, this.#target);
     const titled = columns.map((column, at) => [this.#titleOf(column, at), column.cell]);
     fill(this.#table, tableOf(tabulate(shown, titled, 3)));
     const all = counted(this.#listed.length, this.#summary.noun);
@@ -91,7 +91,7 @@ export class ProblemList {
 }
 
 /** Each column has what it is known `by`, a `cell` and a `key` to sort on. */
-function columnsOf({ run, selection, standings, noun }, ending) {
+function columnsOf({ run, selection, standings, noun }, { ending, status, solver: asked } = {}) {
   const { index, clues } = run.arrays;
   const varies = (field) => distinct(selection.kinds.map((kind) => kind[field])).length > 1;
   const numbers = (by, value) => ({
@@ -103,7 +103,7 @@ function columnsOf({ run, selection, standings, noun }, ending) {
     const times = run.pooled(solver);
     const cell = (at) => ({
       ...resultCell(run, solver, at),
-      target: { problem: at, solver, ending },
+      target: { problem: at, solver, ...(solver === asked && { ending, status }) },
     });
     return { by: solver, cell, key: (problem) => times[problem] };
   };
@@ -118,7 +118,7 @@ function columnsOf({ run, selection, standings, noun }, ending) {
     names(
       noun,
       (problem) => run.nameOf(problem),
-      (problem) => ({ problem, ending }),
+      (problem) => ({ problem, solver: asked, ending, status }),
     ),
     names("kind", (problem) => run.kindOf(problem).rules),
     varies("fill") && numbers("fill", (problem) => run.kindOf(problem).fill),
@@ -137,10 +137,11 @@ function ordered(problems, key, isFalling) {
     .map((at) => problems[at]);
 }
 
-function testsOf(run, { solver, status, ending, where = {} }) {
+function testsOf(run, { solver, status, ending, where = {}, only }) {
   const tests = Object.entries(where).map(([field, value]) => {
     return (problem) => run.kindOf(problem)[field] === value;
   });
+  if (only) tests.push(only.test);
   if (status === undefined && ending === undefined) return tests;
   const isWanted = run.endings.map((each, number) => each.status === status || number === ending);
   const allEndings = run.allSeries("endings", solver);
@@ -156,10 +157,10 @@ function searchFor(run, text) {
   });
 }
 
-function inWords(run, { solver, status, ending, where = {} }) {
+function inWords(run, { solver, status, ending, where = {}, only }) {
   const parts = Object.entries(where).map(([field, value]) => `${field} ${fieldValue(value)}`);
   const { status: ended = status, cause } = run.endings[ending] ?? {};
   const why = cause ? ` (${cause})` : "";
   if (ended) parts.push(`where ${solver.label} has the result "${STATUSES[ended].name}"${why}`);
-  return parts.join(", ");
+  return [...parts, only?.says].filter(Boolean).join(", ");
 }

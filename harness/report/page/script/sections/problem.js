@@ -13,6 +13,7 @@ import { figureOf } from "../widgets/figure.js";
 import { tableOf } from "../widgets/table.js";
 import { batchMark, counted, NOTHING, STATUSES, seconds, whole } from "../words.js";
 
+const REPLAYED = ["wrong", "crash", "error", "memout", "timeout"];
 const BASES = {
   validated: "checking the solutions",
   agreed: "the word of independent engines",
@@ -25,13 +26,14 @@ dialog.addEventListener("click", ({ target, clientX: x, clientY: y }) => {
   if (target === dialog && (x < left || x > right || y < top || y > bottom)) dialog.close();
 });
 
-/** It shows an attempt of `solver`, or with this `ending`, if the target names one. */
-export function openProblem({ run, standings }, { problem, solver, ending }) {
+/** It shows an attempt of `solver`, or with this `ending` or `status`, if the target names one. */
+export function openProblem({ run, standings }, { problem, solver, ending, status }) {
   const solvers = standings.map((standing) => standing.solver);
   const attempts = new Map(solvers.map((each) => [each, attemptsOf(run, each, problem)]));
   const firstOf = (some) =>
-    some.find((attempt) => attempt.ending === ending) ??
-    some.find((attempt) => STATUSES[attempt.status].tone === "alarm");
+    some.find((attempt) => attempt.ending === ending || attempt.status === status) ??
+    some.find((attempt) => STATUSES[attempt.status].tone === "alarm") ??
+    (solver && some.find((attempt) => STATUSES[attempt.status].tone));
   const ofSolver = (each) => firstOf(attempts.get(each)) ?? attempts.get(each)[0];
   const all = [...attempts.values()].flat();
   const [picture, results] = [html("div"), html("div")];
@@ -89,12 +91,26 @@ function attemptsOf(run, solver, problem) {
       };
       return {
         detail: details ? undefined : cause,
+        replay: REPLAYED.includes(status) && replayFromRun(run, problem, known),
         ...details,
         ...known,
         isListed: Boolean(details),
       };
     });
   });
+}
+
+/** See `replays.py`. */
+function replayFromRun(run, problem, { solver, isomorph, number, status }) {
+  const { repeat, seed, timeout } = run.settings;
+  const parts = run.replays[solver.position][Math.floor(number / repeat)];
+  if (!parts) return null;
+  const words = [
+    parts.join(` | sed -n ${run.arrays.index[problem] + 1}p | `),
+    isomorph > 0 && `--isomorphs ${isomorph + 1} --seed ${seed}`,
+    status === "timeout" && !parts[1].includes(" --timeout ") && `--timeout ${timeout}`,
+  ];
+  return words.filter(Boolean).join(" ");
 }
 
 function resultsTable(run, problem, solvers, shown, choose) {
@@ -136,7 +152,8 @@ function timeOf(attempt) {
 function inFull(run, attempt) {
   const { status, detail, total, build, count, basis, counters = [], replay } = attempt;
   const [reason, ...trace] = (detail ?? "").split("\n");
-  const ran = total !== undefined && status !== "skipped" && seconds(total, "", batchMark(attempt));
+  const measured = total !== undefined && seconds(total, "", batchMark(attempt));
+  const ran = (!attempt.solver.caches && timeOf(attempt)) || (status !== "skipped" && measured);
   const isCounting = ["unique", "count"].includes(run.settings.task);
   const facts = [
     ["verdict rests on", BASES[basis]],

@@ -13,6 +13,16 @@ function ofSolver(title, text) {
   return [title, (standing) => linked(text(standing), { solver: standing.solver })];
 }
 
+/** A column that counts a set of problems, and leads to just those. */
+function setColumn(title, did, setOf) {
+  const cell = (standing) => {
+    const [{ solver }, set] = [standing, setOf(standing)];
+    const only = { says: `where ${solver.label} ${did}`, test: (problem) => set.has(problem) };
+    return linked(whole(set.size), { solver, only });
+  };
+  return [title, cell];
+}
+
 export function rankingTable(summary) {
   const { standings, isByPoints } = summary;
   const met = COUNTED_IF_ANY.filter((status) => standings.some((each) => each.tally[status]));
@@ -37,8 +47,8 @@ function countColumn(status) {
 function optimisingColumns({ selection, ranked }) {
   const isOneFamily = distinct(selection.kinds.map((kind) => kind.family)).length === 1;
   return [
-    ofSolver("finished", (standing) => whole(standing.proved)),
-    ofSolver("best", (standing) => whole(standing.best)),
+    setColumn("finished", "finished", (standing) => standing.proved),
+    setColumn("best", "has the best objective", (standing) => standing.best),
     (isOneFamily || !ranked.length) && ofSolver("median", (standing) => seconds(standing.median)),
   ];
 }
@@ -62,10 +72,16 @@ function timeColumns({ ranked, size }) {
   ];
 }
 
-export function scoresTable({ standings, size, virtualBest }) {
+export function scoresTable({ run, standings, timed, size, virtualBest }) {
+  const solvedBy = (name, some) => ({
+    says: `those that ${name} solved`,
+    test: (problem) => some.some(({ solver }) => Number.isFinite(run.pooled(solver)[problem])),
+  });
+  const solvedCell = (each) =>
+    linked(whole(each.solved), { solver: each.solver, only: solvedBy(each.solver.label, [each]) });
   const table = tabulate(standings, [
     ["solver", (each) => solverCell(each.solver, each.tally.wrong ? " (wrong)" : "")],
-    ofSolver("solved", (each) => whole(each.solved)),
+    ["solved", solvedCell],
     ...["median", "p90", "p99"].map((name) => ofSolver(name, (each) => seconds(each[name]))),
     ofSolver("PAR-2", words.par2),
     ofSolver("geomean", (each) => seconds(each.geomean, each.solved < size ? "> " : "")),
@@ -73,8 +89,9 @@ export function scoresTable({ standings, size, virtualBest }) {
     ofSolver("VBS loss", (each) => words.factor(each.contribution && { value: each.contribution })),
   ]);
   if (virtualBest) {
-    const [solved, par2] = [whole(virtualBest.solved), seconds(virtualBest.par2)];
-    table.rows.push(["virtual best", linked(solved, {}), "", "", "", linked(par2, {}), "", "", ""]);
+    const solved = linked(whole(virtualBest.solved), { only: solvedBy("the virtual best", timed) });
+    const par2 = linked(seconds(virtualBest.par2), {});
+    table.rows.push(["virtual best", solved, "", "", "", par2, "", "", ""]);
   }
   return table;
 }

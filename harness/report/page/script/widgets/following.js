@@ -1,9 +1,10 @@
 /**
  * Following a number or a point down to what is behind it. A *target* is one of:
  *
- * - `{problem, solver, ending}`: open that problem. The other two choose the attempt to show.
+ * - `{problem, solver, ending, status}`: open that problem. The others choose the attempt to show.
  * - `{pair}`: put two solvers head to head.
- * - `{solver, status, ending, where}`, each of them optional: list such problems.
+ * - `{solver, status, ending, where, only}`, each of them optional: list such problems. `only`
+ *   has a `test` of a problem, and `says` it in words.
  */
 
 import { button } from "../dom.js";
