@@ -10,6 +10,7 @@ from pysat.formula import CNF
 from pysat.solvers import Cadical153
 from support import line, need_program, read_blocks, read_puzzles, solutions, starter
 
+import harness
 from harness.cli.convert import convert
 from harness.cli.generate import generate
 from harness.formats.number_lists import parse_fills, parse_sizes
@@ -136,3 +137,10 @@ def test_convert_writes_each_family_in_its_usual_form(printed):
     text = printed(convert, ["all.txt"])
     assert text == f'{line(each)}\n{{"family":"queens","size":4}}\n'
     assert read_puzzles(text) == [each, Queens(4)]
+
+
+@pytest.mark.parametrize("family", ["sat", "colouring", "knapsack", "jobshop"])
+def test_a_default_that_is_stated_gives_the_same_instance(family):
+    (usual,) = harness.generate(family=family)
+    for stated in ({"size": usual.parameters["size"]}, usual.parameters):
+        assert harness.generate(family=family, **stated) == [usual]

@@ -18,8 +18,9 @@ def generate_instances(
     warn: Callable[[str], None],
 ) -> Iterator[AnyBlock]:
     """Yield `count` instances. Instance N is the same however many are asked for."""
+    asked = _in_one_spelling(family, size, fill)
     for number in range(1, count + 1):
-        random = Random(f"{seed}/{size}/{fill}/{number}")
+        random = Random(f"{seed}/{asked}/{number}")
         unused = random.getstate()
         instance = _make(family, size, fill, random)
         words = [family.family, *instance.parameters.values()]
@@ -29,6 +30,16 @@ def generate_instances(
         if number == 2 and not is_random:
             warn(f"there is only one {instance}, so all {count} are the same: vary --size instead")
         yield Block.of_instance(instance, "generated", number, "-".join(map(str, words)))
+
+
+def _in_one_spelling(family: type[Instance], size: int | None, fill: float | None) -> str:
+    """To state a default gives the same id as to leave it out, so it must give the same seed."""
+    try:
+        usual = _make(family, None, None, Random(0)).parameters
+    except HarnessError:  # A user's family may have no defaults.
+        usual = {}
+    stated = usual.get("size") if size is None else size
+    return f"{stated}/{None if fill == usual.get('fill') else fill}"
 
 
 def _make(family: type[Instance], size: int | None, fill: float | None, random: Random) -> Instance:
