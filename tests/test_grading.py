@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -123,3 +124,24 @@ def test_grading_writes_feedback_for_each_and_a_table_of_all(cli, submissions):
     texts = {path.stem: path.read_text() for path in Path("back").iterdir()}
     assert "passed" in texts["ada"] and "sudoku" in texts["ed"] and "status 3" in texts["di"]
     assert "its answer" in texts["_bo"] and "replay" not in texts["_bo"]
+
+
+HANGS_ON_ALL_BUT_ONE = """
+def solve(rows):
+    while [value for row in rows for value in row] != {cells}:
+        pass
+    return [[value or 45 - sum(row) for value in row] for row in rows]
+"""
+
+
+@pytest.mark.slow
+def test_a_saved_failure_earns_no_pass_and_a_solver_that_hangs_is_shown_where():
+    Path("results/failures").mkdir(parents=True)
+    solution = [value for row in harness.solve(starter("easy")[0]).grid for value in row]
+    cells = [0, *solution[1:]]
+    Path("results/failures/saved.jsonl").write_text(json.dumps({"cells": cells}))
+    Path("hangs.py").write_text(HANGS_ON_ALL_BUT_ONE.format(cells=cells))
+    spec = "hangs.py:solve:form=rows,blank=0"
+    report = harness.check(spec, budget=1, timeout=0.2, assume_valid=True)
+    assert report.summary()["solvers"][0]["correct"] > 0 and "not checked" in str(report)
+    assert re.search(r"It first timed out on: [\d.]{81}\n", str(report))

@@ -8,6 +8,7 @@ from random import Random
 
 import numpy as np
 
+from harness.analysis.commands import one_line
 from harness.checking import cases, causes
 from harness.checking.budget import Budget
 from harness.checking.findings import Findings
@@ -93,8 +94,11 @@ class Examination:
         result.unchecked = [
             name for name in self._scope.own_rules if is_wanted and name not in given
         ]
+        solved_any = result.solved_any
         for block in filter(self._in_scope, saved if is_wanted else ()):
             self._given_puzzles(block, self._time_limit(self._budget.seconds / 4))
+        # A saved failure may be shrunk to one blank, and be another solver's. It earns no pass.
+        result.solved_any = solved_any
         if is_wanted:
             self._variants(share=0.5 if workload else 1)
         if workload:
@@ -309,6 +313,8 @@ class Examination:
         solved = (trial.verdicts == Verdict.CORRECT) & (trial.attempts.rows["count"] > 0)
         self._result.solved_any |= not trial.batch.cells[solved].all()
         late = np.flatnonzero(trial.attempts.with_outcome(Outcome.TIMEOUT)).tolist()
+        if late and not self._result.timed_out_on:
+            self._result.timed_out_on = one_line(trial.batch.puzzle(late[0]))
         if self._subject.supervisor.limits.timeout != self._options.timeout:
             self._cut_short += [
                 CutShort(name(at), trial.batch[at : at + 1], trial.query, proper) for at in late

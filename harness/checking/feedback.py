@@ -30,7 +30,7 @@ def write_csv(everyone: Sequence[Checked], path: Path) -> None:
             "result": output.WORDS[each.status][0].lower(),
             **{key: each.result.tally[key] for key in output.COUNTED},
             "seconds": round(each.result.seconds, 2),
-            "causes": "; ".join(output.causes_of(each.result)),
+            "causes": "; ".join(output.causes_of(each)),
         }
         for each in everyone
     ]

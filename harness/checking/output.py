@@ -8,7 +8,6 @@ from rich.console import Console
 
 from harness.checking import causes
 from harness.checking.checks import Checked, overall_status
-from harness.checking.result import Result
 from harness.formats.printable import printable
 from harness.report import terminal
 from harness.report.table import Table
@@ -35,11 +34,14 @@ def verdict_line(checked: Checked) -> str:
     return f"{result.solver}: {WORDS[checked.status][0]} in {result.seconds:.1f} s: {said}"
 
 
-def causes_of(result: Result) -> list[str]:
+def causes_of(checked: Checked) -> list[str]:
+    result = checked.result
     if result.load_failure:
         return [f"it could not be loaded: {result.load_failure}"]
     if not (result.failures or result.solved_any) and result.tally["timeout"]:
         return ["it solved nothing within the time limit"]
+    if checked.status == 1 and not result.failures:
+        return ["it ran past the limit on time or memory"]
     return [failure.cause for failure in result.failures]
 
 
@@ -56,7 +58,10 @@ def show(out: Console, checked: Checked, for_author: bool = False) -> None:
         terminal.say(out, f"  {remark}", "dim")
     if checked.status == 1 and not (result.failures or result.load_failure):
         terminal.say(out, f"  {counted(result.overran, 'attempt')} ran past --timeout or --memory")
-    if result.failures and all(map(causes.is_on_bad_input, causes_of(result))):
+    if (checked.status or for_author) and result.timed_out_on and not result.failures:
+        said = f"  it is slow, or loops for ever. It first timed out on: {result.timed_out_on}"
+        terminal.say(out, said, wrap=False)
+    if result.failures and all(map(causes.is_on_bad_input, causes_of(checked))):
         advice = ". If it need not handle those, add --assume-valid" * (not for_author)
         terminal.say(out, f"  it failed only on puzzles that have no solution{advice}")
     if result.tally["unconfirmed"]:
@@ -66,7 +71,8 @@ def show(out: Console, checked: Checked, for_author: bool = False) -> None:
         terminal.say(out, f"  {caution}", "yellow")
     rules = [counted(len(result.rules), "rule set")] if result.rules[1:] else result.rules
     if covered := ", ".join([*rules, *result.families]):
-        terminal.say(out, f"  on {covered}, under {', '.join(result.tasks)}", "dim")
+        tasks = f"{'tasks' if result.tasks[1:] else 'task'} {', '.join(result.tasks)}"
+        terminal.say(out, f"  on {covered}, with the {tasks}", "dim")
     for name in result.unchecked_families:
         if name not in result.families:
             advice = "give some of its problems, and --plugin if it is your own"
@@ -85,7 +91,7 @@ def show(out: Console, checked: Checked, for_author: bool = False) -> None:
 def overview(everyone: Sequence[Checked]) -> Table:
     """A row for each solver, with the failure that matters the most."""
     rows = [
-        [each.result.solver, WORDS[each.status][0], next(iter(causes_of(each.result)), "")]
+        [each.result.solver, WORDS[each.status][0], next(iter(causes_of(each)), "")]
         for each in everyone
     ]
     return Table(["solver", "result", "first cause"], rows, labels=3)

@@ -31,6 +31,8 @@ class Result:
     """Whether it ever filled in a blank correctly, or solved an instance."""
     overran: int = 0
     """The number of attempts that ran past `--memory`, or past the full `--timeout`."""
+    timed_out_on: str | None = None
+    """The first Sudoku on which it timed out."""
     seconds: float = 0.0
     has_cases_left: bool = False
     """Whether the budget ran out in the middle of the fixed cases."""
