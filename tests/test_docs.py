@@ -42,9 +42,9 @@ def write_the_readers_files():
     Path("class").mkdir()
     for name, text in {
         "solver.py": solver,
-        "class/first.py": solver,
-        "class/second.py": solver.replace(", *box}", "}"),
-        "class/third.py": "def solve(:",
+        "class/student1.py": solver,
+        "class/student2.py": solver.replace(", *box}", "}"),
+        "class/student3.py": "def solve(:",
         "my-puzzles.txt": lines(easy),
         "nine-rows.txt": "".join("".join(map(str, row)) + "\n" for row in rows[0]),
         "formula.cnf": "p cnf 2 2\n1 -2 0\n2 0\n",
