@@ -126,22 +126,24 @@ def test_grading_writes_feedback_for_each_and_a_table_of_all(cli, submissions):
     assert "its answer" in texts["_bo"] and "replay" not in texts["_bo"]
 
 
-HANGS_ON_ALL_BUT_ONE = """
+HANGS = """
+from solvers import Puzzle, Rules, load
+
 def solve(rows):
-    while [value for row in rows for value in row] != {cells}:
+    cells = tuple(value for row in rows for value in row)
+    while cells.count(0) > 3 and cells != {known}:
         pass
-    return [[value or 45 - sum(row) for value in row] for row in rows]
+    return load("learn").solve(Puzzle(Rules.classic(9), cells)).grids[0]
 """
 
 
 @pytest.mark.slow
-def test_a_saved_failure_earns_no_pass_and_a_solver_that_hangs_is_shown_where():
+def test_trivial_puzzles_and_saved_failures_earn_no_pass_and_a_hang_is_shown():
+    known = starter("easy")[0].cells
     Path("results/failures").mkdir(parents=True)
-    solution = [value for row in harness.solve(starter("easy")[0]).grid for value in row]
-    cells = [0, *solution[1:]]
-    Path("results/failures/saved.jsonl").write_text(json.dumps({"cells": cells}))
-    Path("hangs.py").write_text(HANGS_ON_ALL_BUT_ONE.format(cells=cells))
+    Path("results/failures/saved.jsonl").write_text(json.dumps({"cells": known}))
+    Path("hangs.py").write_text(HANGS.format(known=known))
     spec = "hangs.py:solve:form=rows,blank=0"
-    report = harness.check(spec, budget=1, timeout=0.2, assume_valid=True)
-    assert report.summary()["solvers"][0]["correct"] > 0 and "not checked" in str(report)
-    assert re.search(r"It first timed out on: [\d.]{81}\n", str(report))
+    report = harness.check(spec, budget=0, timeout=0.2, assume_valid=True)
+    assert report.summary()["solvers"][0]["correct"] > 2 and "not checked" in str(report)
+    assert re.search(r"when it was stopped at 0.2 s: [\d.]{81}\n", str(report))

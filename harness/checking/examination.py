@@ -97,7 +97,7 @@ class Examination:
         solved_any = result.solved_any
         for block in filter(self._in_scope, saved if is_wanted else ()):
             self._given_puzzles(block, self._time_limit(self._budget.seconds / 4))
-        # A saved failure may be shrunk to one blank, and be another solver's. It earns no pass.
+        # A saved failure may be trivial, and be another solver's. It earns no pass.
         result.solved_any = solved_any
         if is_wanted:
             self._variants(share=0.5 if workload else 1)
@@ -311,11 +311,14 @@ class Examination:
     def _record(self, trial: Trial, name: Callable[[int], str], proper: bool = False) -> None:
         self._result.count(trial)
         solved = (trial.verdicts == Verdict.CORRECT) & (trial.attempts.rows["count"] > 0)
-        self._result.solved_any |= not trial.batch.cells[solved].all()
+        blanks = (trial.batch.cells[solved] == 0).sum(axis=1)
+        self._result.solved_any |= bool((blanks >= trial.batch.rules.size).any())
         late = np.flatnonzero(trial.attempts.with_outcome(Outcome.TIMEOUT)).tolist()
-        if late and not self._result.timed_out_on:
-            self._result.timed_out_on = one_line(trial.batch.puzzle(late[0]))
-        if self._subject.supervisor.limits.timeout != self._options.timeout:
+        limit = self._subject.supervisor.limits.timeout or np.inf
+        longest = self._result.longest_timeout
+        if late and (not longest or limit > longest[0]):
+            self._result.longest_timeout = limit, one_line(trial.batch.puzzle(late[0]))
+        if limit != self._options.timeout:
             self._cut_short += [
                 CutShort(name(at), trial.batch[at : at + 1], trial.query, proper) for at in late
             ]

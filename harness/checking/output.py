@@ -39,7 +39,7 @@ def causes_of(checked: Checked) -> list[str]:
     if result.load_failure:
         return [f"it could not be loaded: {result.load_failure}"]
     if not (result.failures or result.solved_any) and result.tally["timeout"]:
-        return ["it solved nothing within the time limit"]
+        return ["it solved nothing within the time limit, or only trivial puzzles"]
     if checked.status == 1 and not result.failures:
         return ["it ran past the limit on time or memory"]
     return [failure.cause for failure in result.failures]
@@ -58,8 +58,9 @@ def show(out: Console, checked: Checked, for_author: bool = False) -> None:
         terminal.say(out, f"  {remark}", "dim")
     if checked.status == 1 and not (result.failures or result.load_failure):
         terminal.say(out, f"  {counted(result.overran, 'attempt')} ran past --timeout or --memory")
-    if (checked.status or for_author) and result.timed_out_on and not result.failures:
-        said = f"  it is slow, or loops for ever. It first timed out on: {result.timed_out_on}"
+    if (checked.status or for_author) and result.longest_timeout and not result.failures:
+        limit, puzzle = result.longest_timeout
+        said = f"  it had not finished this puzzle when it was stopped at {limit:.1f} s: {puzzle}"
         terminal.say(out, said, wrap=False)
     if result.failures and all(map(causes.is_on_bad_input, causes_of(checked))):
         advice = ". If it need not handle those, add --assume-valid" * (not for_author)

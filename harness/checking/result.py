@@ -28,11 +28,11 @@ class Result:
     tasks: list[Task] = field(default_factory=list)
     declined: str | None = None
     solved_any: bool = False
-    """Whether it ever filled in a blank correctly, or solved an instance."""
+    """Whether it ever solved an instance, or a puzzle with a row's worth of blanks or more."""
     overran: int = 0
     """The number of attempts that ran past `--memory`, or past the full `--timeout`."""
-    timed_out_on: str | None = None
-    """The first Sudoku on which it timed out."""
+    longest_timeout: tuple[float, str] | None = None
+    """The longest limit under which it timed out on a Sudoku, and that Sudoku."""
     seconds: float = 0.0
     has_cases_left: bool = False
     """Whether the budget ran out in the middle of the fixed cases."""
