@@ -91,7 +91,7 @@ function attemptsOf(run, solver, problem) {
       };
       return {
         detail: details ? undefined : cause,
-        replay: REPLAYED.includes(status) && replayFromRun(run, problem, known),
+        replay: REPLAYED.includes(status) ? replayFromRun(run, problem, known) : null,
         ...details,
         ...known,
         isListed: Boolean(details),
@@ -166,6 +166,7 @@ function inFull(run, attempt) {
     ...counters.map(([name, value]) => [name, counter(value)]),
   ].filter(([, value]) => value);
   const { name, tone } = STATUSES[status];
+  const also = replay?.includes(" --isomorphs ") ? ", with the isomorphs before it" : "";
   return [
     html("p", {}, html("span", { class: tone }, name), reason && `: ${reason}`),
     trace.length > 0 && html("pre", {}, trace.join("\n")),
@@ -174,7 +175,7 @@ function inFull(run, attempt) {
       { class: "facts" },
       facts.map(([it, value]) => [html("dt", {}, it), html("dd", {}, value)]),
     ),
-    replay && [aside("This command runs and judges the attempt again:"), commandOf(replay)],
+    replay && [aside(`This command runs and judges the attempt again${also}:`), commandOf(replay)],
     !attempt.isListed && aside("The page had no room for the rest of this attempt."),
   ];
 }
