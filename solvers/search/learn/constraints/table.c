@@ -1,6 +1,6 @@
 /* Tables of allowed rows go to the table propagator. So do forbidden rows, turned into allowed
  * ones, if they forbid much and leave few. Otherwise each becomes a clause. */
-#include "encoding.h"
+#include "../encoding/encoding.h"
 
 enum { MOST_ROWS_TO_INVERT = 1024 };
 

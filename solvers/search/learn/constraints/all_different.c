@@ -1,5 +1,5 @@
 /* An all-different becomes a group for each value: of the variables, at most one has it. */
-#include "encoding.h"
+#include "../encoding/encoding.h"
 
 /* Sums and clauses make use of only so many of a variable's all-differents, since they go through
  * every pair of those. */

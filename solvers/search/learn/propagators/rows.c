@@ -2,7 +2,7 @@
  *
  * It keeps the set of every earlier step too. So backtracking only has to lower a number, and an
  * explanation can read off which literal each row was lost to. */
-#include "engine.h"
+#include "../engine/engine.h"
 
 static inline uint64_t *alive_after(const TableState *state, int step, int words) {
     return state->alive + (size_t)step * words;

@@ -1,6 +1,6 @@
 /* A linear constraint gets the strongest form that its size allows: clauses for one or two
  * variables, a table for an equation with few solutions, and else the propagator of bounds. */
-#include "encoding.h"
+#include "../encoding/encoding.h"
 
 enum { MOST_ROWS = 256, MOST_STEPS = 4096, WIDEST_TABLE = 8 };
 

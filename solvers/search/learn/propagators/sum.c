@@ -3,7 +3,7 @@
  *
  * A term's *steps* count its values from the one that makes it least, so that a negative weight
  * needs no code of its own. */
-#include "engine.h"
+#include "../engine/engine.h"
 
 static inline int position_after(Term term, int steps) {
     return term.weight > 0 ? steps : term.x->size - 1 - steps;

@@ -2,7 +2,7 @@
  *
  * "One of these variables has this value" gets a Boolean if the variables all differ. It is then in
  * groups, which draw more from it than a clause does, and all who need it can share it. */
-#include "encoding.h"
+#include "../encoding/encoding.h"
 
 enum { MOST_TO_SHARE = 200 }; /* for each variable, which keeps the time to encode linear */
 

@@ -1,5 +1,5 @@
 /* Element, max and product: the primitives whose result is a function of other variables. */
-#include "encoding.h"
+#include "../encoding/encoding.h"
 
 enum { MOST_PRODUCTS = 1000000 };
 
