@@ -24,6 +24,7 @@ lint: $(READY) $(BIOME)
 	$(BIN)/lint-imports
 	$(BIOME) ci --error-on-warnings
 	$(CC) -fsyntax-only -std=gnu11 -Wall -Wextra -Wshadow -Werror \
+		-Wno-unused-parameter -Wno-missing-field-initializers \
 		-I"$$($(BIN)/python -c 'import sysconfig; print(sysconfig.get_path("include"))')" \
 		$(filter %.c,$(C_FILES))
 

@@ -46,7 +46,7 @@ def solver(name: str) -> Extension:
         f"_sudoku_harness_{name}",
         sources=sorted(path.as_posix() for path in folder.rglob("*.c")),
         depends=sorted(path.as_posix() for path in folder.rglob("*.h")),
-        extra_compile_args=["-O3", "-std=gnu11", "-fvisibility=hidden", "-Wall", "-Wextra"],
+        extra_compile_args=["-O3", "-std=gnu11", "-fvisibility=hidden", "-Wall"],
     )
 
 

@@ -2,8 +2,10 @@
 
 from itertools import product
 
+from solvers.model import AllDifferent, Clause, Element, Linear, Max, Product, Table
 from solvers.model.lowering import lower
-from solvers.search.learn import KINDS
+
+PRIMITIVES = (AllDifferent, Linear, Clause, Table, Element, Max, Product)
 
 
 def by_evaluation(instance):
@@ -16,7 +18,7 @@ def by_evaluation(instance):
 
 def by_lowering(instance):
     """Plain backtracking over the primitives. Each is asked only whether it holds."""
-    problem = lower(instance.problem, KINDS).problem
+    problem = lower(instance.problem, PRIMITIVES).problem
     watching = [[] for _ in problem.domains]
     for constraint in problem.constraints:
         for variable in set(constraint.scope):

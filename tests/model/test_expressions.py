@@ -4,7 +4,7 @@ import json
 from random import Random
 
 import pytest
-from enumerating import by_evaluation, by_lowering
+from enumerating import PRIMITIVES, by_evaluation, by_lowering
 
 import solvers
 from solvers.expressions import DEEPEST
@@ -14,7 +14,6 @@ from solvers.expressions.writing import Shared
 from solvers.families import Cpmpy
 from solvers.model import AllDifferent, Element, Linear, Max, TooLarge
 from solvers.model.lowering import lower
-from solvers.search.learn import KINDS
 
 A, B, C, D = VARIABLES = [("var", n) for n in range(4)]
 DOMAINS = [
@@ -97,7 +96,7 @@ def hold_to_evaluation(name, seeds):
             aim = None if objective is None else ("minimise", objective)
             instance = stated(domains, *constraints, aim=aim)
             try:
-                if max(map(len, lower(instance.problem, KINDS).problem.domains)) > 200:
+                if max(map(len, lower(instance.problem, PRIMITIVES).problem.domains)) > 200:
                     continue
             except TooLarge:
                 assert name == "pow"
@@ -164,7 +163,7 @@ def test_lowering_adds_nothing_needless(constraints, kinds, hidden):
 
 def test_an_absolute_value_is_the_greater_of_one_variable_and_its_opposite():
     problem = stated([range(9)] * 3, ("eq", C, ("abs", ("sub", A, B)))).problem
-    *_, opposite, greater = lower(problem, KINDS).problem.constraints
+    *_, opposite, greater = lower(problem, PRIMITIVES).problem.constraints
     assert set(opposite.variables) == set(greater.variables)
 
 

@@ -17,6 +17,7 @@ from solvers import GaveUp, Query, Rules, Task, load
 from solvers.families.colouring import Colouring
 from solvers.families.queens import Queens
 from solvers.fastest import fastest_name
+from solvers.global_constraints import Circuit, NoOverlap, Quotient
 from solvers.interface import answer_query
 from solvers.model import (
     AllDifferent,
@@ -33,7 +34,7 @@ from solvers.model import (
     TooLarge,
     Variables,
 )
-from solvers.search.learn import KINDS
+from solvers.search.learn import kinds
 
 ROUNDS = int(os.environ.get("LEARN_ROUNDS", "1"))
 LIMIT = 25
@@ -215,14 +216,53 @@ def test_it_keeps_its_own_time_limit():
     assert solver.solve(Queens(10), "count").count == 724
 
 
-def test_the_time_limit_holds_while_sums_take_turns_to_move_a_bound():
-    """Each of two wide variables is below the other. It takes minutes to find that out."""
-    domains, flags = [range(200_000)] * 2 + [(0, 1)] * 50_000, [1] * 50_000
-    below = [Linear(range(len(domains)), [way, -way, *flags], "<=", -1) for way in (1, -1)]
+@pytest.mark.parametrize("only_if", [[], [Literal(3, 0)]], ids=["at the root", "after a decision"])
+def test_the_time_limit_holds_while_sums_take_turns_to_move_a_bound(only_if):
+    """Each of two wide variables is below the other. It takes years to find that out."""
+    below = [Linear(range(3), [way, -way, 1], "<=", -1, only_if) for way in (1, -1)]
+    below += [replace(each, only_if=[Literal(3, 1)]) for each in below]
     solver = backend("learn")
-    model = solver.build(Problem.of(Variables(domains), below))
+    model = solver.build(Problem.of(Variables([range(10**17)] * 2 + [range(3), (0, 1)]), below))
     with pytest.raises(GaveUp, match="time limit"):
-        answer_query(solver, model, None, Query(Task.ANY, 1, timeout=0.5))
+        answer_query(solver, model, None, Query(Task.ANY, 1, timeout=0.3))
+
+
+def test_a_cycle_of_differences_is_seen_at_once():
+    cycle = [Linear.less(n, (n + 1) % 3, only_if=[Literal(3 + n, 1)]) for n in range(3)]
+    problem = Problem.of(Variables([range(10**17)] * 3 + [(0, 1)] * 3), cycle)
+    assert backend("learn").solve(problem.within([*problem.domains[:3], *[(1,)] * 3])).count == 0
+    assert backend("learn").solve(problem.where(3, (1,)).where(4, (1,))).grids[0][5] == 0
+
+
+def test_it_watches_the_clock_while_it_builds():
+    problem = Problem.of(Variables([range(2000)] * 2000), [Circuit(range(2000))])
+    with pytest.raises(TimeoutError):
+        module.Engine(problem, kinds(), 0, 0.01)
+
+
+WIDE = range(-(10**15), 10**15)
+
+
+@pytest.mark.parametrize(
+    ("constraints", "smallest"),
+    [
+        ([AllDifferent(range(3))], (WIDE[0], WIDE[1], WIDE[2])),
+        ([Table((0, 1), [(10**12, 5), (7, -(10**14))]), Max(2, (0, 1))], (7, -(10**14), 7)),
+        ([Product(2, 0, 1), Table.one_of(2, [10**12 + 39])], (-(10**12) - 39, -1, 10**12 + 39)),
+        ([Element(0, (1, 1), 2, first=10**9), Linear.sum([1], 3)], (3, 3, 10**9)),
+        ([Quotient(0, 1, 2), Linear.sum([2], 1000)], (-(10**12), WIDE[0], 1000)),
+    ],
+    ids=lambda value: type(value[0]).__name__,
+)
+def test_no_domain_is_too_wide(constraints, smallest):
+    problem = Problem.of(Variables([WIDE] * 3), constraints)
+    assert backend("learn").solve(problem, "smallest").grids == [smallest]
+
+
+def test_solutions_that_differ_in_a_hidden_variable_alone_count_once():
+    """The value 4 may be what is left when the hidden variable has taken -2."""
+    problem = Problem.of(Variables([(-1, 1, 4), (-2, 4), (-2, 3)]), [AllDifferent([1, 2])], shown=2)
+    assert {load(f"learn:seed={seed}").solve(problem, "count").count for seed in range(9)} == {6}
 
 
 def test_thousands_of_all_differents_may_share_two_variables():
@@ -237,7 +277,7 @@ def test_thousands_of_all_differents_may_share_two_variables():
 
 
 def test_it_releases_the_gil_and_heeds_ctrl_c():
-    engine = module.Engine(pigeons(), KINDS, 0)
+    engine = module.Engine(pigeons(), kinds(), 0, 60.0)
     threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt) as raised:
         engine.run("count", 1, 60.0)
@@ -250,10 +290,9 @@ def test_it_releases_the_gil_and_heeds_ctrl_c():
         ([(0, 2**61)], [], "2 \\*\\* 61"),
         ([(0, 2**40)] * 2, [Linear((0, 1), (2**30, 1), "<=", 5)], "2 \\*\\* 61"),
         ([(0, 2**59)] * 5, [Linear(range(5), [1] * 5, "==", 0)], "2 \\*\\* 61"),
-        ([range(10**18)], [], "20,000,000 values"),
-        ([range(4_100_000)], [], "4,000,000 Booleans"),
-        ([range(1001)] * 3, [Product(0, 1, 2)], "1,000,000 pairs"),
-        ([range(10**5), *[(-1,)] * 5000, (10**5,)], [Max(0, range(1, 5002))], "50,000,000 entries"),
+        ([range(10**19)], [], "2 \\*\\* 61"),
+        ([(0, 2**60)] * 3, [NoOverlap([[0], [1]], [[2], [2]])], "2 \\*\\* 61"),
+        ([range(11_000)] * 11_000, [Circuit(range(11_000))], "100,000,000 entries"),
     ],
 )
 def test_what_is_too_large_is_declined(domains, constraints, reason):

@@ -8,19 +8,14 @@ import math
 import time
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 
+from solvers import global_constraints
+from solvers import model as primitives
+from solvers.global_constraints import Cumulative
 from solvers.interface import TIME_LIMIT, Answer, Improved
-from solvers.model import (
-    AllDifferent,
-    Clause,
-    Element,
-    Linear,
-    Max,
-    Problem,
-    Product,
-    Table,
-    TooLarge,
-)
+from solvers.model import Constraint, Domain, Problem, TooLarge
+from solvers.model.lowering import Lowered, lower
 from solvers.problem_solver import ProblemSolver
 from solvers.reporting import (
     logs_are_kept,
@@ -32,18 +27,30 @@ from solvers.reporting import (
 from solvers.search.extensions import extension
 from solvers.sudoku.puzzle import Puzzle
 
-KINDS = (AllDifferent, Linear, Clause, Table, Element, Max, Product)
-"""In the order of `Kind` in problem.h."""
 MOST_SOLUTIONS = 2**63 - 1
 
 
+@cache
+def kinds() -> tuple[type, ...]:
+    """The classes of the constraints that `kinds.c` lists, in its order."""
+    classes = vars(primitives) | vars(global_constraints)
+    return tuple(classes[name] for name in extension("learn").KIND_NAMES)
+
+
+def makes_room(constraint: Constraint, domains: Sequence[Domain]) -> bool:
+    """Whether it is a resource with a task of negative height, which time-tabling cannot take."""
+    return type(constraint) is Cumulative and any(domains[v][0] < 0 for v in constraint.heights)
+
+
 class Engine:
-    def __init__(self, problem: Problem, seed: int) -> None:
+    def __init__(self, problem: Problem, seed: int, seconds: float | None = None) -> None:
         self._made = time.monotonic()
         try:
-            self._engine = extension("learn").Engine(problem, KINDS, seed)
+            self._engine = extension("learn").Engine(problem, kinds(), seed, seconds or math.inf)
         except OverflowError as error:
             raise TooLarge(str(error)) from None
+        except TimeoutError:
+            raise out_of_time() from None
         self._deadline = math.inf
         """In seconds since it was made."""
 
@@ -89,13 +96,17 @@ class Learn(ProblemSolver[Model]):
         return ""
 
     def primitives(self, problem: Problem) -> Collection[type]:
-        return KINDS
+        return kinds()
+
+    def lower_for_engine(self, problem: Problem) -> Lowered:
+        has_resources = Cumulative in set(map(type, problem.constraints))
+        return lower(problem, kinds(), makes_room if has_resources else None)
 
     def check_size(self, problem: Problem) -> None:
         Engine(problem, self.seed)
 
     def translate(self, problem: Problem) -> Model:
-        return Model(problem, Engine(problem, self.seed))
+        return Model(problem, Engine(problem, self.seed, promise_to_stop()))
 
     def search(self, model: Model, limit: int) -> Answer:
         return self._take_engine(model).run("count", limit)

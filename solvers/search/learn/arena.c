@@ -1,7 +1,6 @@
 #include "arena.h"
 
 #include <limits.h>
-#include <stdlib.h>
 
 enum { FIRST_BLOCK = 32 << 10, LARGEST_BLOCK = 1 << 20 };
 
@@ -11,9 +10,11 @@ typedef struct Block {
     char bytes[];
 } Block;
 
+void give_up(Arena *arena) { longjmp(arena->failure->place, 1); }
+
 void too_large(Arena *arena, const char *reason) {
     arena->failure->too_large = reason;
-    longjmp(arena->failure->place, 1);
+    give_up(arena);
 }
 
 void *arena_extend(Arena *arena, size_t bytes) {
@@ -21,7 +22,7 @@ void *arena_extend(Arena *arena, size_t bytes) {
     if (size > LARGEST_BLOCK) size = LARGEST_BLOCK;
     if (size < bytes) size = bytes;
     Block *block = malloc(sizeof *block + size);
-    if (!block) too_large(arena, NULL);
+    if (!block) give_up(arena);
     *block = (Block){arena->blocks, size};
     arena->blocks = block;
     arena->next = block->bytes + bytes;
@@ -49,7 +50,7 @@ void arena_free(Arena *arena) {
 }
 
 void *vector_grow(Arena *arena, const void *items, int *capacity, size_t item_size) {
-    if (*capacity > INT_MAX / 8) too_large(arena, NULL);
+    if (*capacity > INT_MAX / 8) give_up(arena);
     size_t used = (size_t)*capacity * item_size;
     int larger = *capacity ? 2 * *capacity : 4;
     void *moved = allocate(arena, (size_t)larger * item_size);

@@ -1,19 +1,27 @@
 /* Memory that is handed out piece by piece and freed all at once, and vectors that live in it.
  *
  * Nothing here returns an error. Whoever enters the engine sets a `Failure`, and running out of
- * memory, or past one of the limits on size, jumps back to it. The arena then frees everything. */
+ * memory, past a limit on size, or out of time while building jumps back to it. The arena then
+ * frees everything. */
 #pragma once
 
 #include <setjmp.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
     jmp_buf place;
-    const char *too_large; /* which limit was passed, or NULL if memory ran out */
+    const char *too_large; /* which limit on size was passed, if that is the cause */
 } Failure;
+
+/* Long work asks this now and then whether it must stop. */
+typedef struct {
+    bool (*must_stop)(void *context);
+    void *context;
+} Clock;
 
 typedef struct {
     struct Block *blocks;
@@ -21,6 +29,7 @@ typedef struct {
     Failure *failure;
 } Arena;
 
+_Noreturn void give_up(Arena *arena);
 _Noreturn void too_large(Arena *arena, const char *reason);
 void *arena_extend(Arena *arena, size_t bytes);
 /* Take back all that was handed out, but keep a block to use again. */
@@ -37,6 +46,9 @@ static inline void *allocate(Arena *arena, size_t bytes) {
 #define new_array(arena, Type, count) ((Type *)allocate(arena, sizeof(Type) * (size_t)(count)))
 #define new_zeros(arena, Type, count) \
     ((Type *)memset(new_array(arena, Type, count), 0, sizeof(Type) * (size_t)(count)))
+#define new_copy(arena, items, count)                                                         \
+    ((__typeof__(&*(items)))memcpy(allocate(arena, sizeof *(items) * (size_t)(count)), items, \
+                                   sizeof *(items) * (size_t)(count)))
 
 /* A vector starts as zeros. When it grows, its old items stay readable where they were. */
 #define Vector(Type)        \
@@ -63,7 +75,21 @@ void *vector_grow(Arena *arena, const void *items, int *capacity, size_t item_si
                                      *item##_end = item ? item + (vector).size : item; \
          item != item##_end; item++)
 
+#define sort(vector, compare)                                                                  \
+    ((vector).size > 1 ? qsort((vector).items, (vector).size, sizeof *(vector).items, compare) \
+                       : (void)0)
+
 typedef Vector(int) Ints;
+typedef Vector(int64_t) Numbers;
+
+static inline int64_t min(int64_t a, int64_t b) { return a < b ? a : b; }
+static inline int64_t max(int64_t a, int64_t b) { return a > b ? a : b; }
+static inline int64_t magnitude(int64_t number) { return max(number, -number); }
+static inline int order_of(int64_t a, int64_t b) { return (a > b) - (a < b); }
+
+static inline int64_t floor_divide(int64_t a, int64_t positive) {
+    return a / positive - (a % positive < 0);
+}
 
 static inline bool contains(const Ints *numbers, int number) {
     for_each(each, *numbers)

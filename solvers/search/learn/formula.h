@@ -1,36 +1,18 @@
-/* What the engine searches: Booleans, and four kinds of constraint on them.
+/* What the engine searches: Booleans and integers, with clauses, groups and propagators on them.
  *
- * `encoding/` turns a problem into a formula, and `engine/` solves that. */
+ * `encoding/` and `constraints/` turn a problem into a formula, and `engine/` solves that. */
 #pragma once
 
-#include "arena.h"
+#include "domain.h"
 
 /* Twice the number of a Boolean, plus 1 if it is negated. The Boolean 0 is always true. */
 typedef int Literal;
 typedef Vector(Literal) Literals;
-enum { ALWAYS, NEVER };
+enum { UNMADE = -1, ALWAYS, NEVER };
 
 static inline Literal negation(Literal literal) { return literal ^ 1; }
 static inline int boolean_of(Literal literal) { return literal >> 1; }
 static inline Literal literal_of(int boolean) { return 2 * boolean; }
-
-/* An integer variable. A *position* is an index into its values. Its Booleans are made only when
- * some constraint asks for them. */
-typedef struct {
-    int64_t *values; /* in ascending order */
-    int size;
-    Literal *equals; /* for each position, "it has this value"; or NULL, or UNMADE */
-    Literal order;   /* "it has at most the first value", and the other bounds follow; or UNMADE */
-    Ints sums_on_low, sums_on_high; /* the sums to wake when that bound moves */
-    int low, high;                  /* the positions of its bounds, if it stands in a sum */
-} Integer;
-
-enum { UNMADE = -1 };
-
-/* "It has at most the value at this position." Its order literals must have been made. */
-static inline Literal order_literal(const Integer *x, int position) {
-    return position < 0 ? NEVER : position >= x->size - 1 ? ALWAYS : x->order + 2 * position;
-}
 
 /* At most one of the literals is true, or exactly one. There are at most LARGEST_GROUP. */
 typedef struct {
@@ -41,38 +23,82 @@ typedef struct {
 
 enum { LARGEST_GROUP = 64 };
 
-/* A table has rows, and each row needs some literals. An *entry* is a literal with the rows that
- * need it. A literal is false unless one of its rows has all that it needs. */
+/* The engine knows only lower bounds. So an integer has two *sides*: an even number for how far it
+ * is above its least value, and the next number for the negation of that. Raising the second lowers
+ * the integer's upper bound. The sides 0 and 1 are always 0.
+ *
+ * A *view* is a side plus a constant. It stands for a variable, its negation or a fixed number. */
 typedef struct {
+    int side;
+    int64_t offset;
+} View;
+
+typedef Vector(View) Views;
+
+static inline View constant(int64_t number) { return (View){0, number}; }
+static inline View negated(View view) { return (View){view.side ^ 1, -view.offset}; }
+static inline View shifted(View view, int64_t by) { return (View){view.side, view.offset + by}; }
+static inline bool is_constant(View view) { return view.side < 2; }
+
+/* A literal that says something about one value of an integer. */
+typedef struct {
+    int64_t value;
     Literal literal;
-    int table;
-    uint64_t *rows; /* a bit set */
-} Entry;
+} Mark;
+
+typedef Vector(Mark) Marks;
+
+/* An integer variable. It gets Booleans and bounds only as constraints ask for them. */
+typedef struct Integer {
+    Domain values;
+
+    /* An *alias* is `sign` times its original, plus `offset`. It borrows all that follows. */
+    struct Integer *original;
+    int sign;
+    int64_t offset;
+    int aliases; /* how many it has */
+
+    Literal *equals; /* if it is narrow: "it has this value", for each position; or NULL */
+    int group;       /* the group of those literals, or UNMADE */
+    Marks named;     /* if it is wide: the same, for just the values that constraints name */
+
+    int side;     /* its even side, or UNMADE */
+    Marks ladder; /* the *rungs*, in ascending order: "its even side is at least this value" */
+} Integer;
+
+static inline bool is_narrow(const Integer *x) { return x->values.size <= LARGEST_GROUP; }
+static inline bool is_fixed(const Integer *x) { return x->values.size == 1; }
+
+static inline bool has_bounds(const Integer *x) { return (x->original ?: x)->side != UNMADE; }
+
+/* The integer must have bounds. */
+static inline View view_of(const Integer *x) {
+    if (!x->original) return (View){x->side, x->values.least};
+    View view = {x->original->side, x->original->values.least};
+    return shifted(x->sign > 0 ? view : negated(view), x->offset);
+}
+
+typedef struct Propagator Propagator;
+
+/* A propagator's wish to be woken, with a number of its own choice that tells it why. */
+typedef struct {
+    Propagator *propagator;
+    int64_t tag;
+} Subscription;
 
 typedef struct {
-    int first, size; /* its entries */
-    int words;       /* the length of a bit set of its rows */
-} Table;
+    int event; /* a literal that becomes true, or a side that is raised */
+    Subscription subscription;
+} Wish;
 
-typedef struct {
-    int64_t weight;
-    Integer *x;
-} Term;
-
-/* If all the conditions are true, the terms add up to at most `total`. */
-typedef struct {
-    Term *terms;
-    Literal *conditions;
-    int size, condition_count;
-    int64_t total;
-} Sum;
+typedef Vector(Wish) Wishes;
 
 typedef struct {
     int booleans;
     Literals clauses; /* each is its size, and then its literals */
     Vector(Group) groups;
-    Vector(Table) tables;
-    Vector(Entry) entries;
-    Vector(Sum) sums;
     Vector(Integer *) integers; /* the problem's variables, then those that the encoding adds */
+    Vector(Integer *) bounded;  /* those that have sides, in the order of their sides */
+    Vector(Propagator *) propagators;
+    Wishes on_literals, on_sides;
 } Formula;

@@ -8,7 +8,9 @@
 
 static const double SECONDS_BETWEEN_SIGNAL_CHECKS = 0.05;
 
-typedef enum { COUNT, SMALLEST, IMPROVE, TASKS } Task;
+static PyObject *kind_names;
+
+typedef enum { COUNT, FIND_SMALLEST, IMPROVE, TASKS } Task;
 static const char *const TASK_NAMES[TASKS] = {"count", "smallest", "improve"};
 
 typedef struct {
@@ -22,6 +24,7 @@ typedef struct {
     int64_t count;
     bool reached_limit;    /* the last count did, so the engine still holds its last solution */
     bool is_usable;        /* it is built, has not failed, and is not running in another thread */
+    bool is_late;          /* the deadline has passed */
     PyThreadState *thread; /* while the GIL is let go */
     double created, deadline, next_signal_check;
 } EngineObject;
@@ -39,17 +42,22 @@ static void take_gil(EngineObject *self) {
     self->thread = NULL;
 }
 
-/* Watch the clock, and take the GIL for a moment now and then, so that Ctrl-C ends a search. */
+/* Watch the clock, and take the GIL for a moment now and then, so that Ctrl-C is heeded. */
 static bool must_stop(void *context) {
     EngineObject *self = context;
     double now = monotonic_seconds();
-    if (now >= self->deadline) return true;
+    if ((self->is_late = now >= self->deadline)) return true;
     if (now < self->next_signal_check) return false;
     self->next_signal_check = now + SECONDS_BETWEEN_SIGNAL_CHECKS;
+    if (!self->thread) return PyErr_CheckSignals() < 0;
     take_gil(self);
     bool raised = PyErr_CheckSignals() < 0;
     release_gil(self);
     return raised;
+}
+
+static PyObject *raise_timeout(void) {
+    return PyErr_Format(PyExc_TimeoutError, "the time limit has passed");
 }
 
 /* What to do after a jump to `failure`. */
@@ -58,16 +66,17 @@ static PyObject *raise_failure(EngineObject *self) {
     arena_free(&self->arena);
     arena_free(&self->scratch);
     if (self->failure.too_large) PyErr_SetString(PyExc_OverflowError, self->failure.too_large);
-    return PyErr_Occurred() ? NULL : PyErr_NoMemory();
+    return PyErr_Occurred() ? NULL : self->is_late ? raise_timeout() : PyErr_NoMemory();
 }
 
 static PyObject *build(EngineObject *self, PyObject *source, PyObject *kinds, PyObject *held,
                        uint64_t seed) {
     if (setjmp(self->failure.place)) return raise_failure(self);
-    read_problem(source, kinds, held, &self->arena, &self->problem);
+    Clock clock = {must_stop, self};
+    read_problem(source, kinds, held, &self->arena, clock, &self->problem);
     release_gil(self);
-    self->engine = (Engine){.arena = &self->arena, .must_stop = must_stop, .context = self};
-    encode(&self->problem, &self->engine.formula, &self->arena, &self->scratch);
+    self->engine = (Engine){.arena = &self->arena, .clock = clock, .problem = &self->problem};
+    encode(&self->problem, &self->engine.formula, &self->arena, &self->scratch, clock);
     arena_free(&self->scratch);
     start(&self->engine, seed);
     self->solutions = new_array(&self->arena, int64_t, 2 * (size_t)reported_count(&self->problem));
@@ -80,14 +89,17 @@ static PyObject *engine_new(PyTypeObject *type, PyObject *arguments,
                             PyObject *Py_UNUSED(keywords)) {
     PyObject *source, *kinds;
     unsigned long long seed;
-    if (!PyArg_ParseTuple(arguments, "OO!K", &source, &PyTuple_Type, &kinds, &seed)) return NULL;
-    if (PyTuple_GET_SIZE(kinds) != KINDS)
-        return PyErr_Format(PyExc_ValueError, "there are %d kinds", KINDS);
+    double seconds;
+    if (!PyArg_ParseTuple(arguments, "OO!Kd", &source, &PyTuple_Type, &kinds, &seed, &seconds))
+        return NULL;
+    if (PyTuple_GET_SIZE(kinds) != PyTuple_GET_SIZE(kind_names))
+        return PyErr_Format(PyExc_ValueError, "there must be a class for each of %R", kind_names);
     EngineObject *self = (EngineObject *)type->tp_alloc(type, 0);
     PyObject *held = PyList_New(0), *built = NULL;
     if (self && held) {
         self->arena.failure = self->scratch.failure = &self->failure;
         self->created = monotonic_seconds();
+        self->deadline = self->created + seconds;
         self->next_signal_check = self->created + SECONDS_BETWEEN_SIGNAL_CHECKS;
         built = build(self, source, kinds, held, seed);
     }
@@ -124,15 +136,14 @@ static PyObject *solutions_as_list(const EngineObject *self) {
 static Outcome do_task(EngineObject *self, Task task, int64_t limit) {
     self->count = 0;
     if (task == COUNT) {
-        Outcome outcome = count_solutions(&self->engine, &self->problem, self->reached_limit, limit,
-                                          &self->count, self->solutions);
+        Outcome outcome = count_solutions(&self->engine, self->reached_limit, limit, &self->count,
+                                          self->solutions);
         self->reached_limit = outcome == FOUND;
         return outcome;
     }
-    Outcome outcome =
-        task == SMALLEST
-            ? find_smallest(&self->engine, &self->problem, self->solutions)
-            : find_better(&self->engine, &self->problem, &self->progress, self->solutions);
+    Outcome outcome = task == FIND_SMALLEST
+                          ? find_smallest(&self->engine, self->solutions)
+                          : find_better(&self->engine, &self->progress, self->solutions);
     self->count = outcome == FOUND;
     return outcome;
 }
@@ -145,7 +156,7 @@ static PyObject *run_task(EngineObject *self, Task task, int64_t limit) {
     take_gil(self);
     self->is_usable = true;
     if (PyErr_Occurred()) return NULL;
-    if (outcome == STOPPED) return PyErr_Format(PyExc_TimeoutError, "the time limit has passed");
+    if (outcome == STOPPED) return raise_timeout();
     return Py_BuildValue("LN", (long long)self->count, solutions_as_list(self));
 }
 
@@ -176,7 +187,7 @@ static PyObject *engine_counters(PyObject *object, PyObject *Py_UNUSED(arguments
     return Py_BuildValue(has_bound ? "{sLsLsLsL}" : "{sLsLsL}", "conflicts",
                          (long long)engine->conflicts, "decisions", (long long)engine->decisions,
                          "restarts", (long long)engine->restarts, "bound",
-                         has_bound ? (long long)best_possible(engine, &self->problem) : 0LL);
+                         has_bound ? (long long)best_possible(engine) : 0LL);
 }
 
 static PyMethodDef methods[] = {
@@ -192,7 +203,9 @@ static PyMethodDef methods[] = {
 
 static PyTypeObject EngineType = {
     PyVarObject_HEAD_INIT(NULL, 0).tp_name = "_sudoku_harness_learn.Engine",
-    .tp_doc = "Engine(problem, kinds, seed). It raises OverflowError if the problem is too large.",
+    .tp_doc = "Engine(problem, kinds, seed, seconds), where the kinds are the classes that "
+              "KIND_NAMES names. It raises OverflowError if the problem is too large, and "
+              "TimeoutError if building takes more than the seconds.",
     .tp_basicsize = sizeof(EngineObject),
     .tp_flags = Py_TPFLAGS_DEFAULT,
     .tp_new = engine_new,
@@ -208,8 +221,10 @@ static struct PyModuleDef definition = {
 };
 
 PyMODINIT_FUNC PyInit__sudoku_harness_learn(void) {
-    if (!prepare_reading()) return NULL;
+    if (!(kind_names = prepare_reading())) return NULL;
     PyObject *module = PyModule_Create(&definition);
-    if (module && PyModule_AddType(module, &EngineType) < 0) Py_CLEAR(module);
+    if (module && (PyModule_AddType(module, &EngineType) < 0 ||
+                   PyModule_AddObjectRef(module, "KIND_NAMES", kind_names) < 0))
+        Py_CLEAR(module);
     return module;
 }

@@ -1,5 +1,13 @@
-/* An all-different becomes a group for each value: of the variables, at most one has it. */
-#include "../encoding/encoding.h"
+/* An all-different becomes a group for each value: of the variables, at most one has it. Variables
+ * with very many more values than that needs are kept apart as tasks of length 1 are. */
+#include "../encoding/intervals.h"
+
+typedef struct {
+    Ints variables;
+    Numbers offsets; /* or none */
+} AllDifferent;
+
+enum { MOST_VALUES_TO_NARROW = 4096, FEW_PAIRS = 200000 };
 
 /* Sums and clauses make use of only so many of a variable's all-differents, since they go through
  * every pair of those. */
@@ -37,34 +45,35 @@ static int number_of(Numbering *numbering, int64_t value) {
     return *slot - 1;
 }
 
-static int64_t offset_of(const Constraint *constraint, int index) {
-    return constraint->numbers ? constraint->numbers[index] : 0;
+static int64_t offset_of(const AllDifferent *distinct, int index) {
+    return distinct->offsets.size ? distinct->offsets.items[index] : 0;
 }
 
-/* Spare the Booleans of the values that a fixed variable has taken, as a Sudoku's givens have.
- * A domain is never emptied here: the groups find that contradiction. */
-void remove_taken_values(Encoder *encoder, const Constraint *constraint) {
-    Numbering taken = new_numbering(encoder->scratch, 2 * (int64_t)constraint->size);
-    for (int i = 0; i < constraint->size; i++) {
-        const Integer *x = integer(encoder, constraint->variables[i]);
-        if (x->size == 1) number_of(&taken, x->values[0] + offset_of(constraint, i));
+/* Spare the Booleans of the values that a fixed variable has taken, as a Sudoku's givens have. */
+static void remove_taken_values(Encoder *encoder, const void *constraint) {
+    const AllDifferent *distinct = constraint;
+    Numbering taken = new_numbering(encoder->scratch, 2 * (int64_t)distinct->variables.size);
+    for (int i = 0; i < distinct->variables.size; i++) {
+        const Integer *x = integer(encoder, distinct->variables.items[i]);
+        if (is_fixed(x)) number_of(&taken, x->values.least + offset_of(distinct, i));
     }
-    for (int i = 0; taken.count && i < constraint->size; i++) {
-        Integer *x = integer(encoder, constraint->variables[i]);
-        int64_t offset = offset_of(constraint, i);
-        if (x->size == 1) continue;
-        int kept = 0;
-        for (int position = 0; position < x->size; position++) {
-            x->values[kept] = x->values[position];
-            kept += !*slot_of(&taken, x->values[position] + offset);
+    for (int i = 0; taken.count && i < distinct->variables.size; i++) {
+        Integer *x = integer(encoder, distinct->variables.items[i]);
+        Domain values = x->values;
+        if (is_fixed(x) || values.size > MOST_VALUES_TO_NARROW) continue;
+        int64_t *left = new_array(encoder->arena, int64_t, values.size), kept = 0;
+        int64_t offset = offset_of(distinct, i);
+        for (int position = 0; position < values.size; position++) {
+            left[kept] = value_at(values, position);
+            kept += !*slot_of(&taken, left[kept] + offset);
         }
-        x->size = kept ? kept : 1;
+        if (kept) x->values = list_of(left, kept);
+        encoder->is_impossible |= !kept;
     }
 }
 
-static void remember(Encoder *encoder, const Constraint *constraint, const Numbering *values) {
-    DistinctSet set = {constraint->variables, constraint->size, values->count == constraint->size,
-                       0};
+static void remember(Encoder *encoder, Ints variables, const Numbering *values) {
+    DistinctSet set = {variables.items, variables.size, values->count == variables.size, 0};
     for (int i = 0; set.is_permutation && i < values->count; i++) {
         set.total += values->values[i];
         if (set.total > LARGEST_NUMBER || set.total < -LARGEST_NUMBER) set.is_permutation = false;
@@ -76,41 +85,64 @@ static void remember(Encoder *encoder, const Constraint *constraint, const Numbe
     push(encoder->arena, encoder->sets, set);
 }
 
-void add_all_different(Encoder *encoder, const Constraint *constraint) {
+/* How many pairs of a variable and a value there are, or some number that is far too high. */
+static int64_t count_pairs(const Encoder *encoder, Ints variables) {
     int64_t pairs = 0;
-    for (int i = 0; i < constraint->size; i++)
-        pairs += integer(encoder, constraint->variables[i])->size;
+    for_each(variable, variables) pairs += min(integer(encoder, *variable)->values.size, INT32_MAX);
+    return pairs;
+}
+
+static bool has_few_values(const Encoder *encoder, const void *constraint) {
+    Ints variables = ((const AllDifferent *)constraint)->variables;
+    return count_pairs(encoder, variables) <=
+           max(FEW_PAIRS, 4 * (int64_t)variables.size * variables.size);
+}
+
+static void add_groups(Encoder *encoder, const AllDifferent *distinct) {
+    Ints variables = distinct->variables;
+    int64_t pairs = count_pairs(encoder, variables);
     spend(encoder, pairs);
 
     /* Sort the literals by their value: count those of each value, then put each in its place. */
     Numbering values = new_numbering(encoder->scratch, pairs);
     int *numbers = new_array(encoder->scratch, int, pairs);
     int *ends = new_zeros(encoder->scratch, int, pairs + 1);
-    for (int i = 0, pair = 0; i < constraint->size; i++) {
-        const Integer *x = integer(encoder, constraint->variables[i]);
-        for (int position = 0; position < x->size; position++, pair++) {
-            numbers[pair] = number_of(&values, x->values[position] + offset_of(constraint, i));
+    for (int i = 0, pair = 0; i < variables.size; i++) {
+        Domain domain = integer(encoder, variables.items[i])->values;
+        for (int position = 0; position < domain.size; position++, pair++) {
+            numbers[pair] = number_of(&values, value_at(domain, position) + offset_of(distinct, i));
             ends[numbers[pair] + 1]++;
         }
     }
     for (int number = 1; number < values.count; number++) ends[number] += ends[number - 1];
     Literal *literals = new_array(encoder->scratch, Literal, pairs);
-    for (int i = 0, pair = 0; i < constraint->size; i++) {
-        Integer *x = integer(encoder, constraint->variables[i]);
-        for (int position = 0; position < x->size; position++, pair++)
+    for (int i = 0, pair = 0; i < variables.size; i++) {
+        Integer *x = integer(encoder, variables.items[i]);
+        for (int position = 0; position < x->values.size; position++, pair++)
             literals[ends[numbers[pair]]++] = equals_at(encoder, x, position);
     }
 
-    if (values.count < constraint->size) clause_of(encoder, NEVER);
+    if (values.count < variables.size) clause_of(encoder, NEVER);
     for (int number = 0, start = 0; number < values.count; start = ends[number++])
-        add_group(encoder, literals + start, ends[number] - start,
-                  values.count == constraint->size);
-    if (!constraint->numbers) remember(encoder, constraint, &values);
+        add_group(encoder, literals + start, ends[number] - start, values.count == variables.size);
+    if (!distinct->offsets.size) remember(encoder, variables, &values);
+}
+
+static void post(Encoder *encoder, const void *constraint) {
+    const AllDifferent *distinct = constraint;
+    if (has_few_values(encoder, distinct)) return add_groups(encoder, distinct);
+    Intervals slots = {0};
+    for (int i = 0; i < distinct->variables.size; i++) {
+        View x = view_for(encoder, integer(encoder, distinct->variables.items[i]));
+        push(encoder->scratch, slots,
+             interval_of(encoder, shifted(x, offset_of(distinct, i)), constant(1), ALWAYS));
+    }
+    keep_apart(encoder, slots.items, slots.size, 1);
 }
 
 /* Whether some all-different is known to hold both of these variables. */
 bool must_differ(const Encoder *encoder, int a, int b) {
-    int count = encoder->problem->variable_count;
+    int count = encoder->problem->domains.size;
     if (a == b || a >= count || b >= count) return false;
     const Ints *of_a = &encoder->sets_of[a], *of_b = &encoder->sets_of[b];
     for (int i = 0, j = 0; i < of_a->size && j < of_b->size;) {
@@ -119,3 +151,12 @@ bool must_differ(const Encoder *encoder, int a, int b) {
     }
     return false;
 }
+
+const Kind ALL_DIFFERENT = {
+    .layout = {"AllDifferent",
+               sizeof(AllDifferent),
+               {FIELD(AllDifferent, variables, VARIABLES), FIELD(AllDifferent, offsets, NUMBERS)}},
+    .narrow = remove_taken_values,
+    .is_plain = has_few_values,
+    .post = post,
+};

@@ -4,6 +4,10 @@
  * groups, which draw more from it than a clause does, and all who need it can share it. */
 #include "../encoding/encoding.h"
 
+typedef struct {
+    Conditions literals;
+} StatedClause;
+
 enum { MOST_TO_SHARE = 200 }; /* for each variable, which keeps the time to encode linear */
 
 static bool holds_all(const Encoder *encoder, int set, const Ints *variables) {
@@ -47,7 +51,7 @@ static Literal new_one_has(Encoder *encoder, const Ints *variables, int64_t valu
 Literal one_has(Encoder *encoder, const Ints *variables, int64_t value) {
     bool is_possible = false;
     for_each(variable, *variables)
-        is_possible |= position_of(integer(encoder, *variable), value) >= 0;
+        is_possible |= has_value(integer(encoder, *variable)->values, value);
     if (!is_possible) return NEVER; /* So a permutation is never asked for a value that it lacks. */
 
     size_t bytes = variables->size * sizeof(int);
@@ -65,10 +69,10 @@ Literal one_has(Encoder *encoder, const Ints *variables, int64_t value) {
 }
 
 /* The variables that the clause asks to have this value, if they can share a Boolean; else none. */
-static Ints asked_alike(Encoder *encoder, const Constraint *clause, int64_t value) {
+static Ints asked_alike(Encoder *encoder, Conditions clause, int64_t value) {
     Ints alike = {0};
-    for (int i = 0; clause->condition_count <= LARGEST_GROUP && i < clause->condition_count; i++) {
-        Condition each = clause->conditions[i];
+    for (int i = 0; clause.size <= LARGEST_GROUP && i < clause.size; i++) {
+        Condition each = clause.items[i];
         if (each.equal && each.value == value && encoder->sets_of[each.variable].size &&
             !contains(&alike, each.variable))
             push(encoder->scratch, alike, each.variable);
@@ -76,16 +80,23 @@ static Ints asked_alike(Encoder *encoder, const Constraint *clause, int64_t valu
     return alike.size > 1 && all_differ(encoder, &alike) ? alike : (Ints){0};
 }
 
-void add_problem_clause(Encoder *encoder, const Constraint *clause) {
-    int count = clause->condition_count;
-    int64_t value = count ? clause->conditions[count - 1].value : 0;
+static void post(Encoder *encoder, const void *constraint) {
+    Conditions clause = ((const StatedClause *)constraint)->literals;
+    int count = clause.size;
+    int64_t value = count ? clause.items[count - 1].value : 0;
     Ints alike = asked_alike(encoder, clause, value);
     Literals literals = {0};
     if (alike.size) push(encoder->scratch, literals, one_has(encoder, &alike, value));
     for (int i = 0; i < count; i++) {
-        Condition each = clause->conditions[i];
+        Condition each = clause.items[i];
         if (!(each.equal && each.value == value && contains(&alike, each.variable)))
             push(encoder->scratch, literals, literal_for(encoder, each));
     }
     add_clause(encoder, literals.items, literals.size);
 }
+
+const Kind CLAUSE = {
+    .layout = {"Clause", sizeof(StatedClause), {FIELD(StatedClause, literals, CONDITIONS)}},
+    .is_plain = always_plain,
+    .post = post,
+};

@@ -1,67 +1,85 @@
-/* Tables of allowed rows go to the table propagator. So do forbidden rows, turned into allowed
- * ones, if they forbid much and leave few. Otherwise each becomes a clause. */
-#include "../encoding/encoding.h"
+/* Tables of allowed rows go to the propagator in `rows.c`. So do forbidden rows, turned into
+ * allowed ones, if they forbid much and leave few. Otherwise each becomes a clause. */
+#include "../encoding/arithmetic.h"
 
-enum { MOST_ROWS_TO_INVERT = 1024 };
+typedef struct {
+    Ints variables;
+    Rows rows;
+    bool allowed;
+} StatedTable;
 
-void start_table(Encoder *encoder, int row_count) {
-    Formula *formula = encoder->formula;
-    Table table = {.first = formula->entries.size, .words = (row_count + 63) / 64};
-    push(encoder->arena, formula->tables, table);
+enum { MOST_ROWS_TO_INVERT = 1024, MOST_ROWS_OF_A_FUNCTION = 256 };
+
+/* The rows that the domains allow, as positions in them. */
+typedef struct {
+    Integer **columns;
+    int *positions;
+    int width, count;
+} Possible;
+
+static bool is_possible(const Encoder *encoder, const StatedTable *table, const int64_t *row) {
+    for (int i = 0; i < table->variables.size; i++)
+        if (!has_value(integer(encoder, table->variables.items[i])->values, row[i])) return false;
+    return true;
 }
 
-/* Add entries, without rows so far, to the latest table. */
-Entry *new_entries(Encoder *encoder, const Literal *literals, int count) {
-    Formula *formula = encoder->formula;
-    int index = formula->tables.size - 1, words = formula->tables.items[index].words;
-    spend(encoder, (int64_t)count * words);
-    uint64_t *rows = new_zeros(encoder->arena, uint64_t, (size_t)count * words);
-    for (int i = 0; i < count; i++)
-        push(encoder->arena, formula->entries, (Entry){literals[i], index, rows + i * words});
-    formula->tables.items[index].size += count;
-    return formula->entries.items + formula->entries.size - count;
-}
-
-/* Add an entry for each value of a variable. */
-Entry *new_column(Encoder *encoder, Integer *x) {
-    for (int position = 0; position < x->size; position++) equals_at(encoder, x, position);
-    return new_entries(encoder, x->equals, x->size);
-}
-
-/* Allow only these rows, which hold positions in the domains, end to end. */
-void add_rows(Encoder *encoder, const int *variables, int width, const int *positions, int count) {
-    if (!count) return clause_of(encoder, NEVER);
-    start_table(encoder, count);
-    for (int i = 0; i < width; i++) {
-        Entry *column = new_column(encoder, integer(encoder, variables[i]));
-        for (int row = 0; row < count; row++)
-            set_row(&column[positions[(size_t)row * width + i]], row);
+/* A wide column, and the partner of a Boolean or of a constant, keeps only the values in its rows.
+ */
+static void narrow(Encoder *encoder, const void *constraint) {
+    const StatedTable *table = constraint;
+    int width = table->variables.size;
+    bool has_tiny = false;
+    for_each(variable, table->variables) has_tiny |= integer(encoder, *variable)->values.size <= 2;
+    for (int i = 0; table->allowed && i < width; i++) {
+        Integer *x = integer(encoder, table->variables.items[i]);
+        if (is_narrow(x) && !(width <= 2 && has_tiny && !is_fixed(x))) continue;
+        Numbers values = {0};
+        spend(encoder, table->rows.count);
+        for (int row = 0; row < table->rows.count; row++) {
+            const int64_t *numbers = table->rows.items + (size_t)row * width;
+            if (width > 2 || is_possible(encoder, table, numbers))
+                push(encoder->scratch, values, numbers[i]);
+        }
+        keep_listed(encoder, x, values);
     }
 }
 
-/* Turn the values of the rows into positions, and drop each row that a domain rules out. */
-static int possible_rows(Encoder *encoder, const Constraint *table, int *positions) {
-    int count = 0;
-    for (int row = 0; row < table->row_count; row++) {
-        const int64_t *values = table->numbers + (size_t)row * table->size;
-        int *found = positions + (size_t)count * table->size, i = 0;
-        while (i < table->size &&
-               (found[i] = position_of(integer(encoder, table->variables[i]), values[i])) >= 0)
+static Possible possible_rows(Encoder *encoder, const StatedTable *table) {
+    int width = table->variables.size;
+    Possible rows = {new_array(encoder->scratch, Integer *, width),
+                     new_array(encoder->scratch, int, (size_t)table->rows.count *width), width, 0};
+    for (int i = 0; i < width; i++) rows.columns[i] = integer(encoder, table->variables.items[i]);
+    spend(encoder, table->rows.count / 8);
+    for (int row = 0; row < table->rows.count; row++) {
+        const int64_t *values = table->rows.items + (size_t)row * width;
+        int *found = rows.positions + (size_t)rows.count * width, i = 0;
+        while (i < width && (found[i] = (int)position_of(rows.columns[i]->values, values[i])) >= 0)
             i++;
-        count += i == table->size;
+        rows.count += i == width;
     }
-    return count;
+    return rows;
 }
 
-static void add_other_rows(Encoder *encoder, const Constraint *table, const int *positions,
-                           int count, int all_rows) {
-    int width = table->size, *sizes = new_array(encoder->scratch, int, width);
-    for (int i = 0; i < width; i++) sizes[i] = integer(encoder, table->variables[i])->size;
+/* Each value of one of two columns needs a partner in the other. */
+static void add_supports(Encoder *encoder, Possible rows, int column) {
+    Integer *x = rows.columns[column], *other = rows.columns[1 - column];
+    Literals *clauses = new_zeros(encoder->scratch, Literals, x->values.size);
+    for (const int *row = rows.positions; row < rows.positions + 2 * (size_t)rows.count; row += 2)
+        push(encoder->scratch, clauses[row[column]], equals_at(encoder, other, row[1 - column]));
+    for (int64_t position = 0; position < x->values.size; position++) {
+        push(encoder->scratch, clauses[position], negation(equals_at(encoder, x, position)));
+        add_clause(encoder, clauses[position].items, clauses[position].size);
+    }
+}
+
+static void add_other_rows(Encoder *encoder, Possible rows, int all_rows) {
+    int width = rows.width;
     bool *forbidden = new_zeros(encoder->scratch, bool, all_rows);
-    for (int row = 0; row < count; row++) {
-        int number = 0;
+    for (int row = 0; row < rows.count; row++) {
+        int64_t number = 0;
         for (int i = width - 1; i >= 0; i--)
-            number = number * sizes[i] + positions[(size_t)row * width + i];
+            number =
+                number * rows.columns[i]->values.size + rows.positions[(size_t)row * width + i];
         forbidden[number] = true;
     }
     int *others = new_array(encoder->scratch, int, (size_t)all_rows *width), other_count = 0;
@@ -70,32 +88,78 @@ static void add_other_rows(Encoder *encoder, const Constraint *table, const int 
         int *row = others + (size_t)other_count * width;
         for (int i = 0; i < width; i++) row[i] = current[i];
         other_count += !forbidden[number];
-        for (int i = 0; i < width && ++current[i] == sizes[i]; i++) current[i] = 0;
+        for (int i = 0; i < width && ++current[i] == rows.columns[i]->values.size; i++)
+            current[i] = 0;
     }
-    add_rows(encoder, table->variables, width, others, other_count);
+    add_rows(encoder, rows.columns, width, others, other_count);
 }
 
-static void forbid_each(Encoder *encoder, const Constraint *table, const int *positions,
-                        int count) {
-    Literal *clause = new_array(encoder->scratch, Literal, table->size);
-    for (int row = 0; row < count; row++) {
-        for (int i = 0; i < table->size; i++)
-            clause[i] = negation(equals_at(encoder, integer(encoder, table->variables[i]),
-                                           positions[(size_t)row * table->size + i]));
-        add_clause(encoder, clause, table->size);
+static void forbid_each(Encoder *encoder, const StatedTable *table) {
+    int width = table->variables.size;
+    Literal *clause = new_array(encoder->scratch, Literal, width);
+    for (int row = 0; row < table->rows.count; row++) {
+        const int64_t *values = table->rows.items + (size_t)row * width;
+        if (!is_possible(encoder, table, values)) continue;
+        for (int i = 0; i < width; i++)
+            clause[i] =
+                negation(equals(encoder, integer(encoder, table->variables.items[i]), values[i]));
+        add_clause(encoder, clause, width);
     }
 }
 
-void add_table(Encoder *encoder, const Constraint *table) {
-    int *positions = new_array(encoder->scratch, int, (size_t)table->row_count * table->size);
-    int count = possible_rows(encoder, table, positions);
-    if (table->allowed) return add_rows(encoder, table->variables, table->size, positions, count);
+/* A table of two columns is stated by clauses if one has at most two values. */
+static bool is_plain(const Encoder *encoder, const void *constraint) {
+    const StatedTable *table = constraint;
+    if (!table->allowed || table->variables.size != 2) return false;
+    return integer(encoder, table->variables.items[0])->values.size <= 2 ||
+           integer(encoder, table->variables.items[1])->values.size <= 2;
+}
 
+static void post(Encoder *encoder, const void *constraint) {
+    const StatedTable *table = constraint;
     int64_t all_rows = 1;
-    for (int i = 0; i < table->size && all_rows <= MOST_ROWS_TO_INVERT; i++)
-        all_rows *= integer(encoder, table->variables[i])->size;
-    if (count > 1 && all_rows <= MOST_ROWS_TO_INVERT && count > all_rows / 4)
-        add_other_rows(encoder, table, positions, count, (int)all_rows);
-    else
-        forbid_each(encoder, table, positions, count);
+    for_each(variable, table->variables)
+        all_rows = min(all_rows, MOST_ROWS_TO_INVERT + 1) *
+                   min(integer(encoder, *variable)->values.size, MOST_ROWS_TO_INVERT + 1);
+    if (!table->allowed && all_rows > MOST_ROWS_TO_INVERT) return forbid_each(encoder, table);
+
+    Possible rows = possible_rows(encoder, table);
+    if (is_plain(encoder, table)) {
+        add_supports(encoder, rows, 0);
+        add_supports(encoder, rows, 1);
+    } else if (table->allowed) {
+        add_rows(encoder, rows.columns, rows.width, rows.positions, rows.count);
+    } else if (rows.count > 1 && rows.count > all_rows / 4) {
+        add_other_rows(encoder, rows, (int)all_rows);
+    } else {
+        forbid_each(encoder, table);
+    }
 }
+
+bool add_function_table(Encoder *encoder, Integer *result, Integer *a, Integer *b,
+                        int64_t (*function)(int64_t, int64_t)) {
+    if (!is_narrow(result) ||
+        a->values.size > MOST_ROWS_OF_A_FUNCTION / (a == b ? 1 : b->values.size))
+        return false;
+    int rows[3 * MOST_ROWS_OF_A_FUNCTION], count = 0;
+    for (int i = 0; i < a->values.size; i++) {
+        for (int j = a == b ? i : 0; j < (a == b ? i + 1 : b->values.size); j++) {
+            int64_t value = function(value_at(a->values, i), value_at(b->values, j));
+            int *row = rows + 3 * count;
+            row[0] = i, row[1] = j, row[2] = (int)position_of(result->values, value);
+            count += row[2] >= 0;
+        }
+    }
+    add_rows(encoder, (Integer *[]){a, b, result}, 3, rows, count);
+    return true;
+}
+
+const Kind TABLE = {
+    .layout = {"Table",
+               sizeof(StatedTable),
+               {FIELD(StatedTable, variables, VARIABLES), FIELD(StatedTable, rows, NUMBER_ROWS),
+                FIELD(StatedTable, allowed, A_TRUTH)}},
+    .narrow = narrow,
+    .is_plain = is_plain,
+    .post = post,
+};

@@ -1,18 +1,14 @@
 /* Adding Booleans, clauses and groups to a formula. */
 #include "encoding.h"
 
-enum { MOST_BOOLEANS = 4000000, MOST_SPENT = 50000000 };
-
-void spend(Encoder *encoder, int64_t size) {
-    if ((encoder->spent += size) > MOST_SPENT)
-        too_large(encoder->arena, "its clauses and tables would have over 50,000,000 entries");
-}
+enum { MOST_BOOLEANS = 10000000 };
 
 /* Return the first of them. The others follow it in steps of 2. */
 Literal new_booleans(Encoder *encoder, int count) {
     Formula *formula = encoder->formula;
     if (count > MOST_BOOLEANS - formula->booleans)
-        too_large(encoder->arena, "it would need more than 4,000,000 Booleans");
+        too_large(encoder->arena, "it would need more than 10,000,000 Booleans");
+    spend(encoder, count);
     formula->booleans += count;
     return literal_of(formula->booleans - count);
 }
@@ -63,4 +59,19 @@ void add_group(Encoder *encoder, const Literal *literals, int size, bool needs_o
     } else {
         push(encoder->arena, encoder->formula->groups, (Group){open, count, needs_one});
     }
+}
+
+/* A literal that is true just when all of these are. */
+Literal all_of(Encoder *encoder, const Literal *literals, int size) {
+    Literals clause = {0};
+    for (int i = 0; i < size; i++) {
+        if (literals[i] == NEVER) return NEVER;
+        if (literals[i] != ALWAYS) push(encoder->scratch, clause, negation(literals[i]));
+    }
+    if (clause.size < 2) return clause.size ? negation(clause.items[0]) : ALWAYS;
+    Literal all = new_booleans(encoder, 1);
+    for_each(each, clause) clause_of(encoder, negation(all), negation(*each));
+    push(encoder->scratch, clause, all);
+    add_clause(encoder, clause.items, clause.size);
+    return all;
 }

@@ -4,7 +4,7 @@
  * that share an all-different are replaced by one variable, a *part*. A table ties the part to the
  * set of values that its variables take, with a row for each set. A Boolean for each value says
  * whether it is in the set, and clauses learnt over those hold for every order of the values. */
-#include "encoding.h"
+#include "linear.h"
 
 enum { MOST_VALUES = 16, MOST_SETS = 512, WIDEST_SPAN = 64 };
 
@@ -15,20 +15,21 @@ typedef struct {
 } Choices;
 
 static bool find_choices(const Encoder *encoder, const Ints *variables, Choices *choices) {
-    int64_t lowest = LARGEST_NUMBER;
+    int64_t least_value = LARGEST_NUMBER;
     for_each(variable, *variables) {
-        int64_t value = integer(encoder, *variable)->values[0];
-        if (value < lowest) lowest = value;
+        int64_t value = integer(encoder, *variable)->values.least;
+        if (value < least_value) least_value = value;
     }
     uint64_t present = 0;
     for_each(variable, *variables) {
         const Integer *x = integer(encoder, *variable);
-        if (x->values[x->size - 1] - lowest >= WIDEST_SPAN) return false;
-        for (int i = 0; i < x->size; i++) present |= (uint64_t)1 << (x->values[i] - lowest);
+        if (x->values.most - least_value >= WIDEST_SPAN) return false;
+        for (int i = 0; i < x->values.size; i++)
+            present |= (uint64_t)1 << (value_at(x->values, i) - least_value);
     }
     if (__builtin_popcountll(present) > MOST_VALUES) return false;
     for (choices->count = 0; present; present &= present - 1)
-        choices->values[choices->count++] = lowest + __builtin_ctzll(present);
+        choices->values[choices->count++] = least_value + __builtin_ctzll(present);
 
     int64_t sets = 1;
     for (int i = 0; i < variables->size; i++) sets = sets * (choices->count - i) / (i + 1);
@@ -56,20 +57,20 @@ static void list_sets(Sets *sets, const Choices *choices, int size, int64_t leas
     }
 }
 
-static int new_variable_for_sums(Encoder *encoder, const Sets *sets) {
-    int64_t lowest = LARGEST_NUMBER, values[MOST_SETS];
+static Integer *new_variable_for_sums(Encoder *encoder, const Sets *sets) {
+    int64_t least_value = LARGEST_NUMBER, values[MOST_SETS];
     for (int i = 0; i < sets->count; i++)
-        if (sets->sums[i] < lowest) lowest = sets->sums[i];
+        if (sets->sums[i] < least_value) least_value = sets->sums[i];
     bool present[MOST_VALUES * WIDEST_SPAN] = {false};
-    int highest = 0, count = 0;
+    int furthest = 0, count = 0;
     for (int i = 0; i < sets->count; i++) {
-        int above = (int)(sets->sums[i] - lowest);
+        int above = (int)(sets->sums[i] - least_value);
         present[above] = true;
-        if (above > highest) highest = above;
+        if (above > furthest) furthest = above;
     }
-    for (int above = 0; above <= highest; above++)
-        if (present[above]) values[count++] = lowest + above;
-    return new_integer(encoder, values, count);
+    for (int above = 0; above <= furthest; above++)
+        if (present[above]) values[count++] = least_value + above;
+    return new_integer(encoder, list_of(new_copy(encoder->arena, values, count), count));
 }
 
 /* Return a new variable for the sum, which the caller knows to be from `least` to `most`. */
@@ -77,21 +78,23 @@ static int new_part(Encoder *encoder, const Ints *variables, const Choices *choi
                     int64_t most) {
     Sets sets;
     list_sets(&sets, choices, variables->size, least, most);
+    int part = encoder->formula->integers.size;
     if (!sets.count) {
         clause_of(encoder, NEVER);
-        return new_integer(encoder, (int64_t[]){0}, 1);
+        new_integer(encoder, range_of(0, 0));
+        return part;
     }
-    int part = new_variable_for_sums(encoder, &sets);
-    start_table(encoder, sets.count);
-    Integer *sum = integer(encoder, part);
-    Entry *column = new_column(encoder, sum);
+    Integer *sum = new_variable_for_sums(encoder, &sets);
+    Table *table = new_table(encoder, sets.count, sum->values.size + 2 * choices->count);
+    int first = add_column(encoder, table, sum);
     for (int row = 0; row < sets.count; row++)
-        set_row(&column[position_of(sum, sets.sums[row])], row);
+        set_row(table, first + (int)position_of(sum->values, sets.sums[row]), row);
     for (int value = 0; value < choices->count; value++) {
         Literal used = one_has(encoder, variables, choices->values[value]);
-        column = new_entries(encoder, (Literal[]){negation(used), used}, 2);
+        first = add_entry(encoder, table, negation(used));
+        add_entry(encoder, table, used);
         for (int row = 0; row < sets.count; row++)
-            set_row(&column[sets.members[row] >> value & 1], row);
+            set_row(table, first + (sets.members[row] >> value & 1), row);
     }
     return part;
 }
@@ -112,7 +115,7 @@ static int known_part(const Encoder *encoder, const Ints *variables) {
 static Ints largest_part(Encoder *encoder, const Linear *linear, int64_t *weight,
                          Choices *choices) {
     Ints best = {0}, found = {0};
-    int stated = encoder->problem->variable_count;
+    int stated = encoder->problem->domains.size;
     for (int first = 0; first < linear->size; first++) {
         if (linear->variables[first] >= stated) continue;
         for_each(set, encoder->sets_of[linear->variables[first]]) {
@@ -140,8 +143,8 @@ static void bounds_of_part(const Encoder *encoder, const Linear *rest, int64_t w
     *least = *most = weight * rest->total;
     for (int i = 0; i < rest->size; i++) {
         const Integer *x = integer(encoder, rest->variables[i]);
-        int64_t a = weight * rest->weights[i] * x->values[0];
-        int64_t b = weight * rest->weights[i] * x->values[x->size - 1];
+        int64_t a = weight * rest->weights[i] * x->values.least;
+        int64_t b = weight * rest->weights[i] * x->values.most;
         *least -= a > b ? a : b;
         *most -= a > b ? b : a;
     }

@@ -1,8 +1,14 @@
-/* From a problem to a formula. `encode.c` has the steps, and there is a file for each primitive. */
+/* From a problem to a formula. `encode.c` has the steps, and `constraints/` has a file for each
+ * kind of constraint. This is what those files may use. */
 #pragma once
 
-#include "../formula.h"
-#include "../problem.h"
+#include "../engine/propagator.h"
+
+/* A hash table from two numbers to one. It starts as zeros. */
+typedef struct {
+    struct Slot *slots;
+    int size, bits;
+} Lookup;
 
 /* An all-different without offsets, as the encoding of sums needs to know it. */
 typedef struct {
@@ -26,84 +32,151 @@ typedef struct Shared {
     int size, variables[];
 } Shared;
 
+/* If the condition is true, the side `to` is at least the side `from` plus the gap. */
 typedef struct {
+    int from, to;
+    Literal condition;
+    int64_t gap;
+} Difference;
+
+struct Encoder {
     const Problem *problem;
     Formula *formula;
     Arena *arena;   /* lasts as long as the formula */
     Arena *scratch; /* is reset after each constraint */
-    int64_t spent;  /* literals and words so far, against the limit on size */
+    Clock clock;
+    int64_t spent, next_check; /* literals and words so far, against the limit on size */
+    bool is_impossible;        /* narrowing has left some variable without a value */
+
+    Lookup marks; /* the rungs and the named values of all integers */
+    Lookup ends;  /* for a start and a length, the variable that is their sum */
+    Ints tiny;    /* the Booleans that were made for integers with two values */
+    Vector(Difference) differences;
+
     Vector(DistinctSet) sets;
     Ints *sets_of;      /* for each of the problem's variables */
     Shared **shared_by; /* for each of them too */
     Vector(Part) parts;
-} Encoder;
-
-/* A linear constraint on the variables of the formula, with literals for its conditions. */
-typedef struct {
-    int *variables;
-    int64_t *weights;
-    int size;
-    Relation relation;
-    int64_t total;
-    Literals conditions;
-} Linear;
-
-/* An equation with at most so many terms is cheap to state as a table. */
-enum { SHORT_EQUATION = 4 };
+};
 
 /* encode.c */
-void encode(const Problem *problem, Formula *formula, Arena *arena, Arena *scratch);
+void encode(const Problem *problem, Formula *formula, Arena *arena, Arena *scratch, Clock clock);
+/* Count work and memory against the limit on size, and watch the clock. */
+void spend(Encoder *encoder, int64_t size);
+const Constraints *constraints_of(const Encoder *encoder, const Kind *kind);
+bool always_plain(const Encoder *encoder, const void *constraint);
+
+/* lookup.c: a number that was never set is UNMADE. Its place holds until the next call. */
+int *look_up(Arena *arena, Lookup *lookup, int64_t first, int64_t second);
 
 /* booleans.c */
-void spend(Encoder *encoder, int64_t size);
 Literal new_booleans(Encoder *encoder, int count);
 void add_clause(Encoder *encoder, const Literal *literals, int size);
 void add_group(Encoder *encoder, const Literal *literals, int size, bool needs_one);
-#define clause_of(encoder, ...)                   \
-    add_clause(encoder, (Literal[]){__VA_ARGS__}, \
-               sizeof((Literal[]){__VA_ARGS__}) / sizeof(Literal))
+Literal all_of(Encoder *encoder, const Literal *literals, int size);
+#define LITERALS(...) (Literal[]){__VA_ARGS__}, sizeof((Literal[]){__VA_ARGS__}) / sizeof(Literal)
+#define clause_of(encoder, ...) add_clause(encoder, LITERALS(__VA_ARGS__))
+
+/* equivalences.c */
+void merge_equivalent_booleans(Encoder *encoder);
+
+/* narrowing.c: these are for a kind's `narrow`. */
+void keep_between(Encoder *encoder, Integer *x, int64_t least, int64_t most);
+void keep_only(Encoder *encoder, Integer *x, Domain allowed);
+void keep_listed(Encoder *encoder, Integer *x, Numbers values);
+
+/* Says that `x` is `sign` times `y`, plus `offset`. */
+typedef struct {
+    Integer *x;
+    int sign;
+    Integer *y;
+    int64_t offset;
+} Link;
+
+void unite(Encoder *encoder, Link link);
+bool is_united(Link link);
+void settle_aliases(Encoder *encoder);
 
 /* integers.c */
-int new_integer(Encoder *encoder, const int64_t *values, int size);
-int position_of(const Integer *x, int64_t value);
-Literal equals_at(Encoder *encoder, Integer *x, int position);
+Integer *new_integer(Encoder *encoder, Domain values);
+Integer *new_negation(Encoder *encoder, Integer *x);
+Literal equals_at(Encoder *encoder, Integer *x, int64_t position);
 Literal equals(Encoder *encoder, Integer *x, int64_t value);
-Literal at_most(Encoder *encoder, Integer *x, int64_t value);
+Literal at_least(Encoder *encoder, Integer *x, int64_t value);
 Literal literal_for(Encoder *encoder, Condition condition);
-void make_order(Encoder *encoder, Integer *x);
+View view_for(Encoder *encoder, Integer *x);
 void make_readable(Encoder *encoder, Integer *x);
+void finish_integers(Encoder *encoder);
 
-static inline Integer *integer(const Encoder *encoder, int variable) {
+static inline Integer *integer(const Encoder *encoder, int64_t variable) {
     return encoder->formula->integers.items[variable];
 }
 
-/* all_different.c */
-void remove_taken_values(Encoder *encoder, const Constraint *constraint);
-void add_all_different(Encoder *encoder, const Constraint *constraint);
-bool must_differ(const Encoder *encoder, int a, int b);
-
-/* clauses.c */
-Literal one_has(Encoder *encoder, const Ints *variables, int64_t value);
-void add_problem_clause(Encoder *encoder, const Constraint *clause);
-
-/* tables.c */
-void start_table(Encoder *encoder, int row_count);
-Entry *new_entries(Encoder *encoder, const Literal *literals, int count);
-Entry *new_column(Encoder *encoder, Integer *x);
-void add_rows(Encoder *encoder, const int *variables, int width, const int *positions, int count);
-void add_table(Encoder *encoder, const Constraint *constraint);
-
-static inline void set_row(Entry *entry, int row) {
-    entry->rows[row / 64] |= (uint64_t)1 << row % 64;
+static inline Literal at_most(Encoder *encoder, Integer *x, int64_t value) {
+    return negation(at_least(encoder, x, value + 1));
 }
 
-/* linear.c, distinct_sums.c and implied_sums.c */
-void add_linear_constraint(Encoder *encoder, const Constraint *constraint);
-void add_linear(Encoder *encoder, Linear linear);
-bool gather_distinct_parts(Encoder *encoder, Linear *linear);
-void add_implied_sums(Encoder *encoder);
+/* The bounds that a view has before any propagation. */
+static inline int64_t least_of(const Encoder *encoder, View view) {
+    Domain values = encoder->formula->bounded.items[view.side / 2]->values;
+    return view.offset + (view.side & 1 ? values.least - values.most : 0);
+}
 
-/* functions.c */
-void add_element(Encoder *encoder, const Constraint *constraint);
-void add_max(Encoder *encoder, const Constraint *constraint);
-void add_product(Encoder *encoder, const Constraint *constraint);
+static inline int64_t most_of(const Encoder *encoder, View view) {
+    return -least_of(encoder, negated(view));
+}
+
+/* Adding a propagator. Its struct is zeros, but for the `Propagator` that it begins with. */
+void *add_propagator(Encoder *encoder, size_t size, Propagator methods);
+#define new_propagator(encoder, Struct, ...) \
+    ((Struct *)add_propagator(encoder, sizeof(Struct), (Propagator){__VA_ARGS__}))
+void wake_when_true(Encoder *encoder, void *propagator, Literal literal, int64_t tag);
+void wake_when_raised(Encoder *encoder, void *propagator, View view, int64_t tag);
+void wake_when_narrowed(Encoder *encoder, void *propagator, View view, int64_t tag);
+
+/* sums.c: a weighted sum, which is built in the scratch arena. It starts as zeros. */
+typedef struct {
+    int64_t weight;
+    Integer *x;      /* an original, counted from its least value; or NULL for the literal */
+    Literal literal; /* it counts as 1 if it is true */
+} Term;
+
+typedef struct {
+    Vector(Term) terms;
+    int64_t constant;
+    int64_t reach; /* no part of it is further from 0 */
+} Sum;
+
+void add_term(Encoder *encoder, Sum *sum, int64_t weight, Integer *x);
+void add_literal_term(Encoder *encoder, Sum *sum, int64_t weight, Literal literal);
+void require_at_most(Encoder *encoder, Sum sum, int64_t total, Literal condition);
+void require_at_least(Encoder *encoder, Sum sum, int64_t total, Literal condition);
+void require_equal(Encoder *encoder, Sum sum, int64_t total, Literal condition);
+void require_between(Encoder *encoder, Sum sum, Integer *least, Integer *most);
+
+/* propagators/slack.c: the terms must have different variables, and their least must fit. */
+void add_slack(Encoder *encoder, const Term *terms, int count, int64_t slack, Literal condition);
+
+/* propagators/differences.c */
+void require_order(Encoder *encoder, View low, View high, Literal condition);
+void finish_differences(Encoder *encoder);
+
+/* propagators/values.c */
+void tie_values_to_bounds(Encoder *encoder, Integer *x);
+
+/* propagators/reaching.c: `picks` may be NULL. */
+void require_one_to_reach(Encoder *encoder, View goal, Views items, const Literal *picks);
+
+/* propagators/rows.c: a table has rows, and each row needs some literals. An *entry* is a literal
+ * with the rows that need it. A literal is false unless one of its rows has all that it needs. */
+typedef struct Table Table;
+Table *new_table(Encoder *encoder, int row_count, int64_t entry_count);
+int add_entry(Encoder *encoder, Table *table, Literal literal);
+int add_column(Encoder *encoder, Table *table, Integer *x);
+void set_row(Table *table, int entry, int row);
+void add_rows(Encoder *encoder, Integer *const *columns, int width, const int *positions,
+              int count);
+
+/* constraints/all_different.c and constraints/clause.c */
+bool must_differ(const Encoder *encoder, int a, int b);
+Literal one_has(Encoder *encoder, const Ints *variables, int64_t value);

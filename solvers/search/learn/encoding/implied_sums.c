@@ -3,7 +3,7 @@
  * The variables of a permutation have a known total, and so do those of several permutations that
  * do not overlap. Taking the problem's equations away from that total may leave a short equation
  * that no single constraint shows. */
-#include "encoding.h"
+#include "linear.h"
 
 enum { MOST_WORK = 2000000, LARGEST_TOTAL = 1000000000 };
 
@@ -14,39 +14,39 @@ typedef struct {
     int64_t total;
 } Dense;
 
+typedef Vector(const StatedLinear *) Equations;
+
 /* Only equations whose weights are all 1 or -1 cancel anything. */
-static bool is_usable(const Constraint *constraint) {
-    if (constraint->kind != LINEAR || constraint->relation != EQUAL || constraint->condition_count)
-        return false;
-    for (int i = 0; i < constraint->size; i++)
-        if (constraint->numbers[i] != 1 && constraint->numbers[i] != -1) return false;
+static bool is_usable(const StatedLinear *constraint) {
+    if (constraint->relation != EQUAL || constraint->only_if.size) return false;
+    for (int i = 0; i < constraint->variables.size; i++)
+        if (constraint->weights.items[i] != 1 && constraint->weights.items[i] != -1) return false;
     return -LARGEST_TOTAL < constraint->total && constraint->total < LARGEST_TOTAL;
 }
 
 /* Take `sign` times the equation away, if that leaves fewer terms and no weight beyond 1. */
-static bool subtract(Dense *dense, const Constraint *equation, int sign) {
+static bool subtract(Dense *dense, const StatedLinear *equation, int sign) {
     int growth = 0;
-    for (int i = 0; i < equation->size; i++) {
-        int weight = dense->weights[equation->variables[i]];
-        if (weight == -sign * equation->numbers[i]) return false;
+    for (int i = 0; i < equation->variables.size; i++) {
+        int weight = dense->weights[equation->variables.items[i]];
+        if (weight == -sign * equation->weights.items[i]) return false;
         growth += weight ? -1 : 1;
     }
     if (growth >= 0) return false;
-    for (int i = 0; i < equation->size; i++)
-        dense->weights[equation->variables[i]] -= (signed char)(sign * equation->numbers[i]);
+    for (int i = 0; i < equation->variables.size; i++)
+        dense->weights[equation->variables.items[i]] -=
+            (signed char)(sign * equation->weights.items[i]);
     dense->size += growth;
     dense->total -= sign * equation->total;
     return true;
 }
 
-static void add_if_short(Encoder *encoder, const Dense *region, const Ints *equations) {
-    int count = encoder->problem->variable_count, used = 0;
+static void add_if_short(Encoder *encoder, const Dense *region, const Equations *equations) {
+    int count = encoder->problem->domains.size, used = 0;
     Dense rest = *region;
     rest.weights = memcpy(new_array(encoder->scratch, signed char, count), region->weights, count);
-    for_each(index, *equations) {
-        const Constraint *equation = &encoder->problem->constraints[*index];
-        used += subtract(&rest, equation, 1) || subtract(&rest, equation, -1);
-    }
+    for_each(equation, *equations)
+        used += subtract(&rest, *equation, 1) || subtract(&rest, *equation, -1);
     if (!used || rest.size > SHORT_EQUATION) return;
     Linear linear = {.relation = EQUAL, .total = rest.total};
     linear.variables = new_array(encoder->scratch, int, rest.size);
@@ -74,18 +74,20 @@ static bool extend(Dense *region, const DistinctSet *set) {
 /* The regions are runs of consecutive permutations: in a Sudoku, of rows, columns or boxes. */
 void add_implied_sums(Encoder *encoder) {
     const Problem *problem = encoder->problem;
-    Ints equations = {0};
-    int64_t work_for_each = problem->variable_count, work = 0;
-    for (int i = 0; i < problem->constraint_count; i++) {
-        if (!is_usable(&problem->constraints[i])) continue;
-        push(encoder->arena, equations, i);
-        work_for_each += problem->constraints[i].size;
+    const Constraints *linears = constraints_of(encoder, &LINEAR);
+    Equations equations = {0};
+    int64_t work_for_each = problem->domains.size, work = 0;
+    for (int i = 0; encoder->sets.size && i < linears->size; i++) {
+        const StatedLinear *linear = (const StatedLinear *)linears->bytes + i;
+        if (!is_usable(linear)) continue;
+        push(encoder->arena, equations, linear);
+        work_for_each += linear->variables.size;
     }
-    Dense region = {.weights = new_array(encoder->arena, signed char, problem->variable_count)};
+    Dense region = {.weights = new_array(encoder->arena, signed char, problem->domains.size)};
     for (int first = 0; equations.size && first < encoder->sets.size; first++) {
         if (!encoder->sets.items[first].is_permutation) continue;
-        if ((work += problem->variable_count) > MOST_WORK) return;
-        memset(region.weights, 0, problem->variable_count);
+        if ((work += problem->domains.size) > MOST_WORK) return;
+        memset(region.weights, 0, problem->domains.size);
         region.size = 0, region.total = 0;
         for (int last = first; last < encoder->sets.size; last++) {
             if (!extend(&region, &encoder->sets.items[last])) break;

@@ -1,102 +1,90 @@
-/* The Booleans of an integer variable: one for each value, one for each bound, or both.
+/* What an integer variable gets as constraints ask for it: Booleans for its values, and bounds.
  *
  * A narrow variable gets the Booleans of all its values together, as a group. A wide one is held
  * together by its bounds, and a value gets a Boolean only if some constraint names it. */
 #include "encoding.h"
 
-/* Return the number of the new variable. */
-int new_integer(Encoder *encoder, const int64_t *values, int size) {
+Integer *new_integer(Encoder *encoder, Domain values) {
     Integer *x = new_array(encoder->arena, Integer, 1);
-    *x = (Integer){.size = size, .order = UNMADE};
-    x->values = memcpy(new_array(encoder->arena, int64_t, size), values, size * sizeof *values);
+    *x = (Integer){.values = values, .group = UNMADE, .side = UNMADE};
     push(encoder->arena, encoder->formula->integers, x);
-    return encoder->formula->integers.size - 1;
-}
-
-/* The position of the highest value that is at most `value`, or -1. */
-static int position_at_most(const Integer *x, int64_t value) {
-    int low = 0, high = x->size;
-    while (low < high) {
-        int middle = (low + high) / 2;
-        if (x->values[middle] <= value)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low - 1;
-}
-
-/* The position of a value, or -1 if the variable lacks it. */
-int position_of(const Integer *x, int64_t value) {
-    int64_t guess = value - x->values[0]; /* It is right if the domain has no gaps. */
-    if (guess < 0) return -1;
-    if (guess < x->size && x->values[guess] == value) return (int)guess;
-    int position = position_at_most(x, value);
-    return x->values[position] == value ? position : -1;
-}
-
-/* A variable has a value just if it has at most that value, and not at most the one before. */
-static void link_to_order(Encoder *encoder, const Integer *x, int position) {
-    Literal equal = x->equals[position];
-    Literal up_to = order_literal(x, position), below = order_literal(x, position - 1);
-    clause_of(encoder, negation(equal), up_to);
-    clause_of(encoder, negation(equal), negation(below));
-    clause_of(encoder, equal, negation(up_to), below);
-}
-
-/* With two values, one Boolean says everything. */
-static void make_tiny(Encoder *encoder, Integer *x) {
-    x->order = x->size == 2 ? new_booleans(encoder, 1) : ALWAYS;
-    x->equals = new_array(encoder->arena, Literal, 2);
-    x->equals[0] = x->order;
-    x->equals[1] = negation(x->order);
-}
-
-void make_order(Encoder *encoder, Integer *x) {
-    if (x->order != UNMADE) return;
-    if (x->size <= 2) return make_tiny(encoder, x);
-    x->order = new_booleans(encoder, x->size - 1);
-    for (int position = 1; position < x->size - 1; position++)
-        clause_of(encoder, negation(order_literal(x, position - 1)), order_literal(x, position));
-    for (int position = 0; x->equals && position < x->size; position++)
-        link_to_order(encoder, x, position);
+    return x;
 }
 
 static void make_equals(Encoder *encoder, Integer *x) {
-    if (x->size <= 2) return make_tiny(encoder, x);
-    if (x->size > LARGEST_GROUP) {
-        make_order(encoder, x);
-        x->equals = new_array(encoder->arena, Literal, x->size);
-        for (int position = 0; position < x->size; position++) x->equals[position] = UNMADE;
-        return;
+    int size = (int)x->values.size;
+    x->equals = new_array(encoder->arena, Literal, size);
+    if (x->original) {
+        for (int position = 0; position < size; position++)
+            x->equals[position] =
+                equals_at(encoder, x->original, x->sign > 0 ? position : size - 1 - position);
+    } else if (size == 1) {
+        x->equals[0] = ALWAYS;
+    } else if (size == 2) { /* One Boolean says everything. */
+        x->equals[0] = new_booleans(encoder, 1);
+        x->equals[1] = negation(x->equals[0]);
+        push(encoder->arena, encoder->tiny, boolean_of(x->equals[0]));
+    } else {
+        Literal first = new_booleans(encoder, size);
+        for (int position = 0; position < size; position++)
+            x->equals[position] = first + 2 * position;
+        x->group = encoder->formula->groups.size;
+        push(encoder->arena, encoder->formula->groups, (Group){x->equals, size, true});
     }
-    x->equals = new_array(encoder->arena, Literal, x->size);
-    Literal first = new_booleans(encoder, x->size);
-    for (int position = 0; position < x->size; position++) {
-        x->equals[position] = first + 2 * position;
-        if (x->order != UNMADE) link_to_order(encoder, x, position);
-    }
-    push(encoder->arena, encoder->formula->groups, (Group){x->equals, x->size, true});
 }
 
-Literal equals_at(Encoder *encoder, Integer *x, int position) {
-    if (!x->equals) make_equals(encoder, x);
-    if (x->equals[position] == UNMADE) {
-        x->equals[position] = new_booleans(encoder, 1);
-        link_to_order(encoder, x, position);
+/* Find or make the Boolean for one value of a list of marks. `key` tells the lists apart. */
+static Literal mark_for(Encoder *encoder, Marks *marks, int key, int64_t value) {
+    Literal *literal = look_up(encoder->arena, &encoder->marks, key, value);
+    if (*literal == UNMADE) {
+        *literal = new_booleans(encoder, 1);
+        push(encoder->arena, *marks, (Mark){value, *literal});
     }
-    return x->equals[position];
+    return *literal;
+}
+
+View view_for(Encoder *encoder, Integer *x) {
+    Integer *original = x->original ? x->original : x;
+    if (original->side == UNMADE && is_fixed(original)) {
+        original->side = 0;
+    } else if (original->side == UNMADE) {
+        original->side = 2 * encoder->formula->bounded.size;
+        push(encoder->arena, encoder->formula->bounded, original);
+    }
+    return view_of(x);
+}
+
+Literal equals_at(Encoder *encoder, Integer *x, int64_t position) {
+    if (!x->equals && is_narrow(x)) make_equals(encoder, x);
+    if (x->equals) return x->equals[position];
+    if (x->original)
+        return equals_at(encoder, x->original,
+                         x->sign > 0 ? position : x->values.size - 1 - position);
+    return mark_for(encoder, &x->named, view_for(encoder, x).side + 1,
+                    value_at(x->values, position));
 }
 
 Literal equals(Encoder *encoder, Integer *x, int64_t value) {
-    int position = position_of(x, value);
+    int64_t position = position_of(x->values, value);
     return position < 0 ? NEVER : equals_at(encoder, x, position);
 }
 
-Literal at_most(Encoder *encoder, Integer *x, int64_t value) {
-    int position = position_at_most(x, value);
-    if (position >= 0 && position < x->size - 1) make_order(encoder, x);
-    return order_literal(x, position);
+static Literal rung_at(Encoder *encoder, Integer *x, int64_t position) {
+    int side = view_for(encoder, x).side;
+    return mark_for(encoder, &x->ladder, side, value_at(x->values, position) - x->values.least);
+}
+
+Literal at_least(Encoder *encoder, Integer *x, int64_t value) {
+    int64_t position = position_at_most(x->values, value - 1) + 1, size = x->values.size;
+    if (position == 0 || position == size) return position ? NEVER : ALWAYS;
+    bool is_reversed = x->original && x->sign < 0;
+    if (is_reversed) position = size - position;
+    if (x->original) x = x->original;
+    bool has_values = x->equals || size == 2;
+    Literal literal = has_values && position == 1          ? negation(equals_at(encoder, x, 0))
+                      : has_values && position == size - 1 ? equals_at(encoder, x, position)
+                                                           : rung_at(encoder, x, position);
+    return is_reversed ? negation(literal) : literal;
 }
 
 Literal literal_for(Encoder *encoder, Condition condition) {
@@ -104,7 +92,29 @@ Literal literal_for(Encoder *encoder, Condition condition) {
     return condition.equal ? equal : negation(equal);
 }
 
-/* Give Booleans to a variable that no constraint has asked about. */
+/* Let the search fix a variable, and read it, even if no constraint has asked about it. */
 void make_readable(Encoder *encoder, Integer *x) {
-    if (!x->equals) make_order(encoder, x);
+    if (x->values.size <= 2 || (x->original ? x->original : x)->equals)
+        equals_at(encoder, x, 0);
+    else
+        view_for(encoder, x);
+}
+
+static int by_value(const void *a, const void *b) {
+    return order_of(((const Mark *)a)->value, ((const Mark *)b)->value);
+}
+
+void finish_integers(Encoder *encoder) {
+    for_each(each, encoder->formula->bounded) {
+        Integer *x = *each;
+        sort(x->named, by_value);
+        if (x->equals && x->values.size == 2) {
+            Literal rung = rung_at(encoder, x, 1);
+            clause_of(encoder, rung, x->equals[0]);
+            clause_of(encoder, negation(rung), x->equals[1]);
+        } else if (x->equals || x->named.size) {
+            tie_values_to_bounds(encoder, x);
+        }
+        sort(x->ladder, by_value);
+    }
 }

@@ -1,5 +1,8 @@
 /* Learning a clause from a conflict: resolve back to the first unique implication point, drop the
- * literals that the others imply, and jump back to where the clause has one literal left. */
+ * literals that the others imply, and jump back to where the clause has one literal left.
+ *
+ * A raise is resolved as any literal is, but only as much of it is explained as is needed. Those
+ * that are left at the end are replaced by rungs. */
 #include "engine.h"
 
 enum { UNMARKED, IN_CLAUSE, IMPLIED, NOT_IMPLIED };
@@ -10,16 +13,24 @@ static int level_of(const Engine *engine, Literal literal) {
     return assignment_of(engine, literal)->level;
 }
 
-static void mark(Engine *engine, Literal literal, unsigned char what) {
-    engine->marks[boolean_of(literal)] = what;
-    push(engine->arena, engine->marked, boolean_of(literal));
+static void mark(Engine *engine, Cause cause, unsigned char what) {
+    engine->marks[boolean_of(cause.literal)] = what;
+    if (cause.bound != NO_BOUND) engine->bounds[boolean_of(cause.literal)].needed = cause.bound;
+    push(engine->arena, engine->marked, boolean_of(cause.literal));
 }
 
-/* Why a true literal is so. Tables and sums work that out only now that it is asked for. */
-static inline Explanation explain(Engine *engine, Literal literal, Literal *room_for_one) {
-    const Assignment *assignment = assignment_of(engine, literal);
-    int detail = detail_of(assignment->reason), before = engine->explanations.size;
-    switch (kind_of(assignment->reason)) {
+/* A literal that is marked, with as much of it as is needed if it is a raise. */
+static Cause as_needed(const Engine *engine, Literal literal) {
+    bool is_raise = engine->roles[boolean_of(literal)] == RAISE;
+    return (Cause){literal, is_raise ? engine->bounds[boolean_of(literal)].needed : NO_BOUND};
+}
+
+/* Why a cause is false. Propagators work that out only now that it is asked for. */
+static inline Explanation explain(Engine *engine, Cause cause, Literal *room_for_one) {
+    Literal literal = negation(cause.literal);
+    Reason why = assignment_of(engine, literal)->reason;
+    int detail = detail_of(why), before = engine->explanations.size;
+    switch (kind_of(why)) {
     case BY_CLAUSE:
         return (Explanation){clause_at(engine, detail)->literals, clause_at(engine, detail)->size};
     case BY_GROUP:
@@ -28,11 +39,12 @@ static inline Explanation explain(Engine *engine, Literal literal, Literal *room
     case BY_OVERLAP:
         explain_overlap(engine, detail);
         break;
-    case BY_TABLE:
-        explain_table(engine, detail);
+    case BY_RAISE:
+        blame_at_least(engine, (View){side_stated_by(engine, literal), 0},
+                       bound_stated_by(engine, literal));
         break;
-    case BY_SUM:
-        explain_sum(engine, detail, literal, assignment->time);
+    case BY_PROPAGATOR:
+        explain_inference(engine, literal, cause.bound);
         break;
     default:
         *room_for_one = detail;
@@ -41,23 +53,44 @@ static inline Explanation explain(Engine *engine, Literal literal, Literal *room
     return (Explanation){engine->explanations.items + before, engine->explanations.size - before};
 }
 
-/* Blame the literal that struck a value out, in place of the value. Many values share one such
- * literal, so clauses become much shorter. */
-static inline Literal to_blame(const Engine *engine, Literal literal) {
+/* The same fact as a literal of an explanation states. A rung is put down to its raise. */
+static inline Cause stated_by(const Engine *engine, Literal literal) {
+    if (literal < 0) return engine->blamed_bounds.items[~literal];
     Reason why = assignment_of(engine, literal)->reason;
-    return kind_of(why) == BY_STRIKE ? detail_of(why) : literal;
+    if (kind_of(why) != BY_RAISE) return (Cause){literal, NO_BOUND};
+    return (Cause){detail_of(why), bound_stated_by(engine, negation(literal))};
 }
 
-/* Take a false literal into the clause. Return whether it is new, and of the current level. */
-static inline bool take_in(Engine *engine, Literal literal) {
-    int level = level_of(engine, literal), boolean = boolean_of(literal);
+/* Blame the literal that struck a value out, in place of the value. Many values share one such
+ * literal, so clauses become much shorter. */
+static inline Cause cause_of(const Engine *engine, Literal literal) {
+    if (literal >= 0 && kind_of(assignment_of(engine, literal)->reason) == BY_STRIKE)
+        return (Cause){detail_of(assignment_of(engine, literal)->reason), NO_BOUND};
+    return stated_by(engine, literal);
+}
+
+/* Return whether the cause is new to the clause. */
+static inline bool take_in(Engine *engine, Cause cause) {
+    int boolean = boolean_of(cause.literal);
+    if (!engine->marks[boolean]) {
+        mark(engine, cause, IN_CLAUSE);
+        return true;
+    }
+    if (cause.bound != NO_BOUND && cause.bound > engine->bounds[boolean].needed)
+        engine->bounds[boolean].needed = cause.bound;
+    return false;
+}
+
+/* Take in a false literal of an explanation. Return whether it is new, and of the current level. */
+static inline bool resolve_with(Engine *engine, Literal literal) {
+    Cause cause = cause_of(engine, literal);
+    int level = level_of(engine, cause.literal);
     if (!level) return false;
-    bool is_new = !engine->marks[boolean];
-    bump(&engine->order, boolean, is_new ? 1 : WEIGHT_OF_A_REPEAT);
-    if (!is_new) return false;
-    mark(engine, literal, IN_CLAUSE);
-    if (level < engine->level) push(engine->arena, engine->learnt, literal);
-    return level == engine->level;
+    bool is_new = take_in(engine, cause);
+    Literal active = cause.bound == NO_BOUND ? cause.literal : literal;
+    if (active >= 0) bump(&engine->order, boolean_of(active), is_new ? 1 : WEIGHT_OF_A_REPEAT);
+    if (is_new && level < engine->level) push(engine->arena, engine->learnt, cause.literal);
+    return is_new && level == engine->level;
 }
 
 /* Leave the clause in `learnt`, with the one literal of the current level first. */
@@ -70,37 +103,43 @@ static void resolve(Engine *engine) {
     for (;;) {
         for (int i = 0; i < explanation.size; i++)
             if (explanation.literals[i] != pivot)
-                unresolved += take_in(engine, to_blame(engine, explanation.literals[i]));
+                unresolved += resolve_with(engine, explanation.literals[i]);
         do pivot = engine->trail[--time];
         while (!engine->marks[boolean_of(pivot)]);
         if (--unresolved == 0) break;
         Reason why = assignment_of(engine, pivot)->reason;
         if (kind_of(why) == BY_CLAUSE) clause_at(engine, detail_of(why))->used = true;
-        engine->explanations.size = 0;
-        explanation = explain(engine, pivot, &room);
+        start_explanation(engine);
+        explanation = explain(engine, as_needed(engine, negation(pivot)), &room);
     }
     engine->learnt.items[0] = negation(pivot);
 }
 
-/* Whether a false literal is false whenever the literals of the clause are. */
-static bool follows_from_clause(Engine *engine, Literal literal, int64_t stamp, int depth) {
-    if (kind_of(assignment_of(engine, literal)->reason) == DECIDED || depth > DEEPEST_MINIMISATION)
+/* Whether a cause is false whenever the literals of the clause are. */
+static bool follows_from_clause(Engine *engine, Cause cause, int64_t stamp, int depth) {
+    if (kind_of(assignment_of(engine, cause.literal)->reason) == DECIDED ||
+        depth > DEEPEST_MINIMISATION)
         return false;
     Literal room;
-    int before = engine->explanations.size;
-    Explanation explanation = explain(engine, negation(literal), &room);
+    int literals_before = engine->explanations.size, bounds_before = engine->blamed_bounds.size;
+    Explanation explanation = explain(engine, cause, &room);
     bool follows = true;
     for (int i = 0; follows && i < explanation.size; i++) {
-        if (explanation.literals[i] == negation(literal)) continue;
-        Literal cause = to_blame(engine, explanation.literals[i]);
-        unsigned char known = engine->marks[boolean_of(cause)];
-        if (known == IN_CLAUSE || known == IMPLIED || !level_of(engine, cause)) continue;
+        if (explanation.literals[i] == negation(cause.literal)) continue;
+        Cause next = cause_of(engine, explanation.literals[i]);
+        int boolean = boolean_of(next.literal), level = level_of(engine, next.literal);
+        if (!level) continue;
+        if (engine->marks[boolean]) {
+            follows = engine->marks[boolean] != NOT_IMPLIED &&
+                      (next.bound == NO_BOUND || next.bound <= engine->bounds[boolean].needed);
+            continue;
+        }
         /* Only the levels that the clause spans can imply anything. */
-        follows = known == UNMARKED && engine->level_stamps[level_of(engine, cause)] == stamp &&
-                  follows_from_clause(engine, cause, stamp, depth + 1);
-        if (known == UNMARKED) mark(engine, cause, follows ? IMPLIED : NOT_IMPLIED);
+        follows = engine->level_stamps[level] == stamp &&
+                  follows_from_clause(engine, next, stamp, depth + 1);
+        mark(engine, next, follows ? IMPLIED : NOT_IMPLIED);
     }
-    engine->explanations.size = before;
+    engine->explanations.size = literals_before, engine->blamed_bounds.size = bounds_before;
     return follows;
 }
 
@@ -121,13 +160,52 @@ static void minimise(Engine *engine, int first) {
     stamp_levels(engine);
     Literals *learnt = &engine->learnt;
     int kept = first;
-    engine->explanations.size = 0;
+    start_explanation(engine);
     for (int i = first; i < learnt->size; i++)
-        if (!follows_from_clause(engine, learnt->items[i], engine->level_stamps[0], 0))
+        if (!follows_from_clause(engine, as_needed(engine, learnt->items[i]),
+                                 engine->level_stamps[0], 0))
             learnt->items[kept++] = learnt->items[i];
     learnt->size = kept;
     for_each(boolean, engine->marked) engine->marks[*boolean] = UNMARKED;
     engine->marked.size = 0;
+}
+
+/* The side and the bound that a false literal of the clause denies. It must not be plain. */
+static int side_denied_by(const Engine *engine, Literal literal) {
+    return side_stated_by(engine, negation(literal));
+}
+
+static int64_t bound_denied_by(const Engine *engine, Literal literal) {
+    Cause cause = as_needed(engine, literal);
+    return cause.bound != NO_BOUND ? cause.bound : bound_stated_by(engine, negation(literal));
+}
+
+/* Keep only the strongest bound of each side, and give the clause a rung for that. */
+static void settle_bounds(Engine *engine) {
+    Literal *literals = engine->learnt.items;
+    int kept = 0;
+    for (int i = 0; i < engine->learnt.size; i++) {
+        Literal literal = literals[i];
+        if (engine->roles[boolean_of(literal)] != PLAIN) {
+            int *place = &engine->sides[side_denied_by(engine, literal)].in_clause;
+            if (*place) {
+                Literal *rival = &literals[*place - 1];
+                if (bound_denied_by(engine, literal) > bound_denied_by(engine, *rival))
+                    *rival = literal;
+                continue;
+            }
+            *place = kept + 1;
+        }
+        literals[kept++] = literal;
+    }
+    engine->learnt.size = kept;
+    for_each(literal, engine->learnt) {
+        Role role = engine->roles[boolean_of(*literal)];
+        if (role != PLAIN) engine->sides[side_denied_by(engine, *literal)].in_clause = 0;
+        if (role != RAISE) continue;
+        *literal = negation(rung_for_raise(engine, boolean_of(*literal)));
+        bump(&engine->order, boolean_of(*literal), 1);
+    }
 }
 
 /* Swap the literal of the highest level, from this place on, into it. Return that level. */
@@ -142,12 +220,24 @@ static int move_latest_to(Engine *engine, int place) {
     return level_of(engine, moved);
 }
 
+/* Jump back to where the clause in `learnt` is no longer false, and add it. */
+static void add_learnt(Engine *engine, int glue) {
+    int latest = move_latest_to(engine, 0), second = move_latest_to(engine, 1);
+    if (!latest) {
+        engine->is_exhausted = true;
+        return;
+    }
+    backtrack(engine, second < latest ? second : latest - 1);
+    Reason why = store_clause(engine, engine->learnt.items, engine->learnt.size, glue);
+    if (second < latest) assign(engine, engine->learnt.items[0], why);
+}
+
 void learn_from_conflict(Engine *engine) {
-    /* A table or a sum may notice a conflict only after later decisions. */
+    /* A propagator may notice a conflict only after later decisions. */
     int level = 0;
     for (int i = 0; i < engine->conflict.size; i++)
-        if (level_of(engine, engine->conflict.literals[i]) > level)
-            level = level_of(engine, engine->conflict.literals[i]);
+        level = (int)max(level,
+                         level_of(engine, cause_of(engine, engine->conflict.literals[i]).literal));
     if (!level) {
         engine->is_exhausted = true;
         return;
@@ -156,28 +246,20 @@ void learn_from_conflict(Engine *engine) {
 
     resolve(engine);
     minimise(engine, 1);
-    int glue = stamp_levels(engine);
-    backtrack(engine, move_latest_to(engine, 1));
-    Literal *learnt = engine->learnt.items;
-    assign(engine, learnt[0], store_clause(engine, learnt, engine->learnt.size, glue));
+    if (engine->bounds) settle_bounds(engine);
+    add_learnt(engine, stamp_levels(engine));
     decay(engine);
 }
 
-/* Keep, for good, a clause whose literals are all false now, as one that blocks a solution is. */
-void forbid(Engine *engine, const Literal *literals, int size) {
+/* Keep, for good, a clause against all that the current explanation blames, such as a solution. */
+void forbid_what_is_blamed(Engine *engine) {
     engine->learnt.size = 0;
-    for (int i = 0; i < size; i++) {
-        if (!level_of(engine, literals[i]) || engine->marks[boolean_of(literals[i])]) continue;
-        mark(engine, literals[i], IN_CLAUSE);
-        push(engine->arena, engine->learnt, literals[i]);
+    for_each(literal, engine->explanations) {
+        Cause cause = stated_by(engine, *literal);
+        if (level_of(engine, cause.literal) && take_in(engine, cause))
+            push(engine->arena, engine->learnt, cause.literal);
     }
     minimise(engine, 0);
-    int latest = move_latest_to(engine, 0), second = move_latest_to(engine, 1);
-    if (!latest) {
-        engine->is_exhausted = true;
-        return;
-    }
-    backtrack(engine, second < latest ? second : latest - 1);
-    Reason why = store_clause(engine, engine->learnt.items, engine->learnt.size, 0);
-    if (second < latest) assign(engine, engine->learnt.items[0], why);
+    if (engine->bounds) settle_bounds(engine);
+    add_learnt(engine, 0);
 }

@@ -48,7 +48,6 @@ static void add_stated_clause(Engine *engine, const Literal *literals, int size)
 
 void start_clauses(Engine *engine) {
     const Literals *stated = &engine->formula.clauses;
-    engine->watches = new_zeros(engine->arena, Watches, 2 * engine->formula.booleans);
     for (int at = 0; at < stated->size; at += 1 + stated->items[at])
         add_stated_clause(engine, stated->items + at + 1, stated->items[at]);
 }

@@ -1,21 +1,22 @@
 /* Conflict-driven clause learning over a formula. `search.c` has the loop, and reads first.
  *
- * There is a file for each kind of constraint, which starts it, propagates it and explains it. */
+ * Clauses and groups are built in. Every other constraint is a propagator: see `propagator.h`. */
 #pragma once
 
 #include "../formula.h"
+#include "../problem.h"
 
 /* Why a literal is true: a kind in the low bits, and above them a literal or an index. */
 typedef uint32_t Reason;
 typedef enum {
-    DECIDED,    /* or true from the start */
-    BY_STRIKE,  /* another literal of a group is true; the reason holds its negation */
-    BY_BINARY,  /* the reason holds the other literal of a clause of two */
-    BY_CLAUSE,  /* the reason holds where the clause starts */
-    BY_GROUP,   /* it is the last one left in a group that needs one */
-    BY_OVERLAP, /* what is left of one group lies in another */
-    BY_TABLE,   /* the reason holds an entry that has lost its rows */
-    BY_SUM,
+    DECIDED,       /* or true from the start */
+    BY_STRIKE,     /* another value is taken; the reason holds the negation of that literal */
+    BY_RAISE,      /* it is a rung that a raise has passed; the reason holds that raise, negated */
+    BY_BINARY,     /* the reason holds the other literal of a clause of two */
+    BY_CLAUSE,     /* the reason holds where the clause starts */
+    BY_GROUP,      /* it is the last one left in a group that needs one */
+    BY_OVERLAP,    /* what is left of one group lies in another */
+    BY_PROPAGATOR, /* the reason holds the index of an inference */
 } ReasonKind;
 
 static inline Reason reason(ReasonKind kind, int detail) { return (Reason)detail << 3 | kind; }
@@ -28,11 +29,20 @@ typedef struct {
     Reason reason;
 } Assignment;
 
-/* Literals that are all false, except perhaps the one that they are the reason for. */
+/* Literals that are all false, except perhaps the one that they are the reason for. A negative
+ * number among them stands for a bound: its complement is an index into `blamed_bounds`. */
 typedef struct {
     const Literal *literals;
     int size;
 } Explanation;
+
+/* A false literal. If it is that of a raise, only so much of the raise is to blame. */
+typedef struct {
+    Literal literal;
+    int64_t bound;
+} Cause;
+
+#define NO_BOUND INT64_MIN
 
 /* Clauses of three or more literals lie end to end, and are known by where they start. */
 typedef struct {
@@ -90,38 +100,68 @@ typedef struct {
     uint64_t **mates; /* for each place of each group, the places that are in an overlap with it */
 } Overlaps;
 
-/* A table loses rows in steps, one for each false literal that some possible row needed. */
+typedef Vector(Subscription) Subscriptions;
+
+/* What a Boolean is for. `bounds.c` explains the last three. */
+typedef enum { PLAIN, RAISE, RUNG, LEARNT_RUNG } Role;
+
+/* What a raise or a rung says, which is that a side is at least some value. */
 typedef struct {
-    int cause;      /* the entry of that literal */
-    int live_count; /* how many entries still have a row */
-} Step;
+    int64_t value;
+    int side;
+    int latecomer; /* the next rung that this raise made true although it is not on the trail */
+    /* The rest is for a raise alone. */
+    int64_t before; /* the bound that it replaced */
+    int64_t needed; /* how much of it the clause that is being learnt depends on */
+    int earlier;    /* the raise of this side before it, or 0 */
+    int repeats;    /* how often the side has been raised before at this level */
+    int passed;     /* the side's count of rungs before it */
+} Bound;
 
 typedef struct {
-    int step; /* the current one; what is lost at the root counts as step 0 */
-    Step *steps;
-    uint64_t *alive; /* for each step, the rows that are possible after it */
-    int *live;       /* its entries, with those that still have a row first */
-} TableState;
+    Integer *x;
+    Subscriptions subscriptions;
+    int64_t at_root; /* its bound before any decision */
+    int latest;      /* its latest raise, or 0 */
+    int passed;      /* at least so many rungs, from this side's end of the ladder, are true */
+    int in_clause;   /* room for the place of its strongest bound in a clause, plus 1 */
+    bool has_gaps;
+} Side;
 
-/* What a literal does to a table or a sum when it becomes true. */
+/* What a propagator writes down with an inference, so that it can explain it later. */
 typedef struct {
-    enum { LOSE_ROWS, WAKE_SUM, RAISE_LOW, LOWER_HIGH } action;
-    int index;    /* an entry, a sum or an integer */
-    int position; /* the integer's new bound */
-} Hook;
+    int rule, item;
+    int64_t number;
+} Note;
+
+typedef struct {
+    Propagator *by;
+    Note note;
+    int64_t offset; /* of the view whose bound it raised */
+} Inference;
+
+/* Propagators that are due wait in one queue for each cost. The cheapest run first. */
+typedef enum { CHEAPEST, CHEAP, COSTLY, COSTLIEST, COSTS } Cost;
+
+typedef struct {
+    Propagator *first, *last;
+} Queue;
 
 /* A number that backtracking must put back. */
 typedef struct {
-    int *place, value;
+    int64_t *place, value;
 } Saved;
 
+/* How long each of these was when a level began. */
 typedef struct {
-    int trail, saved;
+    int trail, saved, inferences, kept_causes;
 } Level;
+
+enum { NOT_IN_HEAP = -1, NEVER_DECIDED = -2 };
 
 typedef struct {
     float *activity, increment;
-    int *heap, *place, size; /* the Booleans by activity, and where each is in the heap, or -1 */
+    int *heap, *place, size; /* the Booleans by activity, and where each is in the heap */
     bool *phase;             /* whether each was last false */
 } Order;
 
@@ -129,7 +169,14 @@ typedef enum { FOUND, NONE_LEFT, STOPPED } Outcome;
 
 typedef struct {
     Arena *arena;
+    Clock clock;
+    const Problem *problem;
     Formula formula;
+
+    /* The Booleans. There is room for `capacity`, and the search makes more as it needs them. */
+    int capacity;
+    Ints spare; /* those that are out of use */
+    unsigned char *roles;
 
     /* The current assignment. */
     signed char *values; /* for each literal: 1 if it is true, -1 if it is false, else 0 */
@@ -141,36 +188,42 @@ typedef struct {
     Vector(Saved) saved;
     bool is_exhausted; /* no solution is left */
 
+    /* The bounds of the integers. */
+    int64_t *lowest; /* for each side */
+    Side *sides;
+    Bound *bounds; /* for each Boolean that is not plain */
+    int latecomers, learnt_rungs;
+    int64_t fixed_integers; /* so many of the bounded integers, from the first, are fixed */
+
     /* Propagation. */
     int groups_done, clauses_done, overlaps_done; /* how far along the trail each has come */
     Groups groups;
     Overlaps overlaps;
-    TableState *tables;
     Watches *watches; /* for each literal */
     Ints clauses;
-    Hook *hooks;
-    int *hook_starts; /* for each literal */
-    Ints queue; /* the tables that are due to run, and the sums, which are numbered after them */
-    int queue_done;
-    bool *is_queued;
+    Subscriptions *subscriptions; /* for each literal */
+    Queue queues[COSTS];
+    unsigned waiting; /* a bit for each queue that is not empty */
+    Propagator *running;
+    Vector(Inference) inferences;
+    Vector(Cause) kept_causes;
     Explanation conflict;
     Literal conflicting_pair[2];
 
     /* Learning. */
     Literals explanations, learnt;
+    Vector(Cause) blamed_bounds;
+    int explained_time; /* when the literal that is being explained was inferred */
     Ints marked;
     unsigned char *marks;
     int64_t *level_stamps;
-    uint64_t *rows; /* room for a set of rows of any table */
     int64_t next_deletion, deletions;
 
     Order order;
     int64_t next_restart;
 
     int64_t conflicts, decisions, restarts;
-    int64_t work, next_check; /* `must_stop` is asked after so much work */
-    bool (*must_stop)(void *context);
-    void *context;
+    int64_t work, next_check; /* The clock is asked after so much work. */
 } Engine;
 
 static inline bool is_true(const Engine *engine, Literal literal) {
@@ -179,6 +232,18 @@ static inline bool is_true(const Engine *engine, Literal literal) {
 
 static inline bool is_false(const Engine *engine, Literal literal) {
     return engine->values[literal] < 0;
+}
+
+static inline bool is_open(const Engine *engine, Literal literal) {
+    return !engine->values[literal];
+}
+
+static inline int64_t lowest(const Engine *engine, View view) {
+    return engine->lowest[view.side] + view.offset;
+}
+
+static inline int64_t highest(const Engine *engine, View view) {
+    return -lowest(engine, negated(view));
 }
 
 static inline Assignment *assignment_of(const Engine *engine, Literal literal) {
@@ -194,14 +259,18 @@ static inline void assign(Engine *engine, Literal literal, Reason why) {
     values[negation(literal)] = -1;
 }
 
-static inline void set_until_backtrack(Engine *engine, int *place, int value) {
+static inline void set_until_backtrack(Engine *engine, int64_t *place, int64_t value) {
     if (engine->level) push(engine->arena, engine->saved, (Saved){place, *place});
     *place = value;
 }
 
-/* Add a false literal to the explanation that is being made. */
+static inline void start_explanation(Engine *engine) {
+    engine->explanations.size = engine->blamed_bounds.size = 0;
+}
+
+/* Add a true literal to the explanation that is being made. */
 static inline void blame(Engine *engine, Literal literal) {
-    push(engine->arena, engine->explanations, literal);
+    push(engine->arena, engine->explanations, negation(literal));
 }
 
 /* These leave a conflict in the engine, and return false, as a propagator then does. */
@@ -214,6 +283,10 @@ static inline bool conflict_of_two(Engine *engine, Literal a, Literal b) {
     engine->conflicting_pair[0] = a;
     engine->conflicting_pair[1] = b;
     return conflict_of(engine, engine->conflicting_pair, 2);
+}
+
+static inline bool conflict_as_explained(Engine *engine) {
+    return conflict_of(engine, engine->explanations.items, engine->explanations.size);
 }
 
 static inline Clause *clause_at(const Engine *engine, int start) {
@@ -230,15 +303,50 @@ static inline Memberships needy_groups_of(const Groups *groups, Literal literal)
     return (Memberships){groups->memberships + span->start, span->needy_end - span->start};
 }
 
+/* The side and the bound that the literal of a rung states. */
+static inline int side_stated_by(const Engine *engine, Literal rung) {
+    return engine->bounds[boolean_of(rung)].side ^ (rung & 1);
+}
+
+static inline int64_t bound_stated_by(const Engine *engine, Literal rung) {
+    int64_t value = engine->bounds[boolean_of(rung)].value;
+    return rung & 1 ? 1 - value : value;
+}
+
 /* search.c */
 void start(Engine *engine, uint64_t seed);
 Outcome search(Engine *engine, Literal assumption);
+void open_level(Engine *engine);
 void backtrack(Engine *engine, int level);
 
+/* booleans.c */
+void start_booleans(Engine *engine);
+int new_boolean(Engine *engine, Role role);
+bool has_open_booleans(const Engine *engine);
+
+/* bounds.c */
+void start_bounds(Engine *engine);
+bool raise_side(Engine *engine, int side, int64_t value, Reason why);
+void undo_raise(Engine *engine, int raise);
+void blame_at_least(Engine *engine, View view, int64_t value);
+Literal rung_for(Engine *engine, View view, int64_t value);
+Literal rung_for_raise(Engine *engine, int raise);
+void drop_unmarked_rungs(Engine *engine);
+
+/* integers.c */
+int64_t lowest_value(const Engine *engine, const Integer *x);
+int64_t highest_value(const Engine *engine, const Integer *x);
+void blame_value(Engine *engine, const Integer *x);
+void decide_at_least(Engine *engine, View view, int64_t value);
+bool decide_some_integer(Engine *engine);
+
 /* propagate.c */
-void start_hooks(Engine *engine);
+void start_propagators(Engine *engine);
 bool propagate(Engine *engine);
-void clear_queue(Engine *engine);
+void clear_queues(Engine *engine);
+
+/* inferences.c */
+void explain_inference(Engine *engine, Literal literal, int64_t bound);
 
 /* groups.c */
 void start_groups(Engine *engine);
@@ -254,19 +362,9 @@ void start_clauses(Engine *engine);
 Reason store_clause(Engine *engine, const Literal *literals, int size, int glue);
 bool propagate_clauses(Engine *engine, Literal falsified);
 
-/* tables.c */
-void start_tables(Engine *engine);
-bool lose_rows(Engine *engine, int entry);
-bool propagate_table(Engine *engine, int index);
-void explain_table(Engine *engine, int entry);
-
-/* sums.c */
-bool propagate_sum(Engine *engine, int index);
-void explain_sum(Engine *engine, int index, Literal implied, int time);
-
 /* analyse.c */
 void learn_from_conflict(Engine *engine);
-void forbid(Engine *engine, const Literal *literals, int size);
+void forbid_what_is_blamed(Engine *engine);
 
 /* forget.c */
 void plan_deletion(Engine *engine);
@@ -277,4 +375,5 @@ void start_order(Engine *engine, uint64_t seed);
 void bump(Order *order, int boolean, float weight);
 void decay(Engine *engine);
 void make_available(Order *order, int boolean);
+void withdraw(Order *order, int boolean);
 Literal next_decision(Engine *engine);

@@ -32,6 +32,18 @@ static void unwatch_long_clauses(Engine *engine) {
     }
 }
 
+/* Every literal of a clause of two is watched, and the other clauses lie end to end. */
+static void drop_unused_rungs(Engine *engine) {
+    for (Literal literal = 0; literal < 2 * engine->formula.booleans; literal++)
+        engine->marks[boolean_of(literal)] |= engine->watches[literal].size > 0;
+    for (int start = 0; start < engine->clauses.size;
+         start += CLAUSE_HEADER + clause_at(engine, start)->size)
+        for (int i = 2; i < clause_at(engine, start)->size; i++)
+            engine->marks[boolean_of(clause_at(engine, start)->literals[i])] = true;
+    drop_unmarked_rungs(engine);
+    memset(engine->marks, 0, engine->formula.booleans);
+}
+
 /* The engine must be at the root, with everything propagated. So no clause is a reason that will be
  * asked for, and each one that is not satisfied has two literals to watch. */
 void delete_poor_clauses(Engine *engine) {
@@ -52,6 +64,7 @@ void delete_poor_clauses(Engine *engine) {
         }
         if (!goes) store_clause(engine, engine->learnt.items, engine->learnt.size, clause->glue);
     }
+    if (engine->learnt_rungs) drop_unused_rungs(engine);
     engine->work += end;
     engine->deletions++;
     plan_deletion(engine);

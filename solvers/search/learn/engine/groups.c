@@ -20,8 +20,8 @@ static void list_memberships(Engine *engine, bool needs_one) {
 
 void start_groups(Engine *engine) {
     Groups *groups = &engine->groups;
-    int literals = 2 * engine->formula.booleans, count = 0, longest = 0;
-    Span *spans = groups->spans = new_zeros(engine->arena, Span, literals + 1);
+    int literals = 2 * engine->capacity, count = 0, longest = 0;
+    Span *spans = groups->spans;
     uint64_t *open = groups->open = new_array(engine->arena, uint64_t, engine->formula.groups.size);
     for_each(group, engine->formula.groups) {
         *open++ = UINT64_MAX >> (64 - group->size);

@@ -2,7 +2,7 @@
  * with few alternatives. It gets the value that it last had. */
 #include "engine.h"
 
-static const float HIGHEST_ACTIVITY = 1e30f, DECAY = 0.95f, WEIGHT_OF_A_HOOK = 5;
+static const float HIGHEST_ACTIVITY = 1e30f, DECAY = 0.95f, WEIGHT_OF_A_PROPAGATOR = 5;
 
 enum { CANDIDATES = 31, CHOICES_WITHOUT_A_GROUP = 3 };
 
@@ -39,6 +39,15 @@ void make_available(Order *order, int boolean) {
     sift_up(order, order->size++);
 }
 
+void withdraw(Order *order, int boolean) {
+    int place = order->place[boolean], last = order->heap[--order->size];
+    order->place[boolean] = NOT_IN_HEAP;
+    if (last == boolean) return;
+    put(order, place, last);
+    sift_down(order, place);
+    sift_up(order, order->place[last]);
+}
+
 /* SplitMix64, as a fraction from 0 up to 1. */
 static float next_random(uint64_t *state) {
     uint64_t bits = *state += 0x9e3779b97f4a7c15u;
@@ -48,15 +57,11 @@ static float next_random(uint64_t *state) {
 }
 
 /* Until there are conflicts to go by, prefer the literals of small groups, and those that many
- * tables and sums depend on. The seed breaks ties. */
+ * propagators depend on. The seed breaks ties. */
 void start_order(Engine *engine, uint64_t seed) {
     Order *order = &engine->order;
     int booleans = engine->formula.booleans;
-    *order = (Order){.activity = new_zeros(engine->arena, float, booleans),
-                     .heap = new_array(engine->arena, int, booleans),
-                     .place = new_array(engine->arena, int, booleans),
-                     .phase = new_zeros(engine->arena, bool, booleans),
-                     .increment = 1};
+    order->increment = 1;
     for (int index = 0; index < engine->formula.groups.size; index++) {
         const Group *group = &engine->formula.groups.items[index];
         float share = 1.0f / (float)__builtin_popcountll(engine->groups.open[index]);
@@ -64,10 +69,12 @@ void start_order(Engine *engine, uint64_t seed) {
             order->activity[boolean_of(group->literals[i])] += share * share;
     }
     for (int boolean = 0; boolean < booleans; boolean++) {
-        order->place[boolean] = -1;
         if (engine->values[literal_of(boolean)]) continue;
-        const int *hooks = &engine->hook_starts[literal_of(boolean)];
-        order->activity[boolean] *= 1 + WEIGHT_OF_A_HOOK * (float)(hooks[2] - hooks[0]);
+        if (engine->subscriptions) {
+            const Subscriptions *both = &engine->subscriptions[literal_of(boolean)];
+            order->activity[boolean] *=
+                1 + WEIGHT_OF_A_PROPAGATOR * (float)(both[0].size + both[1].size);
+        }
         order->activity[boolean] += 1e-3f * next_random(&seed);
         make_available(order, boolean);
     }
@@ -105,11 +112,7 @@ static float merit(const Engine *engine, int boolean) {
 /* Some Boolean must still be without a value. */
 Literal next_decision(Engine *engine) {
     Order *order = &engine->order;
-    while (engine->values[literal_of(order->heap[0])]) {
-        order->place[order->heap[0]] = -1;
-        order->heap[0] = order->heap[--order->size];
-        sift_down(order, 0);
-    }
+    while (engine->values[literal_of(order->heap[0])]) withdraw(order, order->heap[0]);
     int best = order->heap[0];
     float highest = merit(engine, best);
     for (int place = 1; place < CANDIDATES && place < order->size; place++) {

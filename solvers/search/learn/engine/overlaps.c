@@ -48,7 +48,7 @@ void explain_overlap(Engine *engine, int index) {
     const Group *group = &engine->formula.groups.items[overlap->from];
     uint64_t outside = UINT64_MAX >> (64 - group->size) & ~overlap->in_from;
     for (; outside; outside &= outside - 1)
-        blame(engine, group->literals[__builtin_ctzll(outside)]);
+        blame(engine, negation(group->literals[__builtin_ctzll(outside)]));
 }
 
 /* `shared` has an overlap for each group, which is all zeros before and after. */

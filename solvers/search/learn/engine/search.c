@@ -5,25 +5,17 @@ enum { CONFLICTS_BEFORE_OVERLAPS = 4 }; /* Finding them would not pay on an easy
 enum { CONFLICTS_BETWEEN_RESTARTS = 200, WORK_BETWEEN_CHECKS = 20000 };
 enum { MOST_WORK_TO_START = 50000000 }; /* The rest is left to the search, which has a clock. */
 
-/* The engine must be all zeros, but for its arena, its formula, `must_stop` and its context. */
+/* The engine must be all zeros, but for its arena, its clock, its problem and its formula. */
 void start(Engine *engine, uint64_t seed) {
-    Arena *arena = engine->arena;
-    int booleans = engine->formula.booleans;
-    engine->values = new_zeros(arena, signed char, 2 * booleans);
-    /* Each of these has a spare place, which `imply` in groups.c writes to. */
-    engine->assignments = new_array(arena, Assignment, booleans + 1) + 1;
-    engine->trail = new_array(arena, Literal, booleans + 1);
-    engine->levels = new_array(arena, Level, booleans);
-    engine->marks = new_zeros(arena, unsigned char, booleans);
-    engine->level_stamps = new_zeros(arena, int64_t, booleans + 1);
+    start_booleans(engine);
     engine->next_restart = CONFLICTS_BETWEEN_RESTARTS;
     plan_deletion(engine);
-    blame(engine, NEVER); /* So that `explanations` is never NULL. */
+    blame(engine, ALWAYS); /* So that `explanations` is never NULL. */
     assign(engine, ALWAYS, DECIDED);
 
     start_groups(engine);
-    start_tables(engine);
-    start_hooks(engine);
+    start_bounds(engine);
+    start_propagators(engine);
     start_clauses(engine);
     engine->next_check = MOST_WORK_TO_START;
     if (!engine->is_exhausted && !propagate(engine)) engine->is_exhausted = true;
@@ -31,9 +23,15 @@ void start(Engine *engine, uint64_t seed) {
     start_order(engine, seed);
 }
 
-static void decide(Engine *engine, Literal literal) {
-    engine->levels[engine->level++] = (Level){engine->assigned, engine->saved.size};
+/* A decision must follow. */
+void open_level(Engine *engine) {
+    engine->levels[engine->level++] = (Level){engine->assigned, engine->saved.size,
+                                              engine->inferences.size, engine->kept_causes.size};
     engine->decisions++;
+}
+
+static void decide(Engine *engine, Literal literal) {
+    open_level(engine);
     assign(engine, literal, DECIDED);
 }
 
@@ -51,17 +49,23 @@ void backtrack(Engine *engine, int level) {
             groups.open[group_of(*in)] |= bit_of(*in);
         values[literal_of(boolean)] = values[literal_of(boolean) + 1] = 0;
         order.phase[boolean] = literal & 1;
-        if (order.place[boolean] < 0) make_available(&engine->order, boolean);
+        if (order.place[boolean] >= 0) continue;
+        if (order.place[boolean] == NOT_IN_HEAP)
+            make_available(&engine->order, boolean);
+        else
+            undo_raise(engine, boolean);
     }
     while (engine->saved.size > kept.saved) {
         Saved saved = engine->saved.items[--engine->saved.size];
         *saved.place = saved.value;
     }
+    engine->inferences.size = kept.inferences;
+    engine->kept_causes.size = kept.kept_causes;
     engine->work += engine->assigned - kept.trail;
     engine->assigned = engine->groups_done = engine->clauses_done = engine->overlaps_done =
         kept.trail;
     engine->level = level;
-    clear_queue(engine);
+    clear_queues(engine);
 }
 
 /* 1, 1, 2, 1, 1, 2, 4, 1, 1, 2, 1, 1, 2, 4, 8 and so on, counted from 1. */
@@ -77,23 +81,23 @@ static void restart(Engine *engine) {
         engine->conflicts + CONFLICTS_BETWEEN_RESTARTS * luby(engine->restarts + 1);
 }
 
-/* Go on from where the last search stopped, until every Boolean has a value. The assumption is the
+/* Go on from where the last search stopped, until every variable has a value. The assumption is the
  * first decision, so it must be ALWAYS unless the engine is at the root. */
 Outcome search(Engine *engine, Literal assumption) {
     while (!engine->is_exhausted) {
         if (++engine->work + engine->assigned >= engine->next_check) {
-            if (engine->must_stop(engine->context)) return STOPPED;
+            if (engine->clock.must_stop(engine->clock.context)) return STOPPED;
             engine->next_check = engine->work + engine->assigned + WORK_BETWEEN_CHECKS;
         }
         if (!propagate(engine)) {
             engine->conflicts++;
             learn_from_conflict(engine);
-        } else if (engine->queue.size) {
+        } else if (engine->waiting) {
             continue; /* Propagation has paused for a look at the clock. */
         } else if (is_false(engine, assumption)) {
             return NONE_LEFT;
-        } else if (engine->assigned == engine->formula.booleans) {
-            return FOUND;
+        } else if (!has_open_booleans(engine)) {
+            if (!decide_some_integer(engine)) return FOUND;
         } else if (engine->conflicts >= CONFLICTS_BEFORE_OVERLAPS && !engine->overlaps.starts) {
             backtrack(engine, 0);
             start_overlaps(engine);
