@@ -14,6 +14,7 @@
     each(QUOTIENT) \
     each(REMAINDER) \
     each(NO_OVERLAP) \
+    each(CIRCUIT) \
     each(ELEMENT)
 
 #define DECLARE(name) extern const Kind name;
