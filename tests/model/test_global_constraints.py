@@ -64,11 +64,14 @@ def test_a_file_may_give_a_global_numbers_that_no_variable_can_hold(is_negated, 
         assert backend(spec).solve(instance, "count").count == count
 
 
-def resources(count):
+def resources(count, least_height=1):
+    """`learn` has no resource on which a height is negative."""
     variables = Variables()
     starts = [variables.new(range(20)) for _ in range(10)]
     lengths = [variables.new([3]) for _ in starts]
-    heights = ([variables.new([1 + (task + n) % 3]) for task in starts] for n in range(count))
+    heights = (
+        [variables.new([least_height + (task + n) % 3]) for task in starts] for n in range(count)
+    )
     parts = [Cumulative(starts, lengths, each, variables.new([5])) for each in heights]
     return Problem.of(variables, parts)
 
@@ -77,13 +80,14 @@ def test_only_an_engine_that_lacks_a_global_gets_its_pieces():
     problem = resources(4)
     assert backend("cpsat").lower_for_engine(problem).problem is problem
     instance = Primitives.of(problem)
-    cpsat, learn, sat = (backend(s).lineages(instance, Task.ANY) for s in ("cpsat", "learn", "sat"))
-    assert learn & sat == {"decomposition of Cumulative"}
-    assert cpsat.isdisjoint(learn | sat)
+    specs = ("cpsat", "learn", "sat", "table")
+    cpsat, learn, sat, table = (backend(spec).lineages(instance, Task.ANY) for spec in specs)
+    assert "decomposition of Cumulative" in sat & table
+    assert (cpsat, learn) == ({"cpsat"}, {"learn"})
 
 
 def test_the_rows_and_the_summary_name_what_an_engine_got_in_pieces():
-    problems = [resources(1), resources(2), resources(0)]
+    problems = [resources(1, -1), resources(2, -1), resources(1)]
     harness.compare(problems, "cpsat,learn", out="run", repeat=2, report=False)
     run = harness.open_run("run")
     pieces = {(row["solver"], row["index"], *row["decomposed"]) for row in run.rows()}
@@ -106,7 +110,7 @@ def test_a_task_of_no_height_fits_beside_one_that_fills_the_resource():
 
 
 def test_a_solver_decomposes_once_to_accept_a_problem_and_name_its_lineages(monkeypatch):
-    instance, learn = Primitives.of(resources(1)), backend("learn")
+    instance, learn = Primitives.of(resources(1, -1)), backend("learn")
     assert learn.declines_instance(instance, Task.ANY) is None
     assert backend("cpsat").lineages(instance, Task.ANY) == {"cpsat"}
     assert learn.lineages(Primitives.of(resources(0)), Task.ANY) == {"learn"}
@@ -115,7 +119,7 @@ def test_a_solver_decomposes_once_to_accept_a_problem_and_name_its_lineages(monk
 
 
 def test_resources_share_the_times_at_which_their_tasks_run():
-    one, four = (backend("learn").lower_for_engine(resources(n)).problem for n in (1, 4))
+    one, four = (backend("learn").lower_for_engine(resources(n, -1)).problem for n in (1, 4))
     assert len(four.constraints) < 1.2 * len(one.constraints)
 
 

@@ -13,6 +13,7 @@
     each(ABSOLUTE) \
     each(QUOTIENT) \
     each(REMAINDER) \
+    each(CUMULATIVE) \
     each(NO_OVERLAP) \
     each(CIRCUIT) \
     each(ELEMENT)
