@@ -16,6 +16,7 @@
     each(CUMULATIVE) \
     each(NO_OVERLAP) \
     each(CIRCUIT) \
+    each(REGULAR) \
     each(ELEMENT)
 
 #define DECLARE(name) extern const Kind name;
