@@ -17,6 +17,12 @@
     each(NO_OVERLAP) \
     each(CIRCUIT) \
     each(REGULAR) \
+    each(INVERSE) \
+    each(ALL_DIFFERENT_EXCEPT) \
+    each(CARDINALITY) \
+    each(BIN_PACKING) \
+    each(LEX_LESS) \
+    each(PRECEDENCE) \
     each(ELEMENT)
 
 #define DECLARE(name) extern const Kind name;
