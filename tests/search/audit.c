@@ -8,6 +8,7 @@
 #include "reading.h"
 
 #include "encoding/encoding.h"
+#include "tasks.h"
 
 typedef struct {
     const signed char *values;
@@ -182,7 +183,7 @@ static void dive(Audit *audit, PyObject *found) {
              learns = !is_sound && (!engine->level || !below(audit, 4));
         if (!is_sound) check(audit, engine->conflict, (Cause){ALWAYS, NO_BOUND}, engine->assigned);
         if (learns) {
-            learn_from_conflict(engine);
+            learn_from_conflict(engine, 0);
             continue;
         }
         check_trail(audit);

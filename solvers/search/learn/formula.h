@@ -78,6 +78,13 @@ static inline View view_of(const Integer *x) {
     return shifted(x->sign > 0 ? view : negated(view), x->offset);
 }
 
+/* If the condition is true, the side `to` is at least the side `from` plus the gap. */
+typedef struct {
+    int from, to;
+    Literal condition;
+    int64_t gap;
+} Difference;
+
 typedef struct Propagator Propagator;
 
 /* A propagator's wish to be woken, with a number of its own choice that tells it why. */
@@ -101,4 +108,5 @@ typedef struct {
     Vector(Integer *) bounded;  /* those that have sides, in the order of their sides */
     Vector(Propagator *) propagators;
     Wishes on_literals, on_sides;
+    Vector(Difference) orders; /* the differences that have a condition */
 } Formula;

@@ -4,7 +4,7 @@
 #include <time.h>
 
 #include "encoding/encoding.h"
-#include "tasks.h"
+#include "optimising.h"
 
 static const double SECONDS_BETWEEN_SIGNAL_CHECKS = 0.05;
 

@@ -1,14 +1,24 @@
 #include "tasks.h"
 
-static const Integer *variable(const Engine *engine, int number) {
-    return engine->formula.integers.items[number];
-}
-
-static void read_solution(const Engine *engine, int64_t *solution) {
+void read_solution(const Engine *engine, int64_t *solution) {
     const Problem *problem = engine->problem;
     for (int i = 0; i < reported_count(problem); i++)
         solution[i] =
             lowest_value(engine, variable(engine, i < problem->checked ? i : problem->objective));
+}
+
+/* Rounds that take the problem's advice get as much work as those that do not. */
+Outcome search(Engine *engine, Literal assumption) {
+    for (;; restart(engine)) {
+        Round round = luby_round(engine, engine->restarts + 1);
+        round.assumption = assumption;
+        round.takes_advice = engine->problem->branching.size && engine->lead_of_advice <= 0 && 1;
+        int64_t work = engine->work;
+        if (round.takes_advice) round.last_work = 2 * work + 3000000;
+        Outcome outcome = search_round(engine, &round);
+        engine->lead_of_advice += (round.takes_advice ? 1 : -1) * (engine->work - work);
+        if (outcome != PAUSED) return outcome;
+    }
 }
 
 /* Rule out the current values of the shown variables. */
@@ -31,7 +41,7 @@ Outcome count_solutions(Engine *engine, bool resume, int64_t limit, int64_t *cou
 }
 
 /* The engine must be at the root. */
-static void require(Engine *engine, Literal literal) {
+void require(Engine *engine, Literal literal) {
     if (is_false(engine, literal))
         engine->is_exhausted = true;
     else if (!is_true(engine, literal))
@@ -61,38 +71,5 @@ Outcome find_smallest(Engine *engine, int64_t *solution) {
         }
         require(engine, below(engine, x, solution[i], solution[i] + 1));
     }
-    return FOUND;
-}
-
-/* The objective as a view that is better when it is higher. */
-static View merit_of(const Engine *engine) {
-    View objective = view_of(variable(engine, engine->problem->objective));
-    return engine->problem->maximise ? objective : negated(objective);
-}
-
-int64_t best_possible(const Engine *engine) {
-    int64_t merit = highest_at_root(engine, merit_of(engine));
-    return engine->problem->maximise ? merit : -merit;
-}
-
-/* While better solutions come without a conflict, each demand is twice the last. Otherwise a wide
- * objective might be improved one value at a time. */
-Outcome find_better(Engine *engine, Progress *progress, int64_t *solution) {
-    int64_t conflicts = engine->conflicts;
-    Outcome outcome = NONE_LEFT;
-    if (engine->is_exhausted) return NONE_LEFT;
-    View merit = merit_of(engine);
-    if (progress->stride > 1)
-        outcome = search(engine, rung_for(engine, merit, progress->merit + progress->stride));
-    bool was_too_bold = progress->stride > 1 && outcome == NONE_LEFT;
-    if (outcome == NONE_LEFT) outcome = search(engine, ALWAYS);
-    if (outcome != FOUND) return outcome;
-
-    read_solution(engine, solution);
-    bool came_easily = progress->stride && !was_too_bold && engine->conflicts == conflicts;
-    progress->stride = came_easily ? 2 * progress->stride : 1;
-    progress->merit = lowest(engine, merit);
-    backtrack(engine, 0);
-    require(engine, rung_for(engine, merit, progress->merit + 1));
     return FOUND;
 }

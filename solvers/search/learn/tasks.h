@@ -14,15 +14,11 @@ Outcome count_solutions(Engine *engine, bool resume, int64_t limit, int64_t *cou
                         int64_t *solutions);
 Outcome find_smallest(Engine *engine, int64_t *solution);
 
-/* What `find_better` remembers from call to call. It starts as zeros. */
-typedef struct {
-    int64_t merit;  /* the best solution's objective, negated if it is to be minimised */
-    int64_t stride; /* how much better the next one is asked to be, at first */
-} Progress;
+/* These are for `optimising.c` too. */
+Outcome search(Engine *engine, Literal assumption);
+void read_solution(const Engine *engine, int64_t *solution);
+void require(Engine *engine, Literal literal);
 
-/* The best objective that is not ruled out for the solutions that `find_better` has yet to find.
- * The engine must not be exhausted. */
-int64_t best_possible(const Engine *engine);
-
-/* Find a solution that is better than all that this function has found before. */
-Outcome find_better(Engine *engine, Progress *progress, int64_t *solution);
+static inline const Integer *variable(const Engine *engine, int number) {
+    return engine->formula.integers.items[number];
+}

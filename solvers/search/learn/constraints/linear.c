@@ -42,7 +42,7 @@ static Linear without_constants(Encoder *encoder, const Linear *linear) {
 }
 
 /* If the conditions hold, so does one of two literals. */
-static void require(Encoder *encoder, const Linear *linear, Literal either, Literal other) {
+static void require_either(Encoder *encoder, const Linear *linear, Literal either, Literal other) {
     if (either == ALWAYS || other == ALWAYS) return;
     int size = linear->conditions.size;
     Literal *clause = new_array(encoder->scratch, Literal, size + 2);
@@ -73,7 +73,7 @@ static void add_pair(Encoder *encoder, const Linear *linear, int known) {
         Literal escapes = linear->relation != AT_MOST ? negation(equals_at(encoder, x, position))
                           : weight > 0                ? at_most(encoder, x, value - 1)
                                                       : negation(at_most(encoder, x, value));
-        require(encoder, linear, escapes, follows);
+        require_either(encoder, linear, escapes, follows);
     }
 }
 
@@ -138,7 +138,7 @@ static void add_by_bounds(Encoder *encoder, const Linear *linear) {
     if (linear->relation == NOT_EQUAL) {
         Literal is_below = new_booleans(encoder, 1), is_above = negation(is_below);
         if (linear->conditions.size) is_above = new_booleans(encoder, 1);
-        require(encoder, linear, is_below, is_above);
+        require_either(encoder, linear, is_below, is_above);
         require_at_most(encoder, sum, linear->total - 1, is_below);
         require_at_least(encoder, sum, linear->total + 1, is_above);
         return;
@@ -176,10 +176,11 @@ void add_linear(Encoder *encoder, Linear stated) {
     if (linear.size == 0) {
         bool holds = linear.relation == AT_MOST ? 0 <= linear.total
                                                 : (linear.total == 0) == (linear.relation == EQUAL);
-        return require(encoder, &linear, holds ? ALWAYS : NEVER, NEVER);
+        return require_either(encoder, &linear, holds ? ALWAYS : NEVER, NEVER);
     }
     if (linear.size == 1)
-        return require(encoder, &linear, term_literal(encoder, &linear, 0, linear.total), NEVER);
+        return require_either(encoder, &linear, term_literal(encoder, &linear, 0, linear.total),
+                              NEVER);
     if (linear.size == 2 && add_as_pair(encoder, &linear, 2)) return;
     if (is_equation && linear.size <= SHORT_EQUATION && add_as_table(encoder, &linear)) return;
     if (linear.size == 2 && add_as_pair(encoder, &linear, INT64_MAX)) return;

@@ -32,13 +32,6 @@ typedef struct Shared {
     int size, variables[];
 } Shared;
 
-/* If the condition is true, the side `to` is at least the side `from` plus the gap. */
-typedef struct {
-    int from, to;
-    Literal condition;
-    int64_t gap;
-} Difference;
-
 struct Encoder {
     const Problem *problem;
     Formula *formula;

@@ -3,7 +3,7 @@
  *
  * A raise is resolved as any literal is, but only as much of it is explained as is needed. Those
  * that are left at the end are replaced by rungs. */
-#include "engine.h"
+#include "propagator.h"
 
 enum { UNMARKED, IN_CLAUSE, IMPLIED, NOT_IMPLIED };
 enum { DEEPEST_MINIMISATION = 200 };
@@ -117,8 +117,10 @@ static void resolve(Engine *engine) {
 
 /* Whether a cause is false whenever the literals of the clause are. */
 static bool follows_from_clause(Engine *engine, Cause cause, int64_t stamp, int depth) {
-    if (kind_of(assignment_of(engine, cause.literal)->reason) == DECIDED ||
-        depth > DEEPEST_MINIMISATION)
+    Reason why = assignment_of(engine, cause.literal)->reason;
+    if (kind_of(why) == DECIDED || depth > DEEPEST_MINIMISATION) return false;
+    if (kind_of(why) == BY_PROPAGATOR &&
+        engine->inferences.items[detail_of(why)].by->explaining_work > 16)
         return false;
     Literal room;
     int literals_before = engine->explanations.size, bounds_before = engine->blamed_bounds.size;
@@ -232,23 +234,24 @@ static void add_learnt(Engine *engine, int glue) {
     if (second < latest) assign(engine, engine->learnt.items[0], why);
 }
 
-void learn_from_conflict(Engine *engine) {
+/* Return false, and learn nothing, if the conflict depends on no level above `floor`. */
+bool learn_from_conflict(Engine *engine, int floor) {
     /* A propagator may notice a conflict only after later decisions. */
     int level = 0;
     for (int i = 0; i < engine->conflict.size; i++)
         level = (int)max(level,
                          level_of(engine, cause_of(engine, engine->conflict.literals[i]).literal));
-    if (!level) {
-        engine->is_exhausted = true;
-        return;
-    }
+    engine->is_exhausted = !level;
+    if (level <= floor) return false;
     backtrack(engine, level);
 
     resolve(engine);
     minimise(engine, 1);
     if (engine->bounds) settle_bounds(engine);
-    add_learnt(engine, stamp_levels(engine));
+    /* Where the first level holds many decisions, the glue says nothing of a clause's worth. */
+    add_learnt(engine, floor ? engine->learnt.size : stamp_levels(engine));
     decay(engine);
+    return true;
 }
 
 /* Keep, for good, a clause against all that the current explanation blames, such as a solution. */

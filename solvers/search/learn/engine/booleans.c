@@ -32,6 +32,7 @@ static void make_room(Engine *engine, int capacity) {
     enlarge(engine->order.heap, 1);
     enlarge(engine->order.place, 1);
     enlarge(engine->order.phase, 1);
+    enlarge(engine->order.best_phase, 1);
     if (engine->formula.propagators.size) enlarge(engine->subscriptions, 2);
     if (engine->formula.bounded.size > 1) enlarge(engine->bounds, 1);
 

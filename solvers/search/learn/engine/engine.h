@@ -122,6 +122,7 @@ typedef struct {
     Integer *x;
     Subscriptions subscriptions;
     int64_t at_root; /* its bound before any decision */
+    int64_t best;    /* its value in the best solution */
     int latest;      /* its latest raise, or 0 */
     int passed;      /* at least so many rungs, from this side's end of the ladder, are true */
     int in_clause;   /* room for the place of its strongest bound in a clause, plus 1 */
@@ -163,11 +164,27 @@ typedef struct {
     float *activity, increment;
     int *heap, *place, size; /* the Booleans by activity, and where each is in the heap */
     bool *phase;             /* whether each was last false */
+    bool *best_phase;        /* whether each is false in the best solution */
 } Order;
 
-typedef enum { FOUND, NONE_LEFT, STOPPED } Outcome;
+typedef enum { FOUND, NONE_LEFT, PAUSED, STOPPED } Outcome;
 
+typedef struct Engine Engine;
+
+/* How to search until the next restart. */
 typedef struct {
+    Literal assumption; /* it is decided first, so the round must start at the root unless it is
+                           ALWAYS */
+    bool takes_advice;
+    bool follows_best; /* a decision takes the value that it has in the best solution */
+    /* If there is this, it is called until it returns false, and makes one decision each time. All
+     * of those share the first level, and a conflict there ends the round. */
+    bool (*keeps)(Engine *engine, void *context);
+    void *context;
+    int64_t last_conflict, last_work;
+} Round;
+
+struct Engine {
     Arena *arena;
     Clock clock;
     const Problem *problem;
@@ -220,11 +237,14 @@ typedef struct {
     int64_t next_deletion, deletions;
 
     Order order;
-    int64_t next_restart;
+    int64_t advice_done,
+        advised_fixed;      /* so many branchings, and variables of the next, are fixed */
+    int64_t lead_of_advice; /* how much more work has gone into rounds that take it */
+    uint64_t random;
 
     int64_t conflicts, decisions, restarts;
     int64_t work, next_check; /* The clock is asked after so much work. */
-} Engine;
+};
 
 static inline bool is_true(const Engine *engine, Literal literal) {
     return engine->values[literal] > 0;
@@ -315,7 +335,10 @@ static inline int64_t bound_stated_by(const Engine *engine, Literal rung) {
 
 /* search.c */
 void start(Engine *engine, uint64_t seed);
-Outcome search(Engine *engine, Literal assumption);
+Round luby_round(const Engine *engine, int64_t number);
+Outcome search_round(Engine *engine, Round *round);
+void restart(Engine *engine);
+void decide(Engine *engine, Literal literal);
 void open_level(Engine *engine);
 void backtrack(Engine *engine, int level);
 
@@ -336,6 +359,7 @@ void drop_unmarked_rungs(Engine *engine);
 /* integers.c */
 int64_t lowest_value(const Engine *engine, const Integer *x);
 int64_t highest_value(const Engine *engine, const Integer *x);
+int64_t values_left(const Engine *engine, const Integer *x);
 void blame_value(Engine *engine, const Integer *x);
 void decide_at_least(Engine *engine, View view, int64_t value);
 bool decide_some_integer(Engine *engine);
@@ -363,7 +387,7 @@ Reason store_clause(Engine *engine, const Literal *literals, int size, int glue)
 bool propagate_clauses(Engine *engine, Literal falsified);
 
 /* analyse.c */
-void learn_from_conflict(Engine *engine);
+bool learn_from_conflict(Engine *engine, int floor);
 void forbid_what_is_blamed(Engine *engine);
 
 /* forget.c */
@@ -371,9 +395,15 @@ void plan_deletion(Engine *engine);
 void delete_poor_clauses(Engine *engine);
 
 /* order.c */
-void start_order(Engine *engine, uint64_t seed);
+uint64_t next_random(Engine *engine);
+void start_order(Engine *engine);
 void bump(Order *order, int boolean, float weight);
 void decay(Engine *engine);
 void make_available(Order *order, int boolean);
 void withdraw(Order *order, int boolean);
-Literal next_decision(Engine *engine);
+Literal next_decision(Engine *engine, bool follows_best);
+void remember_best(Engine *engine);
+Literal best_of(const Engine *engine, int boolean);
+
+/* advice.c */
+bool decide_as_advised(Engine *engine);

@@ -51,7 +51,9 @@ void explain_inference(Engine *engine, Literal literal, int64_t bound) {
         bound = weakest_form(&engine->sides[side], side & 1, bound) + inference->offset;
     }
     engine->explained_time = assignment->time;
+    int64_t before = engine->work + engine->explanations.size;
     inference->by->explain(engine, inference->by, inference->note, bound);
+    inference->by->explaining_work = (int)(engine->work + engine->explanations.size - before);
 }
 
 /* The note's `item` and `number` say where it is kept. Its `rule` is free for the propagator. */

@@ -1,19 +1,30 @@
 /* Reading and deciding an integer, whether it has bounds, a Boolean for each value, or both. */
 #include "propagator.h"
 
-/* The integer must have been made readable, and everything must have been propagated. */
+/* The positions of the values that are left, as a bit set. The integer must have `equals`. */
+static uint64_t positions_left(const Engine *engine, const Integer *x) {
+    if (x->group != UNMADE) return engine->groups.open[x->group];
+    uint64_t left = 0;
+    for (int position = 0; position < x->values.size; position++)
+        left |= (uint64_t)!is_false(engine, x->equals[position]) << position;
+    return left;
+}
+
+/* For these three, the integer must have been made readable, and everything must be propagated. */
 int64_t lowest_value(const Engine *engine, const Integer *x) {
     if (has_bounds(x)) return lowest(engine, view_of(x));
-    int position = 0;
-    while (is_false(engine, x->equals[position])) position++;
-    return value_at(x->values, position);
+    return value_at(x->values, __builtin_ctzll(positions_left(engine, x)));
 }
 
 int64_t highest_value(const Engine *engine, const Integer *x) {
     if (has_bounds(x)) return highest(engine, view_of(x));
-    int position = (int)x->values.size - 1;
-    while (is_false(engine, x->equals[position])) position--;
-    return value_at(x->values, position);
+    return value_at(x->values, 63 - __builtin_clzll(positions_left(engine, x)));
+}
+
+/* For a wide integer, it counts all the numbers between the bounds. */
+int64_t values_left(const Engine *engine, const Integer *x) {
+    if (x->equals) return __builtin_popcountll(positions_left(engine, x->original ?: x));
+    return highest(engine, view_of(x)) - lowest(engine, view_of(x)) + 1;
 }
 
 /* Blame a fixed integer for having the value that it has. */

@@ -48,17 +48,17 @@ void withdraw(Order *order, int boolean) {
     sift_up(order, order->place[last]);
 }
 
-/* SplitMix64, as a fraction from 0 up to 1. */
-static float next_random(uint64_t *state) {
-    uint64_t bits = *state += 0x9e3779b97f4a7c15u;
+/* SplitMix64. */
+uint64_t next_random(Engine *engine) {
+    uint64_t bits = engine->random += 0x9e3779b97f4a7c15u;
     bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9u;
     bits = (bits ^ bits >> 27) * 0x94d049bb133111ebu;
-    return (float)((bits ^ bits >> 31) >> 40) / (1 << 24);
+    return bits ^ bits >> 31;
 }
 
 /* Until there are conflicts to go by, prefer the literals of small groups, and those that many
  * propagators depend on. The seed breaks ties. */
-void start_order(Engine *engine, uint64_t seed) {
+void start_order(Engine *engine) {
     Order *order = &engine->order;
     int booleans = engine->formula.booleans;
     order->increment = 1;
@@ -75,7 +75,7 @@ void start_order(Engine *engine, uint64_t seed) {
             order->activity[boolean] *=
                 1 + WEIGHT_OF_A_PROPAGATOR * (float)(both[0].size + both[1].size);
         }
-        order->activity[boolean] += 1e-3f * next_random(&seed);
+        order->activity[boolean] += 1e-3f * (float)(next_random(engine) >> 40) / (1 << 24);
         make_available(order, boolean);
     }
 }
@@ -110,7 +110,7 @@ static float merit(const Engine *engine, int boolean) {
 }
 
 /* Some Boolean must still be without a value. */
-Literal next_decision(Engine *engine) {
+Literal next_decision(Engine *engine, bool follows_best) {
     Order *order = &engine->order;
     while (engine->values[literal_of(order->heap[0])]) withdraw(order, order->heap[0]);
     int best = order->heap[0];
@@ -123,5 +123,22 @@ Literal next_decision(Engine *engine) {
         float its = merit(engine, boolean);
         if (its > highest) highest = its, best = boolean;
     }
-    return literal_of(best) + order->phase[best];
+    return follows_best ? best_of(engine, best) : literal_of(best) + order->phase[best];
+}
+
+/* The engine must hold a solution. */
+void remember_best(Engine *engine) {
+    for (int boolean = 0; boolean < engine->formula.booleans; boolean++)
+        engine->order.best_phase[boolean] = is_false(engine, literal_of(boolean));
+    for (int side = 0; side < 2 * engine->formula.bounded.size; side++)
+        engine->sides[side].best = engine->lowest[side];
+}
+
+/* The literal of this Boolean that is true in the best solution. A rung may be younger than that.
+ */
+Literal best_of(const Engine *engine, int boolean) {
+    if (engine->roles[boolean] == PLAIN)
+        return literal_of(boolean) + engine->order.best_phase[boolean];
+    const Bound *rung = &engine->bounds[boolean];
+    return literal_of(boolean) + (engine->sides[rung->side].best < rung->value);
 }

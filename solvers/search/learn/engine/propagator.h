@@ -22,6 +22,7 @@ struct Propagator {
     void (*explain)(Engine *engine, void *self, Note note, int64_t bound);
     Cost cost;
 
+    int explaining_work; /* what its latest explanation took */
     bool is_due;
     Propagator *next_due;
 };

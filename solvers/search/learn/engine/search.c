@@ -1,14 +1,16 @@
-/* The search: propagate, learn from each conflict, restart now and then, and otherwise decide. */
+/* The search: propagate, learn from each conflict, and otherwise decide. It goes in *rounds*, each
+ * of which ends in a restart, and decides in a way of its own. */
 #include "engine.h"
 
 enum { CONFLICTS_BEFORE_OVERLAPS = 4 }; /* Finding them would not pay on an easy problem. */
-enum { CONFLICTS_BETWEEN_RESTARTS = 200, WORK_BETWEEN_CHECKS = 20000 };
+enum { WORK_BETWEEN_CHECKS = 20000 };
+#define CONFLICTS_IN_A_ROUND 200
 enum { MOST_WORK_TO_START = 50000000 }; /* The rest is left to the search, which has a clock. */
 
 /* The engine must be all zeros, but for its arena, its clock, its problem and its formula. */
 void start(Engine *engine, uint64_t seed) {
+    engine->random = seed;
     start_booleans(engine);
-    engine->next_restart = CONFLICTS_BETWEEN_RESTARTS;
     plan_deletion(engine);
     blame(engine, ALWAYS); /* So that `explanations` is never NULL. */
     assign(engine, ALWAYS, DECIDED);
@@ -20,7 +22,7 @@ void start(Engine *engine, uint64_t seed) {
     engine->next_check = MOST_WORK_TO_START;
     if (!engine->is_exhausted && !propagate(engine)) engine->is_exhausted = true;
     engine->next_check = 0;
-    start_order(engine, seed);
+    start_order(engine);
 }
 
 /* A decision must follow. */
@@ -30,7 +32,7 @@ void open_level(Engine *engine) {
     engine->decisions++;
 }
 
-static void decide(Engine *engine, Literal literal) {
+void decide(Engine *engine, Literal literal) {
     open_level(engine);
     assign(engine, literal, DECIDED);
 }
@@ -68,47 +70,64 @@ void backtrack(Engine *engine, int level) {
     clear_queues(engine);
 }
 
+static bool is_time_up(Engine *engine) {
+    if (++engine->work + engine->assigned < engine->next_check) return false;
+    engine->next_check = engine->work + engine->assigned + WORK_BETWEEN_CHECKS;
+    return engine->clock.must_stop(engine->clock.context);
+}
+
+/* Return false if every variable has a value. */
+static bool decide_next(Engine *engine, const Round *round) {
+    if (round->takes_advice && decide_as_advised(engine)) return true;
+    if (!has_open_booleans(engine)) return decide_some_integer(engine);
+    decide(engine, next_decision(engine, round->follows_best));
+    return true;
+}
+
+/* Go on from where the engine is, until it has a solution or the round is over. */
+Outcome search_round(Engine *engine, Round *round) {
+    while (!engine->is_exhausted) {
+        if (is_time_up(engine)) return STOPPED;
+        if (!propagate(engine)) {
+            engine->conflicts++;
+            if (!learn_from_conflict(engine, round->keeps ? 1 : 0)) return NONE_LEFT;
+        } else if (engine->waiting) {
+            continue; /* Propagation has paused for a look at the clock. */
+        } else if (is_false(engine, round->assumption)) {
+            return NONE_LEFT;
+        } else if (engine->conflicts >= round->last_conflict || engine->work >= round->last_work) {
+            return PAUSED;
+        } else if (engine->conflicts >= CONFLICTS_BEFORE_OVERLAPS && !engine->overlaps.starts) {
+            backtrack(engine, 0);
+            start_overlaps(engine);
+        } else if (engine->conflicts >= engine->next_deletion &&
+                   (!round->keeps || !engine->level)) {
+            backtrack(engine, 0);
+            delete_poor_clauses(engine);
+        } else if (round->keeps && engine->level <= 1 && round->keeps(engine, round->context)) {
+            continue;
+        } else if (!is_true(engine, round->assumption)) {
+            decide(engine, round->assumption);
+        } else if (!decide_next(engine, round)) {
+            return FOUND;
+        }
+    }
+    return NONE_LEFT;
+}
+
 /* 1, 1, 2, 1, 1, 2, 4, 1, 1, 2, 1, 1, 2, 4, 8 and so on, counted from 1. */
 static int64_t luby(int64_t index) {
     while (index & (index + 1)) index -= ((int64_t)1 << (63 - __builtin_clzll(index))) - 1;
     return (index + 1) / 2;
 }
 
-static void restart(Engine *engine) {
-    backtrack(engine, 0);
-    engine->restarts++;
-    engine->next_restart =
-        engine->conflicts + CONFLICTS_BETWEEN_RESTARTS * luby(engine->restarts + 1);
+/* The round with this number, from 1, in a series whose lengths follow Luby's sequence. */
+Round luby_round(const Engine *engine, int64_t number) {
+    return (Round){.last_conflict = engine->conflicts + CONFLICTS_IN_A_ROUND * luby(number),
+                   .last_work = INT64_MAX};
 }
 
-/* Go on from where the last search stopped, until every variable has a value. The assumption is the
- * first decision, so it must be ALWAYS unless the engine is at the root. */
-Outcome search(Engine *engine, Literal assumption) {
-    while (!engine->is_exhausted) {
-        if (++engine->work + engine->assigned >= engine->next_check) {
-            if (engine->clock.must_stop(engine->clock.context)) return STOPPED;
-            engine->next_check = engine->work + engine->assigned + WORK_BETWEEN_CHECKS;
-        }
-        if (!propagate(engine)) {
-            engine->conflicts++;
-            learn_from_conflict(engine);
-        } else if (engine->waiting) {
-            continue; /* Propagation has paused for a look at the clock. */
-        } else if (is_false(engine, assumption)) {
-            return NONE_LEFT;
-        } else if (!has_open_booleans(engine)) {
-            if (!decide_some_integer(engine)) return FOUND;
-        } else if (engine->conflicts >= CONFLICTS_BEFORE_OVERLAPS && !engine->overlaps.starts) {
-            backtrack(engine, 0);
-            start_overlaps(engine);
-        } else if (engine->conflicts >= engine->next_deletion) {
-            backtrack(engine, 0);
-            delete_poor_clauses(engine);
-        } else if (engine->conflicts >= engine->next_restart) {
-            restart(engine);
-        } else {
-            decide(engine, is_true(engine, assumption) ? next_decision(engine) : assumption);
-        }
-    }
-    return NONE_LEFT;
+void restart(Engine *engine) {
+    backtrack(engine, 0);
+    engine->restarts++;
 }

@@ -115,6 +115,9 @@ void require_order(Encoder *encoder, View low, View high, Literal condition) {
     if (low.side == high.side || least_of(encoder, low) > most_of(encoder, high))
         return clause_of(encoder, negation(condition));
     spend(encoder, 2);
+    if (condition != ALWAYS)
+        push(encoder->arena, encoder->formula->orders,
+             (Difference){low.side, high.side, condition, gap});
     push(encoder->arena, encoder->differences, (Difference){low.side, high.side, condition, gap});
     push(encoder->arena, encoder->differences,
          (Difference){high.side ^ 1, low.side ^ 1, condition, gap});
