@@ -8,6 +8,7 @@
 #include "reading.h"
 
 #include "encoding/encoding.h"
+#include "relaxation/relaxation.h"
 #include "tasks.h"
 
 typedef struct {
@@ -20,13 +21,14 @@ typedef struct {
     Arena arena, scratch;
     Problem problem;
     Engine engine;
+    Relaxation *relaxation; /* if the problem has an objective */
     Vector(Witness) witnesses;
     int64_t explanations;
     unsigned random;
 } Audit;
 
 static bool never(void *context) { return false; }
-static const Clock NO_LIMIT = {never, NULL};
+static const Clock PATIENT = {never, NULL};
 
 static void demand(Audit *audit, bool holds, const char *complaint) {
     if (holds) return;
@@ -39,8 +41,11 @@ static int64_t below(Audit *audit, int64_t limit) {
 }
 
 static void build(Audit *audit, Engine *engine) {
-    *engine = (Engine){.arena = &audit->arena, .clock = NO_LIMIT, .problem = &audit->problem};
-    encode(&audit->problem, &engine->formula, &audit->arena, &audit->scratch, NO_LIMIT);
+    *engine = (Engine){.arena = &audit->arena,
+                       .scratch = &audit->scratch,
+                       .clock = PATIENT,
+                       .problem = &audit->problem};
+    encode(&audit->problem, &engine->formula, &audit->arena, &audit->scratch, PATIENT);
     start(engine, below(audit, 1000));
     engine->next_check = INT64_MAX;
 }
@@ -179,6 +184,7 @@ static void report_solution(Audit *audit, PyObject *found) {
 static void dive(Audit *audit, PyObject *found) {
     Engine *engine = &audit->engine;
     while (!engine->is_exhausted) {
+        if (audit->relaxation) make_due(engine, &audit->relaxation->propagator);
         bool is_sound = propagate(engine),
              learns = !is_sound && (!engine->level || !below(audit, 4));
         if (!is_sound) check(audit, engine->conflict, (Cause){ALWAYS, NO_BOUND}, engine->assigned);
@@ -196,14 +202,25 @@ static void dive(Audit *audit, PyObject *found) {
     check_root(audit);
 }
 
+static void relax(Audit *audit) {
+    Engine *engine = &audit->engine;
+    if (audit->problem.objective < 0 || engine->is_exhausted) return;
+    View objective = view_of(variable(engine, audit->problem.objective));
+    Program program = relax_problem(engine, INT64_MAX);
+    if (program.rows.size)
+        audit->relaxation = new_relaxation(
+            engine, audit->problem.maximise ? objective : negated(objective), program);
+}
+
 static PyObject *run(Audit *audit, PyObject *source, PyObject *classes, PyObject *solutions,
                      int dives, PyObject *held, PyObject *found) {
     if (setjmp(audit->failure.place))
         return PyErr_Occurred() ? NULL : PyErr_Format(PyExc_OverflowError, "too large");
-    read_problem(source, classes, held, &audit->arena, NO_LIMIT, &audit->problem);
+    read_problem(source, classes, held, &audit->arena, PATIENT, &audit->problem);
     for (int i = 0; i < PyList_GET_SIZE(solutions); i++)
         add_witness(audit, PyList_GET_ITEM(solutions, i));
     build(audit, &audit->engine);
+    relax(audit);
     for (int i = 0; i < dives; i++) dive(audit, found);
     return Py_BuildValue("LO", (long long)audit->explanations, found);
 }

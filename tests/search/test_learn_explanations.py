@@ -1,6 +1,7 @@
 """A debug build of `learn` holds each explanation to `holds`. audit.c says how."""
 
 import os
+import shutil
 import subprocess
 import sysconfig
 from importlib.util import module_from_spec, spec_from_file_location
@@ -8,7 +9,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from propagated import MAKERS, Planting, is_solution, many_boxes, some_solutions
+from propagated import MAKERS, Planting, differences, is_solution, many_boxes, some_solutions
 
 import solvers.search.learn
 from solvers.search.learn import kinds
@@ -25,6 +26,7 @@ def debug_build(folder, source=SOURCE):
     files = [file for file in source.rglob("*.c") if file.name != "module.c"]
     includes = [f"-I{source}", f"-I{sysconfig.get_path('include')}"]
     flags = [
+        "-O1",
         "-std=gnu11",
         "-shared",
         "-fPIC",
@@ -67,3 +69,13 @@ def test_no_explanation_rules_out_what_holds(audited, make):
         )
         > 100
     )
+
+
+def test_an_explanation_that_blames_too_little_is_caught(tmp_path):
+    source = shutil.copytree(SOURCE, tmp_path / "source")
+    file = source / "propagators/differences.c"
+    file.write_text(file.read_text().replace("engine, from, bound)", "engine, from, bound - 1)"))
+    faulty = debug_build(tmp_path, source)
+    with pytest.raises(AssertionError, match="an explanation rules out a solution"):
+        for seed in range(60):
+            audit(faulty, [differences], seed)

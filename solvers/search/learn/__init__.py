@@ -1,6 +1,6 @@
 """Clause learning in C, for any problem.
 
-`encoding/` turns the problem into Booleans, groups, tables and sums, which `formula.h` describes.
+`encoding/` turns the problem into Booleans, integers and propagators, which `formula.h` describes.
 `engine/` searches that formula, and `engine/search.c` is the place to start reading.
 """
 
@@ -85,7 +85,7 @@ class Model:
 
 @dataclass
 class Learn(ProblemSolver[Model]):
-    """Clause learning in C, with propagators for all-different, sums and tables."""
+    """Clause learning in C, with propagators that explain themselves."""
 
     seed: int = 0
 

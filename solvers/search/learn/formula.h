@@ -48,6 +48,18 @@ typedef struct {
 
 typedef Vector(Mark) Marks;
 
+/* The place of the first mark whose value is at least this. They must be in ascending order. */
+static inline int place_among(const Marks *marks, int64_t value) {
+    int place = 0;
+    for (int end = marks->size, middle; place < end;) {
+        if (marks->items[middle = (place + end) / 2].value < value)
+            place = middle + 1;
+        else
+            end = middle;
+    }
+    return place;
+}
+
 /* An integer variable. It gets Booleans and bounds only as constraints ask for them. */
 typedef struct Integer {
     Domain values;

@@ -75,7 +75,10 @@ static PyObject *build(EngineObject *self, PyObject *source, PyObject *kinds, Py
     Clock clock = {must_stop, self};
     read_problem(source, kinds, held, &self->arena, clock, &self->problem);
     release_gil(self);
-    self->engine = (Engine){.arena = &self->arena, .clock = clock, .problem = &self->problem};
+    self->engine = (Engine){.arena = &self->arena,
+                            .scratch = &self->scratch,
+                            .clock = clock,
+                            .problem = &self->problem};
     encode(&self->problem, &self->engine.formula, &self->arena, &self->scratch, clock);
     arena_free(&self->scratch);
     start(&self->engine, seed);

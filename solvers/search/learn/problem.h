@@ -55,6 +55,7 @@ typedef struct {
 #define FIELD(Struct, member, ...) {#member, offsetof(Struct, member), .type = __VA_ARGS__}
 
 typedef struct Encoder Encoder;
+typedef struct Relaxer Relaxer;
 
 /* A kind of constraint. Each is a file in `constraints/`, and a line in `kinds.c`. */
 typedef struct {
@@ -66,6 +67,8 @@ typedef struct {
     bool (*is_plain)(const Encoder *encoder, const void *constraint);
     /* Add to the formula whatever makes the constraint hold. */
     void (*post)(Encoder *encoder, const void *constraint);
+    /* If it has this, it offers linear rows that follow from it. See `relaxation/program.h`. */
+    void (*relax)(Relaxer *relaxer, const void *constraint);
 } Kind;
 
 enum { MOST_KINDS = 32 };

@@ -1,5 +1,7 @@
 #include "tasks.h"
 
+enum { LEAST_WORK_OF_ADVICE = 3000000 };
+
 void read_solution(const Engine *engine, int64_t *solution) {
     const Problem *problem = engine->problem;
     for (int i = 0; i < reported_count(problem); i++)
@@ -12,11 +14,12 @@ Outcome search(Engine *engine, Literal assumption) {
     for (;; restart(engine)) {
         Round round = luby_round(engine, engine->restarts + 1);
         round.assumption = assumption;
-        round.takes_advice = engine->problem->branching.size && engine->lead_of_advice <= 0 && 1;
+        bool takes_advice = engine->problem->branching.size && engine->lead_of_advice <= 0;
         int64_t work = engine->work;
-        if (round.takes_advice) round.last_work = 2 * work + 3000000;
+        if (takes_advice)
+            round.decides = decide_as_advised, round.last_work = 2 * work + LEAST_WORK_OF_ADVICE;
         Outcome outcome = search_round(engine, &round);
-        engine->lead_of_advice += (round.takes_advice ? 1 : -1) * (engine->work - work);
+        engine->lead_of_advice += (takes_advice ? 1 : -1) * (engine->work - work);
         if (outcome != PAUSED) return outcome;
     }
 }

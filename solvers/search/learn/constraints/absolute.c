@@ -1,5 +1,6 @@
 /* The size of a variable, without its sign, is the greater of the variable and its negation. */
 #include "../encoding/arithmetic.h"
+#include "../relaxation/program.h"
 
 typedef struct {
     int result, variable;
@@ -31,10 +32,20 @@ static void post(Encoder *encoder, const void *constraint) {
     require_size(encoder, integer(encoder, absolute->result), integer(encoder, absolute->variable));
 }
 
+static void relax(Relaxer *relaxer, const void *constraint) {
+    const Absolute *absolute = constraint;
+    for (int sign = -1; sign <= 1; sign += 2) {
+        relax_variable(relaxer, 1, absolute->result);
+        relax_variable(relaxer, sign, absolute->variable);
+        end_row(relaxer, 0, NO_LIMIT);
+    }
+}
+
 const Kind ABSOLUTE = {
     .layout = {"Absolute",
                sizeof(Absolute),
                {FIELD(Absolute, result, A_VARIABLE), FIELD(Absolute, variable, A_VARIABLE)}},
     .narrow = narrow,
     .post = post,
+    .relax = relax,
 };

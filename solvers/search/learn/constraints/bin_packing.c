@@ -1,5 +1,6 @@
 /* The load of each bin is a sum, and the loads add up to the weights. */
 #include "../encoding/encoding.h"
+#include "../relaxation/program.h"
 
 typedef struct {
     Ints bins;
@@ -39,6 +40,19 @@ static void post(Encoder *encoder, const void *constraint) {
     require_at_least(encoder, all_most, 0, ALWAYS);
 }
 
+static void relax(Relaxer *relaxer, const void *constraint) {
+    const BinPacking *packing = constraint;
+    for (int bin = 0; bin < packing->most.size; bin++) {
+        for (int sign = -1; sign <= 1; sign += 2) {
+            for (int i = 0; i < packing->bins.size; i++)
+                relax_value(relaxer, sign * packing->weights.items[i], packing->bins.items[i],
+                            packing->first + bin);
+            relax_variable(relaxer, -sign, (sign > 0 ? packing->least : packing->most).items[bin]);
+            end_row(relaxer, 0, NO_LIMIT);
+        }
+    }
+}
+
 const Kind BIN_PACKING = {
     .layout = {"BinPacking",
                sizeof(BinPacking),
@@ -47,4 +61,5 @@ const Kind BIN_PACKING = {
                 FIELD(BinPacking, first, A_NUMBER)}},
     .narrow = narrow,
     .post = post,
+    .relax = relax,
 };

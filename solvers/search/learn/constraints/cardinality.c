@@ -1,5 +1,6 @@
 /* How often each value is taken, as a sum for each value and two more for the counts together. */
 #include "../encoding/encoding.h"
+#include "../relaxation/program.h"
 
 typedef struct {
     Ints variables;
@@ -46,6 +47,18 @@ static void post(Encoder *encoder, const void *constraint) {
     if (covered == pairs) require_at_least(encoder, all_most, counts->variables.size, ALWAYS);
 }
 
+static void relax(Relaxer *relaxer, const void *constraint) {
+    const Cardinality *counts = constraint;
+    for (int i = 0; i < counts->values.size; i++) {
+        for (int sign = -1; sign <= 1; sign += 2) {
+            for_each(variable, counts->variables)
+                relax_value(relaxer, sign, *variable, counts->values.items[i]);
+            relax_variable(relaxer, -sign, (sign > 0 ? counts->least : counts->most).items[i]);
+            end_row(relaxer, 0, NO_LIMIT);
+        }
+    }
+}
+
 const Kind CARDINALITY = {
     .layout = {"Cardinality",
                sizeof(Cardinality),
@@ -54,4 +67,5 @@ const Kind CARDINALITY = {
                 FIELD(Cardinality, closed, A_TRUTH)}},
     .narrow = narrow,
     .post = post,
+    .relax = relax,
 };

@@ -1,6 +1,7 @@
 /* The result equals the item that the index picks. Narrow variables are tied value by value, with
  * clauses, and wide ones by their bounds. */
 #include "../encoding/linear.h"
+#include "../relaxation/program.h"
 
 typedef struct {
     int result;
@@ -89,6 +90,22 @@ static void post(Encoder *encoder, const void *constraint) {
         tie_bounds(encoder, element, picks);
 }
 
+/* The result lies between the least and the greatest value of the item that is picked. */
+static void relax(Relaxer *relaxer, const void *constraint) {
+    const Element *element = constraint;
+    Domain places = relaxed_integer(relaxer, element->index)->values;
+    for (int sign = -1; sign <= 1; sign += 2) {
+        relax_variable(relaxer, sign, element->result);
+        for (int64_t position = 0; position < places.size; position++) {
+            int64_t place = value_at(places, position);
+            Domain item =
+                relaxed_integer(relaxer, element->items.items[place - element->first])->values;
+            relax_value(relaxer, sign > 0 ? -item.least : item.most, element->index, place);
+        }
+        end_row(relaxer, 0, NO_LIMIT);
+    }
+}
+
 const Kind ELEMENT = {
     .layout = {"Element",
                sizeof(Element),
@@ -96,4 +113,5 @@ const Kind ELEMENT = {
                 FIELD(Element, index, A_VARIABLE), FIELD(Element, first, A_NUMBER)}},
     .narrow = narrow,
     .post = post,
+    .relax = relax,
 };

@@ -1,6 +1,7 @@
 /* A linear constraint gets the strongest form that its size allows: clauses for one or two
  * variables, a table for an equation with few solutions, and else a sum of bounds. */
 #include "../encoding/linear.h"
+#include "../relaxation/program.h"
 
 enum { MOST_ROWS = 256, MOST_STEPS = 4096, WIDEST_TABLE = 8 };
 
@@ -234,6 +235,14 @@ static void post(Encoder *encoder, const void *constraint) {
     add_linear(encoder, linear);
 }
 
+static void relax(Relaxer *relaxer, const void *constraint) {
+    const StatedLinear *linear = constraint;
+    if (linear->relation == NOT_EQUAL || linear->only_if.size) return;
+    for (int i = 0; i < linear->variables.size; i++)
+        relax_variable(relaxer, linear->weights.items[i], linear->variables.items[i]);
+    end_row(relaxer, linear->relation == EQUAL ? linear->total : -NO_LIMIT, linear->total);
+}
+
 const Kind LINEAR = {
     .layout = {"Linear",
                sizeof(StatedLinear),
@@ -242,4 +251,5 @@ const Kind LINEAR = {
                 FIELD(StatedLinear, total, A_NUMBER), FIELD(StatedLinear, only_if, CONDITIONS)}},
     .is_plain = is_plain,
     .post = post,
+    .relax = relax,
 };

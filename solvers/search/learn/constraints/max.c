@@ -1,5 +1,6 @@
 /* No variable is above the result, and some variable reaches it. */
 #include "../encoding/encoding.h"
+#include "../relaxation/program.h"
 
 typedef struct {
     int result;
@@ -50,6 +51,15 @@ static void post(Encoder *encoder, const void *constraint) {
     require_one_to_reach(encoder, view_for(encoder, result), rivals, NULL);
 }
 
+static void relax(Relaxer *relaxer, const void *constraint) {
+    const Max *greatest = constraint;
+    for_each(variable, greatest->variables) {
+        relax_variable(relaxer, 1, greatest->result);
+        relax_variable(relaxer, -1, *variable);
+        end_row(relaxer, 0, NO_LIMIT);
+    }
+}
+
 const Kind MAX = {
     .layout = {"Max",
                sizeof(Max),
@@ -57,4 +67,5 @@ const Kind MAX = {
     .narrow = narrow,
     .is_plain = is_plain,
     .post = post,
+    .relax = relax,
 };

@@ -1,6 +1,7 @@
 /* Tables of allowed rows go to the propagator in `rows.c`. So do forbidden rows, turned into
  * allowed ones, if they forbid much and leave few. Otherwise each becomes a clause. */
 #include "../encoding/arithmetic.h"
+#include "../relaxation/program.h"
 
 typedef struct {
     Ints variables;
@@ -154,6 +155,24 @@ bool add_function_table(Encoder *encoder, Integer *result, Integer *a, Integer *
     return true;
 }
 
+/* Where one of two columns is a function of the other, it is a sum over the values of that. */
+static void relax(Relaxer *relaxer, const void *constraint) {
+    const StatedTable *table = constraint;
+    const int64_t *rows = table->rows.items;
+    for (int from = 0; table->allowed && table->variables.size == 2 && from < 2; from++) {
+        int argument = table->variables.items[from], result = table->variables.items[1 - from],
+            ascending = 1;
+        while (ascending < table->rows.count &&
+               rows[2 * ascending + from - 2] < rows[2 * ascending + from])
+            ascending++;
+        if (ascending < table->rows.count) continue;
+        relax_variable(relaxer, -1, result);
+        for (int row = 0; row < table->rows.count; row++)
+            relax_value(relaxer, rows[2 * row + 1 - from], argument, rows[2 * row + from]);
+        return end_row(relaxer, 0, 0);
+    }
+}
+
 const Kind TABLE = {
     .layout = {"Table",
                sizeof(StatedTable),
@@ -162,4 +181,5 @@ const Kind TABLE = {
     .narrow = narrow,
     .is_plain = is_plain,
     .post = post,
+    .relax = relax,
 };

@@ -33,7 +33,7 @@ static void branch_on(Engine *engine, const Integer *x, ValueChoice choice) {
 }
 
 /* Return false if every variable that the advice names is fixed. */
-bool decide_as_advised(Engine *engine) {
+bool decide_as_advised(Engine *engine, void *context) {
     Integer *const *integers = engine->formula.integers.items;
     for (; engine->advice_done < engine->problem->branching.size;
          set_until_backtrack(engine, &engine->advice_done, engine->advice_done + 1),

@@ -7,6 +7,7 @@
 
 enum { UNMARKED, IN_CLAUSE, IMPLIED, NOT_IMPLIED };
 enum { DEEPEST_MINIMISATION = 200 };
+enum { MOST_WORK_TO_MINIMISE = 16 }; /* A longer explanation would seldom let its literal go. */
 static const float WEIGHT_OF_A_REPEAT = 0.25f;
 
 static int level_of(const Engine *engine, Literal literal) {
@@ -120,7 +121,7 @@ static bool follows_from_clause(Engine *engine, Cause cause, int64_t stamp, int 
     Reason why = assignment_of(engine, cause.literal)->reason;
     if (kind_of(why) == DECIDED || depth > DEEPEST_MINIMISATION) return false;
     if (kind_of(why) == BY_PROPAGATOR &&
-        engine->inferences.items[detail_of(why)].by->explaining_work > 16)
+        engine->inferences.items[detail_of(why)].by->explaining_work > MOST_WORK_TO_MINIMISE)
         return false;
     Literal room;
     int literals_before = engine->explanations.size, bounds_before = engine->blamed_bounds.size;

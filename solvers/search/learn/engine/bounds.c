@@ -114,13 +114,7 @@ void blame_at_least(Engine *engine, View view, int64_t value) {
 static Literal place_rung(Engine *engine, int side, int64_t bound, Role role) {
     int64_t value = next_value(engine, side & ~1, side & 1 ? 1 - bound : bound);
     Marks *ladder = &engine->sides[side].x->ladder;
-    int place = 0;
-    for (int end = ladder->size, middle; place < end;) {
-        if (ladder->items[middle = (place + end) / 2].value < value)
-            place = middle + 1;
-        else
-            end = middle;
-    }
+    int place = place_among(ladder, value);
     if (place == ladder->size || ladder->items[place].value != value) {
         int rung = new_boolean(engine, role);
         engine->bounds[rung] = (Bound){.value = value, .side = side & ~1};

@@ -57,6 +57,7 @@ bool propagate_clauses(Engine *engine, Literal falsified) {
     const signed char *values = engine->values;
     Watch *kept = watches->items, *next = kept, *end = next + watches->size;
     bool is_sound = true;
+    engine->work += watches->size / 2;
     while (is_sound && next < end) {
         Watch watch = *kept++ = *next++;
         if (values[watch.blocker] > 0) continue;

@@ -175,7 +175,10 @@ typedef struct Engine Engine;
 typedef struct {
     Literal assumption; /* it is decided first, so the round must start at the root unless it is
                            ALWAYS */
-    bool takes_advice;
+    Propagator *extra;  /* if there is one, it runs before each decision */
+    /* If there is this, it makes each decision or finds more to propagate, unless it returns false.
+     */
+    bool (*decides)(Engine *engine, void *context);
     bool follows_best; /* a decision takes the value that it has in the best solution */
     /* If there is this, it is called until it returns false, and makes one decision each time. All
      * of those share the first level, and a conflict there ends the round. */
@@ -185,7 +188,7 @@ typedef struct {
 } Round;
 
 struct Engine {
-    Arena *arena;
+    Arena *arena, *scratch;
     Clock clock;
     const Problem *problem;
     Formula formula;
@@ -406,4 +409,4 @@ void remember_best(Engine *engine);
 Literal best_of(const Engine *engine, int boolean);
 
 /* advice.c */
-bool decide_as_advised(Engine *engine);
+bool decide_as_advised(Engine *engine, void *context);

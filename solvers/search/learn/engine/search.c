@@ -1,10 +1,9 @@
 /* The search: propagate, learn from each conflict, and otherwise decide. It goes in *rounds*, each
  * of which ends in a restart, and decides in a way of its own. */
-#include "engine.h"
+#include "propagator.h"
 
 enum { CONFLICTS_BEFORE_OVERLAPS = 4 }; /* Finding them would not pay on an easy problem. */
-enum { WORK_BETWEEN_CHECKS = 20000 };
-#define CONFLICTS_IN_A_ROUND 200
+enum { CONFLICTS_IN_A_ROUND = 200, WORK_BETWEEN_CHECKS = 20000 };
 enum { MOST_WORK_TO_START = 50000000 }; /* The rest is left to the search, which has a clock. */
 
 /* The engine must be all zeros, but for its arena, its clock, its problem and its formula. */
@@ -78,7 +77,7 @@ static bool is_time_up(Engine *engine) {
 
 /* Return false if every variable has a value. */
 static bool decide_next(Engine *engine, const Round *round) {
-    if (round->takes_advice && decide_as_advised(engine)) return true;
+    if (round->decides && round->decides(engine, round->context)) return true;
     if (!has_open_booleans(engine)) return decide_some_integer(engine);
     decide(engine, next_decision(engine, round->follows_best));
     return true;
@@ -86,6 +85,7 @@ static bool decide_next(Engine *engine, const Round *round) {
 
 /* Go on from where the engine is, until it has a solution or the round is over. */
 Outcome search_round(Engine *engine, Round *round) {
+    int64_t extra_ran_at = -1; /* It runs once after each conflict and each decision. */
     while (!engine->is_exhausted) {
         if (is_time_up(engine)) return STOPPED;
         if (!propagate(engine)) {
@@ -104,6 +104,9 @@ Outcome search_round(Engine *engine, Round *round) {
                    (!round->keeps || !engine->level)) {
             backtrack(engine, 0);
             delete_poor_clauses(engine);
+        } else if (round->extra && extra_ran_at != engine->conflicts + engine->decisions) {
+            extra_ran_at = engine->conflicts + engine->decisions;
+            make_due(engine, round->extra);
         } else if (round->keeps && engine->level <= 1 && round->keeps(engine, round->context)) {
             continue;
         } else if (!is_true(engine, round->assumption)) {

@@ -1,24 +1,14 @@
 /* A sum must be at most its total. Its *slack* is what is left when each term has its least value,
  * and no term may rise by more than that. Without slack, the sum's condition must be false. */
 #include "../encoding/encoding.h"
-
-/* A positive weight times a side, or times a literal that counts as 1 if it is true. */
-typedef struct {
-    int64_t weight;
-    int64_t span; /* the most that it can add */
-    int side;     /* or UNMADE */
-    Literal literal;
-} Addend;
+#include "inequality.h"
 
 typedef struct {
     Propagator propagator;
     int64_t slack, widest_span;
     Literal condition;
-    int count;
-    Addend *addends;    /* the widest first */
-    int64_t first_open; /* those before this one are fixed */
-    int64_t total;
-    int64_t *values; /* room for those of the addends, while it explains */
+    Inequality inequality;
+    int64_t first_open; /* the addends before this one are fixed */
 } Slack;
 
 enum { CONDITION = -1 };
@@ -31,56 +21,36 @@ static bool wake(Engine *engine, void *self, int64_t weight, int64_t rise) {
     return sum->slack < (is_true(engine, sum->condition) ? sum->widest_span : 0);
 }
 
-static inline int64_t room_of(const Engine *engine, const Addend *addend) {
-    if (addend->side == UNMADE) return is_open(engine, addend->literal);
-    return -engine->lowest[addend->side ^ 1] - engine->lowest[addend->side];
-}
-
 static bool propagate_slack(Engine *engine, void *self) {
     Slack *sum = self;
     int64_t slack = sum->slack;
     if (slack < 0) return infer(engine, negation(sum->condition), (Note){.item = CONDITION});
     if (!is_true(engine, sum->condition)) return true;
-    int i = (int)sum->first_open;
-    while (i < sum->count && sum->addends[i].span > slack && !room_of(engine, &sum->addends[i]))
-        i++;
+    const Addend *addends = sum->inequality.addends;
+    int i = (int)sum->first_open, count = sum->inequality.count;
+    while (i < count && addends[i].span > slack && !room_of(engine, &addends[i])) i++;
     if (i > sum->first_open) set_until_backtrack(engine, &sum->first_open, i);
-    for (; i < sum->count && sum->addends[i].span > slack; i++) {
-        const Addend *addend = &sum->addends[i];
-        if (addend->weight * room_of(engine, addend) <= slack) continue;
-        View view = {addend->side, 0};
-        if (!(addend->side == UNMADE
-                  ? infer(engine, negation(addend->literal), (Note){.item = i})
-                  : infer_at_most(engine, view, lowest(engine, view) + slack / addend->weight,
-                                  (Note){.item = i})))
-            return false;
-    }
+    for (; i < count && addends[i].span > slack; i++)
+        if (!limit_addend(engine, &addends[i], slack, (Note){.item = i})) return false;
     engine->work += i - sum->first_open;
     return true;
 }
 
-static inline int64_t value_at_root(const Engine *engine, const Addend *addend) {
-    if (addend->side != UNMADE) return engine->sides[addend->side].at_root;
-    return is_true(engine, addend->literal) && !assignment_of(engine, addend->literal)->level;
-}
-
 /* Had the inference been false, the sum would have been too high. Whatever it would have been too
  * high by is spent on leaving addends out, the narrowest first, and then on weakening bounds. */
-static void explain(Engine *engine, void *self, Note note, int64_t bound) {
-    Slack *sum = self;
-    int64_t excess = -sum->total - 1, *values = sum->values;
-    if (note.item != CONDITION) blame(engine, sum->condition);
-    for (int i = 0; i < sum->count; i++) {
-        const Addend *addend = &sum->addends[i];
+void explain_inequality(Engine *engine, Inequality sum, int limited, int64_t bound) {
+    int64_t excess = -sum.total - 1, *values = sum.values;
+    for (int i = 0; i < sum.count; i++) {
+        const Addend *addend = &sum.addends[i];
         if (addend->side == UNMADE)
-            values[i] = i == note.item || was_true(engine, addend->literal);
+            values[i] = i == limited || was_true(engine, addend->literal);
         else
-            values[i] = i == note.item ? 1 - bound : lowest_then(engine, (View){addend->side, 0});
+            values[i] = i == limited ? 1 - bound : lowest_then(engine, (View){addend->side, 0});
         excess += addend->weight * values[i];
     }
-    for (int i = sum->count - 1; i >= 0; i--) {
-        const Addend *addend = &sum->addends[i];
-        if (i == note.item || (addend->side == UNMADE && !values[i])) continue;
+    for (int i = sum.count - 1; i >= 0; i--) {
+        const Addend *addend = &sum.addends[i];
+        if (i == limited || (addend->side == UNMADE && !values[i])) continue;
         int64_t share = addend->weight * (values[i] - value_at_root(engine, addend));
         if (share <= excess) {
             excess -= share;
@@ -89,15 +59,21 @@ static void explain(Engine *engine, void *self, Note note, int64_t bound) {
             blame(engine, addend->literal);
         }
     }
-    for (int i = 0; i < sum->count; i++) {
-        const Addend *addend = &sum->addends[i];
-        if (i == note.item || addend->side == UNMADE || values[i] == value_at_root(engine, addend))
+    for (int i = 0; i < sum.count; i++) {
+        const Addend *addend = &sum.addends[i];
+        if (i == limited || addend->side == UNMADE || values[i] == value_at_root(engine, addend))
             continue;
         int64_t spared = excess < addend->weight ? 0 : excess / addend->weight;
         excess -= spared * addend->weight;
         blame_at_least(engine, (View){addend->side, 0}, values[i] - spared);
     }
-    engine->work += sum->count;
+    engine->work += sum.count;
+}
+
+static void explain(Engine *engine, void *self, Note note, int64_t bound) {
+    const Slack *sum = self;
+    if (note.item != CONDITION) blame(engine, sum->condition);
+    explain_inequality(engine, sum->inequality, note.item, bound);
 }
 
 static int widest_first(const void *first, const void *second) {
@@ -105,25 +81,30 @@ static int widest_first(const void *first, const void *second) {
     return order_of(b->span, a->span) ?: order_of(a->side, b->side) ?: order_of(a->literal, b->literal);
 }
 
+void sort_addends(Addend *addends, int count) {
+    if (count) qsort(addends, count, sizeof *addends, widest_first);
+}
+
 void add_slack(Encoder *encoder, const Term *terms, int count, int64_t slack, Literal condition) {
     Slack *sum = new_propagator(encoder, Slack, wake, propagate_slack, explain, .cost = CHEAP);
-    sum->slack = sum->total = slack, sum->condition = condition, sum->count = count;
-    sum->addends = new_array(encoder->arena, Addend, count);
-    sum->values = new_array(encoder->arena, int64_t, count);
+    Addend *addends = new_array(encoder->arena, Addend, count);
+    sum->slack = slack, sum->condition = condition;
+    sum->inequality =
+        (Inequality){addends, count, slack, new_array(encoder->arena, int64_t, count)};
     if (condition != ALWAYS) wake_when_true(encoder, sum, condition, 0);
     for (int i = 0; i < count; i++) {
         int64_t weight = magnitude(terms[i].weight);
         if (!terms[i].x) {
-            sum->addends[i] = (Addend){weight, weight, UNMADE, terms[i].literal};
+            addends[i] = (Addend){weight, weight, UNMADE, terms[i].literal};
             wake_when_true(encoder, sum, terms[i].literal, weight);
             continue;
         }
         View view = {terms[i].x->side ^ (terms[i].weight < 0), 0};
         int64_t width = most_of(encoder, view) - least_of(encoder, view);
-        sum->addends[i] = (Addend){weight, weight * width, view.side, UNMADE};
-        sum->total += weight * least_of(encoder, view);
+        addends[i] = (Addend){weight, weight * width, view.side, UNMADE};
+        sum->inequality.total += weight * least_of(encoder, view);
         wake_when_raised(encoder, sum, view, weight);
     }
-    qsort(sum->addends, count, sizeof *sum->addends, widest_first);
-    sum->widest_span = sum->addends[0].span;
+    sort_addends(addends, count);
+    sum->widest_span = addends[0].span;
 }

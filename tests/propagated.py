@@ -25,9 +25,11 @@ from solvers.model import (
     AllDifferent,
     Clause,
     Element,
+    Goal,
     Linear,
     Literal,
     Max,
+    Objective,
     Problem,
     Product,
     Table,
@@ -154,6 +156,12 @@ def table(plant):
     own, domains = tuple(plant.values[v] for v in scope), plant.variables.domains
     rows = {tuple(random.choice(domains[v]) for v in scope) for _ in range(random.choice([5, 200]))}
     return [Table(scope, sorted(rows | {own} if allowed else rows - {own}), allowed)]
+
+
+def lookup(plant):
+    (index,) = plant.some(1, 1)
+    rows = {value: plant.random.randint(0, 9) for value in plant.variables.domains[index]}
+    return [Table((index, plant.near(rows[plant.values[index]])), list(rows.items()))]
 
 
 def element(plant):
@@ -302,7 +310,24 @@ def orders(plant):
     ]
 
 
+def relaxed(plant):
+    """An objective, and some of each kind that offers rows to the linear relaxation."""
+    random = plant.random
+    parts = random.choice([element, greatest, arithmetic, counting, circuit, named_values, lookup])(
+        plant
+    )
+    every = [*range(len(plant.values)), *plant.some(2, 4)]
+    for _ in range(random.randint(1, 4)):
+        scope = random.sample(every, min(len(every), random.randint(2, 5)))
+        weights = random.choices([1, 2, 3, 7, -2, -5, 31], k=len(scope))
+        parts.append(Linear(scope, weights, "<=", plant.sum(scope, weights) + random.randint(0, 9)))
+    weights = random.choices([0, 1, 2, 5, -3], k=len(every))
+    cost = plant.new(range(-(10**5), 10**5), plant.sum(every, weights))
+    total = Linear([*every, cost], [*weights, -1], "==", 0)
+    return [*parts, total, Objective(cost, random.choice(list(Goal)))]
+
+
 MAKERS = [
     *(linear, differences, named_values, table, element, greatest, arithmetic, distinct),
-    *(cumulative, no_overlap, many_boxes, circuit, regular, counting, orders),
+    *(cumulative, no_overlap, many_boxes, circuit, regular, counting, orders, relaxed),
 ]
