@@ -15,7 +15,6 @@ FEW, MANY = 200, 100_200
 
 @pytest.fixture
 def earlier(tmp_path):
-    """It needs no build, since it finds the installed C extensions."""
     return checkout(EARLIER, tmp_path / "earlier")
 
 

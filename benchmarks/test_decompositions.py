@@ -22,8 +22,21 @@ from solvers.global_constraints import (
     Regular,
     cumulative,
 )
-from solvers.model import Element, Linear, Objective, Problem, Variables
+from solvers.model import (
+    AllDifferent,
+    Clause,
+    Element,
+    Linear,
+    Max,
+    Objective,
+    Problem,
+    Product,
+    Table,
+    Variables,
+)
+from solvers.model.lowering import lower
 
+PRIMITIVES = (AllDifferent, Clause, Element, Linear, Max, Product, Table)
 ENGINES = ("learn", "sat")
 LIMIT_S, ADDED_S = 4, 0.05
 """In processor time. A run that reaches the limit is charged twice that."""
@@ -184,7 +197,8 @@ def seconds(engine, make, size, change):
         resource.setrlimit(resource.RLIMIT_CPU, (LIMIT_S, LIMIT_S))
         if change:
             setattr(*change)
-        assert solver.solve(problem, "optimal").count == 1
+        pieces = lower(problem, PRIMITIVES).problem  # `learn` would take the globals whole.
+        assert solver.solve(pieces, "optimal").count == 1
 
     before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
     (child := multiprocessing.get_context("fork").Process(target=solve)).start()

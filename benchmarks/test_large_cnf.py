@@ -2,8 +2,6 @@
 
 import os
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -48,8 +46,6 @@ def test_twenty_million_clauses():
 
 def test_ten_thousand_small_files(tmp_path):
     before, files = checkout(BEFORE_FLAT_CLAUSES, tmp_path / "before"), 10_000
-    build = [sys.executable, "setup.py", "build_ext", "--inplace"]
-    subprocess.run(build, cwd=before, capture_output=True, check=True)
     Path("small").mkdir()
     for seed in range(files):
         write_formula(Path("small", f"{seed}.cnf"), 20, 60, seed)

@@ -73,12 +73,14 @@ def _start(words, env=None):
 
 
 def checkout(commit, folder):
-    """The project's files as they were at that commit."""
+    """The project's files as they were at that commit, with its own C extensions built."""
     folder.mkdir(exist_ok=True)
     if subprocess.run(["git", "-C", ROOT, "archive", "-o", folder / "all.tar", commit]).returncode:
         pytest.skip("needs the project's git history")
     with tarfile.open(folder / "all.tar") as archive:
         archive.extractall(folder)
+    build = [sys.executable, "setup.py", "build_ext", "--inplace"]
+    subprocess.run(build, cwd=folder, capture_output=True, check=True)
     return folder
 
 
