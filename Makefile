@@ -41,7 +41,8 @@ sanitize: $(READY)
 	LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) libstdc++.so.6" \
 		ASAN_OPTIONS=detect_leaks=0 PYTHONPATH=build/sanitized NATIVE_ROUNDS=25 LEARN_ROUNDS=5 MODEL_ROUNDS=5 \
 		$(BIN)/python -P -m pytest -s --import-mode=importlib -k "native or learn" \
-		tests/search/test_native.py tests/search/test_learn.py tests/engines/test_problems.py
+		tests/search/test_native.py tests/search/test_learn*.py tests/model/test_global_constraints.py \
+		tests/engines/test_problems.py
 
 # A wheel, an sdist and a git URL, each into a clean environment outside the checkout.
 install-check: $(READY)
