@@ -51,15 +51,17 @@ class Repeats:
         return puzzle_keys(self.run.puzzles(block).batch)
 
     @cached_property
+    def _keys_of(self) -> dict[int, Array]:
+        """The keys of each block, unless no solver could gain from a copy."""
+        # Our own batch solvers keep no answers, and they are the ones that get millions of puzzles.
+        if all(entrant.trusted and entrant.batches for entrant in self.run.entrants):
+            return {}
+        return {block.id: self._keys(block.id) for block in self.run.blocks}
+
+    @cached_property
     def _copied(self) -> tuple[Array, Array]:
         """The sorted keys of the puzzles that occur more than once, and how often each does."""
-        run = self.run
-        # Our own batch solvers keep no answers, and they are the ones that get millions of puzzles.
-        blocks = [] if all(e.trusted and e.batches for e in run.entrants) else run.blocks
-        keys, filled = np.empty(sum(block.size for block in blocks), np.uint64), 0
-        for block in blocks:
-            keys[filled : filled + block.size] = self._keys(block.id)
-            filled += block.size
+        keys = np.concatenate([np.empty(0, np.uint64), *self._keys_of.values()])
         keys.sort()
         copied, further_copies = np.unique(keys[1:][keys[1:] == keys[:-1]], return_counts=True)
         return copied, further_copies + 1
@@ -95,7 +97,9 @@ class Repeats:
             first = results.timings[:, :, 0].copy()
             is_copy, copies = np.zeros(first.shape[1:], bool), np.ones(first.shape[1:], int)
             for isomorph, entry in enumerate(results.entries if len(copied) else []):
-                keys = np.concatenate([self._keys(each.id) for each in results.joined or [entry]])
+                keys = np.concatenate(
+                    [self._keys_of[each.id] for each in results.joined or [entry]]
+                )
                 numbers = np.searchsorted(copied, keys) % len(copied)
                 places = np.flatnonzero((copied[numbers] == keys) & results.judged)
                 numbers = numbers[places]

@@ -30,4 +30,6 @@ def values_of_key(structure: Structure, key: bytes) -> list[int]:
 
 
 def key_in_words(structure: Structure, key: bytes) -> str:
-    return structure.in_words(values_of_key(structure, key))
+    """A run may have a wrong answer for each of a million puzzles, so no list is made in vain."""
+    is_own_key = structure.value_type == BYTE
+    return structure.in_words(key if is_own_key else values_of_key(structure, key))
