@@ -7,6 +7,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
+from enumerating import PRIMITIVES
 from random_models import random_problem, reports_of, with_more_reported
 from support import line, starter
 
@@ -25,7 +26,6 @@ from solvers.proofs.checkers import NoProof, verify
 from solvers.proofs.formula import Formula
 from solvers.proofs.proving import prove
 from solvers.proofs.statements import Proof, Statement
-from solvers.search.learn import KINDS
 
 EMPTY_4X4 = Puzzle(Rules.classic(4), (0,) * 16)
 
@@ -193,7 +193,7 @@ def test_false_counts_are_refuted():
 
 class MissesTheBest(ProblemSolver):
     def primitives(self, problem):
-        return KINDS
+        return PRIMITIVES
 
     def translate(self, problem):
         not_best = Clause([Literal(problem.objective.variable, 11, False)])

@@ -190,7 +190,7 @@ def test_a_wide_objective_is_not_improved_by_one_at_a_time(goal):
 
 def test_the_seed_decides_the_search():
     def search(seed):
-        return load(f"learn:seed={seed}").solve(Queens(24))
+        return load(f"learn:seed={seed}").solve(replace(Queens(24).problem, branching=()))
 
     assert search(1) == search(1)
     assert len({search(seed).grids[0] for seed in range(4)}) > 1

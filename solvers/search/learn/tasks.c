@@ -9,18 +9,23 @@ void read_solution(const Engine *engine, int64_t *solution) {
             lowest_value(engine, variable(engine, i < problem->checked ? i : problem->objective));
 }
 
-/* Rounds that take the problem's advice get as much work as those that do not. */
+/* Rounds that take the problem's advice get as much work as those that do not. A round that a
+ * solution has interrupted goes on at the next call. */
 Outcome search(Engine *engine, Literal assumption) {
     for (;; restart(engine)) {
-        Round round = luby_round(engine, engine->restarts + 1);
-        round.assumption = assumption;
+        if (engine->conflicts >= engine->next_restart)
+            engine->next_restart = luby_round(engine, engine->restarts + 1).last_conflict;
+        Round round = {assumption, .last_conflict = engine->next_restart, .last_work = INT64_MAX};
         bool takes_advice = engine->problem->branching.size && engine->lead_of_advice <= 0;
-        int64_t work = engine->work;
-        if (takes_advice)
-            round.decides = decide_as_advised, round.last_work = 2 * work + LEAST_WORK_OF_ADVICE;
+        int64_t before = engine->work;
+        if (takes_advice) {
+            round.decides = decide_as_advised;
+            round.last_work = 2 * before + LEAST_WORK_OF_ADVICE;
+        }
         Outcome outcome = search_round(engine, &round);
-        engine->lead_of_advice += (takes_advice ? 1 : -1) * (engine->work - work);
+        engine->lead_of_advice += (takes_advice ? 1 : -1) * (engine->work - before);
         if (outcome != PAUSED) return outcome;
+        engine->next_restart = 0;
     }
 }
 

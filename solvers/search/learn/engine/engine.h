@@ -243,6 +243,7 @@ struct Engine {
     int64_t advice_done,
         advised_fixed;      /* so many branchings, and variables of the next, are fixed */
     int64_t lead_of_advice; /* how much more work has gone into rounds that take it */
+    int64_t next_restart;
     uint64_t random;
 
     int64_t conflicts, decisions, restarts;
