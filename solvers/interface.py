@@ -11,7 +11,7 @@ from enum import StrEnum
 from itertools import islice
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeAlias, TypeVar, cast
 
-from solvers.clock import CLOCK, NO_CLOCK, Clock, clock_paused
+from solvers.clock import CLOCK, NO_CLOCK, clock_paused
 from solvers.errors import BadAnswer
 from solvers.instance import Instance
 from solvers.reporting import unheard
@@ -213,9 +213,14 @@ class Solver(ABC, Generic[Model]):
             task, reason = Task(task), None
         if reason:
             raise ValueError(f"{type(self).__name__} {reason}")
-        model, query = self.build(cast("Puzzle", puzzle)), Query(task, task.limit(limit))
+
+        def off_the_clock() -> Answer:
+            CLOCK.set(NO_CLOCK)
+            model = self.build(cast("Puzzle", puzzle))
+            return answer_query(self, model, puzzle, Query(task, task.limit(limit)))
+
         with unheard():
-            return copy_context().run(answer_query, self, model, puzzle, query)
+            return copy_context().run(off_the_clock)
 
 
 class AsStated:
@@ -240,11 +245,9 @@ def answer_query(
     puzzle: Any,
     query: Query,
     improved: Improved = lambda solution: None,
-    clock: Clock = NO_CLOCK,
 ) -> Answer:
     """Call the method that does the query's task."""
     TIME_LIMIT.set(query.timeout)
-    CLOCK.set(clock)
     if isinstance(model, AsStated):
         with clock_paused():
             if query.task is Task.OPTIMAL:

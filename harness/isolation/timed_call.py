@@ -14,7 +14,7 @@ from harness.isolation.answers import FlatAnswer, flatten, is_plain, solution_by
 from harness.records import reported
 from harness.records.outcomes import NO_COUNT, NO_OBJECTIVE, Outcome
 from solvers import Answers, BadAnswer, Batch, BatchSolver, GaveUp, Instance, Puzzle, Query, Solver
-from solvers.clock import Clock
+from solvers.clock import CLOCK, Clock
 from solvers.errors import AskedToStop, Crashed, Declined, Killed
 from solvers.interface import BUILD_TIME, NO_SOLUTION, OWN_TIME, answer_query
 from solvers.machine_faults import MachineFault, require_room
@@ -122,12 +122,13 @@ def attempt(
         values, claimed = solution_bytes(solution, structure)
         report(reported.packed(stopwatch.seconds(), values, claimed))
 
+    outer_clock = CLOCK.set(stopwatch)
     try:
         given = posed(solver, puzzle, query.task)
         with stopwatch:
             model = solver.build(given)
             build_s = stopwatch.seconds()
-            answer = answer_query(solver, model, given, query, improved, stopwatch)
+            answer = answer_query(solver, model, given, query, improved)
         count, grids, stats, claimed = _read(answer, structure, stopwatch)
     except AskedToStop as error:
         record = failure(error, max(stopwatch.wall_s, query.timeout or 0))
@@ -138,6 +139,8 @@ def attempt(
         if stats and BUILD_TIME in stats:
             build_s = min(build_s + stats.pop(BUILD_TIME), wall_s)
         record = Record(FINISHED, count, grids, build_s, wall_s, cpu_s, stats, None, claimed)
+    finally:
+        CLOCK.reset(outer_clock)
     if query.timeout is not None and record.total_s > query.timeout:
         record = record.without_answer(Outcome.TIMEOUT)
     if record.count == NO_COUNT and record.outcome != Outcome.SKIPPED and solver.has_cpu_time:

@@ -10,6 +10,7 @@ from random import Random
 import pytest
 from support import backend, rows
 
+from harness.isolation.timed_call import attempt
 from solvers import Answer, GaveUp, Solver, Task, report_bound, reporting, stopping_at_limit
 from solvers.adapters.flatzinc_calls import Caller, Output
 from solvers.adapters.stream import Stream
@@ -214,6 +215,20 @@ def test_an_engine_stops_at_the_limit_and_gives_its_counters(spec, monkeypatch):
     with pytest.raises(GaveUp):
         answer_query(solver, solver.build(problem), problem, Query(Task.OPTIMAL, 1, 0.5))
     assert heard.keys() & {"conflicts", "failures"}
+
+
+def test_each_attempt_has_its_own_clock_from_the_start_of_its_build():
+    clocks = []
+
+    class Watching(Learn):
+        def translate(self, problem):
+            clocks.append(CLOCK.get())
+            return super().translate(problem)
+
+    outer = CLOCK.get()
+    records = [attempt(Watching(), Golomb(4), Query(Task.ANY, 1)) for _ in range(2)]
+    assert [clock.wall_s for clock in clocks] == [record.total_s for record in records]
+    assert CLOCK.get() is outer
 
 
 def test_a_flatzinc_program_is_interrupted_at_the_limit_for_its_statistics(monkeypatch):
