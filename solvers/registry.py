@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
+from pkgutil import resolve_name
 from typing import NoReturn, cast
 
 from solvers.errors import Crashed, SpecError, unknown
@@ -126,19 +127,22 @@ def _adapter(spec: Spec) -> type:
         return ExecCommand
     if name not in FORMATS:
         raise SpecError(unknown("format", name, FORMATS))
-    return cast("type", import_object(FORMATS[name]))
+    return cast("type", resolve_name(FORMATS[name]))
 
 
 def _find(spec: Spec) -> object:
+    """A built-in name means our installed code, whatever files the working folder has."""
     if _is_own_model(spec):
-        return import_object(OWN_MODEL)
+        return resolve_name(OWN_MODEL)
     if spec.kind == "pickle":
         import pickle
 
         return pickle.loads(spec.payload)
-    if spec.kind == "name":
-        return import_object((BUILT_IN.get(spec.target) or _installed(spec.target)).target)
-    return import_object(spec.target)
+    if spec.kind != "name":
+        return import_object(spec.target)
+    if spec.target in BUILT_IN:
+        return resolve_name(BUILT_IN[spec.target].target)
+    return import_object(_installed(spec.target).target)
 
 
 class Unloadable(Solver[object]):

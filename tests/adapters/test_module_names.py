@@ -1,4 +1,4 @@
-"""Our modules do not hide a user's own."""
+"""Our modules do not hide a user's own, and theirs do not hide ours."""
 
 import subprocess
 import sys
@@ -19,5 +19,16 @@ def test_a_users_file_may_have_the_name_of_a_module_that_we_added_later(spec):
         f"def solve(rows):\n    return {list(solutions(easy)[0])}\n"
     )
     command = [Path(sys.executable).with_name("sudoku-harness"), "solve", "-s", spec]
+    done = subprocess.run(command, input=line(easy), capture_output=True, text=True)
+    assert done.stdout == f"{line(solutions(easy)[0])}\n", done.stderr
+
+
+@pytest.mark.parametrize("file", ["search/table.py", "engines/constraint.py"])
+def test_a_built_in_name_is_not_a_file_in_the_working_folder(file):
+    easy = starter("easy")[0]
+    namesake = Path("solvers", file)
+    namesake.parent.mkdir(parents=True)
+    namesake.write_text("raise RuntimeError('This is not the installed backend.')\n")
+    command = [Path(sys.executable).with_name("sudoku-harness"), "solve", "-s", namesake.stem]
     done = subprocess.run(command, input=line(easy), capture_output=True, text=True)
     assert done.stdout == f"{line(solutions(easy)[0])}\n", done.stderr
