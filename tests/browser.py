@@ -55,8 +55,10 @@ def filter_by(page, **ticked):
     for field, choices in ticked.items():
         menu = page.locator(f"#filters [data-field={field}]")
         menu.locator("summary").click()
-        for choice in choices:
-            menu.get_by_label(str(choice), exact=True).check()
+        first, *others = (menu.get_by_label(str(each), exact=True) for each in choices)
+        first.locator("../..").get_by_role("button", name="only").click()
+        for box in others:
+            box.check()
         page.keyboard.press("Escape")
 
 

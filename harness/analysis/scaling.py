@@ -24,6 +24,8 @@ class Spread:
     low_s: float
     high_s: float
     """The quartiles of all its attempts, so that seeds and isomorphs show as well as problems."""
+    attempts: int
+    solved_attempts: int
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,7 @@ def _step(
         if tried := len(pooled) - scores.declined(pooled):
             low, high = scores.percentiles(times[solver].ravel(), (25, 75))
             (median,) = scores.percentiles(pooled, [50])
-            spreads[solver] = Spread(tried, scores.solved(pooled), median, low, high)
+            attempts = times[solver].size, scores.solved(times[solver].ravel())
+            spreads[solver] = Spread(tried, scores.solved(pooled), median, low, high, *attempts)
     solvable, unsolvable = np.sum([tally for _, tally in parts], axis=0).tolist()
     return Step(family, value, times.shape[-1], solvable, unsolvable, spreads)

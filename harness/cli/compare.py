@@ -113,7 +113,10 @@ def compare(
                 blocks.tell = progress.loading
                 specs = varied(specs, values, progress.warn)
                 running = RunOptions(
-                    out, resume, jobs, cluster, proofs, tags, known=published, shard=Shard.of(shard)
+                    *(out, resume, jobs, cluster, proofs, tags),
+                    known=published,
+                    shard=Shard.of(shard),
+                    by=by or (),
                 )
                 folder = race(blocks, specs, settings, running, command, progress)
         except KeyboardInterrupt:

@@ -57,7 +57,8 @@ def table(summary: Summary, scaling: Scaling) -> Table:
 def _cell(step: Step, standing: Standing) -> str:
     if not (spread := step.spreads.get(standing.position)):
         return words.NOTHING
-    count = f" ({spread.solved:,})" * (spread.solved < step.problems)
+    out_of = f" of {spread.attempts:,} attempts" * (spread.attempts > step.problems)
+    count = f" ({spread.solved_attempts:,}{out_of})" * (spread.solved_attempts < spread.attempts)
     if math.isinf(spread.median_s):
         return f"unsolved{count}"
     return words.seconds(spread.median_s, after="*" * standing.amortised + count)
@@ -66,7 +67,7 @@ def _cell(step: Step, standing: Standing) -> str:
 def _caption(summary: Summary, scaling: Scaling) -> str:
     noun = summary.noun
     said = [f"Each solver's median time on the n {noun}s of each {scaling.field}."]
-    if any(s.solved < step.problems for step in scaling.steps for s in step.spreads.values()):
+    if any(s.solved_attempts < s.attempts for t in scaling.steps for s in t.spreads.values()):
         said.append("In brackets is the number that it solved, where that is not all.")
     if solvability_varies(scaling):
         said.append("Solvable is the share that has a solution, of those for which that is known.")

@@ -272,14 +272,21 @@ def _scaling(summary: Summary, scaling: Scaling) -> Chart | None:
         title = [printable(family or "")] * (len(scaling.families) > 1)
         if any(record["is_unsolved"] for record in records):
             title.append(f"A triangle is unsolved within {limit:g} s.")
+        panel = draw(records, solvers, str(scaling.field))
+        if any(record["high_s"] == limit for record in records):
+            panel += _limit_line(limit, "y" if scaling.field.is_numeric else "x")
+            title.append("The dashed line is the time limit.")
         heading = alt.Title(title, fontSize=12, fontWeight="normal", color=INK)
-        panel = draw(records, solvers, str(scaling.field)).properties(
-            title=heading if title else ""
-        )
+        panel = panel.properties(title=heading if title else "")
         if scaling.field.is_numeric and by_field.solvability_varies(part):
             panel = alt.vconcat(panel, _solvable_shares(part)).resolve_scale(x="shared")
         panels.append(panel)
     return alt.concat(*panels, columns=2) if panels else None
+
+
+def _limit_line(limit: float, axis: str) -> Chart:
+    line = alt.Chart({"values": [{}]}).mark_rule(color=INK, strokeDash=[4, 4])
+    return line.encode(**{axis: alt.datum(limit)})
 
 
 def _plotted_value(step: Step) -> object:
@@ -304,9 +311,13 @@ def _curves(records: Records, solvers: list[Standing], field: str) -> Chart:
     times = [record[name] for record in records for name in TIMES_OF_A_SPREAD]
     low, median = (_time_axis(alt.Y, name, "median time", times) for name in ("low_s", "median_s"))
     base, hue = _chart(records).encode(_across(field, records)), _colour(solvers)
+    # A null breaks the line, so that a time-out is joined to nothing.
+    solved = base.transform_calculate(
+        **{name: f"datum.is_unsolved ? null : datum.{name}" for name in TIMES_OF_A_SPREAD}
+    )
     return alt.layer(
-        base.mark_area(opacity=0.18).encode(low, hue, y2="high_s:Q"),
-        base.mark_line(strokeWidth=2).encode(median, **_by_solver(solvers)),
+        solved.mark_area(opacity=0.18).encode(low, hue, y2="high_s:Q"),
+        solved.mark_line(strokeWidth=2).encode(median, **_by_solver(solvers)),
         _medians(base.encode(median, hue)),
     ).resolve_scale(color="independent", strokeDash="independent")
 

@@ -6,10 +6,10 @@ COLOURS = (
 )
 """Paul Tol's muted scheme and black, which stay apart under each common colour blindness."""
 ON_DARK = (
-    *("#9D8CFF", "#E88A9A", "#4CBF6B", "#88CCEE", "#BDBD4F"),
-    *("#D9569A", "#5FD0BC", "#F0E0A0", "#DD8FE0", "#FFFFFF"),
+    *("#9D8CFF", "#FF8FA3", "#3DB83D", "#88CCEE", "#BDBD2F"),
+    *("#F07A1E", "#1FC2A7", "#F5E6B0", "#E83EE8", "#FFFFFF"),
 )
-"""The same hues, light enough to show on the page's dark theme."""
+"""For the page's dark theme. Wine turns orange, since lightened it would be pink like the rose."""
 DASHES = ([1, 0], [7, 3], [2, 2], [8, 2, 2, 2], [4, 4], [12, 3], [6, 2, 1, 2, 1, 2])
 """These tell the solvers apart in greyscale. Seven of them and ten colours make 70 pairs."""
 

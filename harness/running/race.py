@@ -13,6 +13,7 @@ from harness.formats.selection import Dealer, select
 from harness.isolation.process import make_room_for
 from harness.records.blocks import Block
 from harness.records.errors import HarnessError
+from harness.records.fields import Field
 from harness.records.known import KnownResult
 from harness.records.origin import Sitting, now
 from harness.records.settings import Settings
@@ -74,6 +75,8 @@ class RunOptions:
     known: Sequence[KnownResult] = ()
     """Published results. If there are any, they replace those that a resumed run has."""
     shard: Shard | None = None
+    by: Sequence[Field] = ()
+    """The fields by which its reports show the times, unless they are asked for others."""
 
 
 def race(
@@ -138,6 +141,8 @@ def race(
         done, total = run.attempts_stored(), run.attempts_planned()
         if options.known:
             writer.describe(known=options.known)
+        if options.by:
+            writer.describe(by=list(options.by))
         if done < total:
             jobs = options.jobs if options.cluster in (None, "local") else None
             sitting = Sitting(now(), command, __version__, jobs, [each.label for each in entrants])

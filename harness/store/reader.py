@@ -13,7 +13,7 @@ from typing import Any, Self, TypeVar
 from harness.records.blocks import Block
 from harness.records.entrants import Claimant, Entrant
 from harness.records.errors import StoreError
-from harness.records.fields import short_model_names
+from harness.records.fields import Field, short_model_names
 from harness.records.judgement import Judgement, together
 from harness.records.known import KnownResult
 from harness.records.origin import Commit, Origin, Sitting
@@ -89,6 +89,7 @@ class RunReader:
         self.origin = _record(Origin, about.get("origin", {}))
         self.warnings: list[str] = about.get("warnings", [])
         self.known = [_record(KnownResult, each) for each in about.get("known", [])]
+        self.by = [field for name in about.get("by", []) for field in Field if field == name]
         self.unread = [_record(Unread, each) for each in about.get("unread", [])]
         self.shard = _record(Shard, about["shard"]) if about.get("shard") else None
         self.is_rearranged: bool = about.get("rearranged", False)

@@ -36,6 +36,7 @@ HEADER_TABLES = (
     origin               the fields of `Origin`. Optional
     warnings             [text]: what the readers said of the input. Optional
     known                the fields of each `KnownResult`. Optional
+    by                   [field]: those by which its reports show the times. Optional
     unread               the fields of each `Unread` problem. Optional
     shard                the fields of the `Shard` that it is, or null. Optional
     sittings             the fields of each `Sitting`. Optional

@@ -60,6 +60,7 @@ def description(runs: Sequence[RunReader]) -> dict[str, Any]:
         "tags": tags,
         "origin": Origin(runs[0].origin.directory, plugins, copies),
         "known": _distinct(run.known for run in runs),
+        "by": _distinct(run.by for run in runs),
         "unread": _still_unread(runs),
         "sittings": [sitting for run in runs for sitting in run.sittings],
         "rearranged": True,

@@ -40,9 +40,9 @@ export function solvabilityVaries(steps) {
 export function scalingRecords(steps, field) {
   const known = (time) => (time === Infinity ? null : time);
   return steps.flatMap(({ family, value, problems, solvable, spreads }) =>
-    [...spreads].map(([standing, { tried, solved, median, low, high }]) => ({
+    [...spreads].map(([standing, { median, low, high, ...counts }]) => ({
       ...(family && { family }),
-      ...{ [field]: value, problems, solvable, solver: standing.solver.label, tried, solved },
+      ...{ [field]: value, problems, solvable, solver: standing.solver.label, ...counts },
       ...{ median_s: known(median), low_s: known(low), high_s: known(high) },
     })),
   );
@@ -65,5 +65,6 @@ function spreadOf(part, standing) {
   const attempts = allSeries.flatMap((series) => part.judged.map((problem) => series[problem]));
   const [low, high] = scores.percentiles(attempts, [25, 75]);
   const [median] = scores.percentiles(times, [50]);
-  return [[standing, { tried, solved: scores.solved(times), median, low, high }]];
+  const counts = { attempts: attempts.length, solved_attempts: scores.solved(attempts) };
+  return [[standing, { tried, solved: scores.solved(times), ...counts, median, low, high }]];
 }

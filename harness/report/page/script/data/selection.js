@@ -15,6 +15,16 @@ export function valuesOf(kinds, field) {
   return isNumeric(field) ? sortedBy(values, (value) => value ?? Infinity) : values;
 }
 
+/** Each thing that a filter can choose by, with its values. */
+export function choicesOf(run) {
+  const fields = FIELDS.map((field) => [field, valuesOf(run.kinds, field)]);
+  return [...fields, ["solver", run.solvers.map((solver) => solver.label)]];
+}
+
+export function isFiltered(filter) {
+  return Object.values(filter).some((kept) => kept.length);
+}
+
 /** `filter` lists the allowed values of some fields, and under `solver` labels. None means all. */
 export function select(run, filter) {
   const allows = (field, value) => !filter[field]?.length || filter[field].includes(value);

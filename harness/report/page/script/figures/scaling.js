@@ -5,10 +5,11 @@ import { isNumeric } from "../data/selection.js";
 import { distinct } from "../lists.js";
 import { linearAxis, rowsAxis, timeAxis } from "../plot/axes.js";
 import { Plot } from "../plot/plot.js";
-import { fieldValue, percent, roundSeconds, seconds, whole } from "../words.js";
+import { counted, fieldValue, percent, roundSeconds, seconds, whole } from "../words.js";
 import { bySolver } from "./speed.js";
 
 const MOST_ROWS = 80;
+const LIMIT = { label: "time limit", colour: "var(--quiet)", width: 1, dashes: [4, 4] };
 
 /** By size or fill, a figure for each family, and one of the share that has a solution if that varies. */
 export function scalingFigures(run, field, records) {
@@ -56,37 +57,54 @@ function addMedian(plot, x, y, solver, field, record) {
   plot.mark(x, y, { ...solver, shape: record.median_s === null ? "triangle" : "circle" });
   const text =
     `${solver.label}, ${field} ${fieldValue(record[field])}: ${seconds(record.median_s ?? Infinity)}` +
-    `, having solved ${whole(record.solved)} of ${whole(record.problems)}`;
+    `, having solved ${whole(record.solved_attempts)} of ${counted(record.attempts, "attempt")}`;
   plot.point(x, y, text, { solver, where: whereOf(field, record) });
 }
 
 function curves(run, field, records, width) {
   const groups = bySolver(records, run);
-  const legend = groups.map(([solver]) => solver);
+  const limit = records.some((record) => record.high_s === null) ? [LIMIT] : [];
+  const legend = [...groups.map(([solver]) => solver), ...limit];
   const plot = new Plot({
     width,
     x: fieldAxis(field, records),
     y: medianAxis(run, records),
     legend,
   });
+  if (limit.length) plot.rule({ y: run.timeout }, LIMIT);
   for (const [solver, own] of groups) {
     const [lows, medians, highs] = [0, 1, 2].map((which) =>
       own.map((record) => [record[field], timesOf(run, record)[which]]),
     );
     const band = { colour: solver.colour, opacity: 0.18, width: 10 };
-    if (own.length > 1) plot.area([...lows, ...highs.reverse()], band);
-    else plot.line([...lows, ...highs], band);
-    plot.line(medians, solver);
+    for (const stretch of solvedStretches(own)) {
+      const [low, median, high] = [lows, medians, highs].map((all) => stretch.map((at) => all[at]));
+      if (stretch.length > 1) plot.area([...low, ...high.reverse()], band);
+      else plot.line([...low, ...high], band);
+      plot.line(median, solver);
+    }
     for (const [at, record] of own.entries())
       addMedian(plot, ...medians[at], solver, field, record);
   }
   return plot;
 }
 
+/** The places of the records whose median is a time, in runs. A time-out is joined to nothing. */
+function solvedStretches(records) {
+  const stretches = [[]];
+  for (const [at, record] of records.entries()) {
+    if (record.median_s === null) stretches.push([]);
+    else stretches.at(-1).push(at);
+  }
+  return stretches.filter((stretch) => stretch.length);
+}
+
 /** For a field that has no order: a row for each of its values and each solver. */
 function ranges(run, field, records, width) {
   const y = rowsAxis(records.map((record) => `${record[field]}: ${record.solver}`));
-  const plot = new Plot({ width, x: medianAxis(run, records), y });
+  const legend = records.some((record) => record.high_s === null) ? [LIMIT] : [];
+  const plot = new Plot({ width, x: medianAxis(run, records), y, legend });
+  if (legend.length) plot.rule({ x: run.timeout }, LIMIT);
   records.forEach((record, row) => {
     const solver = run.solverNamed(record.solver);
     const [low, median, high] = timesOf(run, record);

@@ -49,8 +49,9 @@ export function scatterFigure({ run, noun }, [across, up], problems, wanted) {
           opacity: 0.75,
           shape: isUnsolved(problem) ? "triangle" : SHAPES[Number(b < a)],
         });
+        const target = { problem, solver: b < a ? up : across };
         const said = [across, up].map((it) => `${it.label} ${resultCell(run, it, problem).text}`);
-        plot.point(a, b, `${run.nameOf(problem)}: ${said.join("; ")}`, { problem });
+        plot.point(a, b, `${run.nameOf(problem)}: ${said.join("; ")}`, target);
       }
       return plot;
     },

@@ -4,7 +4,7 @@ import { svg } from "../dom.js";
 import { highest } from "../lists.js";
 
 export const FONT = { family: "Helvetica, Arial, Liberation Sans, sans-serif", size: 12 };
-const LINE_HEIGHT = 18;
+export const LINE_HEIGHT = 18;
 const SAMPLE_WIDTH = 26;
 
 /** The outline of each shape, around its centre. */
@@ -23,6 +23,7 @@ const SHAPES = {
 export class Plot {
   /** What the reader can point at: `{left, top, text, target}`, in pixels. */
   points = [];
+  #frame;
 
   /** `height` is that of the area within the axes. `room` is kept free on its right. */
   constructor({ width, height = 250, x, y, legend = [], room = 14 }) {
@@ -35,6 +36,7 @@ export class Plot {
     this.left = (value) => left + x.share(value) * (right - left);
     this.top = (value) => bottom - y.share(value) * (bottom - top);
     const frame = { left, right, top, bottom, width };
+    this.#frame = frame;
     this.#addAxisAcross(x, frame);
     this.#addAxisUp(y, names, frame);
     this.element.setAttribute("height", bottom + (x.title ? 44 : 26));
@@ -49,6 +51,14 @@ export class Plot {
   bar(from, to, y, style) {
     const ends = [from, to].map((x) => [x, y]);
     this.line(ends, style);
+  }
+
+  /** A line right across the figure, at one value of `x` or of `y`. */
+  rule({ x, y }, style) {
+    const { left, right, top, bottom } = this.#frame;
+    const d =
+      x === undefined ? `M${left} ${this.top(y)}H${right}` : `M${this.left(x)} ${top}V${bottom}`;
+    this.element.append(stroke(d, style));
   }
 
   /** A line that stays level until each next point. */
@@ -148,7 +158,7 @@ function shape(left, top, { colour, shape = "circle", radius = 3.5, opacity }) {
 const ruler = document.createElement("canvas").getContext("2d");
 ruler.font = `${FONT.size}px ${FONT.family}`;
 
-function widthOf(text) {
+export function widthOf(text) {
   return ruler.measureText(text).width;
 }
 
@@ -163,7 +173,7 @@ function shortened(text, width) {
 }
 
 /** `y` is the height of the text's middle. */
-function label(text, x, y, anchor, attributes = {}) {
+export function label(text, x, y, anchor, attributes = {}) {
   const place = { x, y, dy: "0.35em", "text-anchor": anchor };
   return svg("text", { ...place, fill: "var(--ink)", ...attributes }, text);
 }

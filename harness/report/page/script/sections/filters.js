@@ -1,91 +1,57 @@
-/** The filter bar, and the commands that give the same selection outside the page. */
+/** The filter bar: a menu of ticks for each field, and one for the solvers. */
 
-import { FIELDS, valuesOf } from "../data/selection.js";
+import { choicesOf, isFiltered } from "../data/selection.js";
 import { button, fill, html, swatch } from "../dom.js";
-import { commandOf, quoted } from "../widgets/command.js";
-import { capitalised, counted, fieldValue, whole } from "../words.js";
+import { capitalised, fieldValue } from "../words.js";
 
-/** `changed` is called with the ticked values of each field, and under `solver` the labels. */
-export function addFilters(run, changed) {
-  const choices = FIELDS.map((field) => [field, valuesOf(run.kinds, field)]);
-  choices.push(["solver", run.solvers.map((solver) => solver.label)]);
-  const menus = choices
-    .filter(([, values]) => values.length > 1)
-    .map((each) => menuOf(run, ...each));
-  if (!menus.length) return;
-  const update = () => {
-    const filter = Object.fromEntries(menus.map((menu) => [menu.field, menu.read()]));
-    clearing.hidden = !isFiltered(filter);
-    changed(filter);
-  };
-  const clear = () => {
-    for (const box of bar.querySelectorAll("input")) box.checked = false;
-    update();
-  };
-  const clearing = button("Show all", clear, { hidden: true });
-  const bar = fill(
-    document.getElementById("filters"),
-    html("span", { class: "aside" }, "Filter by"),
-    menus.map((menu) => menu.element),
-    clearing,
-  );
-  bar.addEventListener("change", update);
-  const closeMenus = (inside) => {
-    for (const { element } of menus) if (!element.contains(inside)) element.open = false;
-  };
-  document.addEventListener("click", (event) => closeMenus(event.target));
-  document.addEventListener("keydown", (event) => event.key === "Escape" && closeMenus(null));
+export class FilterBar {
+  #menus;
+  #clearing;
+
+  /** `choose` is called with the values to keep, by field. An empty list keeps them all. */
+  constructor(run, choose) {
+    const choices = run.isComplete ? choicesOf(run).filter(([, values]) => values.length > 1) : [];
+    this.#menus = choices.map(([field, values]) => menuOf(run, field, values, choose));
+    const everything = Object.fromEntries(choices.map(([field]) => [field, []]));
+    this.#clearing = button("Show all", () => choose(everything));
+    if (!choices.length) return;
+    const menus = this.#menus.map((menu) => menu.element);
+    const title = html("span", { class: "aside" }, "Filter by");
+    fill(document.getElementById("filters"), title, menus, this.#clearing);
+    const closeMenus = (inside) => {
+      for (const menu of menus) if (!menu.contains(inside)) menu.open = false;
+    };
+    document.addEventListener("click", (event) => closeMenus(event.target));
+    document.addEventListener("keydown", (event) => event.key === "Escape" && closeMenus(null));
+  }
+
+  show(filter) {
+    for (const menu of this.#menus) menu.show(filter[menu.field]);
+    this.#clearing.hidden = !isFiltered(filter);
+  }
 }
 
-function menuOf(run, field, values) {
-  const boxes = values.map(() => html("input", { type: "checkbox" }));
+function menuOf(run, field, values, choose) {
+  const keep = (kept) => choose({ [field]: kept.length < values.length ? kept : [] });
+  const onchange = () => keep(values.filter((_, at) => boxes[at].checked));
+  const boxes = values.map(() => html("input", { type: "checkbox", onchange }));
   const choices = values.map((value, at) => {
+    const text = value === null ? "none" : fieldValue(value);
     const dot = field === "solver" && swatch(run.solvers[at]);
-    return html("label", {}, boxes[at], " ", dot, value === null ? "none" : fieldValue(value));
+    const only = button("only", () => keep([value]), { class: "link" });
+    return html("div", {}, html("label", {}, boxes[at], " ", dot, text), only);
   });
-  const title = html("summary", {}, capitalised(field));
+  const title = html("summary");
   const element = html("details", { "data-field": field }, title, [
     html("div", { class: "choices" }, choices),
   ]);
-  const read = () => {
-    const ticked = values.filter((_, at) => boxes[at].checked);
-    title.textContent = capitalised(field) + (ticked.length ? ` (${ticked.length})` : "");
-    element.classList.toggle("chosen", ticked.length > 0);
-    return ticked;
+  const show = (kept) => {
+    boxes.forEach((box, at) => {
+      box.checked = !kept.length || kept.includes(values[at]);
+      box.disabled = box.checked && kept.length === 1;
+    });
+    fill(title, capitalised(field), kept.length > 0 && ` (${kept.length} of ${values.length})`);
+    element.classList.toggle("chosen", kept.length > 0);
   };
-  return { field, element, read };
-}
-
-function isFiltered(filter) {
-  return Object.values(filter).some((ticked) => ticked.length);
-}
-
-/** Say what the filter leaves, and how to export just that. */
-export function showFiltered(selection, filter) {
-  const { run, solvers, problems } = selection;
-  document.body.classList.toggle("filtered", isFiltered(filter));
-  const left =
-    `${whole(problems.length)} of ${counted(run.size, run.noun)} and ` +
-    `${solvers.length} of ${counted(run.solvers.length, "solver")}`;
-  const command = [run.exportCommand, ...flagsFor(selection, filter), "--format markdown"];
-  fill(
-    document.getElementById("filtered"),
-    problems.length
-      ? [
-          html("p", {}, `The tables and figures below are for ${left}. This command prints them:`),
-          commandOf(command.join(" ")),
-        ]
-      : html("p", {}, `No ${run.noun} passes all of these filters.`),
-  );
-}
-
-/** If the page is itself of a part of the run, the flags must choose that part too. */
-function flagsFor({ run, solvers, kinds }, filter) {
-  const named = filter.solver?.length || run.isSubset ? solvers : [];
-  const fields = FIELDS.filter((field) => filter[field]?.length || run.chosenBy.includes(field));
-  const where = (field) => `${field}=${valuesOf(kinds, field).map((it) => it ?? "none")}`;
-  return [
-    ...named.map((solver) => `-s ${quoted(solver.label)}`),
-    ...fields.map((field) => `--where ${quoted(where(field))}`),
-  ];
+  return { field, element, show };
 }

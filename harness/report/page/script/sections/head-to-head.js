@@ -131,7 +131,7 @@ function winsOf({ run, noun }, winner, loser, problems) {
   const won = problems.filter((each) => ours[each] < theirs[each] || hasBetterObjective(each));
   const largest = sortedBy(won, (problem) => -margin(problem)).slice(0, WINS_LISTED);
   const table = tabulate(largest, [
-    [noun, (problem) => ({ text: run.nameOf(problem), target: { problem } })],
+    [noun, (problem) => ({ text: run.nameOf(problem), target: { problem, solver: winner } })],
     ...[winner, loser].map((it) => [solverCell(it), (problem) => resultCell(run, it, problem)]),
     ["wins by", marginText],
   ]);

@@ -19,7 +19,7 @@ const BASES = {
   proved: "a proof that was checked",
 };
 
-const dialog = document.getElementById("problem");
+export const dialog = document.getElementById("problem");
 dialog.addEventListener("click", ({ target, clientX: x, clientY: y }) => {
   const { left, right, top, bottom } = dialog.getBoundingClientRect();
   if (target === dialog && (x < left || x > right || y < top || y > bottom)) dialog.close();
@@ -64,9 +64,13 @@ export function openProblem({ run, standings }, { problem, solver, ending, statu
     ]),
     aside(`${run.kindOf(problem).rules}, from ${run.placeOf(problem)}`),
     html("div", { class: "shown" }, picture, results),
-    progress && figureOf({ ...progress, title: "Objective against time" }),
+    progress && figureOf({ ...progress, title: `Objective against time on ${progress.title}` }),
   ]);
-  show(solver ? ofSolver(solver) : (firstOf(all) ?? all.find((it) => it.answer >= 0) ?? all[0]));
+  show(
+    attempts.has(solver)
+      ? ofSolver(solver)
+      : (firstOf(all) ?? all.find((it) => it.answer >= 0) ?? all[0]),
+  );
   if (!dialog.open) dialog.showModal();
   dialog.scrollTop = 0;
 }

@@ -86,7 +86,9 @@ export function scalingTable({ standings }, steps, field) {
 function medianText(step, standing) {
   const spread = step.spreads.get(standing);
   if (!spread) return NOTHING;
-  const solved = spread.solved < step.problems ? ` (${whole(spread.solved)})` : "";
+  const { attempts, solved_attempts: finished } = spread;
+  const outOf = attempts > step.problems ? ` of ${whole(attempts)} attempts` : "";
+  const solved = finished < attempts ? ` (${whole(finished)}${outOf})` : "";
   if (spread.median === Infinity) return `unsolved${solved}`;
   return seconds(spread.median, "", words.batchMark(standing) + solved);
 }

@@ -4,7 +4,7 @@ import { aside, fill, filled, html, keepFitted } from "../dom.js";
 import { makePointable } from "../plot/pointing.js";
 import { savingButtons } from "../plot/saving.js";
 
-/** `draw` takes a width, and returns a `Plot`. `name` is that of the saved file. */
+/** `draw` takes a width, and returns a `Plot`. */
 export function figureOf({ name, title, caption, draw }) {
   const frame = html("div", { class: "plot" });
   const readout = html("p", { class: "readout", "aria-live": "polite" });
@@ -14,7 +14,8 @@ export function figureOf({ name, title, caption, draw }) {
     makePointable(plot, readout);
     fill(frame, filled(plot.element, { role: "application", "aria-label": label }));
   });
-  const saving = savingButtons(name, () => frame.firstChild);
+  const key = caption ? [{ says: caption }] : [];
+  const saving = savingButtons(() => ({ element: frame.firstChild, title, key }));
   const heading = html("figcaption", {}, saving, html("h3", {}, title), caption && aside(caption));
   return html("figure", { "data-figure": name }, heading, frame, readout);
 }
