@@ -61,6 +61,7 @@ static void remove_taken_values(Encoder *encoder, const void *constraint) {
         Integer *x = integer(encoder, distinct->variables.items[i]);
         Domain values = x->values;
         if (is_fixed(x) || values.size > MOST_VALUES_TO_NARROW) continue;
+        spend(encoder, values.size);
         int64_t *left = new_array(encoder->arena, int64_t, values.size), kept = 0;
         int64_t offset = offset_of(distinct, i);
         for (int position = 0; position < values.size; position++) {

@@ -12,11 +12,9 @@ typedef struct {
 static void narrow(Encoder *encoder, const void *constraint) {
     const Cardinality *counts = constraint;
     if (!counts->closed) return;
-    for_each(variable, counts->variables) {
-        Numbers values = counts->values;
-        values.items = new_copy(encoder->scratch, values.items, values.size);
-        keep_listed(encoder, integer(encoder, *variable), values);
-    }
+    Numbers values = counts->values;
+    values.items = new_copy(encoder->scratch, values.items, values.size);
+    keep_listed(encoder, counts->variables.items, counts->variables.size, values);
 }
 
 static void post(Encoder *encoder, const void *constraint) {

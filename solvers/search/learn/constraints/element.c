@@ -28,7 +28,7 @@ static void narrow(Encoder *encoder, const void *constraint) {
         if (is_fixed(item)) push(encoder->scratch, fixed, item->values.least);
     }
     if (fixed.size == index->values.size)
-        keep_listed(encoder, result, fixed);
+        keep_listed(encoder, &element->result, 1, fixed);
     else
         keep_between(encoder, result, least, most);
 }

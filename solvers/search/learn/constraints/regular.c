@@ -154,8 +154,7 @@ static void narrow(Encoder *encoder, const void *constraint) {
         look_up(encoder->scratch, &seen, value, 0);
         if (seen.size > alphabet.size) push(encoder->scratch, alphabet, value);
     }
-    for_each(variable, regular->variables)
-        keep_listed(encoder, integer(encoder, *variable), alphabet);
+    keep_listed(encoder, regular->variables.items, regular->variables.size, alphabet);
 }
 
 static void post(Encoder *encoder, const void *constraint) {

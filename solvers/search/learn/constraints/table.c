@@ -41,7 +41,7 @@ static void narrow(Encoder *encoder, const void *constraint) {
             if (width > 2 || is_possible(encoder, table, numbers))
                 push(encoder->scratch, values, numbers[i]);
         }
-        keep_listed(encoder, x, values);
+        keep_listed(encoder, &table->variables.items[i], 1, values);
     }
 }
 

@@ -76,7 +76,7 @@ void merge_equivalent_booleans(Encoder *encoder);
 /* narrowing.c: these are for a kind's `narrow`. */
 void keep_between(Encoder *encoder, Integer *x, int64_t least, int64_t most);
 void keep_only(Encoder *encoder, Integer *x, Domain allowed);
-void keep_listed(Encoder *encoder, Integer *x, Numbers values);
+void keep_listed(Encoder *encoder, const int *variables, int variable_count, Numbers values);
 
 /* Says that `x` is `sign` times `y`, plus `offset`. */
 typedef struct {

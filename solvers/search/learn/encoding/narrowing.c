@@ -40,16 +40,21 @@ static int ascending(const void *a, const void *b) {
     return order_of(*(const int64_t *)a, *(const int64_t *)b);
 }
 
-/* The values may come in any order, and more than once. They are sorted in place. */
-void keep_listed(Encoder *encoder, Integer *x, Numbers values) {
+/* Narrow each of these variables. The values may come in any order, and more than once. They are
+ * sorted in place. */
+void keep_listed(Encoder *encoder, const int *variables, int variable_count, Numbers values) {
+    spend(encoder, values.size + variable_count);
     sort(values, ascending);
     int count = 0;
     for_each(value, values)
         if (!count || *value != values.items[count - 1]) values.items[count++] = *value;
-    if (count)
-        keep_only(encoder, x, list_of(new_copy(encoder->arena, values.items, count), count));
-    else
-        encoder->is_impossible = true;
+    if (!count) {
+        encoder->is_impossible |= variable_count > 0;
+        return;
+    }
+    Domain allowed = list_of(new_copy(encoder->arena, values.items, count), count);
+    for (int i = 0; i < variable_count; i++)
+        keep_only(encoder, integer(encoder, variables[i]), allowed);
 }
 
 /* The values of `sign` times a variable, plus `offset`. */

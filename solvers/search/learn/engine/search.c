@@ -4,7 +4,7 @@
 
 enum { CONFLICTS_BEFORE_OVERLAPS = 4 }; /* Finding them would not pay on an easy problem. */
 enum { CONFLICTS_IN_A_ROUND = 200, WORK_BETWEEN_CHECKS = 20000 };
-enum { MOST_WORK_TO_START = 50000000 }; /* The rest is left to the search, which has a clock. */
+enum { MOST_WORK_TO_START = 5000000 }; /* The rest is left to the search, which has a clock. */
 
 /* The engine must be all zeros, but for its arena, its clock, its problem and its formula. */
 void start(Engine *engine, uint64_t seed) {

@@ -105,6 +105,7 @@ static bool sweep(Engine *engine, const TimeTable *table, int index, int64_t roo
          i < table->segments; i++) {
         Segment segment = segment_at(table, i, is_mirrored);
         if (segment.start >= lowest(engine, task.end)) break;
+        engine->work++;
         bool is_own = own.load && own.start <= segment.start && segment.end <= own.end;
         if (segment.load > room && !is_own &&
             !push_over(engine, task, segment, (Note){DELAY + is_mirrored, index, 0}))
@@ -117,7 +118,7 @@ static bool sweep(Engine *engine, const TimeTable *table, int index, int64_t roo
 static bool fit_height(Engine *engine, const TimeTable *table, int index) {
     Segment own = table->parts[index], others = {own.start, own.end, own.load};
     for (int i = first_segment_after(table, own.start, false);
-         i < table->segments && table->profile[i].start < own.end; i++)
+         i < table->segments && table->profile[i].start < own.end; i++, engine->work++)
         if (table->profile[i].load > others.load) others = table->profile[i];
     int64_t room = highest(engine, table->limit) - (others.load - own.load),
             time = max(others.start, own.start);

@@ -6,7 +6,7 @@
 typedef struct {
     Row row;
     enum { BY_ANY, BY_A_BOOLEAN, BY_NONE } pulled_in; /* by which of its columns being taken */
-    bool is_taken;
+    bool is_tried; /* A row that does not fit will not fit later. */
 } Offer;
 
 struct Relaxer {
@@ -165,13 +165,14 @@ static int column_for(Relaxer *relaxer, Choosing *choosing, int key) {
 }
 
 static void take(Relaxer *relaxer, Choosing *choosing, Offer *offer) {
+    if (offer->is_tried) return;
+    offer->is_tried = true;
     Row row = offer->row;
     int64_t columns = choosing->keys.size;
     for (int i = 0; i < row.size; i++) columns += !choosing->numbers[row.entries[i].column];
-    if (offer->is_taken || columns * (choosing->program.rows.size + 1) > choosing->most_cells ||
+    if (columns * (choosing->program.rows.size + 1) > choosing->most_cells ||
         (offer->pulled_in == BY_NONE && columns > choosing->keys.size))
         return;
-    offer->is_taken = true;
     row.entries = new_copy(relaxer->engine->arena, row.entries, row.size);
     for (int i = 0; i < row.size; i++)
         row.entries[i].column = column_for(relaxer, choosing, row.entries[i].column);
