@@ -11,7 +11,14 @@ from typing import Any, NamedTuple
 from solvers.adapters.competition import engine_in
 from solvers.engines import cpmpy_globals
 from solvers.engines.cpmpy_engines import ENGINES, Engine, Settings, is_complete, require_complete
-from solvers.engines.cpmpy_model import NAMES, Expressions, check_size, is_too_wide_to_list
+from solvers.engines.cpmpy_model import (
+    NAMES,
+    ONLY_SUMS,
+    Expressions,
+    check_size,
+    check_switched_sums,
+    is_too_wide_to_list,
+)
 from solvers.engines.packages import installed_version
 from solvers.engines.scripts import Library, Script
 from solvers.errors import Declined, GaveUp, SpecError, Unavailable, unknown
@@ -146,6 +153,8 @@ class Cpmpy(ProblemSolver[Model], Library):
 
     def check_size(self, problem: Problem) -> None:
         check_size(problem, self._engine.largest)
+        if self._name in ONLY_SUMS:
+            check_switched_sums(problem)
 
     def translate(self, problem: Problem) -> Model:
         from cpmpy import SolverLookup

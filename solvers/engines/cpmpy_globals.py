@@ -28,6 +28,8 @@ from solvers.model import Constraint, Domain, Literal
 
 CHOCO_SYMBOLS = range(2**16)
 """The values that an automaton of Choco can read."""
+CHOCO_BOUNDED = 2**16
+"""From this width on, a variable of Choco has only its bounds."""
 ONLY_FIXED_TASKS = ("pumpkin", "scip")
 """Their resources take only numbers for lengths, heights and limits."""
 LARGEST_AREA = {"choco": 2**31 - 1, "ortools": 2**60}
@@ -42,6 +44,9 @@ def forms(constraint: Constraint, domains: Sequence[Domain], engine: str) -> Ite
 
     def least(variables: Sequence[int]) -> int:
         return min(domains[variable][0] for variable in variables)
+
+    def widest(variables: Sequence[int]) -> int:
+        return max(domains[variable][-1] - domains[variable][0] + 1 for variable in variables)
 
     def resource(
         name: str, starts: Sequence[int], sizes: Sequence[int], present: Sequence[int]
@@ -90,10 +95,13 @@ def forms(constraint: Constraint, domains: Sequence[Domain], engine: str) -> Ite
         case LexLess(first, _, or_equal) if first:
             yield "lex_lesseq" if or_equal else "lex_less"
         case Precedence(variables, order) if variables and _are_distinct(order):
-            yield "precedence"
+            if engine != "choco" or widest(variables) < CHOCO_BOUNDED:  # It gives false solutions.
+                yield "precedence"
         case Quotient() | Remainder() if tuple(domains[constraint.divisor][:2]) != (0,):
             sizes = (max(-domains[v][0], domains[v][-1]) + 1 for v in constraint.scope[1:])
-            if engine != "pumpkin" or prod(sizes) < 2**31:  # It multiplies them in 32 bits.
+            overflows = engine == "pumpkin" and prod(sizes) >= 2**31  # It multiplies in 32 bits.
+            hangs = engine == "choco" and widest([constraint.divisor]) >= CHOCO_BOUNDED
+            if not (overflows or (hangs and isinstance(constraint, Remainder))):
                 yield constraint.function
         case Absolute():
             yield "abs"

@@ -26,6 +26,7 @@ from solvers.model import (
 MOST_LISTED_VALUES = 1_000_000
 WIDEST_BY_VALUE = 5_000
 WIDEST_LISTED_BY_CHOCO = 1_000_000
+WIDEST_SWITCHED = 100_000
 ONLY_SUMS = ("scip", "highs", "gurobi", "cplex")
 NAMES = {AllDifferent: "alldifferent", Element: "element", Max: "max", Product: "mul"}
 NAMES |= {Table: "table"}
@@ -39,7 +40,8 @@ def check_size(problem: Problem, largest: int) -> None:
     for each in problem.constraints:
         match each:
             case Linear():
-                reach = max(reach, abs(each.total), sum(abs(w) * sizes[v] for v, w in each.terms))
+                summed = sum(abs(w) * (sizes[v] or 1) for v, w in each.terms)
+                reach = max(reach, abs(each.total), summed)
             case AllDifferent() if each.offsets:
                 reach = max(reach, *(sizes[v] + abs(offset) for v, offset in each.terms))
             case Product():
@@ -57,6 +59,17 @@ def check_size(problem: Problem, largest: int) -> None:
         raise TooLarge(f"its numbers are exact up to {largest:,}, and these may reach {reach:,}")
     if any(_has_holes(domain) and len(domain) > MOST_LISTED_VALUES for domain in problem.domains):
         raise TooLarge(f"a domain with holes may have at most {MOST_LISTED_VALUES:,} values")
+
+
+def check_switched_sums(problem: Problem) -> None:
+    """For an engine that has only sums, a Boolean switches a sum off by a weight as large as its
+    span. That Boolean may be 10^-6 from whole, which must not hide a unit."""
+    for each in problem.constraints:
+        if not (isinstance(each, Linear) and (each.only_if or each.relation == "!=")):
+            continue
+        if (span := problem.span(each)) > WIDEST_SWITCHED:
+            limit = f"a conditional sum is exact up to a span of {WIDEST_SWITCHED:,}"
+            raise TooLarge(f"{limit}, and one has {span:,}")
 
 
 def is_too_wide_to_list(domain: Domain, engine: str) -> bool:
@@ -130,6 +143,9 @@ class Expressions:
 
     def _all_different(self, group: AllDifferent) -> Any:
         is_wide = any(is_too_wide_to_list(self.domains[v], self.engine) for v in group.variables)
+        if self.engine == "choco":  # Narrow domains may lie far apart.
+            ends = [self.domains[v][end] + offset for v, offset in group.terms for end in (0, -1)]
+            is_wide = is_too_wide_to_list(sorted(ends) or [0], self.engine)
         if is_wide or "alldifferent" not in self.solver.supported_global_constraints:
             return list(self._value_by_value(group))
         x = self.variables

@@ -13,7 +13,7 @@ from solvers.engines.cpsat_primitives import release
 from solvers.engines.packages import installed_version
 from solvers.engines.parameters import INT32, Within
 from solvers.engines.scripts import Library, Script
-from solvers.errors import GaveUp, SpecError, Unavailable
+from solvers.errors import Declined, GaveUp, SpecError, Unavailable
 from solvers.instance import Instance
 from solvers.interface import DERIVED_SMALLEST, Answer, Improved, Task
 from solvers.model import AllDifferent, Clause, Goal, Linear, Problem, Table
@@ -301,5 +301,7 @@ def _effort(solver: Any) -> dict[str, int]:
 
 def _stopped_early(solver: Any, status: Any) -> Exception:
     if solver.status_name(status) == "MODEL_INVALID":
+        if not solver.solution_info():  # It says why, unless the model was valid as we wrote it.
+            return Declined("CP-SAT's presolve makes its numbers too large for CP-SAT")
         return RuntimeError(f"CP-SAT refused the model: {solver.solution_info()}")
     return GaveUp("CP-SAT stopped at one of its own limits")

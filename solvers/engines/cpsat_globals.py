@@ -109,9 +109,8 @@ def _takes_boxes(boxes: NoOverlap, domains: Sequence[Domain]) -> bool:
     """CP-SAT's own take lines and rectangles. It gives an empty rectangle another meaning."""
     dimensions = len(boxes.origins[0]) if boxes.origins else 0
     shortest = min((domains[v][0] for sides in boxes.lengths for v in sides), default=0)
-    # CP-SAT 9.13 and 9.14 lose solutions in which an optional rectangle is empty.
-    takes_empty = boxes.ignores_empty and release() not in ((9, 13), (9, 14))
-    return dimensions in (1, 2) and shortest >= (1 if dimensions == 2 and not takes_empty else 0)
+    takes_empty = dimensions == 1 or boxes.ignores_empty
+    return dimensions in (1, 2) and shortest >= (0 if takes_empty else 1)
 
 
 def _no_overlap(model: Integers, boxes: NoOverlap) -> None:
@@ -122,7 +121,13 @@ def _no_overlap(model: Integers, boxes: NoOverlap) -> None:
     for corner, sides, excuses in _boxes(model, boxes):
         is_there = _not(_any(model, excuses))
         for axis, start, side in zip(axes, corner, sides, strict=True):
-            axis.append(_interval(model, start, model.x[side], model.domains[side][-1], is_there))
+            size, sizes = model.x[side], model.domains[side]
+            if (
+                dimensions == 2 and not sizes[0]
+            ):  # CP-SAT loses solutions if an absent one is empty.
+                size = model.cp.new_int_var(1, max(sizes[-1], 1), "")
+                model.cp.add_max_equality(size, [model.x[side], 1])
+            axis.append(_interval(model, start, size, max(sizes[-1], 1), is_there))
     (model.cp.add_no_overlap if dimensions == 1 else model.cp.add_no_overlap_2d)(*axes)
     return None
 

@@ -88,7 +88,8 @@ def on_booleans(problem: Problem) -> Model | None:
         holds = cp.add(added == total if each.exact else added <= total)
         holds.only_enforce_if(literals(each.only_if))
     objectives = encoding.booleans[problem.objective.variable] if problem.objective else {}
-    lowest = min(objectives, default=0)
+    fixed = problem.domains[problem.objective.variable][0] if problem.objective else 0
+    lowest = min(objectives, default=fixed)  # An objective with one value has no Booleans.
     return Model(
         cp,
         booleans[1 : encoding.shown.stop],

@@ -1,8 +1,10 @@
 """Integer division. A quotient is rounded toward 0, so a remainder has the sign of the dividend."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from math import trunc
+from itertools import product
+from math import prod, trunc
 from typing import ClassVar
 
 from solvers.expressions.builder import Builder
@@ -21,6 +23,11 @@ from solvers.expressions.terms import (
 )
 from solvers.global_constraints.base import GlobalConstraint
 from solvers.model.constraint import Domain, Values
+from solvers.model.primitives import Table
+
+SPARSE, MOST_LISTED = 10, 100_000
+"""A division becomes a table if its pairs are so many times fewer than the values in the range of
+its quotient, up to so many pairs."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +60,10 @@ class Division(GlobalConstraint):
         builder.require(differ(builder.term(self.divisor), 0))
         result, dividend, divisor = builder.terms(self.scope)
         quotients, remainders = _ranges(builder, dividend, divisor)
+        choices = [builder.domain(each) for each in (dividend, divisor)]
+        if prod(map(len, choices)) <= min(len(quotients) // SPARSE, MOST_LISTED):
+            builder.add(Table(self.scope, list(self._rows(*choices))))
+            return
         if isinstance(self, Quotient):
             quotient, remainder = result, builder.new(remainders)
         else:
@@ -60,14 +71,20 @@ class Division(GlobalConstraint):
         # The product lies between 0 and the dividend, far within what its factors allow.
         low, high = builder.bounds(dividend)
         whole = builder.new(span(min(low, 0), max(high, 0))) if divisor.terms else None
-        product = builder.apply("mul", quotient, divisor, into=whole)
+        multiple = builder.apply("mul", quotient, divisor, into=whole)
         if whole:
-            builder.require(equal(whole, product))
-        builder.require(equal(product + remainder, dividend))
+            builder.require(equal(whole, multiple))
+        builder.require(equal(multiple + remainder, dividend))
         size = builder.apply("abs", divisor)
         builder.require(all_of(at_most(side + 1, size) for side in (remainder, -remainder)))
         builder.require(implies(at_least(dividend, 0), at_least(remainder, 0)))
         builder.require(implies(at_most(dividend, -1), at_most(remainder, 0)))
+
+    def _rows(self, dividends: Domain, divisors: Domain) -> Iterator[tuple[int, int, int]]:
+        for dividend, divisor in product(dividends, filter(None, divisors)):
+            quotient = _rounded_toward_zero(dividend, divisor)
+            result = quotient if isinstance(self, Quotient) else dividend - quotient * divisor
+            yield result, dividend, divisor
 
 
 @dataclass(frozen=True)
@@ -116,11 +133,15 @@ class _Dividing(Function):
 OPERATORS.update(div=_Dividing(Quotient), mod=_Dividing(Remainder))
 
 
+def _rounded_toward_zero(dividend: int, divisor: int) -> int:
+    return dividend // divisor if dividend * divisor > 0 else -(-dividend // divisor)
+
+
 def _ranges(builder: Builder, dividend: Sum, divisor: Sum) -> tuple[Domain, Domain]:
     """The values that the quotient may have, and those of the remainder."""
     (low, high), (least, most) = builder.bounds(dividend), builder.bounds(divisor)
     extremes = [d for d in (least, most, -1, 1) if d and least <= d <= most] or [1]
-    corners = [n // d if n * d > 0 else -(-n // d) for n in (low, high) for d in extremes]
+    corners = [_rounded_toward_zero(n, d) for n in (low, high) for d in extremes]
     limit = max(-least, most, 1) - 1
     remainders = span(max(min(low, 0), -limit), min(max(high, 0), limit))
     return span(min(corners), max(corners)), remainders

@@ -12,6 +12,9 @@ from typing import TypeAlias
 from solvers.model.constraint import Constraint, Domain, Variables
 from solvers.model.primitives import FALSE, AllDifferent, Linear, Table
 
+WIDEST_LISTED = 100_000
+"""A wider domain is not listed just to take a few values out of it."""
+
 
 class Goal(StrEnum):
     MINIMISE = "minimise"
@@ -101,11 +104,13 @@ class Problem:
                 branching.append(part)
             elif isinstance(part, AllDifferent):
                 kept.append(FALSE if part.repeats else part)
-            elif len(part.variables) == 1:
+            elif len(part.variables) != 1:
+                kept.append(part)
+            elif part.allowed or not domains[part.variables[0]][WIDEST_LISTED:]:
                 (variable,) = part.variables
                 domains[variable] = _narrowed(domains[variable], part.rows, part.allowed)
             else:
-                kept.append(part)
+                kept += [Linear(part.variables, [1], "!=", value) for (value,) in part.rows]
         shown = len(domains) if shown is None else shown
         if not 0 <= shown <= len(domains):
             raise ValueError(f"{shown} variables cannot be shown, since there are {len(domains)}")

@@ -194,7 +194,8 @@ class FlatZinc:
             else:
                 kind, names = "int", self._integers(free)
             if free:
-                searches.append(f"{kind}_search({names},{phase.choose},{phase.value},complete)")
+                value = _safe_choice(phase.value, [self._domains[variable] for variable in free])
+                searches.append(f"{kind}_search({names},{phase.choose},{value},complete)")
         if len(searches) > 1:
             return f" :: seq_search({array(searches)})"
         return "".join(f" :: {search}" for search in searches)
@@ -395,3 +396,12 @@ def _booleans(problem: Problem) -> set[int]:
         for v in in_literals
         if len(problem.domains[v]) == 2 and set_of(problem.domains[v]) == "0..1"
     }
+
+
+def _safe_choice(value: str, domains: Sequence[Domain]) -> str:
+    """To halve a domain, Gecode 6.2 adds its ends in 32 bits, and never ends if that overflows."""
+    if value == "indomain_split" and any(abs(each[0]) >= 2**30 for each in domains):
+        return "indomain_min"
+    if value == "indomain_reverse_split" and any(abs(each[-1]) >= 2**30 for each in domains):
+        return "indomain_max"
+    return value
