@@ -58,10 +58,13 @@ def published_among(failures):
 
 
 def fails_with_gecode_alone(result, failure):
-    """Gecode prints more or fewer solutions of the saved file than there are."""
+    """Gecode prints other solutions of the saved file than it has."""
     (saved,) = result.reports[result.failures.index(failure)].inputs
     printed = subprocess.run(["fzn-gecode", "-a", saved], capture_output=True, text=True).stdout
-    return printed.count("-" * 10) != len(_solutions(failure.puzzle))
+    problem = failure.puzzle
+    found = (dict(re.findall(r"(\w+) = (.*);", each)) for each in printed.split("-" * 10)[:-1])
+    solutions = {tuple(each[: problem.shown]) for each in _solutions(problem)}
+    return {tuple(problem.shown_values(each)) for each in found} != solutions
 
 
 @needs_gecode

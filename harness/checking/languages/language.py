@@ -60,6 +60,8 @@ class Language(ABC, Generic[Written]):
     def __init__(self, subject: SolverUnderTest, coverage: Coverage) -> None:
         self.subject, self.coverage = subject, coverage
         self.random = Random(f"{subject.options.seed}/{self.name}")
+        self.guilty: set[str] = set()
+        """The constraints on which the solver has failed."""
 
     def is_the_solvers_own(self) -> bool:
         return self.subject.supervisor.entrant.options.get("format") == self.program_format

@@ -134,6 +134,7 @@ class Languages(Strategy[Instance]):
     def settle(self, failure: Failure[Instance]) -> Failure[Instance]:
         """A failure has the cause of an earlier one that it is akin to, or is one step from."""
         features, language = self._features(failure), self._parts(failure.puzzle)[0]
+        language.guilty |= features.constraints
         akin = (each for each, its in self._guilty if features.is_akin(its, language.kin))
         earlier = next((each for each in akin if self.is_alike(failure, each)), None)
         cause = (earlier or self._one_step_from(failure) or failure).cause

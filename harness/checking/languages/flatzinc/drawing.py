@@ -69,6 +69,7 @@ class Quirk(Enum):
     BOOLEANS_AS_INTEGERS = auto()
     NEGATIVES = auto()
     ZEROS = auto()
+    EQUAL_NUMBERS = auto()
     HOLES = auto()
     SHORT_ARRAYS = auto()
     LARGE_NUMBERS = auto()
@@ -81,7 +82,7 @@ class Quirk(Enum):
 
 CHANCES = dict.fromkeys(Quirk, 0.1) | {
     **dict.fromkeys((Quirk.REPEATS, Quirk.NEGATIVES, Quirk.CONSTANT_SIZES), 0.5),
-    **dict.fromkeys((Quirk.CONSTANTS, Quirk.ZEROS, Quirk.HOLES), 0.3),
+    **dict.fromkeys((Quirk.CONSTANTS, Quirk.ZEROS, Quirk.HOLES, Quirk.EQUAL_NUMBERS), 0.3),
     **dict.fromkeys((Quirk.BOOLEANS_AS_INTEGERS, Quirk.SHORT_ARRAYS, Quirk.STRENGTHS), 0.2),
     Quirk.HIDDEN_VARIABLES: 0.02,  # An engine must find their values, which is slow.
 }
@@ -219,6 +220,8 @@ class Drawing:
         if parameter.is_distinct:
             lowest = self._number(parameter, None) - 1 if self._quirks else 1
             return tuple(self._random.sample(range(lowest, lowest + length + 1), length))
+        if not parameter.is_variable and self._has(Quirk.EQUAL_NUMBERS, 0.8):
+            return (self._term(parameter, usual),) * length  # Solvers have special code for these.
         return tuple(self._term(parameter, usual) for _ in range(length))
 
     def _term(self, parameter: Parameter, usual: range | None) -> Term:

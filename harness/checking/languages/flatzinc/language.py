@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import sqrt
@@ -24,6 +24,10 @@ CALLS = (1, 1, 1, 2, 2, 3)
 SHARE_OF_LARGER = 0.04
 """Each takes about ten times as long as a small model."""
 RELATION = re.compile(r"_(eq|ne|le|lt|ge|gt|lq|less|lesseq|reif|imp)(?![a-z])")
+TYPE = re.compile(r"(?<![a-z])(int|bool|set)(?![a-z])")
+ARITHMETIC = ("int_times", "int_div", "int_mod", "int_pow")
+PROMISING = 3
+"""The weight of a predicate that is likely to have a bug, where the usual one is 1."""
 LONGEST = 200_000
 """A user's file that has more characters than this is not taken apart."""
 ALL_SOLUTIONS, MANY_SOLUTIONS = 5000, 200
@@ -65,6 +69,7 @@ class FlatZinc(Language[FlatZincDraft]):
         self._predicates: list[Predicate] = []
         """Those that the fixed cases have shown it to have."""
         self._weights: list[float] = []
+        self._weighed_for = 0, 0
         self._waiting: list[list[Predicate]] = []
 
     def fixed(self) -> Iterator[FlatZincDraft]:
@@ -107,14 +112,20 @@ class FlatZinc(Language[FlatZincDraft]):
 
     def _some_predicates(self, count: int) -> list[Predicate]:
         predicates = self._predicates or CATALOGUE[0]
-        if len(self._weights) != len(predicates):
-            # Relatives share much of their code, and a few Booleans have few cases.
-            relatives = Counter(self.kin(each.name) for each in predicates)
-            self._weights = [
-                (0.25 if each.has_few_cases else 1) / sqrt(relatives[self.kin(each.name)])
-                for each in predicates
-            ]
+        if self._weighed_for != (state := (len(predicates), len(self.guilty))):
+            self._weights, self._weighed_for = list(self._weigh(predicates)), state
         return self.random.choices(predicates, self._weights, k=count)
+
+    def _weigh(self, predicates: Sequence[Predicate]) -> Iterator[float]:
+        """Relatives share much of their code, and so share their turns. A few Booleans have few
+        cases, and arithmetic has many. A bug for one type is often there for the others too."""
+        relatives = Counter(self.kin(each.name) for each in predicates)
+        failed = {TYPE.sub("", name) for name in self.guilty}
+        for each in predicates:
+            is_suspect = each.label not in self.guilty and TYPE.sub("", each.label) in failed
+            weight = 1 / sqrt(relatives[self.kin(each.name)])
+            weight = PROMISING if is_suspect or each.name in ARITHMETIC else weight
+            yield weight / 4 if each.has_few_cases else weight
 
     def _first_that_it_has(self, synonyms: Synonyms) -> Iterator[FlatZincDraft]:
         """Of the names that it lacks, only a builtin's is listed: no solver has all the others."""
