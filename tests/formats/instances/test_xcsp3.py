@@ -17,6 +17,7 @@ from harness.formats.instances import xcsp3
 from harness.formats.instances.xcsp3 import read_xcsp3
 from harness.isolation.tools import limited_to
 from harness.records.errors import InputError
+from solvers.families.xcsp3 import WARM_UP
 
 VARIABLES = '<array id="x" size="[2][2]"> 0..3 </array>'
 
@@ -297,3 +298,11 @@ def test_a_variable_may_be_named_like_a_keyword_of_flatzinc():
     command = [need_program("minizinc"), "--solver", "gecode", "flat.fzn"]
     solution = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     assert harness.validate(solution, file)
+
+
+@pytest.mark.slow
+def test_a_plugins_folder_does_not_hide_the_standard_library_from_the_parser(monkeypatch):
+    Path("copy.py").write_text("raise RuntimeError('This is a file of the user.')\n")
+    monkeypatch.syspath_prepend(Path.cwd())
+    text = WARM_UP.format(type="CSP", objectives="")
+    assert read_xcsp3(text, "a.xml").shown == 3

@@ -10,6 +10,7 @@ import marshal
 import os
 import subprocess
 import sys
+import sysconfig
 from contextlib import ExitStack
 from functools import cache
 from importlib.util import find_spec
@@ -83,8 +84,12 @@ def _kept_parser() -> tuple[IO[bytes], IO[bytes]]:
 
 
 def _within(folder: str) -> dict[str, Any]:
-    """The arguments for a process that runs in this folder, and imports what we do."""
-    folders = [Path(__file__).parents[4], *(Path(each).resolve() for each in sys.path if each)]
+    """The arguments for a process that runs in this folder, and imports what we do.
+
+    A plug-in's folder leads our import path, and must not hide the standard library there.
+    """
+    first = sysconfig.get_path("stdlib"), Path(__file__).parents[4]
+    folders = [*first, *(Path(each).resolve() for each in sys.path if each)]
     return {"cwd": folder, "env": os.environ | {"PYTHONPATH": os.pathsep.join(map(str, folders))}}
 
 
