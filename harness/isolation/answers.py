@@ -4,7 +4,7 @@ import operator
 import reprlib
 import sys
 from array import array
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import chain, islice
 from numbers import Integral, Real
@@ -14,9 +14,18 @@ from harness.records.outcomes import NO_OBJECTIVE
 from solvers import Answer, BadAnswer, Rules
 from solvers.structure import Structure, left_out
 from solvers.sudoku.notation import cell_name
+from solvers.sudoku.puzzle import TOO_LARGE
 
 MOST_STATS = 32
 ROW_TYPES = {list, tuple}
+
+
+class BadValue(BadAnswer):
+    """A solution has a value that cannot be stored. The rest of it is kept, to be shown."""
+
+    def __init__(self, reason: str, solution: bytes = b"") -> None:
+        super().__init__(reason)
+        self.solution = solution
 
 
 class FlatAnswer(NamedTuple):
@@ -88,12 +97,17 @@ def solution_bytes(solution: object, structure: Structure) -> tuple[bytes, int]:
         raise BadAnswer(f"it gave {_shown(claimed)} as the objective")
     with suppress(TypeError, OverflowError):
         return array(structure.value_type, values).tobytes(), int(claimed)
+    blank = left_out(structure)
+    fitting = (
+        int(v) if isinstance(v, Integral) and abs(int(v)) < -blank else blank for v in values
+    )
+    kept = array(structure.value_type, fitting).tobytes()
     for (name, domain), value in zip(structure.domains.items(), values, strict=True):
         if not isinstance(value, Integral):
-            raise BadAnswer(f"{name} is {_shown(value)}, which is not an int")
-        if int(value) not in domain and value != left_out(structure):
-            raise BadAnswer(f"{name} is {_shown(value)}, which is outside its domain")
-    return array(structure.value_type, map(int, values)).tobytes(), int(claimed)
+            raise BadValue(f"{name} is {_shown(value)}, which is not an int", kept)
+        if int(value) not in domain and value != blank:
+            raise BadValue(f"{name} is {_shown(value)}, which is outside its domain", kept)
+    return kept, int(claimed)
 
 
 def _in_order(named: Mapping[Any, object], structure: Structure) -> list[object]:
@@ -142,15 +156,24 @@ def grid_bytes(grid: object, rules: Rules) -> bytes:
         raise BadAnswer(f"its grid has {len(cells)} items, not {size} rows or {rules.area} cells")
     if set(map(type, cells)) != {int}:
         for cell, value in enumerate(cells):
-            if isinstance(value, bool) or not isinstance(value, Integral):
-                place = cell_name(cell, size)
-                raise BadAnswer(f"{place} holds {reprlib.repr(value)}, which is not an int")
+            if not _is_int(value):
+                reason = f"{cell_name(cell, size)} holds {reprlib.repr(value)}, which is not an int"
+                raise BadValue(reason, _with_stand_ins(cells))
     try:
         return bytes(cells)
     except ValueError:
         cell, value = next((c, v) for c, v in enumerate(cells) if not 0 <= v <= size)
         shown = value if abs(value) < 2**64 else "a huge number"
-        raise BadAnswer(f"{cell_name(cell, size)} holds {shown}, outside 1 to {size}") from None
+        reason = f"{cell_name(cell, size)} holds {shown}, outside 1 to {size}"
+        raise BadValue(reason, _with_stand_ins(cells)) from None
+
+
+def _is_int(value: object) -> bool:
+    return isinstance(value, Integral) and not isinstance(value, bool)
+
+
+def _with_stand_ins(cells: Iterable[Any]) -> bytes:
+    return bytes(each if _is_int(each) and 0 <= each < TOO_LARGE else TOO_LARGE for each in cells)
 
 
 def _as_sequence(value: Any, wanted: str) -> Any:

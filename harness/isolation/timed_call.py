@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 from threading import Lock
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from harness.isolation.answers import FlatAnswer, flatten, is_plain, solution_bytes
+from harness.isolation.answers import BadValue, FlatAnswer, flatten, is_plain, solution_bytes
 from harness.records import reported
 from harness.records.outcomes import NO_COUNT, NO_OBJECTIVE, Outcome
 from solvers import Answers, BadAnswer, Batch, BatchSolver, GaveUp, Instance, Puzzle, Query, Solver
@@ -201,7 +201,8 @@ def failure(error: BaseException, seconds: float) -> Record:
     """The attempt that ended with this exception, unless the solver is not to blame for it."""
     rule_out_the_machine(error)
     if isinstance(error, BadAnswer):
-        return Record(FINISHED, build_s=0.0, total_s=seconds, detail=str(error)[:LONGEST_DETAIL])
+        shown, detail = error.solution if type(error) is BadValue else b"", str(error)
+        return Record(FINISHED, NO_COUNT, shown, 0.0, seconds, detail=detail[:LONGEST_DETAIL])
     if isinstance(error, MemoryError):
         return Record(int(Outcome.MEMOUT), total_s=seconds, detail="MemoryError")
     if isinstance(error, GaveUp):

@@ -6,7 +6,7 @@ passes, or leaves a doubt, or raises a `HarnessError` that names the code at fau
 """
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -37,6 +37,8 @@ class Case:
     """Whether an answer is wrong or a proof has failed, for which the lowering may be to blame."""
     seconds: float | None = None
     """The longest that a solver took. With no time limit, the audit's limit follows from this."""
+    objections: dict[tuple[int, ...], str] = field(default_factory=dict)
+    """The audit puts here what the user's model says against each invalid solution."""
 
     @property
     def structure(self) -> Structure:
@@ -101,7 +103,17 @@ def audit_claims(
         case = Case(batch.puzzle(at), task, valid, invalid, *facts, float(seconds[at]) or None)
         if doubt := _beyond_the_cutoff(case) or auditor(block.id(at), case):
             doubts[at] = doubt
+        _add_objections(evidence, at, case.objections)
     return doubts
+
+
+def _add_objections(evidence: Evidence, at: int, objections: dict[tuple[int, ...], str]) -> None:
+    """A fault names a constraint of the translation. The user wants that of the model too."""
+    for claims in evidence.claims:
+        if objections and claims.attempts and at in claims.faults:
+            grids = claims.attempts.grids[at, : claims.attempts.rows["witnesses"][at]].tolist()
+            if objection := next(filter(None, map(objections.get, map(tuple, grids))), None):
+                claims.faults[at] += f". Given back to the model, {objection}"
 
 
 def _beyond_the_cutoff(case: Case) -> str | None:

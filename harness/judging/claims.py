@@ -99,11 +99,14 @@ def _with_costs(claims: Claims, attempts: Attempts, sign: int) -> Claims:
 def _why_unsound(batch: Batch, query: Query, attempts: Attempts, index: int) -> str:
     row = attempts.rows[index]
     count, shown = int(row["count"]), int(row["witnesses"])
+    is_no_answer = count < 0 and row["outcome"] == Outcome.FINISHED
+    if is_no_answer and attempts.details[index]:  # It says more than what was kept of the grid.
+        return str(attempts.details[index])
     for slot, grid in enumerate(attempts.grids[index, :shown].tolist()):
         if fault := batch.structure.fault_in(grid, batch.cells[index].tolist()):
             return ("in its second solution, " if slot else "") + fault.reason
-    if count < 0 and row["outcome"] == Outcome.FINISHED:
-        return attempts.details[index] or "it gave a negative count"
+    if is_no_answer:
+        return "it gave a negative count"
     if (claimed := row["claimed_objective"]) not in (NO_OBJECTIVE, row["objective"]):
         return f"it gave {claimed} as its solution's objective, which is really {row['objective']}"
     if count == 0 and query.task is Task.OPTIMAL:

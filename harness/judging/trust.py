@@ -109,16 +109,24 @@ class Rulings:
         facts = claims.counts, claims.exhausted, self.ceiling, solutions.count, solutions.smallest
         # NumPy is slow item by item.
         as_lists = (each[indices].tolist() for each in (*facts, self._proved))
-        for count, exhausted, ceiling, known, grid, proved in zip(*as_lists, strict=True):
+        for at, count, exhausted, ceiling, known, grid, proved in zip(
+            indices.tolist(), *as_lists, strict=True
+        ):
             if count > ceiling and proved:
                 yield f"it counted {count}, but a checked proof shows that the count is {ceiling}"
             elif count > ceiling:
                 yield f"it counted {count}, but two independent engines find {ceiling}"
             elif count == 0:
                 yield f"it says there is no solution, but this is one: {in_words(grid)}"
+            elif exhausted and count > 1:
+                yield f"it counted {count}, but at least {known} distinct valid solutions are known"
             elif exhausted:
-                said = "says the solution is unique" if count == 1 else f"counted {count}"
-                yield f"it {said}, but at least {known} distinct valid solutions are known"
+                shown = {keys[at] for keys in claims.solutions}
+                other = next(key for key in solutions.of(at) if key not in shown)
+                yield (
+                    f"it says the solution is unique, but at least {known} distinct valid "
+                    f"solutions are known, and this is one: {in_words(other)}"
+                )
             else:
                 yield f"its solution is not the smallest, since this is smaller: {in_words(grid)}"
 

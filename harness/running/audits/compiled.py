@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from harness.formats.instances.minizinc import flatten_plainly
-from harness.formats.instances.minizinc.giving_back import Model, Remainder, model_of
+from harness.formats.instances.minizinc.giving_back import REJECTED, Model, Remainder, model_of
 from harness.formats.instances.minizinc.known_faults import SOUND_VERSION
 from harness.judging.auditing import Case
 from harness.records.errors import InputError
@@ -35,7 +35,7 @@ def audit(case: Case, auditor: "Auditor") -> None:
             for values in case.solutions[::step]:
                 _require_solution(model, instance, values, auditor)
             for values in case.invalid:
-                _require_rejection(model, instance, values, auditor)
+                case.objections[tuple(values)] = _objection(model, instance, values, auditor)
             if case.statement or step > 1:
                 _compare_with_a_second_flattening(case, model, instance, auditor)
             if case.is_contested and case.solutions:
@@ -101,16 +101,19 @@ def _rejection(
     return None if _has_a_solution(rest, auditor) else rest.objection
 
 
-def _require_rejection(
-    model: Model, instance: Minizinc, values: Sequence[int], auditor: "Auditor"
-) -> None:
-    """A solver must not be called wrong for a solution that the model allows."""
+def _objection(model: Model, instance: Minizinc, values: Sequence[int], auditor: "Auditor") -> str:
+    """The constraint of the model that these values break, if MiniZinc names it.
+
+    A solver must not be called wrong for a solution that the model allows, so that raises.
+    """
     blank = left_out(instance)
     given = {at: value for at, value in enumerate(values) if value != blank}
     if max(given, default=0) < instance.named and given.keys() >= set(model.needed_with(given)):
         with suppress(InputError):  # A value may be of a kind that the model cannot even be given.
-            if _has_a_solution(model.given(given), auditor):
+            if _has_a_solution(rest := model.given(given), auditor):
                 raise _faulty(instance, f"loses the model's solution {_named(instance, values)}")
+            return "" if rest.objection == REJECTED else rest.objection
+    return ""
 
 
 def _has_a_solution(rest: Remainder, auditor: "Auditor") -> bool:

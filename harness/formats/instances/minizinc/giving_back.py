@@ -32,6 +32,7 @@ TYPED_ABSENCE = "opt int: harness_absent_int = <>; opt bool: harness_absent_bool
 REFLECTION = re.compile(r"\b((lb|ub|dom)(_array|_size|_bounds_array)?|is_fixed|has_bounds)\s*\(")
 """A call that asks about a variable's domain, which changes once the variable is data."""
 OUTPUT_ONLY = re.compile(r"::\s*output_only\b")
+REJECTED = "the model rejects it"
 
 Tree = dict[Any, Any]
 """By variable, indices or field: a smaller tree, or the text of a scalar."""
@@ -119,7 +120,7 @@ class Model:
         instance = read_flatzinc(flattening.flatzinc, "what is left of the model")
         warning = flattening.said.partition("inconsistency")[2].partition("Warning")[0]
         name, line = self._compiler.innermost(PLACE.findall(warning))
-        objection = f"it breaks the constraint at {name}:{line}" if line else "the model rejects it"
+        objection = f"it breaks the constraint at {name}:{line}" if line else REJECTED
         return Remainder(replace(instance, size=0), objection)
 
     def _flatten(self, items: Sequence[str]) -> Flattening:
