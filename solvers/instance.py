@@ -9,6 +9,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
+from itertools import islice
 from random import Random
 from typing import TYPE_CHECKING, Any, Self
 
@@ -57,7 +58,8 @@ class Instance(Structure):
 
     def spelled_values(self, values: Sequence[int], variables: Iterable[int]) -> dict[str, str]:
         """These variables of a solution, by the names and with the values that the author uses."""
-        names = list(self.domains)
+        variables = list(variables)
+        names = list(islice(self.domains, max(variables, default=0) + 1))
         return {names[variable]: str(values[variable]) for variable in variables}
 
     # What follows from the above.

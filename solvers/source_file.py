@@ -32,6 +32,10 @@ class SourceFile:
         except _quickest_zlib().error as error:
             raise zlib.error(str(error)) from None
 
+    def start(self, length: int) -> bytes:
+        """Its first bytes. The rest is not unpacked."""
+        return bytes(_quickest_zlib().decompressobj().decompress(self.packed, length))
+
     def size(self) -> int:
         """How many bytes it has. They are counted a piece at a time."""
         if len(self.packed) <= PIECE:

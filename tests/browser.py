@@ -3,11 +3,14 @@
 from contextlib import contextmanager
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import sync_playwright
 from support import need_program
 
 DESKTOP = {"viewport": {"width": 1200, "height": 900}}
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
+ON_EACH_SCREEN = pytest.mark.parametrize("screen", [DESKTOP, PHONE], ids=["desktop", "phone"])
+NASTY = "</script><img src=x onerror=alert(1)>\"'&amp;{{7*7}}${x} é 스"
 QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -46,6 +49,22 @@ def settle(page):
     """Wait until the figures and tables have been fitted to their frames."""
     for _ in range(3):
         page.evaluate("new Promise(requestAnimationFrame)")
+
+
+def assert_is_text(part, text=NASTY):
+    assert text in part.text_content() and not part.page.locator("img").count()
+
+
+def go_to(page, query):
+    """Change the address, as by a link. Return the dialog."""
+    page.evaluate("query => { location.hash = query; }", query)
+    settle(page)
+    return page.locator("dialog")
+
+
+def facts_of(part):
+    names, values = (part.locator(tag).all_text_contents() for tag in ("dt", "dd"))
+    return dict(zip(names, values, strict=True))
 
 
 def filter_by(page, **ticked):

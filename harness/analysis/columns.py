@@ -133,7 +133,7 @@ COLUMNS = [
     Column("solved", "solved", "count", {"scores": "always"}, counts="those that {solver} solved"),
     Column(
         "median_s", "median", "seconds", {"ranking": "if_comparable", "scores": "always"},
-        Percentile(50), meaning=PERCENTILES,
+        Percentile(50), meaning=PERCENTILES, marks=("batch",),
     ),
     Column("p90_s", "p90", "seconds", {"scores": "always"}, Percentile(90), meaning=PERCENTILES),
     Column("p99_s", "p99", "seconds", {"scores": "always"}, Percentile(99), meaning=PERCENTILES),

@@ -20,7 +20,7 @@ from harness.store.results import BlockResults
 from harness.store.tables import BlockEntry
 from solvers import Grid, Instance, Puzzle, Query
 from solvers.errors import FaultyClass
-from solvers.structure import Structure
+from solvers.structure import Structure, left_out
 
 Given = TypeVar("Given", bound=Puzzle | Instance)
 Posed = TypeVar("Posed", bound=Puzzle | Instance, default=Puzzle, covariant=True)
@@ -102,8 +102,9 @@ class Failure(Generic[Posed]):
         """The name and the value of each variable that shows the fault."""
         if not (self.grid and self.marked):
             return {}
-        names = list(self.structure.domains)
-        return {names[at]: self.grid[at] for at in self.marked if 0 <= at < len(names)}
+        names, blank = list(self.structure.domains), left_out(self.structure)
+        marked = (at for at in self.marked if 0 <= at < len(names) and self.grid[at] != blank)
+        return {names[at]: self.grid[at] for at in marked}
 
     @property
     def drawing(self) -> str | None:

@@ -274,6 +274,18 @@ def results_of(run: RunReader, block: int, grids: bool = True) -> BlockResults:
     return run.gathered(block, partial(_with_provisional_verdicts, grids))
 
 
+def results_with_logs(run: RunReader, block: int, grids: bool) -> BlockResults:
+    """The same, with what each attempt printed."""
+
+    def read(stored: RunReader, each: int) -> BlockResults:
+        results = results_of(stored, each, grids)
+        for at, series, text in stored.logs(each) if stored.settings.logs else ():
+            results.all_series[series].logs[at] = text
+        return results
+
+    return run.gathered(block, read)
+
+
 def _with_provisional_verdicts(grids: bool, run: RunReader, block: int) -> BlockResults:
     results = run.results(block, grids)
     waiting = np.flatnonzero(~results.judged)

@@ -275,11 +275,12 @@ def _standing(position: int, scored: ScoredRun, measured: Measurements) -> Stand
     )
     if has_times := len(times) > 0 and standing.tried:
         standing.par2_s = scores.par2(times, timeout)
-    single_times = times if has_times and not standing.amortised else None
     own = ((key, values[position]) for key, values in measured.measures.items())
     measures = {key: values for key, values in own if scores.declined(values) < len(values)}
     for column in COLUMNS:
-        values = measures.get(column.key) if column.measure else single_times
+        # Equal shares of a batch's time say nothing of the spread, so few columns take them.
+        takes_times = has_times and (not standing.amortised or "batch" in column.marks)
+        values = measures.get(column.key) if column.measure else times if takes_times else None
         if column.statistic and values is not None:
             value = column.statistic.of(values, timeout)
             standing.statistics[column.key] = None if math.isnan(value) else value

@@ -4,11 +4,10 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import product
 from typing import Any
 
-from harness.analysis.result_arrays import results_of
+from harness.analysis.result_arrays import results_with_logs
 from harness.records.errors import HarnessError
 from harness.records.outcomes import NO_SEED, Outcome, Verdict
 from harness.store.reader import RunReader
-from harness.store.results import BlockResults
 from harness.store.tables import BlockEntry
 
 
@@ -31,7 +30,7 @@ def read_logs(run: RunReader, problems: Collection[str] = ()) -> Iterator[dict[s
 
 
 def _of_block(run: RunReader, entry: BlockEntry, chosen: Iterable[int]) -> Iterator[dict[str, Any]]:
-    labels, results = run.labels(entry.id), run.gathered(entry.id, _with_logs)
+    labels, results = run.labels(entry.id), results_with_logs(run, entry.id, grids=False)
     for at, (series, attempts) in product(chosen, enumerate(results.all_series)):
         if attempts.logs[at]:
             solver, repeat = divmod(series, run.settings.tries)
@@ -48,10 +47,3 @@ def _of_block(run: RunReader, entry: BlockEntry, chosen: Iterable[int]) -> Itera
                 "verdict": str(verdict) if verdict else None,
                 "log": attempts.logs[at],
             }
-
-
-def _with_logs(run: RunReader, block: int) -> BlockResults:
-    results = results_of(run, block, grids=False)
-    for at, series, text in run.logs(block):
-        results.all_series[series].logs[at] = text
-    return results

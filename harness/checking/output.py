@@ -88,7 +88,7 @@ def _show_report(out: Console, failure: AnyFailure, report: BugReport) -> None:
     texts = {path: report.text_of(path).splitlines() for path in report.inputs}
     short = {path: lines for path, lines in texts.items() if len(lines) <= MOST_LINES}
     if not (short or failure.givens):
-        _quote(out, "the problem:", view_of(failure.structure).statement(failure.puzzle))
+        _quote(out, "the problem:", view_of(failure.structure.family).statement(failure.puzzle))
     for path, lines in short.items():
         _quote(out, f"the file {path.name}:", lines or ["(it is empty)"])
     sentence, *solutions = report.right_answer

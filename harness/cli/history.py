@@ -34,7 +34,7 @@ def history(
 ) -> int:
     """Show a trend over runs or commits, and name where answers broke (exit 1) or time rose (3)."""
     from harness.analysis.diff import as_fraction
-    from harness.guarding import history_output
+    from harness.guarding import history_output, history_page
     from harness.guarding.history import over_commits, over_runs
     from harness.report import terminal
 
@@ -50,5 +50,5 @@ def history(
     with reader_may_leave():
         print_json(history_output.as_json(found)) if json else history_output.show(console, found)
     if not no_report:
-        tell(f"Page: {history_output.write_page(found, out / 'history.html')}")
+        tell(f"Page: {history_page.write_page(found, out / 'history.html')}")
     return found.exit_status

@@ -11,12 +11,15 @@ from pathlib import Path
 from typing import Generic, Literal, NamedTuple, TypeVar
 
 from harness.analysis.diff import Change, diff
+from harness.analysis.failures import AnyFailure
+from harness.analysis.summary import summarise
 from harness.guarding.copies import Unusable
 from harness.guarding.gate import Gate
 from harness.guarding.repository import Revision
 from harness.records.errors import HarnessError
 from harness.store.reader import NoRun
 from harness.store.rivals import Rivals
+from harness.store.subset import Subset
 from solvers.spec import Spec
 
 Held = TypeVar("Held")
@@ -57,12 +60,26 @@ class Regression:
     kind: Literal["wrong", "slower"]
     against: Literal["previous", "baseline"] = "previous"
 
+    @property
+    def change(self) -> Change | None:
+        return self.point.step if self.against == "previous" else self.point.overall
+
 
 @dataclass(frozen=True)
 class History:
     points: list[Point]
     regressions: list[Regression]
     threshold: float
+    failures_of: Callable[[Point], Sequence[AnyFailure]]
+    """Some of a version's failures, whether or not they are new."""
+
+    def example_of(self, regression: Regression) -> AnyFailure | None:
+        """A failure that shows the regression, if it is one of answers."""
+        if regression.kind != "wrong" or not (change := regression.change):
+            return None
+        failures = self.failures_of(regression.point)
+        names = [example.rpartition(": ")[0] for example in change.examples]
+        return next((each for each in failures if each.name in names), None)
 
     @property
     def exit_status(self) -> int:
@@ -163,9 +180,12 @@ class Trend(Generic[Held]):
 def over_commits(revisions: Sequence[Revision], gate: Gate) -> History:
     def compare(old: Spec, new: Spec, wrong_too: bool) -> Change | None:
         timed = replace(gate, tell=lambda doing: gate.tell(f"{place}: {doing}"))
-        return next(iter(timed.compare(old, new, wrong_too).diff.changes), None)
+        comparison = timed.compare(old, new, wrong_too)
+        failures.setdefault(revision.id, comparison.failures)
+        return next(iter(comparison.diff.changes), None)
 
     trend, kept, label = Trend(compare), list[Spec](), gate.copies.spec.label
+    failures: dict[str | None, list[AnyFailure]] = {}
     for number, revision in enumerate(revisions, 1):
         point = Point(label, revision.id, revision.subject)
         gate.tell(place := f"commit {number} of {len(revisions)}")
@@ -183,7 +203,7 @@ def over_commits(revisions: Sequence[Revision], gate: Gate) -> History:
         raise HarnessError(
             f"no commit can be used. In the last, {label} {trend.points[-1].unusable}"
         )
-    return History(trend.points, trend.regressions, gate.threshold)
+    return History(trend.points, trend.regressions, gate.threshold, lambda it: failures[it.commit])
 
 
 def over_runs(folders: Sequence[Path], threshold: float, warn: Callable[[str], None]) -> History:
@@ -209,7 +229,13 @@ def over_runs(folders: Sequence[Path], threshold: float, warn: Callable[[str], N
         [point for trend in trends.values() for point in trend.points],
         [each for trend in trends.values() for each in trend.regressions],
         threshold,
+        _stored_failures,
     )
+
+
+def _stored_failures(point: Point) -> list[AnyFailure]:
+    with Subset(Path(point.run or ""), [point.solver], {}) as run:
+        return summarise(run).measurements.failures
 
 
 def _stored(

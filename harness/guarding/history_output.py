@@ -1,14 +1,12 @@
 """A history: in the terminal, as JSON, and as a page."""
 
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
 from rich.console import Console
 
 from harness.analysis.diff import Change
 from harness.analysis.intervals import Ratio
-from harness.formats.printable import printable
 from harness.guarding.history import History, Point, Regression
 from harness.report import terminal, words
 from harness.report.table import Table
@@ -36,8 +34,7 @@ def headline(history: History) -> str:
 
 
 def sentence(regression: Regression) -> str:
-    point = regression.point
-    change = point.step if regression.against == "previous" else point.overall
+    point, change = regression.point, regression.change
     start = f"At {point.name} ({point.about}), {point.solver}"
     if not change:
         return f"{start} {point.unusable}."
@@ -66,13 +63,13 @@ def tables(history: History) -> dict[str, Table]:
     for point in history.points:
         cut = point.about[:LONGEST_SUBJECT] + "…" * (len(point.about) > LONGEST_SUBJECT)
         tags = [" ".join(f"{name}={text}" for name, text in point.tags.items())] * has_tags
-        ratios = [words.factor(_ratio(each), True) for each in (point.step, point.overall)]
+        ratios = [words.factor(ratio_of(each), True) for each in (point.step, point.overall)]
         table = found.setdefault(point.solver, Table(header, [], labels=len(header) - 2))
         table.rows.append([point.name, cut, *tags, _verdict(point), *ratios])
     return found
 
 
-def _ratio(change: Change | None) -> Ratio | None:
+def ratio_of(change: Change | None) -> Ratio | None:
     return change.speed.ratio if change else None
 
 
@@ -117,38 +114,3 @@ def as_json(history: History) -> dict[str, Any]:
         "points": [asdict(point) | {"verdict": _verdict(point)} for point in history.points],
         "threshold": history.threshold,
     }
-
-
-def write_page(history: History, path: Path) -> Path:
-    from harness.report.page.rendering import render
-    from harness.report.saving import save
-
-    by_solver = tables(history)
-    page = render(
-        "history",
-        {"threshold": history.threshold, "trends": [_plotted(history, each) for each in by_solver]},
-        headline=headline(history),
-        regressions=[(each.kind, sentence(each)) for each in history.regressions],
-        tables=by_solver,
-        caption=caption(history),
-    )
-    return save(path, page)
-
-
-def _plotted(history: History, solver: str) -> list[dict[str, Any]]:
-    kinds = {id(each.point): each.kind for each in reversed(history.regressions)}
-    records = []
-    for number, point in enumerate((p for p in history.points if p.solver == solver), 1):
-        ratio = Ratio(1.0) if point.is_baseline else _ratio(point.overall)
-        is_broken = point.unusable or point.is_broken
-        records.append(
-            {
-                "version": printable(f"{number}. {point.name}"),
-                "about": printable(point.about),
-                "ratio": ratio and ratio.value,
-                "low": ratio and ratio.low,
-                "high": ratio and ratio.high,
-                "regression": kinds.get(id(point), "wrong" if is_broken else "none"),
-            }
-        )
-    return records

@@ -12,7 +12,7 @@ from harness.analysis.summary import Standing, Summary
 from harness.formats.printable import printable
 from harness.records.errors import HarnessError
 from harness.report import by_field
-from harness.report.figure_data import FLOOR, FigureData, Records, solver_name
+from harness.report.figure_data import FLOOR, FigureData, Records, solver_name, span_of
 from harness.report.palette import DASHES, colour
 from harness.report.saving import save, usual_folder
 from harness.report.words import DECLINED_MARK
@@ -51,7 +51,9 @@ def figures(plotted: FigureData) -> dict[str, dict[str, Any]]:
         if spreads := plotted.spreads():
             charts["isomorphs"] = _spreads(plotted, spreads)
     if len(plotted.timed) > 1:
-        charts |= {"profile": _profile(plotted), "scatter": _scatter(plotted)}
+        charts["profile"] = _profile(plotted)
+    if len(alone := [each for each in plotted.timed if not each.amortised]) > 1:
+        charts["scatter"] = _scatter(plotted, alone[:2])
     for scaling in plotted.summary.scalings:
         if chart := _scaling(plotted.summary, scaling):
             charts[f"by-{scaling.field}"] = chart
@@ -91,7 +93,11 @@ def _by_solver(solvers: list[Standing]) -> dict[str, Any]:
 
 
 def _lines(plotted: FigureData, records: Records, **mark: Any) -> Chart:
-    return _chart(records).mark_line(strokeWidth=2, **mark).encode(**_by_solver(plotted.timed))
+    lines = _chart(records).mark_line(strokeWidth=2, **mark).encode(**_by_solver(plotted.timed))
+    if batched := ", ".join(solver_name(each) for each in plotted.timed if each.amortised):
+        said = f"Each puzzle has an equal share of a batch's time: {batched}"
+        return lines.properties(title=alt.Title(said, fontSize=12, fontWeight="normal", color=INK))
+    return lines
 
 
 def _decades(values: list[float]) -> list[float]:
@@ -139,9 +145,9 @@ def _ranking(plotted: FigureData) -> Chart:
 def _objective_over_time(plotted: FigureData, problem: Optimised) -> Chart:
     records, name = plotted.steps(problem), printable(problem.name)
     title = alt.Title(name if len(name) <= 40 else f"...{name[-37:]}", fontSize=12, color=INK)
-    values = [record["objective"] for record in records]
-    margin = max(1, (max(values) - min(values)) // 12)
-    scale = alt.Scale(domain=[min(values) - margin, max(values) + margin], nice=False, zero=False)
+    low, high = span_of(problem) or (0, 0)
+    margin = max(1, (high - low) // 12)
+    scale = alt.Scale(domain=[low - margin, high + margin], nice=False, zero=False)
     whole = alt.Axis(tickMinStep=1, tickCount=5, format=",d")
     solvers = [s for s in plotted.summary.ranked if s.statistics.get("proved") or s.unproved]
     style = _by_solver(solvers)
@@ -155,11 +161,11 @@ def _objective_over_time(plotted: FigureData, problem: Optimised) -> Chart:
     key = alt.Legend(title=None, symbolFillColor=INK, symbolStrokeWidth=0, symbolSize=90)
     size = alt.expr("datum.event == 'solution' ? 18 : 170")
     return alt.layer(
-        base.mark_line(strokeWidth=2, interpolate="step-after").encode(
+        base.mark_line(strokeWidth=2, interpolate="step-after", clip=True).encode(
             style["strokeDash"], order="step:Q"
         ),
         base.transform_filter("datum.event != 'stopped'")
-        .mark_point(filled=True, opacity=1, size=size)
+        .mark_point(filled=True, opacity=1, size=size, clip=True)
         .encode(alt.Shape("event:N", scale=shapes, legend=key)),
         title=title,
     )
@@ -192,9 +198,8 @@ def _profile(plotted: FigureData) -> Chart:
     )
 
 
-def _scatter(plotted: FigureData) -> Chart:
-    """The two best solvers. An unsolved puzzle is a triangle at the time limit."""
-    pair = plotted.timed[:2]
+def _scatter(plotted: FigureData, pair: list[Standing]) -> Chart:
+    """An unsolved puzzle is a triangle at the time limit."""
     records = plotted.scatter(*pair)
     span = [record[axis] for record in records for axis in "xy"] or [FLOOR]
     low, *_, high = _decades(span)

@@ -11,11 +11,19 @@ from harness.analysis.summary import Pair, Standing, Summary
 from harness.records.entrants import unequal_threads
 from harness.report import known
 from harness.report.words import DECLINED_MARK, counted, ends, factor, points, seconds, three_digits
+from solvers import Task
 
 BASES = {
     "validated": "validated by checking solutions",
     "agreed": "agreed by independent engines",
     "proved": "proved, and checked by {}",
+}
+TASKS = {
+    Task.ANY: "one solution, or the answer that there is none",
+    Task.SMALLEST: "the solution that comes first in dictionary order",
+    Task.UNIQUE: "a solution, and whether there is a second one",
+    Task.COUNT: "the number of solutions, and stops at {limit}",
+    Task.OPTIMAL: "a solution with the best objective, and a search that rules out any better one",
 }
 MOST_REASONS = 3
 MOST_WARNINGS = 10
@@ -148,9 +156,10 @@ def _faster_on_most(pair: Pair, summary: Summary) -> str:
         return ""
     if ratio.low is None:
         return _too_few(ratio, pair, summary)
-    puzzle = summary.noun
-    one, many = ("batch", "batches") if pair.is_batched else (puzzle, f"such {puzzle}s")
-    if not pair.is_batched and ratio.samples < pair.ratios.puzzles_both_took:
+    if pair.is_batched:
+        return _over_timings(ratio, fast, slow)
+    one, many = summary.noun, f"such {summary.noun}s"
+    if ratio.samples < pair.ratios.puzzles_both_took:
         one, many = (f"{each} that either solves" for each in (one, many))
     if not _is_shown(ratio):
         return (
@@ -165,6 +174,14 @@ def _faster_on_most(pair: Pair, summary: Summary) -> str:
     )
 
 
+def _over_timings(median: Ratio, fast: str, slow: str) -> str:
+    over = f" Over {counted(median.samples, 'timing')},"
+    if median.value < 1:
+        fast, median = slow, median.inverse()
+    doubt = "" if _is_shown(median) else " they cannot be told apart:"
+    return f"{over}{doubt} {fast} is {ends(median)} times as fast, with 95% confidence."
+
+
 def _is_shown(median: Ratio) -> bool:
     return median.differs and not 1 / SMALL_LEAD < median.value < SMALL_LEAD
 
@@ -174,11 +191,12 @@ def _too_few(median: Ratio, pair: Pair, summary: Summary) -> str:
     if not batched:
         needs = f"{_puzzles(summary.fewest_samples, summary)} that either solves"
         return f" That is too few samples for an interval, which needs {needs}."
-    who = f"{batched[0]} is" if len(batched) == 1 else "both are"
+    who = f"{batched[0]} solves" if len(batched) == 1 else "Both solve"
+    often = "once" if median.samples == 1 else counted(median.samples, "time")
     flag = "--isomorphs" if pair.ahead.cache_speed_up or pair.behind.cache_speed_up else "--repeat"
     return (
-        f" No interval: {who} timed by the batch, which gave {counted(median.samples, 'sample')}. "
-        f"Use {flag} {summary.fewest_samples}."
+        f" {who} many {summary.noun}s in one go, so they were compared only {often}. To see how "
+        f"sure this lead is, add {flag} {summary.fewest_samples}."
     )
 
 
@@ -299,7 +317,7 @@ def _notes_on_points(summary: Summary) -> list[str]:
 def _notes_on_times(summary: Summary) -> list[str]:
     said, standings, puzzle = [], summary.standings, summary.noun
     if any(standing.amortised for standing in standings):
-        said.append("* Amortised: timed a batch at a time, so there is no time for one puzzle.")
+        said.append("* It is timed on many puzzles at once, and each gets an equal share of that.")
     lead = summary.pairs[0].ratios.median if summary.pairs else None
     if lead and lead.differs and not _is_shown(lead):
         said.append(
@@ -308,8 +326,8 @@ def _notes_on_times(summary: Summary) -> list[str]:
         )
     if any(_has_batch_interval(pair) for pair in summary.pairs):
         said.append(
-            "An interval that involves an amortised solver is taken over batches and repeats. It "
-            "shows how the times on these puzzles vary, and says little about other puzzles."
+            "For such a solver, the confidence comes from timing it again and again. It says "
+            "little about other puzzles than these."
         )
     if any(s.rank and s.solved < summary.puzzles for s in standings):
         limit = seconds(summary.settings.timeout)
@@ -376,6 +394,15 @@ def _commonest(reasons: Counter[str]) -> str:
         return next(iter(reasons))
     listed = [f"{reason} ({count:,})" for reason, count in reasons.most_common(MOST_REASONS)]
     return "; ".join(listed + ["and other reasons"] * (len(reasons) > MOST_REASONS))
+
+
+def introductions(summary: Summary) -> list[str]:
+    """A line on what the task asks, and one on what each solver is, if it says."""
+    task = summary.settings.task
+    asks = TASKS[task].format(limit=counted(summary.settings.limit, "solution"))
+    entrants = (standing.entrant for standing in summary.standings)
+    solvers = {each.solver or each.label: each.about for each in entrants if each.about}
+    return [f"The task {task} asks for {asks}.", *map(": ".join, solvers.items())]
 
 
 def description(summary: Summary) -> str:

@@ -1,7 +1,9 @@
 """The numbers behind each figure, thinned so that a million puzzles draw as fast as a hundred."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -26,6 +28,8 @@ SCATTER_POINTS, HARDEST_POINTS = 2000, 300
 MOST_GROUPS = 40
 MOST_PANELS = 12
 FLOOR = 1e-9
+REACH = 4
+"""An axis of objectives covers so many times the range that matters."""
 
 Records = list[dict[str, Any]]
 
@@ -70,8 +74,8 @@ class FigureData:
 
     @cached_property
     def timed(self) -> list[Standing]:
-        """The ranked solvers that solved something, and have a time for each puzzle."""
-        return [each for each in self.summary.ranked if each.solved and not each.amortised]
+        """The ranked solvers that solved something."""
+        return [each for each in self.summary.ranked if each.solved]
 
     def times(self, standing: Standing) -> Array:
         times: Array = self.summary.measurements.times[standing.position]
@@ -87,13 +91,20 @@ class FigureData:
         ]
 
     def panels(self) -> list[Optimised]:
-        """The optimisation problems to draw. Those on which the solvers differ come first."""
+        """The optimisation problems to draw. The models, or else the families, take turns.
+
+        Within each, those on which the solvers differ come first.
+        """
 
         def objectives(problem: Optimised) -> set[int | None]:
             return {problem.pooled[s.position].objective for s in self.summary.ranked} - {None}
 
-        drawable = filter(objectives, self.summary.measurements.optimised.values())
-        return sorted(drawable, key=lambda problem: len(objectives(problem)) < 2)[:MOST_PANELS]
+        measured, groups = self.summary.measurements, defaultdict[object, list[Optimised]](list)
+        for kind, span in measured.spans:
+            if (problem := measured.optimised.get(span.start)) and objectives(problem):
+                groups[kind.family, kind.model].append(problem)
+        ordered = (sorted(own, key=lambda it: len(objectives(it)) < 2) for own in groups.values())
+        return [each for turn in zip_longest(*ordered) for each in turn if each][:MOST_PANELS]
 
     def steps(self, problem: Optimised) -> Records:
         return [
@@ -217,6 +228,24 @@ class FigureData:
         if len(groups) > MOST_GROUPS:
             rows.append([f"and {len(groups) - MOST_GROUPS:,} more", *[""] * (len(ranked) + 1)])
         return Table([title, f"{self.summary.noun}s", *(s.label for s in ranked)], rows)
+
+
+def span_of(problem: Optimised) -> tuple[int, int] | None:
+    """The lowest and the highest objective to draw, unless no solver found a solution.
+
+    A first solution or a bound may be so far out that it would flatten all that matters: where
+    the solvers ended, and how they got there.
+    """
+    sign = problem.goal.sign
+    costs = sorted(sign * found for each in problem.pooled for _, found in each.improvements)
+    if not costs:
+        return None
+    ends = [sign * each.objective for each in problem.pooled if each.objective is not None]
+    best, bounds = costs[0], [sign * e.bound for e in problem.pooled if e.bound is not None]
+    reach = REACH * max(max(ends) - best, costs[len(costs) // 4] - best, abs(best) // 50, 1)
+    near = [cost for cost in costs + bounds if abs(cost - best) <= reach]
+    low, high = sorted((sign * min(near), sign * max(near)))
+    return low, high
 
 
 def steps_of(reached: Reached) -> Records:

@@ -95,6 +95,9 @@ def show_summary(out: Console, summary: Summary, details: bool = False) -> None:
         for fault in measured.file_faults:
             say(out, f"  {fault}")
         out.print()
+    for line in commentary.introductions(summary):
+        say(out, line, "dim")
+    out.print()
     say(out, commentary.headline(summary), "bold")
     say(out, commentary.description(summary), "dim")
     out.print()
@@ -140,7 +143,7 @@ def describe_failure(out: Console, failure: AnyFailure, drawn: bool = False) -> 
     say(out, f"{failure.solver} {verbs[failure.kind]} on {failure.name}: {reason}", "red")
     for line in trace:
         say(out, f"  | {line}", "red", wrap=False)
-    view = view_of(failure.structure)
+    view = view_of(failure.structure.family)
     if (drawn or view.is_always_drawn) and (picture := view.drawing(failure)):
         out.print(picture, soft_wrap=True)
     for label, text in (view.caption(failure), ("compiler", failure.structure.compiler)):

@@ -29,7 +29,7 @@ from harness.store.results import BlockResults
 from harness.store.schema import TooNew, explained
 from harness.store.stored_block import StoredBlock, Values
 from harness.store.tables import BlockEntry, BlockKind, Labels, Tables
-from solvers import Task
+from solvers import Instance, Task
 
 Record = TypeVar("Record", Commit, Entrant, KnownResult, Origin, Shard, Sitting, Unread)
 OLDER_TABLES = {1: Format1Tables, 2: Format2Tables}
@@ -235,6 +235,11 @@ class RunReader:
 
     def puzzles(self, block: int) -> Block:
         return self.parsed(self.stored_block(block))
+
+    def sketch(self, block: int) -> Instance:
+        """An instance that is only to be shown. See `StoredBlock.sketch`."""
+        with explained(self.path):
+            return self._tables.block(block).sketch()
 
     def parsed(self, stored: StoredBlock) -> Block:
         """The problems of a block that has been read already."""

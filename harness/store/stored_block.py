@@ -5,10 +5,10 @@ from __future__ import annotations
 import hashlib
 import json
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from io import BytesIO
 from itertools import chain
 from pathlib import Path
@@ -21,9 +21,11 @@ from harness.records.attempts import Array
 from harness.records.blocks import Block, is_sudoku
 from harness.store.schema import TooNew
 from solvers import Batch, Instance
-from solvers.classes import class_code
+from solvers.classes import class_code, is_built_in
 from solvers.code_files import is_installed, with_siblings
 from solvers.collector import collector_paused
+from solvers.families.boolean_instance import BooleanInstance
+from solvers.families.expression_instance import ExpressionInstance
 from solvers.flat_clauses import Clauses
 from solvers.importing import without_ids
 from solvers.instance import FAMILIES, SUDOKU
@@ -124,6 +126,24 @@ class StoredBlock:
             fill=self.parameters.get("fill"),
         )
 
+    def sketch(self) -> Instance:
+        """The instance, only to be shown. That is far quicker to make than a large one in full.
+
+        It is not validated, its long lists are read on demand, and of its clauses it has only the
+        number.
+        """
+        stated, cls = json.loads(self.structure), FAMILIES.known().get(self.family)
+        if not (cls and is_built_in(cls) and issubclass(cls, ExpressionInstance | BooleanInstance)):
+            return self._instance()
+        fields = stated["fields"] | {SOURCE_FILE: self.source_file, "width": self.values.width}
+        fields["value_type"] = np.dtype(self.values.type).char
+        for name, about in stated.get("flat_clauses", {}).items():
+            fields[name] = Clauses(b"", about["length"], about["highest"])
+        for name, digest in stated.get("long_lists", {}).items():
+            fields[name] = _ListOnDemand(self.files[name], digest)
+        vars(instance := object.__new__(cls)).update(fields)
+        return instance
+
     @collector_paused()
     def _instance(self) -> Instance:
         stated, cls = json.loads(self.structure), FAMILIES.known().get(self.family)
@@ -209,6 +229,27 @@ def _packed_list(items: tuple[Any, ...]) -> SourceFile:
 
 def _unpacked_list(file: SourceFile, digest: str) -> Iterator[Any]:
     return chain.from_iterable(map(json.loads, BytesIO(_content(file, digest))))
+
+
+@dataclass
+class _ListOnDemand(Sequence[Any]):
+    """To go through it keeps nothing in memory."""
+
+    file: SourceFile
+    digest: str
+
+    def __iter__(self) -> Iterator[Any]:
+        return _unpacked_list(self.file, self.digest)
+
+    @cached_property
+    def _items(self) -> list[Any]:
+        return list(iter(self))
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def __getitem__(self, which: Any) -> Any:
+        return self._items[which]
 
 
 def _packed_clauses(clauses: Clauses) -> SourceFile:

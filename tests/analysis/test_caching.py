@@ -46,7 +46,7 @@ def test_a_batch_solvers_cached_repeats_are_not_samples():
     times = {"mine": [[0.01] * 16, *[[HIT] * 16] * 5], "honest": [0.001] * 16}
     run = write_run("run", PUZZLES, times, amortised=["mine"], repeat=6)
     assert mine(run)["total_s"] == approx(0.16)
-    assert re.match(r"honest leads.*1 sample. Use --isomorphs 6", run.headline)
+    assert re.match(r"honest leads.*only once. .* add --isomorphs 6", run.headline)
 
 
 def test_copies_in_the_input_get_the_time_of_the_first():

@@ -132,7 +132,7 @@ def test_the_median_is_over_problems_and_the_band_over_attempts():
     record = next(each for each in run.summary()["by"]["size"] if each["solver"] == "a")
     wanted = {"problems": 5, "tried": 4, "solved": 3, "median_s": 4, "low_s": 2, "high_s": 7}
     assert {key: record[key] for key in wanted} == wanted
-    assert "<td>4.00 s (3)</td>" in run._repr_html_()
+    assert "<td>4.00 s (6 of 10 attempts)</td>" in run._repr_html_()
 
 
 @pytest.mark.slow

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from browser import DESKTOP, PHONE, filter_by, opened, points_of, rows_of, table
+from browser import ON_EACH_SCREEN, filter_by, opened, points_of, rows_of, table
 from markdown_it import MarkdownIt
 from pasting import paste
 from pytest import approx
@@ -135,7 +135,7 @@ FILTERS = [
 ]
 
 
-@pytest.mark.parametrize("screen", [DESKTOP, PHONE], ids=["desktop", "phone"])
+@ON_EACH_SCREEN
 def test_filtered_tables_and_figures_are_those_of_export(mixed, exported, screen):
     with opened(mixed / "report.html", screen) as page:
         shown = page.locator("#filters label", has_text="/a, b.txt").text_content().strip()
@@ -145,7 +145,7 @@ def test_filtered_tables_and_figures_are_those_of_export(mixed, exported, screen
             assert_figures_match(page, mixed, chosen)
 
 
-@pytest.mark.parametrize("screen", [DESKTOP, PHONE], ids=["desktop", "phone"])
+@ON_EACH_SCREEN
 def test_each_point_of_a_filtered_scaling_figure_is_a_row_of_export(mixed, exported, screen):
     chosen = {"family": ["sudoku"], "solver": ["learn", "table"]}
     rows = list(map(json.loads, exported(mixed, chosen, by=Field.SIZE).splitlines()))
@@ -159,7 +159,7 @@ def test_each_point_of_a_filtered_scaling_figure_is_a_row_of_export(mixed, expor
             points_of(page.locator("[data-figure=by-size]"))
         ) == sorted(
             f"{row['solver']}, size {row['size']}: {words.seconds(row['median_s'])}, "
-            f"having solved {row['solved']} of {row['problems']}"
+            f"having solved {row['solved_attempts']} of {row['attempts']} attempts"
             for row in rows
         )
 

@@ -11,8 +11,10 @@ from xml.etree import ElementTree
 
 import pytest
 from browser import (
-    DESKTOP,
+    NASTY,
+    ON_EACH_SCREEN,
     PHONE,
+    assert_is_text,
     cut_off,
     filter_by,
     open_problem,
@@ -32,10 +34,8 @@ from solvers import Cage, Puzzle, Rule, Rules, Solver, load
 from solvers.families import Colouring, Queens
 
 pytestmark = pytest.mark.slow
-ON_EACH_SCREEN = pytest.mark.parametrize("screen", [DESKTOP, PHONE], ids=["desktop", "phone"])
 PUZZLES = starter("easy")[:8]
 TIMES = {"a": [1, 2, 3, 4, 5, 6, 7, 8], "b": [9, 1, inf, 8, nan, 7, inf, 6]}
-NASTY = "</script><img src=x onerror=alert(1)>\"'&amp;{{7*7}}${x} é 스"
 
 
 @dataclass(frozen=True)
@@ -73,10 +73,6 @@ def nasty_run(tmp_path_factory):
     problems = [source, noted, *harness.generate(size=6)]
     solvers = {NASTY: "learn", f"rude {NASTY}": Rude, "a very long name " * 4 + "indeed": "table"}
     return harness.compare(problems, solvers, out=folder / "run", isomorphs=2, tags={NASTY: NASTY})
-
-
-def assert_is_text(part, text=NASTY):
-    assert text in part.text_content() and not part.page.locator("img").count()
 
 
 @ON_EACH_SCREEN
@@ -120,7 +116,11 @@ def test_the_names_and_drawings_of_a_users_family_stay_text():
     with opened(write([Lowest(-5)], {"liar": [found(-6)]}).report()) as page:
         dialog = open_problem(page, "p0")
         assert_is_text(dialog, f"{NAME} = -6")
-        assert dialog.locator("pre").all_inner_texts() == ["floor: -5", "<i>-6\\x1b"]
+        assert dialog.locator("pre").all_inner_texts() == [
+            "<i>-6\\x1b",
+            f"{NAME} = -6\ny = 0",
+            "floor: -5",
+        ]
         assert not dialog.locator("i, pre b, dd b").count()
 
 
@@ -243,7 +243,8 @@ def test_reasons_that_differ_only_in_a_grid_have_one_cause(size):
     puzzles = harness.generate(3, size=size, fill=0.9)
     with opened(harness.compare(puzzles, ["learn", says_none]).folder / "report.html") as page:
         (cause,) = page.locator("#failures li").all_inner_texts()
-        assert cause.startswith("3 wrong: it says there is no solution, but this is one: …\n")
+        assert cause.startswith("3 wrong, such as: it says there is no solution, but this is one: ")
+        assert "…" not in cause
 
 
 def test_a_solver_called_4_has_its_colour_only_beside_its_name():
@@ -283,7 +284,7 @@ def test_the_theme_follows_the_system_and_a_saved_figure_is_light_whatever_the_t
     def saved(kind):
         with page.expect_download() as download:
             page.locator("[data-figure=cactus]").get_by_text(f"Save {kind}").click()
-        assert download.value.suggested_filename == f"cactus.{kind.lower()}"
+        assert download.value.suggested_filename == f"cactus-plot.{kind.lower()}"
         return Path(download.value.path()).read_bytes()
 
     with opened(write_run("run", PUZZLES, TIMES).report(), color_scheme="dark") as page:
@@ -300,7 +301,7 @@ def test_a_filter_that_leaves_nothing_says_so():
     with opened(run.folder / "report.html") as page:
         page.locator("#scaling").get_by_label("size").check()
         filter_by(page, family=["queens"], size=[9])
-        assert page.locator("#filtered").inner_text() == "No problem passes all of these filters."
+        assert page.locator("h1").inner_text() == "No problem passes all of these filters."
         assert names(page) == [] and not page.locator("figure:visible").count()
         filter_by(page)
         assert len(names(page)) == 2
@@ -379,10 +380,10 @@ def test_queens_and_colourings_are_drawn_with_their_faults():
     run = harness.compare(problems, ["learn", in_a_line, all_alike])
     with opened(run.folder / "report.html") as page:
         dialog = page.locator("dialog")
-        for row, part, count in ((0, ".queen", 5), (1, ".node", 4)):
+        for row, part, count, faults in ((0, ".queen", 5, 4), (1, ".node", 4, 1)):
             page.locator("#problems tbody tr").nth(row).get_by_role("button").first.click()
             fault = dialog.locator(".fault:not([d=''])")
-            assert dialog.locator(part).count() == count and fault.count() == 1
+            assert dialog.locator(part).count() == count and fault.count() == faults
             dialog.get_by_role("button", name="learn").click()
             assert dialog.locator(part).count() == count and fault.count() == 0
             page.keyboard.press("Escape")

@@ -100,11 +100,11 @@ def test_repeats_are_not_independent_samples():
 def test_one_batch_is_one_sample_even_against_a_solver_timed_by_the_puzzle():
     times = {"a": [1] * 8, "b": [2] * 8}
     headline = write_run("once", PUZZLES, times, amortised=["a"]).headline
-    assert headline.startswith("a leads") and "a is timed by the batch" in headline
+    assert headline.startswith("a leads") and "a solves many puzzles in one go" in headline
     advised = int(re.search(r"--repeat (\d+)", headline)[1])
     again = write_run("again", PUZZLES, times, amortised=["a"], repeat=advised)
-    assert "a is faster on most batches: 2.00× as fast on the median one (95%" in again.headline
-    assert any("over batches and repeats" in note for note in again.summary()["notes"])
+    assert "Over 6 timings, a is 2.00 to 2.00 times as fast, with 95% conf" in again.headline
+    assert any("timing it again and again" in note for note in again.summary()["notes"])
 
 
 def test_batches_are_told_apart_even_if_their_times_are_equal():
@@ -113,10 +113,10 @@ def test_batches_are_told_apart_even_if_their_times_are_equal():
     assert run.summary()["pairs"][0]["median"] == {"value": 2, "low": 2, "high": 2, "samples": 8}
 
 
-def test_amortised_times_get_no_percentiles():
+def test_amortised_times_get_a_median_and_no_other_percentile():
     write_run("run", PUZZLES, {"a": STEADY}, amortised=True)
     (solver,) = harness.open_run("run").summary()["solvers"]
-    assert (solver["median_s"], solver["p99_s"], solver["total_s"]) == (None, None, 36)
+    assert (solver["median_s"], solver["p99_s"], solver["total_s"]) == (4, None, 36)
 
 
 def test_mixed_hardware_is_warned_of():

@@ -13,11 +13,13 @@ from harness.records.attempts import Array
 from harness.records.fields import Field
 from harness.report.page.endings import Ending, Endings
 from harness.report.page.paths import Paths
+from harness.report.views import view_of
 from harness.store.reader import RunReader
 
 # The bits of `flags`, and then of `facts`. `script/data/run.js` has the same.
 AMORTISED, STARTS_BATCH, SHOWS_A_SOLUTION, SHOWS_NONE = 1, 2, 4, 8
 JUDGED, STARTS_BLOCK = 1, 2
+MOST_COUNTED = 2**32 - 1
 FIELDS = {str(field): field for field in Field}
 
 
@@ -37,8 +39,9 @@ class Kind(NamedTuple):
 class AttemptArrays:
     """The last axis of each array is the problem.
 
-    `times`, `endings` and `flags` have the solver, the isomorph and the try before it. The others
-    are `index`, its place in the whole run; `line`; `kind`; `clues`; `facts`; and `name`, if any.
+    `times`, `endings`, `flags` and the count of `solutions` have the solver, the isomorph and the
+    try before it. The others are `index`, its place in the whole run; `line`; `kind`; `clues`;
+    `facts`; and `name`, if any.
     """
 
     arrays: dict[str, Array]
@@ -82,6 +85,7 @@ def arrays_of(run: RunReader, caching: list[int], paths: Paths) -> AttemptArrays
             "times": results.times.astype(np.float32),
             "endings": endings.of(results),
             "flags": _flags(results),
+            "solutions": results.column("count").clip(0, MOST_COUNTED).astype(np.uint32),
             "index": entry.first + places,
             "line": np.concatenate(lines).astype(np.uint32),
             "kind": np.array(kinds, np.uint32).repeat([each.size for each in results.blocks]),
@@ -91,6 +95,7 @@ def arrays_of(run: RunReader, caching: list[int], paths: Paths) -> AttemptArrays
         }.items():
             parts[name].append(values)
     arrays = {name: np.concatenate(parts.pop(name), axis=-1) for name in list(parts)}
+    arrays["solutions"] = arrays["solutions"].astype(np.min_scalar_type(arrays["solutions"].max()))
     listed, arrays["endings"] = endings.finish(arrays["endings"])
     return AttemptArrays(arrays, efforts, listed)
 
@@ -98,8 +103,7 @@ def arrays_of(run: RunReader, caching: list[int], paths: Paths) -> AttemptArrays
 def _rules_and_clues(run: RunReader, block: int) -> tuple[str, Array]:
     """A block's rules in words, and each puzzle's number of givens. An instance has -1."""
     if (kind := run.kinds[block]).digest:
-        size = kind.parameters.get("size")
-        return kind.family + (f" of size {size}" if size is not None else ""), np.array([-1])
+        return view_of(kind.family).title(kind), np.array([-1])
     batch = run.puzzles(block).batch
     return str(batch.structure), np.count_nonzero(batch.cells, axis=1)
 

@@ -15,14 +15,14 @@ from harness.formats.printable import printable
 from harness.records.attempts import Array
 from harness.records.blocks import noun_for
 from harness.report import by_field, by_problem, palette
-from harness.report.figure_data import FigureData, steps_of
+from harness.report.figure_data import FigureData, span_of, steps_of
 from harness.report.page import packing
 from harness.report.page.arrays import JUDGED, Kind
 from harness.report.page.choosing import most_wanted
 from harness.report.page.endings import Ending
 from harness.report.page.launcher import Launcher
 from harness.report.page.problems import described
-from harness.report.views.general import Json, printable_json
+from harness.report.views.text import Json, printable_json
 from harness.store.reader import RunReader
 
 ROOM = 4_500_000
@@ -103,12 +103,14 @@ def _attempts(figures: FigureData, shell: Launcher, problems: Array | None) -> J
 def _about(figures: FigureData, shell: Launcher) -> Json:
     run, summary = figures.run, figures.summary
     by_position = sorted(summary.standings, key=lambda standing: standing.position)
+    models = list(run.models.values())
     return {
         "noun": summary.noun,
         "settings": asdict(run.settings),
         "solvers": [
             {
                 "label": printable(standing.label),
+                "model": printable(models[standing.entrant.rival]) if models else None,
                 "caches": standing.cache_speed_up is not None,
                 "colour": f"var(--solver-{standing.position % len(palette.COLOURS)})",
                 "dashes": palette.DASHES[standing.position % len(palette.DASHES)],
@@ -171,6 +173,7 @@ def _optimised(summary: Summary, column: int) -> Json:
             "seconds": pooled.seconds if pooled.improvements else None,
             "level": levels.get(pooled.objective),
             "bestLevel": min((levels[o] for o in reached[solver] if o in levels), default=None),
+            "bound": None if pooled.bound is None else _number(pooled.bound),
             "curve": _curve(problem, pooled, summary.settings.timeout),
             "steps": [
                 (step["seconds"], step["objective"], step["event"], f"{step['objective']:,}")
@@ -179,7 +182,12 @@ def _optimised(summary: Summary, column: int) -> Json:
         }
         for solver, pooled in enumerate(problem.pooled)
     ]
-    return {"goal": str(problem.goal), "solvers": solvers}
+    best = None if problem.best is None else f"{problem.best:,}"
+    return {"goal": str(problem.goal), "best": best, "span": span_of(problem), "solvers": solvers}
+
+
+def _number(value: int) -> Json:
+    return {"value": value, "text": f"{value:,}"}
 
 
 def _curve(problem: Optimised, reached: Reached, timeout: float) -> Json | None:

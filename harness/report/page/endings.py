@@ -17,7 +17,6 @@ UNSOLVED = (*FAILED, "memout", "timeout", "skipped")
 MOST_CAUSES = 12
 """For one solver and status. Rarer causes are counted together."""
 LONGEST_CAUSE = 300
-OTHER_CAUSES = "other causes, each of them rarer"
 
 
 @dataclass
@@ -25,8 +24,10 @@ class Ending:
     solver: int
     status: str
     cause: str
-    """The reason. If the attempts' reasons differ in their particulars, those are left out."""
+    """The reason that the first of them has."""
     count: int = 0
+    varies: bool = False
+    """Whether the reasons of the others differ from it, if only in their particulars."""
 
 
 class Endings:
@@ -57,7 +58,7 @@ class Endings:
         if number == len(self._endings):
             self._endings.append(Ending(solver, status, reason))
         elif self._endings[number].cause != reason:
-            self._endings[number].cause = cause
+            self._endings[number].varies = True
         return number
 
     def finish(self, numbers: Array) -> tuple[list[Ending], Array]:
@@ -72,8 +73,9 @@ class Endings:
             apart = commonest if len(commonest) <= MOST_CAUSES else commonest[: MOST_CAUSES - 1]
             for alike in filter(None, [*([old] for old in apart), commonest[len(apart) :]]):
                 new[alike], ending = len(listed), self._endings[alike[0]]
-                cause = printable(ending.cause) if len(alike) == 1 else OTHER_CAUSES
-                listed.append(replace(ending, cause=cause, count=int(counts[alike].sum())))
+                cause, varies = printable(ending.cause), ending.varies or len(alike) > 1
+                count = int(counts[alike].sum())
+                listed.append(replace(ending, cause=cause, count=count, varies=varies))
         return listed, new.astype(np.min_scalar_type(len(listed)))[numbers]
 
 

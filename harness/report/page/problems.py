@@ -1,22 +1,23 @@
 """What the page shows of one problem: its drawing, and each attempt with its answer."""
 
 import math
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from harness.analysis.failures import stored_failure
-from harness.analysis.result_arrays import results_of
+from harness.analysis.result_arrays import results_with_logs
 from harness.formats.printable import printable
 from harness.records.attempts import Array
 from harness.records.blocks import Block
 from harness.records.outcomes import NO_OBJECTIVE, NO_SEED, Basis, Outcome, Verdict
 from harness.report.page.arrays import AttemptArrays
+from harness.report.page.exhibit import Exhibit
 from harness.report.page.launcher import Launcher
 from harness.report.rows import no_proof
-from harness.report.views import view_of
-from harness.report.views.general import Json, short_lines
+from harness.report.views.text import Json, short_lines
 from harness.store.reader import RunReader
 from harness.store.results import BlockResults
 from harness.store.tables import BlockEntry
@@ -25,7 +26,8 @@ from solvers import Grid
 MOST_ATTEMPTS = 40
 """Of one solver on one problem. One of each ending comes first."""
 LARGEST_PARSED = 200_000
-"""An instance with more bytes, or a larger size, is not parsed, and so not drawn."""
+"""An instance with more bytes is read in full only to explain a wrong answer."""
+LONGEST_LOG = 4000
 REPLAYED = (Outcome.TIMEOUT, Outcome.MEMOUT, Outcome.CRASH, Outcome.ERROR)
 
 
@@ -68,30 +70,35 @@ class _Form:
     given: BlockEntry
     """The block of one of its models, if it has rivals."""
     shell: Launcher
-    _answers: dict[Grid, int] = field(default_factory=dict)
 
     @cached_property
     def results(self) -> BlockResults:
-        return results_of(self.run, self.entry.id)
+        return results_with_logs(self.run, self.entry.id, grids=True)
 
     @cached_property
-    def block(self) -> Block | None:
-        kind = self.run.kinds[self.entry.id]
-        is_too_large = max(kind.length, kind.parameters.get("size") or 0) > LARGEST_PARSED
-        return None if is_too_large else self.run.puzzles(self.given.id)
+    def block(self) -> Block:
+        return self.run.puzzles(self.given.id)
+
+    @property
+    def is_large(self) -> bool:
+        return self.run.kinds[self.entry.id].length > LARGEST_PARSED
 
     def describe(self, at: int, attempts: list[tuple[int, int]]) -> Json:
-        self._answers = {}
-        own = (each for each in attempts if self.run.given_to(each[0], self.entry) == self.given)
-        listed = [self._attempt(at, solver, number) for solver, number in own]
-        if self.block is None:
-            return {"attempts": listed}
-        batch = self.block.batch
-        shown = view_of(batch.structure).for_page(batch.puzzle(at), self._answers)
-        return {"attempts": listed} | shown
+        problem = self.run.sketch(self.given.id) if self.is_large else self.block.batch.puzzle(at)
+        exhibit = Exhibit(problem)
+        listed = [
+            {key: value for key, value in said.items() if value is not None}
+            for solver, number in attempts
+            if self._is_given_to(solver)
+            for said in [self._attempt(at, solver, number, exhibit)]
+        ]
+        return {"attempts": listed} | exhibit.as_json()
 
-    def _attempt(self, at: int, solver: int, number: int) -> Json:
-        """Whatever is not known is left out."""
+    def _is_given_to(self, solver: int) -> bool:
+        return self.run.given_to(solver, self.entry) == self.given
+
+    def _attempt(self, at: int, solver: int, number: int, exhibit: Exhibit) -> Json:
+        """Whatever is not known is None."""
         series = solver * self.run.settings.tries + number
         attempts, basis = self.results.all_series[series], Basis(self.results.bases[series, at])
         row = dict(zip(attempts.rows.dtype.names or (), attempts.rows[at].item(), strict=True))
@@ -104,24 +111,42 @@ class _Form:
             "seed": str(row["seed"]) if row["seed"] != NO_SEED else None,
             "total": _rounded(row["total_s"]),
             "build": _rounded(row["build_s"]),
-            "count": f"{row['count']:,}" if is_finished and row["count"] >= 0 else None,
+            "memory": _rounded(row["peak_mb"]),
             "objective": f"{row['objective']:,}" if row["objective"] != NO_OBJECTIVE else None,
+            "bound": f"{row['bound']:,}" if row["bound"] != NO_OBJECTIVE else None,
             "basis": str(basis) if basis else None,
             "detail": short_lines(self.shell.paths.hidden(detail)) if detail else None,
             "counters": [each for each in counters.items() if math.isfinite(each[1])] or None,
+            "decomposed": printable(", ".join(self.results.decomposed[series])) or None,
+            "log": _ends_of(self.shell.paths.hidden(log)) if (log := attempts.logs[at]) else None,
         }
-        grid = tuple(attempts.grids[at, 0].tolist()) if self.block and row["witnesses"] else None
         is_wrong = self.results.verdicts[series, at] == Verdict.WRONG
-        if (is_wrong or row["outcome"] in REPLAYED) and self.block:
-            failure = stored_failure(
-                self.run, self.entry, self.block, self.results, series, at, self.shell
-            )
-            grid, offending = failure.grid, view_of(failure.structure).offending_values(failure)
-            said |= {"marked": failure.marked, "offending": printable(offending) or None}
-            said["replay"] = printable(failure.replay)
-        if grid:
-            said["answer"] = self._answers.setdefault(grid, len(self._answers))
-        return {key: value for key, value in said.items() if value is not None}
+        if is_wrong or (row["outcome"] in REPLAYED and not self.is_large):
+            place = self.entry, self.block, self.results, series, at
+            failure = stored_failure(self.run, *place, self.shell)
+            return said | exhibit.add_failure(failure, self._valid_solutions(at))
+        grid = tuple(attempts.grids[at, 0].tolist()) if row["witnesses"] else None
+        return said | {"answer": exhibit.add_answer(grid)}
+
+    def _valid_solutions(self, at: int) -> Iterator[Grid]:
+        """Those of the attempts that were not wrong, with the best objective first."""
+        goal, tries = self.run.kinds[self.entry.id].goal, self.run.settings.tries
+        sound = [
+            attempts[at : at + 1]
+            for series, attempts in enumerate(self.results.all_series)
+            if self._is_given_to(series // tries)
+            and self.results.verdicts[series, at] != Verdict.WRONG
+        ]
+        sound.sort(key=lambda each: goal.sign * int(each.rows["objective"][0]) if goal else 0)
+        for each in sound:
+            yield from map(tuple, each.grids[each.has_grid].tolist())
+
+
+def _ends_of(log: str) -> str:
+    if len(log) > LONGEST_LOG:
+        gap = "\n(The command logs prints what is left out here.)\n"
+        log = log[: LONGEST_LOG // 2] + gap + log[-LONGEST_LOG // 2 :]
+    return short_lines(log.expandtabs(), 8 * LONGEST_LOG)
 
 
 def _rounded(seconds: float) -> float | None:

@@ -3,17 +3,27 @@
 Every family has the general view, unless it has a row here.
 """
 
+from harness.report.views.files import CnfView, FileView, OpbView, WcnfView
 from harness.report.views.general import ConstraintsView, DrawnView, View
 from harness.report.views.sudoku import SudokuView
-from solvers.structure import Structure
 
 VIEWS = {
     "sudoku": SudokuView(),
     "primitives": ConstraintsView(),
-    "queens": DrawnView(largest=200),
-    "colouring": DrawnView(largest=150),
+    "queens": DrawnView(200, ("size",)),
+    "colouring": DrawnView(150, ("size", "edges")),
+    "jobshop": DrawnView(2000, ("jobs",)),
+    "project": DrawnView(300, ("tasks",)),
+    "tsp": DrawnView(2500, ("size", "points", "metric")),
+    "minizinc": FileView("MiniZinc"),
+    "flatzinc": FileView("FlatZinc"),
+    "xcsp3": FileView("XCSP3"),
+    "cpmpy": FileView("CPMpy"),
+    "sat": CnfView("CNF"),
+    "maxsat": WcnfView("MaxSAT"),
+    "pseudoboolean": OpbView("pseudo-Boolean"),
 }
 
 
-def view_of(structure: Structure) -> View:
-    return VIEWS.get(structure.family, View())
+def view_of(family: str) -> View:
+    return VIEWS.get(family, View())

@@ -1,22 +1,34 @@
-"""Showing any instance: by its fields, and by its family's own drawing or its variables' names."""
+"""Showing any instance: by its fields, and by its family's own drawing and its variables' names."""
 
-import json
-import math
-from collections.abc import Iterable, Iterator
+import sys
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from itertools import chain, islice
+from typing import Any, NamedTuple
 
 from rich.text import Text
 
 from harness.analysis.failures import AnyFailure, drawing_of
 from harness.formats.printable import printable
+from harness.report.views.text import Json, as_text, assignments, short_lines, short_text
+from harness.store.tables import BlockKind
 from solvers import Grid, Instance
+from solvers.classes import is_built_in
+from solvers.errors import FaultyClass
 from solvers.families import Primitives
+from solvers.structure import left_out
 
-MOST_ITEMS, LONGEST_ITEM = 25, 60
-MOST_NAMED_VALUES, LONGEST_TEXT = 200, 3000
+MOST_ITEMS = 25
+MOST_NAMED_VALUES, LONGEST_ANSWER = 2000, 30_000
+MOST_FAULTS = 1000
 
-Json = dict[str, Any]
+
+class Place(NamedTuple):
+    """A line of one of the user's files, counted from 1."""
+
+    file: str
+    line: int
 
 
 class View:
@@ -42,35 +54,75 @@ class View:
         more = len(named) - MOST_ITEMS
         return ", ".join(named[:MOST_ITEMS]) + (f" and {more:,} more" if more > 0 else "")
 
+    def title(self, kind: BlockKind) -> str:
+        """What a list of instances calls this kind."""
+        size = kind.parameters.get("size")
+        return kind.family + (f" of size {size}" if size is not None else "")
+
+    def for_page(self, problem: Any, answers: Iterable[Grid], broken: Collection[Place]) -> Json:
+        """The problem and its answers, as `script/drawing/picture.js` reads them."""
+        return {
+            "facts": [(name, printable(text)) for name, text in self.facts(problem) if text],
+            "files": self.files(problem, broken),
+            "answers": [self.answer(problem, each) for each in answers],
+        }
+
+    def facts(self, problem: Any) -> Iterator[tuple[str, str]]:
+        yield "problem", str(problem)
+        if is_built_in(type(problem)):
+            yield "rules", (sys.modules[problem.__module__].__doc__ or "").partition("\n")[0]
+        yield from goal_and_variables(problem)
+
+    def files(self, problem: Any, broken: Collection[Place]) -> list[Json]:
+        """The text that states it. `broken` are lines that must not be left out."""
+        return [{"name": "Its data", "text": short_lines("\n".join(self.statement(problem)))}]
+
     def statement(self, problem: Any) -> list[str]:
         """An instance in lines of text."""
         stated = {k: v for k, v in problem.arguments.items() if v not in (None, "", (), [], {})}
-        return [f"{name}: {_text(value)}" for name, value in stated.items() if name != "sources"]
+        return [f"{name}: {as_text(value)}" for name, value in stated.items() if name != "sources"]
 
-    def for_page(self, problem: Any, answers: Iterable[Grid]) -> Json:
-        """The problem and its answers, as `script/drawing/picture.js` reads them."""
-        texts = (drawing_of(problem, each) or ", ".join(_named(problem, each)) for each in answers)
-        return {
-            "answers": [{"text": short_lines(text)} for text in texts],
-            "about": printable(str(problem)),
-            "fields": short_lines("\n".join(self.statement(problem))),
-        }
+    def answer(self, problem: Any, values: Grid) -> Json:
+        drawn = drawing_of(problem, values)
+        return by_name(problem, values) | ({"drawn": short_lines(drawn)} if drawn else {})
+
+    def broken_line(self, problem: Any, reason: str) -> Place | None:
+        """Where the user stated the constraint that an answer is said to break."""
+        return None
+
+    def marked(self, problem: Any, values: Grid) -> list[int]:
+        """All the variables that a drawing marks as faulty."""
+        return []
+
+    def solution_in(self, problem: Any, words: str) -> Grid | None:
+        """Undo `in_words`, if that kept every value."""
+        with suppress(ValueError):
+            values = tuple(int(each.rpartition(" = ")[2]) for each in words.split(", "))
+            return values if len(values) == problem.shown else None
+        return None
 
 
 @dataclass(frozen=True)
 class DrawnView(View):
-    """For a family that the page's script draws, up to some size."""
+    """For a family that the page's script draws from these fields, up to so many variables."""
 
     largest: int
+    fields: tuple[str, ...]
 
-    def for_page(self, problem: Instance, answers: Iterable[Grid]) -> Json:
-        if problem.parameters.get("size", 0) > self.largest:
-            return super().for_page(problem, answers)
-        return {
-            "answers": [{"values": values} for values in answers],
-            "about": printable(str(problem)),
-            problem.family: problem.arguments,
-        }
+    def for_page(self, problem: Any, answers: Iterable[Grid], broken: Collection[Place]) -> Json:
+        shown = super().for_page(problem, answers, broken)
+        if problem.width <= self.largest:
+            shown[problem.family] = {name: getattr(problem, name) for name in self.fields}
+        return shown
+
+    def answer(self, problem: Any, values: Grid) -> Json:
+        if problem.width > self.largest:
+            return super().answer(problem, values)
+        blank = left_out(problem)
+        return by_name(problem, values) | {"values": [None if v == blank else v for v in values]}
+
+    def marked(self, problem: Any, values: Grid) -> list[int]:
+        return faulty_variables(problem, values) if problem.width <= self.largest else []
 
 
 class ConstraintsView(View):
@@ -87,33 +139,30 @@ class ConstraintsView(View):
         return [*lines, *map(repr, parts)]
 
 
-def _named(instance: Instance, values: Grid) -> Iterator[str]:
+def goal_and_variables(problem: Instance) -> Iterator[tuple[str, str]]:
+    yield "goal", f"{problem.goal} the objective" if problem.goal else "satisfy the constraints"
+    hidden = problem.width - problem.shown
+    yield "variables", f"{problem.shown:,}" + f", and {hidden:,} hidden ones" * (hidden > 0)
+
+
+def by_name(instance: Instance, values: Grid) -> Json:
+    """A question mark stands for what could not be stored."""
     shown = range(min(instance.shown, MOST_NAMED_VALUES))
-    yield from map(" = ".join, instance.spelled_values(values, shown).items())
+    named, blank = instance.spelled_values(values, shown), str(left_out(instance))
+    lines = list(assignments({name: "?" if v == blank else v for name, v in named.items()}))
     if more := instance.shown - len(shown):
-        yield f"and {more:,} more"
+        lines.append(f"and {more:,} more")
+    return {"text": short_lines("\n".join(lines), LONGEST_ANSWER)}
 
 
-def _text(item: object) -> str:
-    return item if isinstance(item, str) else json.dumps(item, default=list)
-
-
-def short_text(item: object) -> str:
-    text = _text(item)
-    return text if len(text) <= LONGEST_ITEM else f"{text[:LONGEST_ITEM]}..."
-
-
-def short_lines(text: str) -> str:
-    cut = text if len(text) <= LONGEST_TEXT else f"{text[:LONGEST_TEXT]} (and so on)"
-    return "\n".join(map(printable, cut.split("\n")))
-
-
-def printable_json(value: Any) -> Any:
-    """The same JSON, with its text made safe to show. A user's rule may hold any."""
-    if isinstance(value, dict):
-        return {printable(key): printable_json(each) for key, each in value.items()}
-    if isinstance(value, list):
-        return list(map(printable_json, value))
-    if isinstance(value, float) and not math.isfinite(value):
-        return str(value)
-    return printable(value) if isinstance(value, str) else value
+def faulty_variables(problem: Any, values: Grid) -> list[int]:
+    """Those that are out of range or change a given. If there are none, those of every fault."""
+    structure, givens = problem.structure_and_givens()
+    domains = enumerate(structure.domains.values())
+    marked = {at for at, domain in domains if values[at] not in domain}
+    marked |= {at for at, given in enumerate(givens) if given and given != values[at]}
+    with suppress(FaultyClass):  # A user's rule may not be loaded.
+        faults = () if marked else islice(structure.check(values), MOST_FAULTS)
+        for cell in chain.from_iterable(fault.cells for fault in faults):
+            marked.add(cell)
+    return sorted(marked)

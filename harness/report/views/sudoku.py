@@ -1,6 +1,7 @@
 """Showing a Sudoku: as grids side by side in the terminal, and as data for the page to draw."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, cast
 
@@ -8,10 +9,12 @@ from rich.text import Text
 
 from harness.analysis.failures import AnyFailure
 from harness.formats.printable import printable
-from harness.report.views.general import MOST_ITEMS, Json, View, printable_json, short_text
+from harness.report.views.general import MOST_ITEMS, Place, View, faulty_variables
+from harness.report.views.text import Json, printable_json, short_text
 from harness.report.words import counted
 from solvers import Grid, Puzzle, Rule, Rules
-from solvers.sudoku.notation import cell_name
+from solvers.sudoku.notation import SYMBOLS, cell_name
+from solvers.sudoku.puzzle import TOO_LARGE
 
 MOST_RULES = 12
 
@@ -48,11 +51,24 @@ class SudokuView(View):
         """The drawing marks them."""
         return ""
 
-    def for_page(self, problem: Puzzle, answers: Iterable[Grid]) -> Json:
+    def for_page(self, problem: Puzzle, answers: Iterable[Grid], broken: Collection[Place]) -> Json:
         return {
             "answers": [{"values": values} for values in answers],
             "sudoku": {"size": problem.rules.size, "cells": problem.cells} | _stated(problem.rules),
         }
+
+    def marked(self, problem: Puzzle, values: Grid) -> list[int]:
+        return faulty_variables(problem, values)
+
+    def solution_in(self, problem: Puzzle, words: str) -> Grid | None:
+        with suppress(ValueError):
+            values = tuple(
+                map(int, words.split(","))
+                if "," in words
+                else (SYMBOLS.index(s) + 1 for s in words)
+            )
+            return values if len(values) == problem.rules.area else None
+        return None
 
 
 @lru_cache(maxsize=1)  # The puzzles of a block share their rules.
@@ -61,11 +77,12 @@ def _stated(rules: Rules) -> Any:
 
 
 def _picture(rules: Rules, cells: Sequence[int], marked: Sequence[int]) -> list[str]:
-    size, digits = rules.size, len(str(max(rules.size, *cells)))
+    words = ["?" if value == TOO_LARGE else str(value or ".") for value in cells]
+    size, digits = rules.size, max(len(str(rules.size)), *map(len, words))
     high, wide = rules.box or (size, size)
     shown = [
-        ("[{}]" if cell in marked else " {} ").format(str(value or ".").rjust(digits))
-        for cell, value in enumerate(cells)
+        ("[{}]" if cell in marked else " {} ").format(word.rjust(digits))
+        for cell, word in enumerate(words)
     ]
     lines = []
     for row in range(size):

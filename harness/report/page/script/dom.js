@@ -36,6 +36,13 @@ export function aside(text) {
   return html("p", { class: "aside" }, text);
 }
 
+/** A list of names and values. One whose value is missing is left out. */
+export function factsOf(facts) {
+  const given = facts.filter(([, value]) => value);
+  const rows = given.map(([name, value]) => [html("dt", {}, name), html("dd", {}, value)]);
+  return html("dl", { class: "facts" }, rows);
+}
+
 export function swatch(solver) {
   return html("span", { class: "swatch", style: `background: ${solver.colour}` });
 }

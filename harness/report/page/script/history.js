@@ -1,10 +1,12 @@
 /** Starts the page of a history, and draws each solver's time over its versions. */
 
 import { pageData } from "./data/unpacking.js";
-import { fill } from "./dom.js";
+import { fill, html } from "./dom.js";
+import { pictureOf } from "./drawing/picture.js";
 import { distinct } from "./lists.js";
 import { linearAxis } from "./plot/axes.js";
 import { Plot } from "./plot/plot.js";
+import { commandOf } from "./widgets/command.js";
 import { figureOf } from "./widgets/figure.js";
 import { fitted } from "./widgets/table.js";
 import { addThemeButton } from "./widgets/theme.js";
@@ -44,15 +46,26 @@ function trend(versions, threshold, width) {
   return plot;
 }
 
-const { threshold, trends } = pageData();
+/** A failure that a version brought, as `history_page.py` describes it. */
+function exampleOf({ name, reason, attempt, form, where }) {
+  const said = [html("pre", {}, reason), commandOf(attempt.replay, where)];
+  const parts = [said, pictureOf(name, form, attempt)].map((part) => html("div", {}, part));
+  return html("div", { class: "shown" }, parts);
+}
+
+const { threshold, trends, examples } = pageData();
+document.querySelectorAll("#regressions li").forEach((item, at) => {
+  if (examples[at]) item.append(exampleOf(examples[at]));
+});
 addThemeButton();
 document.querySelectorAll(".scroll").forEach(fitted);
 document.querySelectorAll(".trend").forEach((slot, at) => {
+  const [solver, versions] = trends[at];
   const figure = figureOf({
     name: "history",
-    title: "Time against the first version",
+    title: `Time of ${solver} against its first version`,
     caption: "With 95% intervals. Lower is faster. The dashed line is the threshold.",
-    draw: (width) => trend(trends[at], threshold, width),
+    draw: (width) => trend(versions, threshold, width),
   });
   fill(slot, figure);
 });

@@ -9,7 +9,8 @@ import { showFailures } from "./sections/failures.js";
 import { showFiltered } from "./sections/filtered.js";
 import { FilterBar } from "./sections/filters.js";
 import { HeadToHead } from "./sections/head-to-head.js";
-import { showObjectives, showSpeed, showTables } from "./sections/overview.js";
+import { showObjectives } from "./sections/objectives.js";
+import { showSpeed, showTables } from "./sections/overview.js";
 import { dialog, openProblem } from "./sections/problem.js";
 import { ProblemList } from "./sections/problem-list.js";
 import { Scaling } from "./sections/scaling.js";
@@ -19,7 +20,7 @@ import { fitted } from "./widgets/table.js";
 import { addThemeButton } from "./widgets/theme.js";
 
 addThemeButton();
-document.querySelectorAll(".command").forEach(withCopyButton);
+for (const box of document.querySelectorAll(".command")) withCopyButton(box);
 document.querySelectorAll(".scroll").forEach(fitted);
 
 export const run = await loadRun();

@@ -34,9 +34,9 @@ export function summarise(selection) {
 }
 
 /** A solver's value in a column. */
-export function valueIn({ key, statistic, measure }, standing, { run, selection }) {
+export function valueIn({ key, statistic, measure, marks }, standing, { run, selection }) {
   if (!statistic) return key in STATUSES ? standing.tally[key] : standing[key];
-  const values = measure ? measured(selection, measure, standing) : singleTimes(standing);
+  const values = measure ? measured(selection, measure, standing) : singleTimes(standing, marks);
   return values ? scores.STATISTICS[statistic.name](values, statistic, run.timeout) : undefined;
 }
 
@@ -46,8 +46,8 @@ function measured(selection, measure, { solver }) {
   return values?.some((value) => !Number.isNaN(value)) && values;
 }
 
-function singleTimes({ par2_s, isAmortised, times }) {
-  return par2_s !== undefined && !isAmortised && times;
+function singleTimes({ par2_s, isAmortised, times }, marks) {
+  return par2_s !== undefined && (!isAmortised || marks.includes("batch")) && times;
 }
 
 /** A field that a column shows is named by that column's key. */

@@ -49,7 +49,7 @@ class Run {
     this.isComplete = about.figures === null;
   }
 
-  /** `name` is `times`, `endings` or `flags`. */
+  /** `name` is `times`, `endings`, `flags` or `solutions`. */
   series(name, solver, isomorph, number) {
     const start = ((solver.position * this.isomorphs + isomorph) * this.tries + number) * this.size;
     return this.arrays[name].subarray(start, start + this.size);

@@ -27,7 +27,8 @@ export function drawColouring({ size, edges }, colours, marked) {
     const rim = marked.includes(node) ? { stroke: FAULT, "stroke-width": 3 } : { stroke: INK };
     board.disc(at(node), NODE, { class: "node", fill, ...rim });
     board.text(at(node), node + 1, 12);
-    if (colours) board.text(at(node, 2 * NODE), colours[node], 12, { "font-weight": "bold" });
+    if (colours)
+      board.text(at(node, 2 * NODE), colours[node] ?? "?", 12, { "font-weight": "bold" });
   }
   const says = [
     `${counted(size, "node")} and ${counted(edges.length, "edge")}.`,

@@ -176,11 +176,18 @@ export function region(board, cells) {
   }
 }
 
-/** Each clone has a letter, and its cells are numbered, to show which one copies which. */
+/** A cage that has no sum. Each gets a hue of its own, so that those that touch stay apart. */
+export function extraRegion(board, rule) {
+  tint(hueOf(board.claim("extra region") + 0.3, 92))(board, rule);
+  cage(null, { stroke: DARK_GREY })(board, rule);
+}
+
+/** Each clone has a hue and a letter, and its cells are numbered, to show which copies which. */
 export function clone(board, { cells, copies }) {
-  const letter = String.fromCharCode(65 + (board.claim("clone") % 26));
+  const number = board.claim("clone");
+  const letter = String.fromCharCode(65 + (number % 26));
   for (const shape of [cells, copies]) {
-    tint("#d5efec")(board, { cells: shape });
+    tint(hueOf(number + 1.25, 88))(board, { cells: shape });
     for (const [at, cell] of shape.entries()) cornerText(board, cell, `${letter}${at + 1}`);
   }
 }

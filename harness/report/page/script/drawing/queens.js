@@ -13,10 +13,19 @@ export function drawQueens({ size }, columns = [], marked = []) {
   board.tint(range(size * size).filter(isDark), "#dfe3e8");
   const cellOf = (row) => row * size + columns[row] - 1;
   const placed = range(size).filter((row) => columns[row] >= 1 && columns[row] <= size);
-  const faulty = marked.filter((row) => placed.includes(row)).map(cellOf);
-  board.tint(faulty, FAULT_TINT);
-  const attack = faulty.map((cell) => board.centre(cell));
-  if (attack.length > 1) board.line(attack, { class: "fault", stroke: FAULT, "stroke-width": 3 });
+  const [attacking, astray] = [true, false].map((isPlaced) =>
+    marked.filter((row) => placed.includes(row) === isPlaced),
+  );
+  const faulty = attacking.map(cellOf);
+  const emptyRows = astray.flatMap((row) => range(size).map((column) => row * size + column));
+  board.tint([...faulty, ...emptyRows], FAULT_TINT);
+  for (const row of attacking) {
+    const attacks = (other) => [0, other - row].includes(Math.abs(columns[other] - columns[row]));
+    const next = attacking.find((other) => other > row && attacks(other));
+    if (next === undefined) continue;
+    const ends = [row, next].map((each) => board.centre(cellOf(each)));
+    board.line(ends, { class: "fault", stroke: FAULT, "stroke-width": 3 });
+  }
   for (const cell of placed.map(cellOf)) {
     const fill = faulty.includes(cell) ? FAULT : INK;
     board.path(`M${board.centre(cell)}${CROWN}`, { class: "queen", fill });
@@ -24,6 +33,10 @@ export function drawQueens({ size }, columns = [], marked = []) {
   board.outline(range(size * size), 0, { stroke: INK, "stroke-width": 2 });
   board.number();
   const rule = "Each row has a queen, and no two share a column or a diagonal.";
-  const fault = attack.length > 1 ? " The red ones attack each other." : "";
-  return { drawing: board.finish(), key: [{ says: rule + fault }] };
+  const says = [
+    rule,
+    faulty.length > 0 && "The red ones attack each other.",
+    astray.length > 0 && "The queen of a red row is off the board.",
+  ];
+  return { drawing: board.finish(), key: [{ says: says.filter(Boolean).join(" ") }] };
 }

@@ -129,10 +129,10 @@ export const RULES = {
     marks.tint("#d9f2d4"),
     ONE,
   ),
-  "extra-region": rule("The values in a shaded region are distinct.", (board, region) => {
-    marks.tint("#eceef1")(board, region);
-    marks.cage(null, { stroke: "#7d848d" })(board, region);
-  }),
+  "extra-region": rule(
+    "The values in an outlined region of one colour are distinct.",
+    marks.extraRegion,
+  ),
   "single-diagonal": rule("The values on a marked diagonal are distinct.", marks.diagonal),
   "disjoint-groups": rule("Cells in the same place of their boxes are distinct."),
   "anti-knight": rule("Cells a knight's move apart are distinct."),

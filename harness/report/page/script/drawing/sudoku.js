@@ -5,7 +5,7 @@ import { ANSWER, Board, FAULT, FAULT_TINT, INK, sampleOf } from "./board.js";
 import { region } from "./marks.js";
 import { CAGE, RULES, usersRule } from "./rules.js";
 
-/** A number that is too large for a byte is stored as this. */
+/** What is not a number from 0 to 253 is stored as this. */
 const TOO_LARGE = 254;
 const MOST_IN_KEY = 40;
 const PIECES = "Pieces that have the same small letter form one cage or region.";
@@ -70,7 +70,8 @@ function valuesKey(answer, marked) {
   const says = [
     "Givens are bold.",
     answer && "The solver's values are blue.",
-    marked.length > 0 && "Red cells show the fault.",
+    marked.length > 0 && "Red cells show the faults.",
+    answer?.includes(TOO_LARGE) && "A question mark stands for something such as -1, 1000 or None.",
   ];
   const sample = sampleOf((board) => addValues(board, [5, 0, 0], ...strip));
   return { sample, says: says.filter(Boolean).join(" ") };

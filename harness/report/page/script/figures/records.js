@@ -10,7 +10,8 @@ import * as words from "../words.js";
 const CURVE_POINTS = 300;
 
 export function speedRecords(summary) {
-  const { ranked, timed, isByPoints } = summary;
+  const { ranked, isByPoints } = summary;
+  const timed = ranked.filter((standing) => standing.solved);
   const score = (each) =>
     isByPoints
       ? { points: each.points, text: cellText(COLUMNS.points, each, summary) }
@@ -19,8 +20,8 @@ export function speedRecords(summary) {
     ranking: ofEach(ranked, (standing) => [score(standing)]),
     phases: ofEach(timed, phases),
     cactus: ofEach(timed, (standing) => cactus(summary, standing)),
-    profile: timed.length > 1 ? profile(summary) : [],
-    clues: byClues(summary),
+    profile: timed.length > 1 ? profile(summary, timed) : [],
+    clues: byClues(summary, timed),
     isomorphs: ofEach(summary.run.isomorphs > 1 ? timed : [], (each) => spread(summary, each)),
   };
 }
@@ -59,7 +60,7 @@ function cactus({ selection }, { times }) {
 }
 
 /** Dolan and Moré: the share of the problems solved within a factor of the best time. */
-function profile({ timed, size }) {
+function profile({ size }, timed) {
   const best = scores.virtualBest(timed.map((standing) => standing.times));
   const factorsOf = ({ times }) =>
     times.map((time, at) => Math.max(1, time / Math.max(best[at], FLOOR))).filter(Number.isFinite);
@@ -76,7 +77,7 @@ function profile({ timed, size }) {
 }
 
 /** Median time by clue count. Only the commonest rules count, as sizes do not compare. */
-function byClues({ run, selection, timed }) {
+function byClues({ run, selection }, timed) {
   const parts = selection.split((kind) => kind.rules);
   const withClues = parts.filter((part) => run.arrays.clues[part.judged[0]] >= 0);
   const [commonest] = sortedBy(withClues, (part) => -part.judged.length);

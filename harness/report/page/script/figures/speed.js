@@ -5,11 +5,14 @@ import { factorAxis, linearAxis, rowsAxis, timeAxis } from "../plot/axes.js";
 import { Plot } from "../plot/plot.js";
 import { counted, percent, seconds, threeDigits, whole } from "../words.js";
 
-export function speedFigures(run, records, noun) {
+/** `batched` has the labels of the solvers that are timed by the batch. */
+export function speedFigures(run, records, noun, batched) {
+  const shares = ` For ${batched.join(" and ")}, each ${noun} has an equal share of a batch's time.`;
   const figures = { ranking, phases, cactus, profile, clues, isomorphs };
   return Object.entries(figures).flatMap(([name, describe]) => {
     const own = records[name];
     const figure = (own.points ?? own).length > 0 && describe(own, run, noun);
+    if (figure && batched.length && name !== "ranking") figure.caption += shares;
     return figure ? [{ name, ...figure }] : [];
   });
 }

@@ -13,7 +13,8 @@ export function linearAxis(values, { title, text = plain, margin = 0.04, isWhole
   const room = Math.max((most - least) * margin, Number(least === most), 1e-12 * Math.abs(most));
   const [low, high] = [least - room, most + room];
   const share = (value) => (value - low) / (high - low);
-  return { title, text, share, ticks: ticks ?? roundValues(low, high, isWhole) };
+  const valueAt = (along) => low + along * (high - low);
+  return { title, text, share, valueAt, ticks: ticks ?? roundValues(low, high, isWhole) };
 }
 
 export function timeAxis(times, title) {
@@ -22,6 +23,12 @@ export function timeAxis(times, title) {
 
 export function factorAxis(factors, title) {
   return logAxis([1, 1.5, ...factors], title, (value) => `${value.toLocaleString("en-US")}×`);
+}
+
+/** From 0 to 1. It is logarithmic but for the smallest gaps, so that 0 has a place. */
+export function gapAxis(title) {
+  const share = (gap) => 0.03 + (0.94 * Math.log1p(gap / 5e-4)) / Math.log1p(1 / 5e-4);
+  return { title, text: (gap) => `${plain(100 * gap)}%`, share, ticks: [0, 0.001, 0.01, 0.1, 1] };
 }
 
 /** A row for each name, from the top. A value is a row's number. */

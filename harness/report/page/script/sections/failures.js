@@ -45,7 +45,7 @@ function statusOf(status, count) {
   return html("span", { class: STATUSES[status].tone }, `${whole(count)} ${STATUSES[status].name}`);
 }
 
-function causeOf({ run, problems, noun }, solver, { status, count, cause, number }) {
+function causeOf({ run, problems, noun }, solver, { status, count, cause, varies, number }) {
   const allEndings = run.allSeries("endings", solver);
   const met = problems.filter((problem) => allEndings.some((each) => each[problem] === number));
   const examples = met
@@ -62,7 +62,7 @@ function causeOf({ run, problems, noun }, solver, { status, count, cause, number
     link(`list ${listed}`, { solver, ending: number }),
   ];
   const why = status === "timeout" ? `the limit was ${roundSeconds(run.timeout)}` : cause;
-  return html("li", {}, statusOf(status, count), why && `: ${why}`, [
+  return html("li", {}, statusOf(status, count), varies && ", such as", why && `: ${why}`, [
     html("div", { class: "aside" }, examples, all),
   ]);
 }

@@ -1,5 +1,6 @@
 /** Every problem of the selection, in a table that can be searched and sorted. */
 
+import { settledAnswer } from "../data/answers.js";
 import { resultCell } from "../data/results.js";
 import { STATUSES } from "../data/run.js";
 import { button, fill, html } from "../dom.js";
@@ -70,7 +71,7 @@ export class ProblemList {
     const shown = this.#listed.slice(start, start + PAGE);
     const columns = columnsOf(this.#summary, this.#target);
     const titled = columns.map((column, at) => [this.#titleOf(column, at), column.cell]);
-    fill(this.#table, tableOf(tabulate(shown, titled, 3)));
+    fill(this.#table, tableOf(tabulate(shown, titled, 4)));
     const all = counted(this.#listed.length, this.#summary.noun);
     const some = `${whole(start + 1)} to ${whole(start + shown.length)} of `;
     fill(this.#position, shown.length < this.#listed.length && some, all);
@@ -122,6 +123,7 @@ function columnsOf({ run, selection, standings, noun }, { ending, status, solver
       (problem) => ({ problem, solver: asked, ending, status }),
     ),
     names("kind", (problem) => run.kindOf(problem).rules),
+    names("answer", (problem) => settledAnswer(run, problem, selection.solvers) ?? "not known"),
     varies("fill") && numbers("fill", (problem) => run.kindOf(problem).fill),
     noun === "puzzle" && numbers("clues", (problem) => clues[problem]),
     ...standings.map(results),

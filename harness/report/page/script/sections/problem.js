@@ -1,8 +1,9 @@
 /** One problem, opened: its drawing, each solver's result, and one attempt in full. */
 
+import { answerOf } from "../data/answers.js";
 import { resultOf } from "../data/results.js";
 import { AMORTISED, STATUSES } from "../data/run.js";
-import { aside, button, fill, html, swatch } from "../dom.js";
+import { aside, button, factsOf, fill, html, swatch } from "../dom.js";
 import { pictureOf } from "../drawing/picture.js";
 import { objectiveFigure } from "../figures/objectives.js";
 import { range } from "../lists.js";
@@ -10,7 +11,7 @@ import { solverCell, tabulate } from "../tables/cells.js";
 import { commandOf } from "../widgets/command.js";
 import { figureOf } from "../widgets/figure.js";
 import { tableOf } from "../widgets/table.js";
-import { batchMark, counted, NOTHING, number, seconds, whole } from "../words.js";
+import { batchMark, counted, FORMATS, NOTHING, number, seconds, whole } from "../words.js";
 
 const REPLAYED = ["wrong", "crash", "error", "memout", "timeout"];
 const BASES = {
@@ -35,7 +36,7 @@ export function openProblem({ run, standings }, { problem, solver, ending, statu
     (solver && some.find((attempt) => STATUSES[attempt.status].tone));
   const ofSolver = (each) => firstOf(attempts.get(each)) ?? attempts.get(each)[0];
   const all = [...attempts.values()].flat();
-  const [picture, results] = [html("div"), html("div")];
+  const [verdict, picture, results] = [html("p", { id: "verdict" }), html("div"), html("div")];
 
   const show = (attempt) => {
     const choose = (next) => () => {
@@ -46,9 +47,10 @@ export function openProblem({ run, standings }, { problem, solver, ending, statu
     const forms = run.detailsOf(problem)?.[attempt.isomorph] ?? []; // One for each rival model.
     const isOwn = ({ solver }) => solver === attempt.solver.position;
     const form = forms.find(({ attempts }) => attempts.some(isOwn)) ?? forms[0];
-    fill(picture, form ? pictureOf(form, attempt) : leftOut(run, problem));
+    fill(verdict, verdictOn(run, problem, attempt));
+    fill(picture, form ? pictureOf(run.nameOf(problem), form, attempt) : leftOut(run, problem));
     fill(results, [
-      tableOf(resultsTable(run, problem, solvers, attempt, (each) => choose(ofSolver(each)))),
+      tableOf(resultsTable(run, problem, solvers.map(ofSolver), attempt, choose)),
       html("h3", {}, swatch(attempt.solver), attempt.solver.label),
       all.length > solvers.length &&
         attemptsTable(run, attempts.get(attempt.solver), attempt, choose),
@@ -63,8 +65,13 @@ export function openProblem({ run, standings }, { problem, solver, ending, statu
       button("Close", () => dialog.close()),
     ]),
     aside(`${run.kindOf(problem).rules}, from ${run.placeOf(problem)}`),
-    html("div", { class: "shown" }, picture, results),
-    progress && figureOf({ ...progress, title: `Objective against time on ${progress.title}` }),
+    verdict,
+    html(
+      "div",
+      { class: "shown" },
+      picture,
+      html("div", {}, results, progress && figureOf(progress)),
+    ),
   ]);
   show(
     attempts.has(solver)
@@ -84,7 +91,7 @@ function attemptsOf(run, solver, problem) {
         (name) => run.series(name, solver, isomorph, number)[problem],
       );
       const details = listed.find((each) => each.solver === solver.position && each.try === number);
-      const { status, cause } = run.endings[ending];
+      const { status, cause, varies } = run.endings[ending];
       const known = {
         solver,
         isomorph,
@@ -95,7 +102,7 @@ function attemptsOf(run, solver, problem) {
         isAmortised: flags & AMORTISED,
       };
       return {
-        detail: details ? undefined : cause,
+        detail: details ? undefined : (varies ? "for a reason such as: " : "") + cause,
         replay: REPLAYED.includes(status) ? replayFromRun(run, problem, known) : null,
         ...details,
         ...known,
@@ -118,18 +125,42 @@ function replayFromRun(run, problem, { solver, isomorph, number, status }) {
   return words.filter(Boolean).join(" ");
 }
 
-function resultsTable(run, problem, solvers, shown, choose) {
-  const results = solvers.map((solver) => ({ solver, ...resultOf(run, solver, problem) }));
-  const name = ({ solver }) => {
-    return { ...solverCell(solver), act: choose(solver), isCurrent: solver === shown.solver };
+/** Who gave the attempt that is shown, how it ended, and what it answered or why it failed. */
+function verdictOn(run, problem, attempt) {
+  const { name, tone } = STATUSES[attempt.status];
+  const [answer, [reason]] = [answerOf(run, problem, attempt), (attempt.detail ?? "").split("\n")];
+  return [
+    html("b", {}, swatch(attempt.solver), attempt.solver.label),
+    ", ",
+    html("span", { class: tone }, name),
+    reason && `: ${reason.replace(/\.$/, "")}`,
+    ".",
+    answer && ` Its answer: ${answer}.`,
+  ];
+}
+
+/** `attempts` has one for each solver: that which a press on its name shows. */
+function resultsTable(run, problem, attempts, shown, choose) {
+  const results = attempts.map((attempt) => ({
+    attempt,
+    ...resultOf(run, attempt.solver, problem),
+  }));
+  const name = ({ attempt }) => {
+    const { solver } = attempt;
+    return { ...solverCell(solver), act: choose(attempt), isCurrent: solver === shown.solver };
   };
+  const optimised = run.optimisedOf(problem);
+  const boundOf = ({ solver }) => optimised?.solvers[solver.position].bound?.text;
+  const answer = ({ attempt }) => answerOf(run, problem, attempt) ?? NOTHING;
   const columns = [
     ["solver", name],
     ["result", ({ status, tone }) => ({ text: status, tone })],
+    !optimised && ["answer", answer],
     [run.isomorphs * run.tries > 1 ? "median time" : "time", ({ time }) => time ?? NOTHING],
-    run.optimisedOf(problem) && ["objective", ({ objective }) => objective ?? NOTHING],
+    optimised && ["objective", ({ objective }) => objective ?? NOTHING],
+    attempts.some(boundOf) && ["bound", ({ attempt }) => boundOf(attempt) ?? NOTHING],
   ];
-  return tabulate(results, columns, 2);
+  return tabulate(results, columns, optimised ? 2 : 3);
 }
 
 function attemptsTable(run, attempts, shown, choose) {
@@ -155,32 +186,29 @@ function timeOf(attempt) {
 }
 
 function inFull(run, problem, attempt) {
-  const { status, detail, total, build, count, basis, counters = [], replay } = attempt;
-  const [reason, ...trace] = (detail ?? "").split("\n");
+  const { status, detail, total, build, basis, memory, counters = [], replay, log } = attempt;
+  const trace = (detail ?? "").split("\n").slice(1);
   const measured = total !== undefined && seconds(total, "", batchMark(attempt));
   const ran = (!attempt.solver.caches && timeOf(attempt)) || (status !== "skipped" && measured);
-  const isCounting = ["unique", "count"].includes(run.settings.task);
   const facts = [
     ["verdict rests on", BASES[basis]],
+    ["model", attempt.solver.model ?? run.kindOf(problem).model],
     ["compiled by", run.kindOf(problem).compiler],
+    ["got in pieces", attempt.decomposed],
     [timeOf(attempt) ? "time" : "ran for", ran],
     ["scored as", attempt.solver.caches && timeOf(attempt)],
     ["of which building", build > 0 && seconds(build)],
-    ["solutions claimed", (isCounting || count === "0") && count],
+    ["peak memory", memory && FORMATS.megabytes(memory)],
     ["objective", attempt.objective],
+    ["bound", attempt.bound],
     ["at fault", attempt.offending],
     ...counters.map(([name, value]) => [name, number(value)]),
-  ].filter(([, value]) => value);
-  const { name, tone } = STATUSES[status];
+  ];
   const also = replay?.includes(" --isomorphs ") ? ", with the isomorphs before it" : "";
   return [
-    html("p", {}, html("span", { class: tone }, name), reason && `: ${reason}`),
     trace.length > 0 && html("pre", {}, trace.join("\n")),
-    html(
-      "dl",
-      { class: "facts" },
-      facts.map(([it, value]) => [html("dt", {}, it), html("dd", {}, value)]),
-    ),
+    factsOf(facts),
+    log && html("details", {}, html("summary", {}, "What it printed"), html("pre", {}, log)),
     replay && [aside(`This command runs and judges the attempt again${also}:`), commandOf(replay)],
     !attempt.isListed && aside("The page had no room for the rest of this attempt."),
   ];

@@ -2,11 +2,11 @@
 
 import { aside, button, html } from "../dom.js";
 
-export function commandOf(text) {
-  return withCopyButton(html("div", { class: "command" }, html("code", {}, text)));
+export function commandOf(text, where) {
+  return withCopyButton(html("div", { class: "command" }, html("code", {}, text)), where);
 }
 
-export function withCopyButton(box) {
+export function withCopyButton(box, where = "Run it in the run's folder.") {
   const code = box.querySelector("code");
   const copy = async ({ target }) => {
     try {
@@ -19,7 +19,7 @@ export function withCopyButton(box) {
     }
     setTimeout(() => target.replaceChildren("Copy"), 2000);
   };
-  box.append(button("Copy", copy), aside("Run it in the run's folder."));
+  box.append(button("Copy", copy), aside(where));
   return box;
 }
 
