@@ -136,3 +136,9 @@ def test_a_global_bounds_the_variables_that_have_no_domain(call, ranges):
 def test_refusals_name_the_line_and_the_cause(call, cause):
     with pytest.raises(InputError, match=f"^a.fzn(:2|: .* on line 2): .*{cause}"):
         read_flatzinc(file_with(call, "int" if "precede" in call else "1..2"), "a.fzn")
+
+
+def test_a_sequential_precedence_whose_values_all_exceed_its_length_has_no_solution():
+    declared = "var 4..5: a :: output_var; var 4..5: b :: output_var;"
+    text = f"{declared} constraint fzn_seq_precede_chain_int([a, b]); solve satisfy;"
+    assert read_flatzinc(text, "a.fzn").fault_in([4, 4])

@@ -238,7 +238,7 @@ def _sequential_precedence(bounded: Bounded) -> Expression:
     """A value needs all the positive ones below it to come first, so none exceeds the length."""
     terms, values = bounded
     greatest = min(values.stop - 1, len(terms))
-    caps = (("le", term, greatest) for term in terms if greatest + 1 in values)
+    caps = (("le", term, greatest) for term in terms if values.stop > greatest + 1)
     return _with(caps, _precedence(tuple(range(1, greatest + 1)), terms))
 
 
