@@ -11,7 +11,7 @@ from solvers.adapters.competition import CompetitionProgram, Verdict
 from solvers.adapters.flatzinc_calls import Caller, FlatZincSolver, Output
 from solvers.adapters.stated_flatzinc import StatedFlatZinc
 from solvers.encodings.flatzinc import STANDARD, FlatZinc, Globals, to_flatzinc
-from solvers.encodings.flatzinc.predicates import OF_PROGRAMS
+from solvers.encodings.flatzinc.predicates import CHUFFED, OF_PROGRAMS
 from solvers.encodings.flatzinc.trials import names_taken
 from solvers.errors import BadAnswer, Crashed, Declined, GaveUp, SpecError, unknown
 from solvers.families.flatzinc import Flatzinc
@@ -68,7 +68,11 @@ class FlatZincProgram(CompetitionProgram, FlatZincSolver):
         works = "auto" in chosen and self._passes()
         for option, names in KNOWN_NAMES.items():
             if (name := getattr(self, option)) == "auto":
-                trials = ((n, Globals(**{option: n}, predicates=())) for n in names if works)
+                trials = (
+                    (n, Globals(**{option: n}, predicates=(), has_maximum=True))
+                    for n in names
+                    if works
+                )
                 passing = (n for n, whole in trials if self._passes(whole))
                 setattr(self, option, next(passing, None))
             elif name and not re.fullmatch(r"[A-Za-z]\w*", name, re.ASCII):
@@ -105,7 +109,7 @@ class FlatZincProgram(CompetitionProgram, FlatZincSolver):
     @cached_property
     def whole(self) -> Globals:
         predicates = [each for each in OF_PROGRAMS if each.name in (self.globals or ())]
-        return Globals(self.all_different, self.table, predicates)
+        return Globals(self.all_different, self.table, predicates, CHUFFED[0] not in predicates)
 
     def translate(self, problem: Problem) -> FlatZinc:
         return FlatZinc(problem, whole=self.whole)

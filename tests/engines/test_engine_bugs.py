@@ -1,13 +1,16 @@
 """Problems on which `check` found a released engine, or our backend for it, wrong or hanging."""
 
 import shutil
+import subprocess
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
-from support import backend
+from support import backend, need_program
 
 from harness.checking.brute_force import BruteForce
 from solvers import load
+from solvers.encodings.flatzinc import Globals, to_flatzinc
 from solvers.errors import Declined
 from solvers.families import Primitives
 from solvers.global_constraints import (
@@ -25,6 +28,7 @@ from solvers.model import (
     Goal,
     Linear,
     Literal,
+    Max,
     Objective,
     Problem,
     Product,
@@ -74,6 +78,15 @@ def test_gecode_on_an_objective_whose_ends_overflow_when_they_are_added(gecode, 
     values = range(2**31 - 9, 2**31 - 6)
     answer = gecode.solve(problem([values], Objective(0, goal)), "optimal")
     assert answer.grids[0][0] == values[0 if goal is Goal.MINIMISE else -1]
+
+
+def test_a_maximum_for_a_program_that_has_it_only_for_two_numbers():
+    need_program("fzn-gecode")
+    instance = problem([range(-1, 3), range(2), (-2, 0), (1, 5)], Max(0, [1, 2, 3]))
+    text = to_flatzinc(instance.problem, list("abcd"), Globals(has_maximum=False))
+    Path("a.fzn").write_text(text)
+    printed = subprocess.check_output(["fzn-gecode", "-a", "a.fzn"], text=True)
+    assert "array_int_maximum" not in text and printed.count("-" * 10) == 4
 
 
 def test_an_automaton_whose_few_symbols_lie_far_apart_gets_no_huge_table(gecode):

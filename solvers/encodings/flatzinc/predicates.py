@@ -119,8 +119,8 @@ CHUFFED = (
     declared(forms.Automaton, f"chuffed_regular({AUTOMATON})"),
     declared(forms.Before, "lex_less_int(x, y)"),
     declared(forms.NotAfter, "lex_lesseq_int(x, y)"),
-    declared(forms.Precedes, "chuffed_value_precede(earlier, later, variables)"),
 )
+"""Its `chuffed_value_precede` loses solutions."""
 
 OR_TOOLS = (
     declared(forms.Tour, "ortools_circuit(successors, first)"),
@@ -196,6 +196,6 @@ OF_MINIZINC = (
 OF_MINIZINC_FOR_CHUFFED = tuple(
     replace(each, form=forms.MachineWithoutEmptyTasks) if "disjunctive" in each.name else each
     for each in OF_MINIZINC
-    if each.name not in ("int_div", "int_mod")
+    if each.name not in ("int_div", "int_mod", "value_precede")
 )
 """Its library passes on the cases that it fails on. It divides only numbers of a known sign."""

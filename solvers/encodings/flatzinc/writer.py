@@ -51,6 +51,8 @@ class Globals:
     """It takes the variables, and the rows end to end."""
     predicates: Sequence[Predicate] = ()
     """Those for the other kinds."""
+    has_maximum: bool = True
+    """Whether it has the builtin `array_int_maximum`, which Chuffed leaves to its library."""
 
     @property
     def primitives(self) -> frozenset[type]:
@@ -208,8 +210,15 @@ class FlatZinc:
             self.post(f"{self._whole.all_different}({terms}){self._strength}")
 
     def _max(self, greatest: Max) -> None:
-        result, variables = self._integer(greatest.result), self._integers(greatest.variables)
-        self.post(f"array_int_maximum({result},{variables})")
+        result = self._integer(greatest.result)
+        if self._whole.has_maximum:
+            self.post(f"array_int_maximum({result},{self._integers(greatest.variables)})")
+            return
+        ends = [self._domains[variable][end] for variable in greatest.variables for end in (0, -1)]
+        so_far, *others = map(self._integer, greatest.variables)
+        for each in others:
+            so_far = self.define(f"{min(ends)}..{max(ends)}", f"int_max({so_far},{each},{{}})")
+        self.post(f"int_eq({result},{so_far})")
 
     def _product(self, times: Product) -> None:
         arguments = map(self._integer, (times.left, times.right, times.result))
