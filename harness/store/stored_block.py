@@ -161,9 +161,11 @@ class StoredBlock:
             if cls and (instance := cls(**stated["fields"])).width == self.values.width:
                 return instance.with_source_file(self.source_file)
         goal, width = Goal(self.goal) if self.goal else None, self.values.width
-        return UnloadedInstance(
+        unloaded = UnloadedInstance(
             self.family, stated["fields"], self.parameters, goal, width, stated["shown"]
         )
+        vars(unloaded)["value_type"] = np.dtype(self.values.type).char
+        return unloaded
 
     def _built_in(self, cls: type[Instance], fields: dict[str, Any]) -> Instance:
         file = self.source_file

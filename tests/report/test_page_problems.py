@@ -13,11 +13,13 @@ from browser import (
     opened,
     rows_of,
 )
+from scored_runs import Lowest, found, proof, write
 from support import CLASSIC, need_program, solutions, starter
 
 import harness
 from harness.report.page import problems
-from harness.report.views.text import assignments
+from harness.report.page.paths import Paths
+from harness.report.views.text import SourceText, assignments
 from solvers import Answer, Instance, Puzzle, Rules, Solver
 from solvers.families import JobShop, Project, Queens, Tsp
 from solvers.sudoku.variants import Clone, ExtraRegion
@@ -26,7 +28,7 @@ MODEL = f"""\
 % {NASTY}
 int: n;
 array[1..n] of var 1..n: q;
-constraint q[1] < n;
+constraint q[1] < n \\/false/\\true; /*note*/
 constraint forall(i in 2..n)(
   q[i - 1] != q[i] /\\ true);
 solve maximize sum(q);
@@ -43,9 +45,9 @@ XCSP3 = """\
 """
 FILES = {
     "a.xml": (XCSP3, "    <allDifferent> x[0][] </allDifferent>", "2 intension, 1 allDifferent"),
-    "a.cnf": (f"c {NASTY} 0\np cnf 2 3\n-1 0 -1\n2 0\n1 2 0\n", "1 2 0", "3 clauses"),
+    "a.cnf": (f"c {NASTY} 0\rp cnf 2 3\r-1 0 -1\r2 0\r1 2\r", "1 2", "3 clauses"),
     "a.wcnf": (
-        "p wcnf 2 3 9\n9 -1 0\n3 1 0\n9 1 2 0\n",
+        "c p wcnf 2 3 1\np wcnf 2 3 9\n9 -1 0\n3 1 0\n9 1 2 0\n",
         "9 1 2 0",
         "2 hard clauses, 1 soft clauses",
     ),
@@ -238,3 +240,21 @@ def test_cages_without_sums_and_clones_each_have_a_colour(screen):
         tints = go_to(page, "problem=0").locator("[role=img] .tints path").all()
         colours = [each.get_attribute("fill") for each in tints]
         assert len(colours) == 8 and len(set(colours)) == 4
+
+
+def test_a_source_keeps_its_slashes_and_loses_only_real_folders():
+    line = r"constraint a \/b/\c; /*note*/ x/y/z % made in "
+    assert Paths().hidden_in([SourceText(f"{line}{Path.cwd()}/a.mzn")]) == [f"{line}…/a.mzn"]
+
+
+@pytest.mark.slow
+def test_only_a_solution_that_is_better_is_shown_as_refuting_an_optimum():
+    attempts = {"boaster": [proof(1, 7)], "poor": [found(9)], "good": [found(5)]}
+    run = write([Lowest(5)], attempts)
+    with opened(run.report()) as page:
+        answers = go_to(page, "problem=0&of=boaster").locator(".answer")
+        assert "= 5" in answers.last.text_content() and answers.count() == 2
+        go_to(page, "solver=poor")
+        assert "a solution with the objective 9" in page.text_content("#problems")
+    with opened(run.only("boaster", "poor").report()) as page:
+        assert go_to(page, "problem=0&of=boaster").locator(".answer").count() == 1

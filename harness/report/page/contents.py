@@ -173,6 +173,7 @@ def _optimised(summary: Summary, column: int) -> Json:
             "seconds": pooled.seconds if pooled.improvements else None,
             "level": levels.get(pooled.objective),
             "bestLevel": min((levels[o] for o in reached[solver] if o in levels), default=None),
+            "objective": None if pooled.objective is None else f"{pooled.objective:,}",
             "bound": None if pooled.bound is None else _number(pooled.bound),
             "curve": _curve(problem, pooled, summary.settings.timeout),
             "steps": [
@@ -182,8 +183,7 @@ def _optimised(summary: Summary, column: int) -> Json:
         }
         for solver, pooled in enumerate(problem.pooled)
     ]
-    best = None if problem.best is None else f"{problem.best:,}"
-    return {"goal": str(problem.goal), "best": best, "span": span_of(problem), "solvers": solvers}
+    return {"goal": str(problem.goal), "span": span_of(problem), "solvers": solvers}
 
 
 def _number(value: int) -> Json:

@@ -10,7 +10,7 @@ from harness.report.views.general import Place
 from harness.report.views.text import Json
 from solvers import Grid, Instance, Puzzle
 
-REFUTED_BY_A_SOLUTION = re.compile("this is one: |this is smaller: |found a valid solution")
+BETTER = re.compile(r"found a valid solution with the objective (-?\d+)")
 
 
 class Exhibit:
@@ -23,19 +23,16 @@ class Exhibit:
         """Return its number. Equal answers share one."""
         return self._answers.setdefault(values, len(self._answers)) if values else None
 
-    def add_failure(self, failure: AnyFailure, valid: Iterable[Grid] = ()) -> Json:
+    def add_failure(self, failure: AnyFailure, valid: Iterable[tuple[Grid, int]] = ()) -> Json:
         """Return what the attempt needs to show its fault.
 
-        `valid` has other solvers' solutions, best first, in case the reason does not spell one out.
+        `valid` has other solvers' solutions with their objectives, in case the reason does not
+        spell out the one that refutes it.
         """
-        view, problem, grid, reason = self._view, self._problem, failure.grid, failure.reason
-        if place := view.broken_line(problem, reason):
+        view, problem, grid = self._view, self._problem, failure.grid
+        if place := view.broken_line(problem, failure.reason):
             self._broken.add(place)
-        refutation = None
-        if REFUTED_BY_A_SOLUTION.search(reason):
-            words = re.search(SOLUTION, reason)
-            refutation = words and view.solution_in(problem, words[0])
-            refutation = refutation or next((each for each in valid if each != grid), None)
+        refutation = self._refutation(failure, valid)
         return {
             "answer": self.add_answer(grid),
             "refutation": self.add_answer(refutation),
@@ -44,6 +41,15 @@ class Exhibit:
             "offending": printable(view.offending_values(failure)) or None,
             "replay": printable(failure.replay),
         }
+
+    def _refutation(self, failure: AnyFailure, valid: Iterable[tuple[Grid, int]]) -> Grid | None:
+        words = re.search(SOLUTION, failure.reason)
+        if words and (spelt_out := self._view.solution_in(self._problem, words[0])):
+            return spelt_out
+        if better := BETTER.search(failure.reason):
+            return next((each for each, objective in valid if objective == int(better[1])), None)
+        is_any_enough = "it says there is no solution, but" in failure.reason
+        return next((each for each, _ in valid), None) if is_any_enough else None
 
     def as_json(self) -> Json:
         return self._view.for_page(self._problem, self._answers, self._broken)

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from harness.report.page.packing import Packed, compact_json
+from harness.report.views.text import SourceText
 
 BREAK = r"""\s/\\'"`:;,=|&<>()\[\]{}"""
 """What ends a name within a text, unless the name is that of a folder that we can find."""
@@ -39,8 +40,9 @@ class Paths:
         if not _may_hold_a_path(text):
             return text
         parts, done = [], 0
+        folder_at = self._sure_folder_at if isinstance(text, SourceText) else self._folder_at
         for start in (found.start() for found in START.finditer(text)):
-            if start >= done and (folder := self._folder_at(text, start)):
+            if start >= done and (folder := folder_at(text, start)):
                 if is_needed:
                     self.placeholders.setdefault(folder, f"<dir{len(self.placeholders)}>")
                 parts += [text[done:start], self.placeholders.get(folder, "…")]
@@ -76,6 +78,11 @@ class Paths:
         folder = real + (deeper[0] if deeper else "")
         is_lone_word = folder.count("/") == 1 and not text.startswith("/", start + len(folder))
         return "" if is_lone_word and folder not in self._given else folder  # Such as </var>.
+
+    def _sure_folder_at(self, text: str, start: int) -> str:
+        """The same, but only if it is the home folder, or a real one that lies within another."""
+        real = self._real_folder_at(text, start)
+        return real if real.count("/") >= 2 or real == self._home else ""
 
     def _real_folder_at(self, text: str, start: int) -> str:
         """The longest folder here that is known or exists. Only so can we tell where it ends."""

@@ -128,18 +128,13 @@ class _Form:
         grid = tuple(attempts.grids[at, 0].tolist()) if row["witnesses"] else None
         return said | {"answer": exhibit.add_answer(grid)}
 
-    def _valid_solutions(self, at: int) -> Iterator[Grid]:
-        """Those of the attempts that were not wrong, with the best objective first."""
-        goal, tries = self.run.kinds[self.entry.id].goal, self.run.settings.tries
-        sound = [
-            attempts[at : at + 1]
-            for series, attempts in enumerate(self.results.all_series)
-            if self._is_given_to(series // tries)
-            and self.results.verdicts[series, at] != Verdict.WRONG
-        ]
-        sound.sort(key=lambda each: goal.sign * int(each.rows["objective"][0]) if goal else 0)
-        for each in sound:
-            yield from map(tuple, each.grids[each.has_grid].tolist())
+    def _valid_solutions(self, at: int) -> Iterator[tuple[Grid, int]]:
+        """The solution and the objective of each attempt that was not wrong."""
+        for series, attempts in enumerate(self.results.all_series):
+            row, is_wrong = attempts.rows[at], self.results.verdicts[series, at] == Verdict.WRONG
+            has_the_same_model = self._is_given_to(series // self.run.settings.tries)
+            if has_the_same_model and row["witnesses"] and not is_wrong:
+                yield tuple(attempts.grids[at, 0].tolist()), int(row["objective"])
 
 
 def _ends_of(log: str) -> str:

@@ -4,11 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+from io import BytesIO, TextIOWrapper
 from itertools import chain, islice, repeat
 from typing import Any
 
 from harness.report.views.general import Place, View, by_name, goal_and_variables
-from harness.report.views.text import Json, short_lines
+from harness.report.views.text import Json, SourceText, short_lines
 from harness.report.words import counted
 from harness.store.tables import BlockKind
 from solvers import Grid
@@ -17,6 +18,8 @@ from solvers.expressions.describing import describe
 SOURCE = "Its file"
 LONGEST_MODEL, LONGEST_DATA, LONGEST_LINE = 60_000, 10_000, 1000
 """In characters."""
+MOST_READ = 100_000
+"""In bytes, of a file in which no line is marked."""
 MOST_FILES, MOST_KINDS, MOST_LISTED = 12, 20, 100
 LINES_AROUND = 5
 KIND = re.compile(r"(?:the )?(\w*)")
@@ -54,13 +57,13 @@ class FileView(View):
         return kinds
 
     def files(self, problem: Any, broken: Collection[Place]) -> list[Json]:
-        texts = list(getattr(problem, "sources", ()))
+        texts, is_cut = list(getattr(problem, "sources", ())), False
         if file := problem.source_file:
-            content = file.content() if broken else file.start(4 * LONGEST_DATA + 1)
-            texts = [(SOURCE, content.decode(errors="replace"))]
+            content = file.content() if broken else file.start(MOST_READ)
+            texts, is_cut = [(SOURCE, _text_of(content))], len(content) == MOST_READ
         texts = texts or [("Its first constraints", "\n".join(self.first_constraints(problem)))]
         return [
-            _excerpt(name, text, lines)
+            _excerpt(name, text, lines, is_cut)
             for at, (name, text) in enumerate(texts)
             for lines in [[place.line for place in broken if place.file == name]]
             if lines or (text and at < MOST_FILES)
@@ -94,13 +97,14 @@ class CnfView(FileView):
         found = re.search(r"(?:clause|constraint) (\d+) ", reason)
         if not (found and problem.source_file):
             return None
-        text = problem.source_file.content().decode(errors="replace")
-        offset = next(islice(self.offsets(text), int(found[1]) - 1, None), None)
-        return None if offset is None else Place(SOURCE, text.count("\n", 0, offset) + 1)
+        text = _text_of(problem.source_file.content())
+        last = len(text.rstrip())  # The last constraint may lack what should end it.
+        offset = next(islice(self.offsets(text), int(found[1]) - 1, None), last)
+        return Place(SOURCE, text.count("\n", 0, offset) + 1)
 
     def offsets(self, text: str) -> Iterator[int]:
         """A place within each constraint of the file, in order."""
-        ends = re.finditer(r"(?m)^[ \t\ufeff]*[cp].*|(?<!\S)(0)(?!\S)", text)
+        ends = re.finditer(r"(?m)^[ \t]*[cp].*|(?<!\S)(0)(?!\S)", text)
         return (end.start() for end in ends if end[1])
 
 
@@ -115,7 +119,7 @@ class WcnfView(CnfView):
 
     def offsets(self, text: str) -> Iterator[int]:
         """Only a hard clause can be broken."""
-        top = re.search(r"p[ \t]+wcnf(?:[ \t]+(\d+)){3}", text)
+        top = re.search(r"(?m)^[ \t]*p[ \t]+wcnf(?:[ \t]+(\d+)){3}", text)
         for weight in re.finditer(r"(?m)^[ \t]*(h|\d+)\s", text):
             if weight[1] == "h" or (top and int(weight[1]) >= int(top[1])):
                 yield weight.start()
@@ -142,14 +146,18 @@ class OpbView(CnfView):
         return (relation.start() for relation in relations if relation[1])
 
 
+def _text_of(content: bytes) -> str:
+    return TextIOWrapper(BytesIO(content), "utf-8-sig", "replace").read()
+
+
 def _spaced(*words: object) -> str:
     return " ".join(map(str, words))
 
 
-def _excerpt(name: str, text: str, broken: Iterable[int]) -> Json:
+def _excerpt(name: str, text: str, broken: Iterable[int], is_cut: bool) -> Json:
     """The start of a file, and the lines around those that are broken, each with its number."""
     room = LONGEST_MODEL if name.endswith(".mzn") else LONGEST_DATA
-    lines, kept = text.removeprefix("\ufeff").removesuffix("\n").split("\n"), set[int]()
+    lines, kept = text.removesuffix("\n").split("\n"), set[int]()
     for at, line in enumerate(lines):
         kept.add(at)
         if (room := room - min(len(line), LONGEST_LINE) - 1) < 0:
@@ -159,6 +167,8 @@ def _excerpt(name: str, text: str, broken: Iterable[int]) -> Json:
     shown = {at + 1: lines[at].rstrip().expandtabs(4) for at in sorted(kept)}
     return {
         "name": short_lines(name),
-        "lines": [(number, short_lines(line, LONGEST_LINE)) for number, line in shown.items()],
-        "goesOn": len(lines) not in shown,
+        "lines": [
+            (number, SourceText(short_lines(line, LONGEST_LINE))) for number, line in shown.items()
+        ],
+        "goesOn": is_cut or len(lines) not in shown,
     }

@@ -18,6 +18,7 @@ from solvers.classes import is_built_in
 from solvers.errors import FaultyClass
 from solvers.families import Primitives
 from solvers.structure import left_out
+from solvers.unloaded import Unloaded
 
 MOST_ITEMS = 25
 MOST_NAMED_VALUES, LONGEST_ANSWER = 2000, 30_000
@@ -69,7 +70,7 @@ class View:
 
     def facts(self, problem: Any) -> Iterator[tuple[str, str]]:
         yield "problem", str(problem)
-        if is_built_in(type(problem)):
+        if is_built_in(type(problem)) and not isinstance(problem, Unloaded):
             yield "rules", (sys.modules[problem.__module__].__doc__ or "").partition("\n")[0]
         yield from goal_and_variables(problem)
 
@@ -142,14 +143,15 @@ class ConstraintsView(View):
 def goal_and_variables(problem: Instance) -> Iterator[tuple[str, str]]:
     yield "goal", f"{problem.goal} the objective" if problem.goal else "satisfy the constraints"
     hidden = problem.width - problem.shown
-    yield "variables", f"{problem.shown:,}" + f", and {hidden:,} hidden ones" * (hidden > 0)
+    yield "variables", f"{problem.shown:,}" + f", and {hidden:,} hidden" * (hidden > 0)
 
 
 def by_name(instance: Instance, values: Grid) -> Json:
     """A question mark stands for what could not be stored."""
     shown = range(min(instance.shown, MOST_NAMED_VALUES))
-    named, blank = instance.spelled_values(values, shown), str(left_out(instance))
-    lines = list(assignments({name: "?" if v == blank else v for name, v in named.items()}))
+    blank = left_out(instance)
+    unknown = instance.spelled_values(values, [at for at in shown if values[at] == blank])
+    lines = list(assignments(instance.spelled_values(values, shown) | dict.fromkeys(unknown, "?")))
     if more := instance.shown - len(shown):
         lines.append(f"and {more:,} more")
     return {"text": short_lines("\n".join(lines), LONGEST_ANSWER)}

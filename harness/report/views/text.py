@@ -16,6 +16,10 @@ NUMBERED = re.compile(r"(.*?)([0-9]{1,18})(\]?)", re.DOTALL)
 Json = dict[str, Any]
 
 
+class SourceText(str):
+    """A line of a user's model or data, in which a slash is most likely an operator."""
+
+
 def as_text(item: object) -> str:
     return item if isinstance(item, str) else json.dumps(item, default=list)
 

@@ -1,6 +1,6 @@
 /** What was answered, in words. */
 
-import { range } from "../lists.js";
+import { range, sortedBy } from "../lists.js";
 import { counted } from "../words.js";
 
 /** A larger count is stored as this. See `arrays.py`. */
@@ -20,7 +20,7 @@ export function answerOf(run, problem, { solver, isomorph, number, objective }) 
 
 /** What the solvers' answers settle about a problem. One that was confirmed comes first. */
 export function settledAnswer(run, problem, solvers) {
-  const optimised = run.optimisedOf(problem);
+  const reachedBy = (solver) => run.optimisedOf(problem)?.solvers[solver.position];
   for (const status of ANSWERED) {
     for (const solver of solvers) {
       const [endings, counts] = ["endings", "solutions"].map((it) => run.allSeries(it, solver));
@@ -28,11 +28,14 @@ export function settledAnswer(run, problem, solvers) {
         (it) => run.endings[endings[it][problem]].status === status,
       );
       if (at === undefined) continue;
-      const words = inWords(run, problem, counts[at][problem], optimised?.best);
+      const optimum = reachedBy(solver)?.proved && reachedBy(solver).objective;
+      const words = inWords(run, problem, counts[at][problem], optimum);
       return status === "correct" ? words : `${words} (unconfirmed)`;
     }
   }
-  return optimised?.best ? `the best found is ${optimised.best}` : null;
+  const reached = solvers.map(reachedBy).filter((each) => each?.objective);
+  const [best] = sortedBy(reached, (each) => each.level);
+  return best ? `a solution with the objective ${best.objective}` : null;
 }
 
 function inWords(run, problem, count, objective) {

@@ -41,6 +41,7 @@ export function drawProject({ tasks }, values, marked) {
 
 function gantt(rows, allBars, marked, says) {
   const bars = allBars.filter((bar) => bar.start !== null);
+  if (!bars.length) return null;
   const step = rows.length > 20 ? 14 : 26;
   const [bottom, right] = [rows.length * step, COLUMNS * CELL - MARGIN];
   const board = new Board(COLUMNS, (bottom + 26) / CELL);
