@@ -1,9 +1,9 @@
 """Drawing random models: small ones that brute force judges, and larger ones round a solution."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from enum import Enum, auto
-from itertools import count
+from itertools import count, product
 from math import prod
 from random import Random
 
@@ -55,6 +55,7 @@ VALUE_CHOICES = {
     ],
     **{kind: ["indomain_min", "indomain_max"] for kind in ("bool", "set")},
 }
+SIGNS = range(-3, 4), range(1, 4), range(-3, 0)
 FEW_TRIES, TRIES = 4, 30
 
 
@@ -97,6 +98,17 @@ def plain_model(predicate: Predicate) -> Model:
         drawing.narrow()
         if (model := drawing.model()).is_legal():
             return model
+
+
+def arithmetic_models(predicate: Predicate) -> Iterator[Model]:
+    """For a call on integers: each way to repeat its variables, on numbers of each sign."""
+    places = range(len(predicate.parameters))
+    for values, numbers in product(SIGNS, product(places[::-1], repeat=len(places))):
+        distinct = list(dict.fromkeys(numbers))
+        if distinct == list(range(len(distinct))):  # The other orders only rename the variables.
+            names = [variable_name("int", number + 1) for number in distinct]
+            call = Call(predicate, tuple(names[number] for number in numbers))
+            yield Model(tuple(Variable(name, "int", values) for name in names), (call,))
 
 
 def small_model(random: Random, predicates: Sequence[Predicate]) -> Model:

@@ -25,7 +25,7 @@ SHARE_OF_LARGER = 0.04
 """Each takes about ten times as long as a small model."""
 RELATION = re.compile(r"_(eq|ne|le|lt|ge|gt|lq|less|lesseq|reif|imp)(?![a-z])")
 TYPE = re.compile(r"(?<![a-z])(int|bool|set)(?![a-z])")
-ARITHMETIC = ("int_times", "int_div", "int_mod", "int_pow")
+ARITHMETIC = ("int_abs", "int_times", "int_div", "int_mod", "int_pow")
 PROMISING = 3
 """The weight of a predicate that is likely to have a bug, where the usual one is 1."""
 LONGEST = 200_000
@@ -76,6 +76,8 @@ class FlatZinc(Language[FlatZincDraft]):
         """A plain call of each predicate. What comes of one decides which are tried next."""
         for synonyms in sorted(CATALOGUE, key=lambda each: not each[0].is_standard):
             yield from self._first_that_it_has(synonyms)
+        for predicate in (each for each in self._predicates if each.name in ARITHMETIC):
+            yield from map(FlatZincDraft, drawing.arithmetic_models(predicate))
         forms = [form for predicate in self._predicates for form in predicate.reified()]
         for form in sorted(forms, key=lambda form: not form.is_standard):
             yield from self._first_that_it_has((form,))
