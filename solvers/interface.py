@@ -275,6 +275,7 @@ def takes_batches(solver: Solver[Any], structure: Structure, task: Task) -> bool
     return (
         isinstance(structure, Rules)
         and isinstance(solver, BatchSolver)
+        and solver.wants_batches()
         and (solver.finds_smallest or task is not Task.SMALLEST)
     )
 
@@ -388,6 +389,10 @@ class BatchSolver(Solver[Puzzle]):
     @abstractmethod
     def search_batch(self, batch: Batch, query: Query) -> Answers | Sequence[Answer | BadAnswer]:
         """Answer every puzzle of the batch, in order."""
+
+    def wants_batches(self) -> bool:
+        """If not, it is given one puzzle at a time, and is timed on each."""
+        return True
 
     def search(self, model: Puzzle, limit: int) -> Answer:
         return self._one(model, Query(Task.ANY if limit == 1 else Task.COUNT, limit))

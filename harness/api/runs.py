@@ -220,7 +220,10 @@ def compare(
     folder, kept = (None if each is None else Path(each) for each in (out, proofs))
     labels = {str(name): str(text) for name, text in (tags or {}).items()}
     options = RunOptions(
-        folder, resume, jobs, cluster, kept, labels, known=read_known(known), shard=Shard.of(shard)
+        *(folder, resume, jobs, cluster, kept, labels),
+        known=read_known(known),
+        shard=Shard.of(shard),
+        is_demo=puzzles is None and not reading.get("model"),
     )
     if models := python_models(reading.get("model")):
         blocks = made_by(models, puzzles)

@@ -16,10 +16,6 @@ from harness.generating import suites
 from harness.records.errors import HarnessError
 from solvers import Task
 
-DEMO_REPEATS = 11
-"""`native` solves the default puzzles in one batch. Among eight solvers, an interval for its lead
-needs so many timings."""
-
 
 def compare(
     puzzles: flags.Puzzles = None,
@@ -29,10 +25,7 @@ def compare(
     timeout: flags.Timeout = 10.0,
     memory: flags.Memory = None,
     jobs: Annotated[int, Option(metavar="N", help="Attempts to run at the same time.")] = 1,
-    repeat: Annotated[
-        int | None,
-        Option(metavar="N", help="Time each attempt N times. By default once, or 11 in the demo."),
-    ] = None,
+    repeat: Annotated[int, Option(metavar="N", help="Time each attempt N times.")] = 1,
     isomorphs: Annotated[
         int,
         Option(metavar="N", help="Run each puzzle in N forms: itself, and N - 1 shuffled copies."),
@@ -98,9 +91,6 @@ def compare(
     from harness.store.rivals import Rivals
 
     prove |= proofs is not None
-    if repeat is None:
-        is_demo = not (puzzles or solver or reading.model or first or sample)
-        repeat = DEMO_REPEATS if is_demo and isomorphs == seeds == 1 else 1
     settings = Settings(
         *(task, limit, timeout, memory, repeat, isomorphs, first, sample, seed),
         *(referee, prove, seeds, logs),
@@ -127,6 +117,7 @@ def compare(
                     known=published,
                     shard=Shard.of(shard),
                     by=by or (),
+                    is_demo=not (puzzles or reading.model),
                 )
                 folder = race(blocks, specs, settings, running, command, progress)
         except KeyboardInterrupt:

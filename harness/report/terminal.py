@@ -95,15 +95,15 @@ def show_summary(out: Console, summary: Summary, details: bool = False) -> None:
         for fault in measured.file_faults:
             say(out, f"  {fault}")
         out.print()
-    for line in commentary.introductions(summary):
-        say(out, line, "dim")
-    out.print()
     say(out, commentary.headline(summary), "bold")
     say(out, commentary.description(summary), "dim")
     out.print()
     show_table(out, by_solver.ranking(summary))
     for note in commentary.notes(summary):
         say(out, note, "dim")
+    out.print()
+    for line in commentary.introductions(summary):
+        say(out, line, "dim")
     for field in summary.groups:
         _show_captioned(out, by_group.table(summary, field))
     if measured.matches.by_problem and len(measured.optimised) <= MOST_BESIDE_KNOWN:

@@ -77,6 +77,9 @@ class RunOptions:
     shard: Shard | None = None
     by: Sequence[Field] = ()
     """The fields by which its reports show the times, unless they are asked for others."""
+    is_demo: bool = False
+    """Whether it has the default puzzles. Those are one batch, whose one time has no interval. So
+    the default solvers are all timed on each puzzle alone."""
 
 
 def race(
@@ -95,7 +98,7 @@ def race(
         warn_once, timed=True, jobs=options.jobs, core=options.core, logs=settings.logs
     )
     with ExitStack() as stack:
-        started = start_solvers(specs, settings.limits, supervision, stack)
+        started = start_solvers(specs, settings.limits, supervision, stack, options.is_demo)
         dealer = Dealer(options.shard) if options.shard else None
         earlier = None
         if options.resume:

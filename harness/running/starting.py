@@ -19,13 +19,19 @@ from solvers.spec import Spec
 from solvers.structure import Structure
 
 T = TypeVar("T")
+IN_THE_DEMO = {"native": "native=native:batch=false"}
 
 
 def start_solvers(
-    specs: Sequence[Spec], limits: Limits, supervision: Supervision, stack: ExitStack
+    specs: Sequence[Spec],
+    limits: Limits,
+    supervision: Supervision,
+    stack: ExitStack,
+    is_demo: bool = False,
 ) -> list[Supervisor]:
     """Load the solvers, or with no `specs` the default backends that are available."""
-    defaults = [registry.parse(name) for name, entry in registry.BUILT_IN.items() if entry.default]
+    names = (name for name, entry in registry.BUILT_IN.items() if entry.default)
+    defaults = [registry.parse(IN_THE_DEMO.get(name, name) if is_demo else name) for name in names]
     labels = [spec.label for spec in specs]
     for label in labels:
         if labels.count(label) > 1:

@@ -73,8 +73,11 @@ def test_a_slow_commit_and_a_wrong_one_are_named_by_history_and_stopped_by_gate(
     with opened("results/history.html", PHONE) as page:
         shown = page.locator("table").text_content()
         assert slow[:8] in shown and "Slow <script>" in shown and cut_off(page) == []
-        assert "Slow <script>" in points_of(page.locator("figure"))[2]
+        assert "Slow <script>" in points_of(page.locator("[data-figure=history]"))[2]
         assert page.locator(".legend").all_text_contents() == ["slower", "wrong"]
+        example = page.locator("#regressions > li").last
+        assert example.locator(".drawing[role=img]").count() > 0
+        assert f"Check out {wrong[:8]}" in example.inner_text()
 
 
 @pytest.mark.slow

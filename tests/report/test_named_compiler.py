@@ -47,6 +47,6 @@ def test_so_does_the_page(run):
     with opened(run.report()) as page:
         assert "Flattener 1.2" in page.locator("#ranking").inner_text()
         for name, is_compiled in (("p0", True), ("p1", False)):
-            facts = open_problem(page, name).locator(".facts").inner_text()
+            facts = open_problem(page, name).locator(".facts").last.inner_text()
             assert ("compiled by\nFlattener 1.2" in facts) == is_compiled
             page.keyboard.press("Escape")

@@ -149,7 +149,7 @@ def test_a_history_explains_a_wrong_version_and_marks_the_guilty_rows(screen):
     with opened(page_file, screen) as page:
         rows = page.locator("tbody tr").all()
         assert [row.get_attribute("class") for row in rows] == [None, "wrong", None, "slower"]
-        example = page.locator("#regressions li").first
+        example = page.locator("#regressions > li").first
         assert (
             example.locator("pre").inner_text()
             == harness.open_run("1").summary()["failures"][0]["reason"]

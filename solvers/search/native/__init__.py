@@ -82,11 +82,16 @@ class Native(BatchSolver):
     """A C kernel that solves a 9x9 puzzle in each vector lane."""
 
     kernel: Kernel = "auto"
+    batch: bool = True
+    """If not, it is given one puzzle at a time, which is slower but gives a time for each."""
 
     keeps_time: ClassVar[bool] = True
     finds_smallest: ClassVar[bool] = True
 
     engine = "native"
+
+    def wants_batches(self) -> bool:
+        return self.batch
 
     def version(self) -> str:
         if self.kernel != "auto" and self.kernel not in kernels():
