@@ -30,9 +30,14 @@ def import_object(target: str) -> object:
     return as_function(found, owner) if isinstance(owner, type) else found
 
 
-def _import(name: str) -> ModuleType:
+def search_working_folder() -> None:
+    """Let a user's modules be imported from there, though after all that is installed."""
     if str(Path.cwd()) not in sys.path:
         sys.path.append(str(Path.cwd()))
+
+
+def _import(name: str) -> ModuleType:
+    search_working_folder()
     if name.startswith("solvers."):
         _share_our_name(Path.cwd() / "solvers")
         own_file = Path(*name.split(".")).with_suffix(".py")

@@ -7,7 +7,7 @@ from pkgutil import resolve_name
 from typing import NoReturn, cast
 
 from solvers.errors import Crashed, SpecError, unknown
-from solvers.importing import import_object
+from solvers.importing import import_object, search_working_folder
 from solvers.interface import Solver
 from solvers.options import configure, parse_option
 from solvers.spec import Spec, parse_spec
@@ -127,11 +127,14 @@ def _adapter(spec: Spec) -> type:
         return ExecCommand
     if name not in FORMATS:
         raise SpecError(unknown("format", name, FORMATS))
+    search_working_folder()
     return cast("type", resolve_name(FORMATS[name]))
 
 
 def _find(spec: Spec) -> object:
     """A built-in name means our installed code, whatever files the working folder has."""
+    if spec.kind == "name":
+        search_working_folder()  # The classes of its problems may be the user's.
     if _is_own_model(spec):
         return resolve_name(OWN_MODEL)
     if spec.kind == "pickle":
