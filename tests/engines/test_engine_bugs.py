@@ -89,6 +89,28 @@ def test_a_maximum_for_a_program_that_has_it_only_for_two_numbers():
     assert "array_int_maximum" not in text and printed.count("-" * 10) == 4
 
 
+def at_least(bound):
+    """Variable 0 is at least this, which only branching on variable 1 shows."""
+    return [Linear([0], [-1], "<=", -bound - extra, [Literal(1, extra)]) for extra in (0, 1)]
+
+
+@pytest.mark.parametrize(
+    ("values", "bound"),
+    [
+        (range(2_100_000_000), 1_500_000_001),
+        (range(-2_100_000_000, 0), -1_500_000_001),
+        (range(-1_100_000_000, 1000), 5),
+    ],
+)
+def test_gecode_halves_a_huge_domain_wherever_the_search_narrows_it(gecode, values, bound):
+    instance = problem([values, (0, 1)], *at_least(bound), Objective(0))
+    assert gecode.solve(instance, "optimal").grids[0][0] == bound
+    at_most = Linear([0], [1], "<=", bound + 2)
+    instance = problem([values, (0, 1)], *at_least(bound), at_most)
+    assert gecode.solve(instance, "smallest").grids[0] == (bound, 0)
+    assert gecode.solve(instance, "count").count == 5
+
+
 def test_an_automaton_whose_few_symbols_lie_far_apart_gets_no_huge_table(gecode):
     far = 1_000_000
     alternates = Regular([0, 1], [(0, -far, 1), (1, far, 0)], 0, [0])

@@ -192,15 +192,39 @@ class FlatZinc:
         for phase in phases:
             free = [variable for variable in phase.variables if len(self._domains[variable]) > 1]
             if self._booleans.issuperset(free):
-                kind, names = "bool", array(self._names[variable] for variable in free)
+                kind, steps = "bool", [[self._names[variable] for variable in free]]
             else:
-                kind, names = "int", self._integers(free)
-            if free:
-                value = _safe_choice(phase.value, [self._domains[variable] for variable in free])
-                searches.append(f"{kind}_search({names},{phase.choose},{value},complete)")
+                kind, steps = "int", self._steps(free, phase)
+            for names in filter(None, steps):
+                searches.append(
+                    f"{kind}_search({array(names)},{phase.choose},{phase.value},complete)"
+                )
         if len(searches) > 1:
             return f" :: seq_search({array(searches)})"
         return "".join(f" :: {search}" for search in searches)
+
+    def _steps(self, variables: Sequence[int], phase: Branching) -> list[list[str]]:
+        """The lists of integers to branch on, one after another.
+
+        To split a domain of three or more values, Gecode 6.2 adds its ends in 32 bits, and never
+        ends if that overflows. So a huge variable waits until its half is fixed.
+        """
+        names = list(map(self._integer, variables))
+        if not phase.value.endswith("_split"):
+            return [names]
+        halves = list(map(self._half_if_huge, variables))
+        if phase.choose == "input_order":
+            return [list(dict.fromkeys(chain.from_iterable(zip(halves, names, strict=True))))]
+        return [halves, [name for name, half in zip(names, halves, strict=True) if name != half]]
+
+    def _half_if_huge(self, variable: int) -> str:
+        name, domain = self._integer(variable), self._domains[variable]
+        if max(-domain[0], domain[-1]) < 2**30:
+            return name
+        bounds = f"{domain[0] // 2}..{domain[-1] // 2}"
+        half = self.define(bounds, f"int_lin_le([2,-1],[{{}},{name}],0)")
+        self.post(f"int_lin_le([-2,1],[{half},{name}],1)")
+        return half
 
     # Constraints.
 
@@ -405,12 +429,3 @@ def _booleans(problem: Problem) -> set[int]:
         for v in in_literals
         if len(problem.domains[v]) == 2 and set_of(problem.domains[v]) == "0..1"
     }
-
-
-def _safe_choice(value: str, domains: Sequence[Domain]) -> str:
-    """To halve a domain, Gecode 6.2 adds its ends in 32 bits, and never ends if that overflows."""
-    if value == "indomain_split" and any(abs(each[0]) >= 2**30 for each in domains):
-        return "indomain_min"
-    if value == "indomain_reverse_split" and any(abs(each[-1]) >= 2**30 for each in domains):
-        return "indomain_max"
-    return value
