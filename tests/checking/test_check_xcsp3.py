@@ -147,3 +147,7 @@ def test_the_sound_solver_passes_and_what_it_lacks_is_listed():
     assert checked.status == 0 and not checked.tally["wrong"]
     for lacked in checked.coverage["XCSP3"].unsupported:
         assert not Features(frozenset({"intension", "sum", "extension"})).includes(lacked)
+
+
+def test_the_fixed_cases_catch_a_maximum_that_starts_from_0():
+    assert check("incumbent", budget=0, fail_fast=True).failures

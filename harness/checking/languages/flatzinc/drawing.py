@@ -111,6 +111,13 @@ def arithmetic_models(predicate: Predicate) -> Iterator[Model]:
             yield Model(tuple(Variable(name, "int", values) for name in names), (call,))
 
 
+def objective_models() -> Iterator[Model]:
+    """Each goal, on numbers of each sign."""
+    name = variable_name("int", 1)
+    for goal, values in product(("minimize", "maximize"), SIGNS):
+        yield Model((Variable(name, "int", values),), (), goal=goal, objective=name)
+
+
 def small_model(random: Random, predicates: Sequence[Predicate]) -> Model:
     """A legal model that calls each predicate, or only the first if the rest need too much room."""
     for attempt in count():

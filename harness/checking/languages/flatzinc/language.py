@@ -78,6 +78,7 @@ class FlatZinc(Language[FlatZincDraft]):
             yield from self._first_that_it_has(synonyms)
         for predicate in (each for each in self._predicates if each.name in ARITHMETIC):
             yield from map(FlatZincDraft, drawing.arithmetic_models(predicate))
+        yield from map(FlatZincDraft, drawing.objective_models())
         forms = [form for predicate in self._predicates for form in predicate.reified()]
         for form in sorted(forms, key=lambda form: not form.is_standard):
             yield from self._first_that_it_has((form,))

@@ -37,6 +37,10 @@ class MinizincLanguage(Language[MinizincDraft]):
         names = "x1", "x2", "x3"
         different = node("constraint", call("all_different", array(names)))
         yield MinizincDraft(dict.fromkeys(names, (1, 2, 3)), (different,))
+        for goal, values in (("minimize", (1, 2, 3)), ("maximize", (-3, -2, -1))):
+            yield MinizincDraft(
+                dict.fromkeys(names, values), (different, node("solve", goal, "x2"))
+            )
 
     def draw(self) -> MinizincDraft:
         while True:

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 
 from harness.checking.coverage import Coverage
 from harness.checking.languages.language import CANDIDATES, Language
@@ -42,7 +43,8 @@ class Xcsp3Language(Language[Xcsp3Draft]):
         different = tag("allDifferent", list=list(domains))
         yield Xcsp3Draft(domains, (different,))
         yield Xcsp3Draft(dict.fromkeys(domains, (0, 1)), (different,))
-        yield Xcsp3Draft(domains, (different, tag("maximize", "x2")))
+        for goal, values in product(("maximize", "minimize"), ((1, 2, 3), (-3, -2, -1))):
+            yield Xcsp3Draft(dict.fromkeys(domains, values), (different, tag(goal, "x2")))
 
     def draw(self) -> Xcsp3Draft:
         names = next(self._turns)
