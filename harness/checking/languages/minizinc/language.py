@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 from math import ceil
 
 from harness.checking.languages.language import Language
@@ -15,6 +16,7 @@ from solvers.engines.minizinc_driver import Driver
 from solvers.families import Minizinc
 
 MOST_ASSIGNMENTS = 400
+FEW_DRAFTS, MOST_DRAWS = 4, 20
 FORM = re.compile(r"^fzn_|_(int|bool|set|opt|low_up|reif|imp)(?=_|$)")
 """What the name of a library's file adds to that of its global."""
 VARIABLE_CHOICES = ("input_order", "first_fail", "anti_first_fail", "smallest", "largest")
@@ -43,14 +45,20 @@ class MinizincLanguage(Language[MinizincDraft]):
             )
 
     def draw(self) -> MinizincDraft:
+        """A run costs about the same whatever its size, so the largest of a few drafts is taken."""
         while True:
             names = next(self._turns)
-            for _ in range(20):  # Drawing new names at once would favour the smallest constraints.
-                forms = Forms(self.random)
-                items = tuple(node("constraint", forms.constraint(name)) for name in names)
-                draft = MinizincDraft(forms.domains, items)
-                if 1 < draft.assignments <= MOST_ASSIGNMENTS:
-                    return replace(draft, items=(*items, *_solve_item(forms, draft)))
+            # Drawing new names at once would favour the smallest constraints.
+            drafts = (self._draft(names) for _ in range(MOST_DRAWS))
+            fitting = (each for each in drafts if 1 < each.assignments <= MOST_ASSIGNMENTS)
+            if few := list(islice(fitting, FEW_DRAFTS)):
+                return max(few, key=lambda draft: draft.assignments)
+
+    def _draft(self, names: Sequence[str]) -> MinizincDraft:
+        forms = Forms(self.random)
+        items = tuple(node("constraint", forms.constraint(name)) for name in names)
+        draft = MinizincDraft(forms.domains, items)
+        return replace(draft, items=(*items, *_solve_item(forms, draft)))
 
     @cached_property
     def _turns(self) -> Iterator[Sequence[str]]:
