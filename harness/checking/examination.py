@@ -111,6 +111,7 @@ class Examination:
         self._report_progress = tell
         self._found: dict[str, AnyFailure] = {}
         """The first failure of each cause."""
+        self._of_earlier_hunts = len(self._result.failures)
         self._slowest_failure = 0.0
         self._spare = defaultdict[Source, deque[Suite]](deque)
         self._cut_short: list[Case] = []
@@ -196,8 +197,8 @@ class Examination:
 
     def _shrink_failures(self) -> None:
         self._prepare_to_shrink()
-        room = 1 if self._fails_on_all else self._strategy.most_causes - len(self._result.failures)
-        for cause in sorted(self._found, key=causes.rank)[: max(0, room)]:
+        room = 1 if self._fails_on_all else self._room_for_causes
+        for cause in sorted(self._found, key=causes.rank)[:room]:
             self._report_progress("shrinking a failure")
             seconds = 0 if self._strategy.shrinks_at_once else self._budget.to_shrink
             self._result.failures.append(shrink(self._strategy, self._found[cause], seconds))
@@ -323,9 +324,14 @@ class Examination:
 
     @property
     def _has_enough(self) -> bool:
-        found = len(self._result.failures) + len(self._found)
-        enough = 1 if self._options.fail_fast else self._strategy.most_causes
-        return found >= enough or self._fails_on_all
+        if self._options.fail_fast:
+            return bool(self._found or self._result.failures)
+        return len(self._found) >= self._room_for_causes or self._fails_on_all
+
+    @property
+    def _room_for_causes(self) -> int:
+        """Each hunt has its own, so that many bugs in one kind of problem hide none in another."""
+        return self._strategy.most_causes - (len(self._result.failures) - self._of_earlier_hunts)
 
     @property
     def _fails_on_all(self) -> bool:

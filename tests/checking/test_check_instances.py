@@ -11,6 +11,7 @@ from support import FIXTURES
 from harness.checking import checks
 from harness.checking.brute_force import BruteForce
 from harness.checking.options import CheckOptions, Scope
+from harness.checking.strategy import Strategy
 from harness.records.errors import HarnessError
 from harness.running.specs import spec_of
 from harness.testing import assert_correct
@@ -58,6 +59,18 @@ def test_a_false_optimum_is_shrunk_saved_replayed_and_run_again(cli):
 def test_picking_a_family_declares_it_for_a_function():
     with pytest.raises(AssertionError, match=r"(?s)over the capacity.*values: item1 = 1\n"):
         assert_correct(f"{PLANTED}:takes_everything", families="knapsack")
+
+
+def test_all_the_causes_that_sudoku_has_room_for_hide_none_in_another_family(monkeypatch):
+    def wrong_on_both(problem):
+        if isinstance(problem, Knapsack):
+            return [1] * len(problem.weights)
+        return [[1] * len(problem)] * len(problem)
+
+    monkeypatch.setattr(Strategy, "most_causes", 1)
+    options = CheckOptions(Scope.chosen((), (), (), ["sudoku", "knapsack"]), budget=0)
+    (checked,) = checks.check([spec_of(wrong_on_both)], [], options, warn=pytest.fail)
+    assert [isinstance(each.puzzle, Knapsack) for each in checked.failures] == [False, True]
 
 
 def test_the_users_own_instances_are_run():
