@@ -19,7 +19,7 @@ ENGINES = {
     "cadical": "cadical|kissat",
     "minisat": "minisat|minicard|glucose|gluecard|maple",
     "cpsat": "cp-?sat|or-?tools",
-    **{name: name for name in ("gecode", "highs", "z3", "choco", "pumpkin", "scip")},
+    **{name: name for name in ("gecode", "chuffed", "highs", "z3", "choco", "pumpkin", "scip")},
 }
 """The engines that other backends use too, each with a pattern that finds it in a name."""
 
