@@ -10,7 +10,7 @@ from typing import Literal
 from solvers.adapters.competition import CompetitionProgram, Verdict
 from solvers.adapters.flatzinc_calls import Caller, FlatZincSolver, Output
 from solvers.adapters.stated_flatzinc import StatedFlatZinc
-from solvers.encodings.flatzinc import STANDARD, FlatZinc, Globals, to_flatzinc
+from solvers.encodings.flatzinc import STANDARD, FlatZinc, Globals, limits_of, to_flatzinc
 from solvers.encodings.flatzinc.predicates import CHUFFED, OF_PROGRAMS
 from solvers.encodings.flatzinc.trials import names_taken
 from solvers.errors import BadAnswer, Crashed, Declined, GaveUp, SpecError, unknown
@@ -68,12 +68,7 @@ class FlatZincProgram(CompetitionProgram, FlatZincSolver):
         works = "auto" in chosen and self._passes()
         for option, names in KNOWN_NAMES.items():
             if (name := getattr(self, option)) == "auto":
-                trials = (
-                    (n, Globals(**{option: n}, predicates=(), has_maximum=True))
-                    for n in names
-                    if works
-                )
-                passing = (n for n, whole in trials if self._passes(whole))
+                passing = (n for n in names if works and self._passes(_only(option, n)))
                 setattr(self, option, next(passing, None))
             elif name and not re.fullmatch(r"[A-Za-z]\w*", name, re.ASCII):
                 raise SpecError(f"option {option} must be the name of a predicate, not {name!r}")
@@ -109,7 +104,8 @@ class FlatZincProgram(CompetitionProgram, FlatZincSolver):
     @cached_property
     def whole(self) -> Globals:
         predicates = [each for each in OF_PROGRAMS if each.name in (self.globals or ())]
-        return Globals(self.all_different, self.table, predicates, CHUFFED[0] not in predicates)
+        has_maximum, limits = CHUFFED[0] not in predicates, limits_of(self.engine)
+        return Globals(self.all_different, self.table, predicates, has_maximum, limits)
 
     def translate(self, problem: Problem) -> FlatZinc:
         return FlatZinc(problem, whole=self.whole)
@@ -145,6 +141,10 @@ class FlatZincProgram(CompetitionProgram, FlatZincSolver):
                 return is_right and output.verdict() is not Verdict.UNSATISFIABLE
         except (BadAnswer, Crashed, Declined, GaveUp):
             return False
+
+
+def _only(option: str, name: str) -> Globals:
+    return Globals(table=name) if option == "table" else Globals(all_different=name)
 
 
 def _settings(f: int | None = None, p: int | None = None, seed: int | None = None) -> list[str]:

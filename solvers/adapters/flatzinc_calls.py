@@ -20,7 +20,6 @@ from solvers.model import Problem
 from solvers.model.lowering import Lowered
 from solvers.problem_solver import ProblemSolver
 from solvers.reporting import report_engine_bound, report_stats
-from solvers.stating import LARGEST_NUMBER
 
 Solution = tuple[int, ...]
 END_OF_SOLUTION, COMPLETE, ERROR = "-" * 10, "=" * 10, "=====ERROR====="
@@ -197,8 +196,7 @@ class FlatZincSolver(ProblemSolver[FlatZinc]):
         return self.whole.lower(problem)
 
     def check_size(self, problem: Problem) -> None:
-        """Gecode is known to add and multiply in 64 bits. Another solver might overflow."""
-        check_size(problem, 2**62 if self.engine == "gecode" else LARGEST_NUMBER)
+        check_size(problem, self.whole.limits)
 
     def search(self, model: FlatZinc, limit: int) -> Answer:
         return self._count(model, model.solve_item(counting=limit > 2), limit)

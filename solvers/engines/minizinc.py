@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from solvers.adapters.flatzinc_calls import Caller, FlatZincSolver
-from solvers.encodings.flatzinc import FlatZinc, Globals
+from solvers.encodings.flatzinc import FlatZinc, Globals, limits_of
 from solvers.encodings.flatzinc.predicates import OF_MINIZINC, OF_MINIZINC_FOR_CHUFFED
 from solvers.engines.minizinc_as_stated import StatedModel
 from solvers.engines.minizinc_driver import GECODE, MINIZINC_LINEAGE, Driver
@@ -56,7 +56,7 @@ class MiniZinc(Driver, FlatZincSolver):
     @cached_property
     def whole(self) -> Globals:
         predicates = OF_MINIZINC_FOR_CHUFFED if self.engine == "chuffed" else OF_MINIZINC
-        return Globals("all_different", "table_of_rows", predicates)
+        return Globals("all_different", "table_of_rows", predicates, limits=limits_of(self.engine))
 
     @property
     def _follows_search_order(self) -> bool:

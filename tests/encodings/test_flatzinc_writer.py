@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 from string import ascii_letters
@@ -10,9 +11,9 @@ import pytest
 from random_models import random_problem, solutions_of
 from support import need_program
 
-from solvers.encodings.flatzinc import STANDARD, Globals, to_flatzinc
+from solvers.encodings.flatzinc import STANDARD, Globals, limits_of, to_flatzinc
 from solvers.families.queens import Queens
-from solvers.model import AllDifferent, Clause, Literal, Objective, Problem, Variables
+from solvers.model import AllDifferent, Clause, Element, Literal, Objective, Problem, Variables
 
 GECODE = Globals("all_different_int", "gecode_table_int")
 
@@ -40,6 +41,13 @@ def test_by_default_only_standard_constraints_are_used_and_advice_is_kept():
     assert set(re.findall(r"constraint (\w+)", text)) == {"int_ne", "int_lin_ne"}
     assert "int_search([v0,v1,v2,v3,v4,v5],first_fail,indomain_median,complete)" in text
     assert len(printed_by_gecode(text)) == 4
+
+
+def test_an_element_of_numbers_becomes_a_table_for_a_program_that_cannot_take_it():
+    problem = Problem.of(Variables([range(6), range(3), (0,), (5,)]), [Element(0, [2, 3], 1)])
+    text = to_flatzinc(problem, whole=replace(GECODE, limits=limits_of("chuffed")))
+    assert re.findall(r"constraint (\w+)", text) == ["gecode_table_int"]
+    assert sorted((each["v1"], each["v0"]) for each in printed_by_gecode(text)) == [(0, 0), (1, 5)]
 
 
 def test_names_become_distinct_identifiers():

@@ -13,7 +13,7 @@ from solvers.families.golomb import Golomb
 from solvers.families.queens import Queens
 from solvers.global_constraints import Quotient
 from solvers.interface import DERIVED_SMALLEST
-from solvers.model import AllDifferent, Branching, Linear, Problem, TooLarge, Variables
+from solvers.model import AllDifferent, Branching, Element, Linear, Problem, TooLarge, Variables
 
 SHARED = ("minizinc", FLATZINC_LINEAGE)
 FEW = puzzle("1234" + "3412" + "." * 8, Rules.classic(4))
@@ -112,6 +112,40 @@ def test_chuffed_is_not_asked_to_divide_numbers_of_either_sign():
     problem = Problem.of(Variables([range(-3, 4)] * 3), [Quotient(0, 1, 2)])
     assert Quotient in load("minizinc:solver=chuffed").lower_for_engine(problem).decomposed
     assert not load("minizinc").lower_for_engine(problem).decomposed
+
+
+@pytest.mark.parametrize(
+    ("domain", "constraints", "reason"),
+    [
+        (range(500_000_000, 500_000_002), [], "its numbers could reach 500,000,001"),
+        ((0, 1, 2_000_000), [], "its spans of listed values could reach 2,000,000"),
+        (range(2_000_001), [AllDifferent([0, 1])], "its spans of listed values"),
+        (range(2_000_001), [Element(1, [1], 0)], "its spans of listed values"),
+    ],
+)
+def test_chuffed_is_spared_what_it_cannot_hold(domain, constraints, reason):
+    register("org.chuffed.chuffed")
+    problem = Problem.of(Variables([domain, range(3)]), constraints)
+    with pytest.raises(TooLarge, match=reason):
+        load("minizinc:solver=chuffed").check_size(problem)
+    load("minizinc").check_size(problem)
+
+
+def test_chuffed_gets_wide_domains_where_their_bounds_serve():
+    register("org.chuffed.chuffed")
+    problem = Problem.of(Variables([range(400_000_000)] * 2), [Linear([0, 1], [1, -1], "<=", 3)])
+    assert "var 0..399999999" in load("minizinc:solver=chuffed").build(problem).text("")
+
+
+@pytest.mark.parametrize(("highest", "is_asked"), [(1000, True), (1001, False)])
+def test_chuffed_is_asked_about_single_values_only_in_narrow_domains(highest, is_asked):
+    register("org.chuffed.chuffed")
+    parts = [AllDifferent([0, 1]), Branching([0, 1], value="indomain_median")]
+    problem = Problem.of(Variables([range(highest + 1), range(3)]), parts)
+    for spec, expected in [("minizinc:solver=chuffed", is_asked), ("minizinc", True)]:
+        model = load(spec).build(problem)
+        text = model.text(model.solve_item())
+        assert (":: domain" in text, "indomain_median" in text) == (expected, expected)
 
 
 def test_advice_is_followed():

@@ -1,6 +1,6 @@
 """A problem as FlatZinc, the flat language that the solvers behind MiniZinc read."""
 
-from solvers.encodings.flatzinc.sizes import check_size
+from solvers.encodings.flatzinc.sizes import check_size, limits_of
 from solvers.encodings.flatzinc.spelling import identifiers
 from solvers.encodings.flatzinc.writer import (
     FLATZINC_LINEAGE,
@@ -17,5 +17,6 @@ __all__ = [
     "Globals",
     "check_size",
     "identifiers",
+    "limits_of",
     "to_flatzinc",
 ]

@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Self
 
 from solvers.encodings.flatzinc.forms import Form
 from solvers.encodings.flatzinc.predicates import ARITHMETIC, Predicate
-from solvers.encodings.flatzinc.sizes import check_listed
+from solvers.encodings.flatzinc.sizes import USUAL_LIMITS, Limits, check_listed
 from solvers.encodings.flatzinc.spelling import array, identifiers, set_of
 from solvers.encodings.task_orders import lower_with_orders
 from solvers.model import (
@@ -53,6 +53,7 @@ class Globals:
     """Those for the other kinds."""
     has_maximum: bool = True
     """Whether it has the builtin `array_int_maximum`, which Chuffed leaves to its library."""
+    limits: Limits = USUAL_LIMITS
 
     @property
     def primitives(self) -> frozenset[type]:
@@ -63,6 +64,8 @@ class Globals:
         """Decompose each constraint that fits none of the predicates."""
 
         def does_not_fit(constraint: Constraint, domains: Sequence[Domain]) -> bool:
+            if isinstance(constraint, Element) and not self.limits.has_element_of_numbers:
+                return all(len(domains[item]) == 1 for item in constraint.items)
             is_primitive = type(constraint) in FlatZinc.HANDLERS
             return not (is_primitive or self.fitting(constraint, domains))
 
@@ -157,10 +160,7 @@ class FlatZinc:
         """
         problem, objective = self.problem, self.problem.objective
         searched = range(problem.shown if counting else len(problem.domains))
-        phases = [
-            Branching([v for v in each.variables if v in searched], each.choose, each.value)
-            for each in problem.branching
-        ]
+        phases = [self._as_it_can_follow(each, searched) for each in problem.branching]
         placed = {v for each in phases for v in each.variables}
         placed.update(objective.scope if objective and optimise else ())
         rest = [variable for variable in searched if variable not in placed]
@@ -178,6 +178,13 @@ class FlatZinc:
         """The first solution is the smallest, if the solver follows search annotations."""
         phase = self._lowest_first(range(self.problem.shown), in_order=True)
         return f"solve{self._search([phase])} satisfy;"
+
+    def _as_it_can_follow(self, advice: Branching, searched: range) -> Branching:
+        variables = [v for v in advice.variables if v in searched]
+        span = max((self._domains[v][-1] - self._domains[v][0] for v in variables), default=0)
+        if advice.value == "indomain_median" and span > self._whole.limits.usual_span:
+            return Branching(variables, advice.choose, "indomain_split")
+        return Branching(variables, advice.choose, advice.value)
 
     def _lowest_first(self, variables: Sequence[int], in_order: bool) -> Branching:
         wide = any(len(self._domains[variable]) > MOST_VALUES_TO_TRY for variable in variables)
@@ -231,7 +238,11 @@ class FlatZinc:
     def _all_different(self, group: AllDifferent) -> None:
         if len(group.variables) > 1:
             terms = array(self._shifted(*term) for term in group.terms)
-            self.post(f"{self._whole.all_different}({terms}){self._strength}")
+            self.post(f"{self._whole.all_different}({terms}){self._strength_of(group)}")
+
+    def _strength_of(self, group: AllDifferent) -> str:
+        ends = [self._domains[v][end] + offset for v, offset in group.terms for end in (0, -1)]
+        return self._strength if max(ends) - min(ends) <= self._whole.limits.usual_span else ""
 
     def _max(self, greatest: Max) -> None:
         result = self._integer(greatest.result)
