@@ -1,4 +1,4 @@
-"""How often the 95% interval misses the true median ratio. docs/scores.md has the figures."""
+"""How often the 95% interval misses the true median ratio. docs/performance.md has the figures."""
 
 import pytest
 from simulated import RACES, miss_rate
