@@ -28,8 +28,8 @@ MOST_VARIABLES = {
 FAMILIES = {"dimacs": "sat", "wcnf": "maxsat", "opb": "pseudoboolean"}
 
 
-def check(form, command, files=(), **terms):
-    scope = Scope.chosen(["optimal"], (), (), [FAMILIES[form]])
+def check(form, command, files=(), task="optimal", **terms):
+    scope = Scope.chosen([task], (), (), [FAMILIES[form]])
     spec = spec_of(f"exec:format={form}:{command} {{in}}")
     (checked,) = checks.check([spec], files, CheckOptions(scope, **terms), warn=pytest.fail)
     return checked
@@ -90,6 +90,18 @@ def test_a_hang_is_not_shrunk_to_a_file_on_which_it_is_only_slow():
     (failure,) = check_on(formula, script, timeout=4).failures
     assert failure.puzzle.source_file.content().decode() == formula
     assert failure.reason == "it had not answered after 4 s"
+
+
+def test_a_slow_program_that_is_started_for_each_solution_does_not_hang_on_a_count():
+    script = """grep -q '^p cnf 7 ' "$1" && sleep 0.3"""
+    checked = check_on("p cnf 7 1\n1 2 0\n", f"sleep 0.1; {script}", task="count", timeout=2)
+    assert checked.tally["timeout"] and not checked.failures
+
+
+def test_a_quick_program_that_never_ends_a_count_hangs():
+    script = """grep -q '^p cnf 7 3' "$1" && sleep 99"""
+    (failure,) = check_on("p cnf 7 1\n1 2 0\n", script, task="count", timeout=4, limit=4).failures
+    assert failure.kind == "timeout"
 
 
 def test_one_fault_that_shows_in_equalities_too_is_reported_once():
