@@ -254,7 +254,7 @@ class Examination:
         trial = self._ask(case, deadline)
         old, new = base.counts[: len(trial.counts)], trial.counts
         broken = np.flatnonzero((old >= 0) & (new >= 0) & relative.contradict(old, new))
-        if broken.size and not (self._found or self._result.failures):
+        if broken.size and not (self._found or self._result.failures[self._of_earlier_hunts :]):
             at = int(broken[0])
             failure = replace(
                 self._subject.failure(trial, "related puzzles", at),
