@@ -104,8 +104,9 @@ class FlatZincProgram(CompetitionProgram, FlatZincSolver):
     @cached_property
     def whole(self) -> Globals:
         predicates = [each for each in OF_PROGRAMS if each.name in (self.globals or ())]
-        has_maximum, limits = CHUFFED[0] not in predicates, limits_of(self.engine)
-        return Globals(self.all_different, self.table, predicates, has_maximum, limits)
+        engine = "chuffed" if CHUFFED[0] in predicates else self.engine
+        has_maximum = engine != "chuffed"
+        return Globals(self.all_different, self.table, predicates, has_maximum, limits_of(engine))
 
     def translate(self, problem: Problem) -> FlatZinc:
         return FlatZinc(problem, whole=self.whole)

@@ -43,11 +43,15 @@ def test_by_default_only_standard_constraints_are_used_and_advice_is_kept():
     assert len(printed_by_gecode(text)) == 4
 
 
-def test_an_element_of_numbers_becomes_a_table_for_a_program_that_cannot_take_it():
-    problem = Problem.of(Variables([range(6), range(3), (0,), (5,)]), [Element(0, [2, 3], 1)])
+@pytest.mark.parametrize(
+    ("high", "calls"), [(5, ["gecode_table_int"]), (5000, ["array_int_element", *["int_le"] * 2])]
+)
+def test_an_element_of_numbers_cannot_be_impossible_for_chuffed(high, calls):
+    domains = [range(1, high + 1), range(1, 5), (0,), (high,), (2,)]
+    problem = Problem.of(Variables(domains), [Element(0, [2, 3, 4], 1, first=1)])
     text = to_flatzinc(problem, whole=replace(GECODE, limits=limits_of("chuffed")))
-    assert re.findall(r"constraint (\w+)", text) == ["gecode_table_int"]
-    assert sorted((each["v1"], each["v0"]) for each in printed_by_gecode(text)) == [(0, 0), (1, 5)]
+    assert re.findall(r"constraint (\w+)", text) == calls
+    assert {(each["v1"], each["v0"]) for each in printed_by_gecode(text)} == {(2, high), (3, 2)}
 
 
 def test_names_become_distinct_identifiers():

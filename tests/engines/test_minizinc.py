@@ -9,10 +9,11 @@ from support import CLASSIC, backend, need_program, puzzle, solutions
 
 from solvers import GaveUp, Rules, SpecError, Task, Unavailable, load
 from solvers.encodings.flatzinc import FLATZINC_LINEAGE
+from solvers.families import Primitives
 from solvers.families.golomb import Golomb
 from solvers.families.queens import Queens
 from solvers.global_constraints import Quotient
-from solvers.interface import DERIVED_SMALLEST
+from solvers.interface import DERIVED_SMALLEST, why_declined
 from solvers.model import AllDifferent, Branching, Element, Linear, Problem, TooLarge, Variables
 
 SHARED = ("minizinc", FLATZINC_LINEAGE)
@@ -118,14 +119,15 @@ def test_chuffed_is_not_asked_to_divide_numbers_of_either_sign():
     ("domain", "constraints", "reason"),
     [
         (range(500_000_000, 500_000_002), [], "its numbers could reach 500,000,001"),
-        ((0, 1, 2_000_000), [], "its spans of listed values could reach 2,000,000"),
-        (range(2_000_001), [AllDifferent([0, 1])], "its spans of listed values"),
-        (range(2_000_001), [Element(1, [1], 0)], "its spans of listed values"),
+        ((0, 1, 30_000_000), [], "a domain with holes spans 30,000,000 values"),
+        (range(2_000_001), [AllDifferent([0, 1], [1, 0])], "in its AllDifferent spans 2,000,000"),
+        (range(2_000_001), [Element(1, [1], 0)], "a variable in its Element spans"),
+        (range(3), [Element(0, [2, 3], 1)], "the list of an Element spans 30,000,000"),
     ],
 )
 def test_chuffed_is_spared_what_it_cannot_hold(domain, constraints, reason):
     register("org.chuffed.chuffed")
-    problem = Problem.of(Variables([domain, range(3)]), constraints)
+    problem = Problem.of(Variables([domain, range(3), (0,), (30_000_000,)]), constraints)
     with pytest.raises(TooLarge, match=reason):
         load("minizinc:solver=chuffed").check_size(problem)
     load("minizinc").check_size(problem)
@@ -133,8 +135,14 @@ def test_chuffed_is_spared_what_it_cannot_hold(domain, constraints, reason):
 
 def test_chuffed_gets_wide_domains_where_their_bounds_serve():
     register("org.chuffed.chuffed")
-    problem = Problem.of(Variables([range(400_000_000)] * 2), [Linear([0, 1], [1, -1], "<=", 3)])
-    assert "var 0..399999999" in load("minizinc:solver=chuffed").build(problem).text("")
+    parts = [Linear([0, 1], [1, 1], "==", 600_000_000), AllDifferent([0, 1])]
+    problem = Problem.of(Variables([range(400_000_000)] * 2), parts)
+    assert why_declined(load("minizinc:solver=chuffed"), Primitives.of(problem), Task.ANY) is None
+
+
+def test_no_engine_is_asked_to_match_a_hundred_million_values():
+    problem = Problem.of(Variables([range(100_000_000)] * 4), [AllDifferent(range(4))])
+    assert ":: domain" not in load("minizinc").build(problem).text("")
 
 
 @pytest.mark.parametrize(("highest", "is_asked"), [(1000, True), (1001, False)])

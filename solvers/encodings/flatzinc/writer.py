@@ -10,9 +10,10 @@ from typing import Any, ClassVar, Self
 
 from solvers.encodings.flatzinc.forms import Form
 from solvers.encodings.flatzinc.predicates import ARITHMETIC, Predicate
-from solvers.encodings.flatzinc.sizes import USUAL_LIMITS, Limits, check_listed
+from solvers.encodings.flatzinc.sizes import USUAL_LIMITS, Limits, check_listed, is_of_numbers
 from solvers.encodings.flatzinc.spelling import array, identifiers, set_of
 from solvers.encodings.task_orders import lower_with_orders
+from solvers.expressions.domains import listed
 from solvers.model import (
     AllDifferent,
     Branching,
@@ -64,8 +65,10 @@ class Globals:
         """Decompose each constraint that fits none of the predicates."""
 
         def does_not_fit(constraint: Constraint, domains: Sequence[Domain]) -> bool:
-            if isinstance(constraint, Element) and not self.limits.has_element_of_numbers:
-                return all(len(domains[item]) == 1 for item in constraint.items)
+            if isinstance(constraint, Element) and not self.limits.survives_an_impossible_element:
+                result = domains[constraint.result]  # If it is narrow, a table does as well.
+                is_narrow = result[-1] - result[0] <= self.limits.narrow_span
+                return is_narrow and is_of_numbers(constraint, domains)
             is_primitive = type(constraint) in FlatZinc.HANDLERS
             return not (is_primitive or self.fitting(constraint, domains))
 
@@ -182,7 +185,7 @@ class FlatZinc:
     def _as_it_can_follow(self, advice: Branching, searched: range) -> Branching:
         variables = [v for v in advice.variables if v in searched]
         span = max((self._domains[v][-1] - self._domains[v][0] for v in variables), default=0)
-        if advice.value == "indomain_median" and span > self._whole.limits.usual_span:
+        if advice.value == "indomain_median" and span > self._whole.limits.narrow_span:
             return Branching(variables, advice.choose, "indomain_split")
         return Branching(variables, advice.choose, advice.value)
 
@@ -242,7 +245,7 @@ class FlatZinc:
 
     def _strength_of(self, group: AllDifferent) -> str:
         ends = [self._domains[v][end] + offset for v, offset in group.terms for end in (0, -1)]
-        return self._strength if max(ends) - min(ends) <= self._whole.limits.usual_span else ""
+        return self._strength if max(ends) - min(ends) <= self._whole.limits.narrow_span else ""
 
     def _max(self, greatest: Max) -> None:
         result = self._integer(greatest.result)
@@ -319,12 +322,18 @@ class FlatZinc:
             self.clause(())
             return
         index = self._shifted(element.index, 1 - element.first)
-        domains = [self._domains[item] for item in element.items]
-        if all(len(domain) == 1 for domain in domains):
-            name, items = "array_int_element", array(str(value) for (value,) in domains)
-        else:
-            name, items = "array_var_int_element", self._integers(element.items)
-        self.post(f"{name}({index},{items},{self._integer(element.result)})")
+        result = self._integer(element.result)
+        if not is_of_numbers(element, self._domains):
+            self.post(f"array_var_int_element({index},{self._integers(element.items)},{result})")
+            return
+        numbers = [self._domains[item][0] for item in element.items]
+        call = f"array_int_element({index},{array(map(str, numbers))},{{}})"
+        if self._whole.limits.survives_an_impossible_element:
+            self.post(call.format(result))
+            return
+        picked = self.define(set_of(listed(numbers)), call)  # It can take every one of them.
+        self.post(f"int_le({picked},{result})")  # MiniZinc would merge the two at an `int_eq`.
+        self.post(f"int_le({result},{picked})")
 
     def _global(self, constraint: Constraint) -> None:
         if not (fitting := self._whole.fitting(constraint, self._domains)):
