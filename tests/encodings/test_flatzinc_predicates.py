@@ -13,7 +13,13 @@ from support import need_program
 from solvers import SpecError, load
 from solvers.adapters.flatzinc_calls import Output
 from solvers.encodings.flatzinc import FlatZinc, Globals
-from solvers.encodings.flatzinc.predicates import ARITHMETIC, GECODE, OF_MINIZINC, OF_PROGRAMS
+from solvers.encodings.flatzinc.predicates import (
+    ARITHMETIC,
+    CHUFFED,
+    GECODE,
+    OF_MINIZINC,
+    OF_PROGRAMS,
+)
 from solvers.encodings.flatzinc.trials import trial_of
 from solvers.encodings.task_orders import TaskOrder
 from solvers.engines.minizinc_driver import ask_minizinc
@@ -138,6 +144,13 @@ def test_each_predicate_has_a_trial_that_the_lowest_values_fail(predicate):
     assert any(map(constraint.holds, product(*choices)))
     text = FlatZinc(problem, whole=Globals(predicates=[predicate])).text("")
     assert f"constraint {predicate.name}(" in text
+
+
+def test_chuffed_gets_a_full_circuit_as_a_subcircuit():
+    """Its own circuit accepts the two short cycles that these successors allow."""
+    problem = Problem.of(Variables([(1,), (0,), (0, 1, 3), (0, 1, 2)]), [Circuit(range(4))])
+    text = FlatZinc(problem, whole=Globals(predicates=CHUFFED)).text("")
+    assert "constraint chuffed_subcircuit(" in text
 
 
 @pytest.mark.slow

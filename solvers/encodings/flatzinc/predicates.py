@@ -113,14 +113,14 @@ CHUFFED = (
         fixed="lengths",
     ),
     declared(forms.Machine, f"chuffed_cumulative_vars({RESOURCE})"),
-    declared(forms.Tour, "chuffed_circuit(successors, first)"),
     declared(forms.Subtour, "chuffed_subcircuit(successors, first)"),
     declared(forms.Channel, "inverse_offsets(there, back_first, back, there_first)"),
     declared(forms.Automaton, f"chuffed_regular({AUTOMATON})"),
     declared(forms.Before, "lex_less_int(x, y)"),
     declared(forms.NotAfter, "lex_lesseq_int(x, y)"),
 )
-"""Its `chuffed_value_precede` loses solutions."""
+"""Its `chuffed_value_precede` loses solutions. Its `chuffed_circuit` can overlook a short cycle if
+a successor is fixed, and is no faster than `chuffed_subcircuit`."""
 
 OR_TOOLS = (
     declared(forms.Tour, "ortools_circuit(successors, first)"),
