@@ -3,6 +3,7 @@
 import runpy
 from contextlib import suppress
 from dataclasses import replace
+from random import Random
 from types import SimpleNamespace
 
 import pytest
@@ -12,8 +13,9 @@ from harness.checking import checks
 from harness.checking.coverage import Coverage
 from harness.checking.languages.language import CANDIDATES
 from harness.checking.languages.minizinc.draft import MinizincDraft
-from harness.checking.languages.minizinc.forms import GLOBALS
+from harness.checking.languages.minizinc.forms import GLOBALS, Forms
 from harness.checking.languages.minizinc.language import MinizincLanguage
+from harness.checking.languages.trees import nodes
 from harness.checking.options import CheckOptions, Scope
 from harness.running.specs import spec_of
 from solvers.families import Minizinc
@@ -47,6 +49,12 @@ def test_every_global_is_drawn_and_every_draft_is_taken_apart_again():
     for draft in drafts:
         again = MinizincDraft.of(with_source(draft.text))
         assert (again.text, again.features()) == (draft.text, draft.features())
+
+
+def test_a_dag_has_all_its_nodes_since_libraries_differ_on_an_edge_without_them():
+    stated = [Forms(Random(seed)).constraint("dag") for seed in range(5)]
+    calls = [each for each in nodes(*stated) if each.name == "dag("]
+    assert [each.items[2].items for each in calls] == [("true",) * 3] * 5
 
 
 def test_a_users_own_model_is_not_taken_apart():

@@ -240,7 +240,9 @@ GLOBALS = {
     **_rows("inverse_set", lambda c: (c.sets(2, count=2), c.sets(2, count=2))),
     **_rows("link_set_to_booleans", lambda c: (c.set(c.first, c.first + c.length - 1), c.flags())),
     # Graphs.
-    **_rows("subgraph dag connected dconnected", lambda c: (*c.edges(), c.flags(3), c.flags(3))),
+    **_rows("subgraph connected dconnected", lambda c: (*c.edges(), c.flags(3), c.flags(3))),
+    # Libraries differ on whether an edge of a `dag` needs its nodes, so all of those are there.
+    **_rows("dag", lambda c: (*c.edges(), array(["true"] * 3, c.first), c.flags(3))),
     **_rows(
         "tree dtree reachable dreachable",
         lambda c: (*c.edges(), c.integer(1, 3), c.flags(3), c.flags(3)),
