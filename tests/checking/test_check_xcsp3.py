@@ -14,6 +14,7 @@ from support import FIXTURES, ROOT, need_program
 
 from harness.checking import checks
 from harness.checking.coverage import Coverage, Features
+from harness.checking.examination import Budget
 from harness.checking.languages.language import CANDIDATES
 from harness.checking.languages.xcsp3.draft import Xcsp3Draft
 from harness.checking.languages.xcsp3.language import Xcsp3Language, pinned, without_solutions
@@ -151,3 +152,12 @@ def test_the_sound_solver_passes_and_what_it_lacks_is_listed():
 
 def test_the_fixed_cases_catch_a_maximum_that_starts_from_0():
     assert check("incumbent", budget=0, fail_fast=True).failures
+
+
+@pytest.mark.slow
+def test_a_program_that_takes_no_sudoku_gets_its_whole_budget_in_its_own_format(monkeypatch):
+    parts = []
+    monkeypatch.setattr(Budget, "share", lambda budget, part: parts.append(part) or budget)
+    spec = spec_of(f"exec:format=xcsp3:{shlex.join([sys.executable, str(PLANTED), 'none'])} {{in}}")
+    list(checks.check([spec], [], CheckOptions(budget=0), warn=pytest.fail))
+    assert parts[0] == 1

@@ -28,8 +28,11 @@ class Sudoku(Strategy[Puzzle]):
 
     def make_sources(self) -> Iterator[Source]:
         if self._is_wanted:
-            yield from grid_sources(self.subject, self._rule_sets.recipes())
-            yield Variants(self.subject, self._rule_sets)
+            plain = list(grid_sources(self.subject, self._rule_sets.recipes()))
+            yield from plain
+            variants = Variants(self.subject, self._rule_sets)
+            if plain or variants.recipes:  # Otherwise Sudoku would hold back a share of the budget.
+                yield variants
 
     def owns(self, structure: Structure) -> bool:
         return isinstance(structure, Rules)

@@ -125,21 +125,25 @@ class Variants(Source):
         self._subject, self._rule_sets = subject, rule_sets
         self._random = Random(subject.options.seed)
         self._supply = cache(partial(VariantSupply, seed=subject.options.seed))
-        self._first: list[Recipe] = []
         self._has_puzzles = False
 
-    def suites(self) -> Iterator[Suite]:
-        rule_sets, subject = self._rule_sets, self._subject
+    @cached_property
+    def recipes(self) -> list[Recipe]:
+        """The cheapest that the solver takes of each mix, or one for each size that was named."""
+        rule_sets, subject, first = self._rule_sets, self._subject, list[Recipe]()
         if not rule_sets.mixes:
             reason = "takes only rules that we make no puzzles for: give it some of yours"
             subject.refusals[Rules.family] = reason
         for mix in (mix for mix in rule_sets.mixes if mix.extras):
             recipes = rule_sets.recipes_with_extras(mix)
             taken = (each for each in recipes if subject.queries(self._supply(each).rules))
-            self._first += islice(taken, len(rule_sets.sizes) or 1)
-        for number, supply in enumerate(map(self._supply, self._first)):
+            first += islice(taken, len(rule_sets.sizes) or 1)
+        return first
+
+    def suites(self) -> Iterator[Suite]:
+        for number, supply in enumerate(map(self._supply, self.recipes)):
             priority = Priority.FIXED if number < AT_ANY_BUDGET else Priority.SPARE
-            if rule_sets.are_named:
+            if self._rule_sets.are_named:
                 yield Suite(str(supply.rules), self._cases(supply, list), Priority.NAMED)
             else:  # The last task is the most telling: a count changes with any change to a rule.
                 yield Suite(str(supply.rules), self._cases(supply, lambda q: q[-1:]), priority)
@@ -164,11 +168,11 @@ class Variants(Source):
 
     def _another_recipe(self) -> Recipe:
         """The solver may decline it."""
-        random, recipe = self._random, self._random.choice(self._first)
+        random, recipe = self._random, self._random.choice(self.recipes)
         if self._subject.scope.picked or random.random() < 0.5:
             mix = mixes.Mix(recipe.variant, recipe.extras)
             return random.choice(self._rule_sets.recipes_with_extras(mix))
-        others = random.choices(self._first, k=random.randint(1, 2))
+        others = random.choices(self.recipes, k=random.randint(1, 2))
         plain = [mix.variant for mix in self._rule_sets.mixes if not mix.extras]
         variant = random.choice([recipe.variant, *plain])
         mix = mixes.Mix.of(variant, [name for each in (recipe, *others) for name in each.extras])
