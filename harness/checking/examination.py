@@ -20,6 +20,7 @@ from harness.checking.subject import SolverUnderTest, Trial
 from harness.checking.sudoku.strategy import Sudoku
 from harness.records.blocks import Block
 from harness.records.outcomes import Outcome, Verdict
+from solvers import Query, Task
 from solvers.instance import SUDOKU
 
 STRATEGIES: Sequence[type[Strategy[Any]]] = (Sudoku, Languages, Instances)
@@ -278,6 +279,7 @@ class Examination:
         result.solved_any = result.solved_any or not all(map(self._strategy.is_trivial, solved))
         # Until it has answered something, the time limit may be too short for it to start.
         hangs = self._strategy.hangs(trial) if result.has_answered else []
+        hangs = [at for at in hangs if not self._was_still_counting(trial, at)]
         failed = np.flatnonzero(trial.failed).tolist() + (hangs if had_whole_limit else [])
         for at in failed[:MOST_LOOKED_AT]:
             seconds = 0.0 if at in hangs else trial.attempts.rows["total_s"][at]
@@ -292,6 +294,23 @@ class Examination:
             else:
                 self._cut_short.append(late)
         self._subject.allow(trial.limit)
+
+    def _was_still_counting(self, trial: Trial, at: int) -> bool:
+        """A solver that starts afresh for each solution can outlast the limit on a tiny count.
+
+        Counting to 1 and to 4 shows whether it gets on with this problem, and at what pace.
+        """
+        if trial.query.task is not Task.COUNT:
+            return False
+        seconds, timeout = [], self._options.timeout
+        for limit in (1, 4):
+            self._subject.allow(min(timeout, limit * max(1, self._least_limit or 0)))
+            few = self._subject.trial(trial.batch[at : at + 1], Query(Task.COUNT, limit))
+            if few.counts[0] != limit:
+                return False
+            seconds.append(float(few.attempts.rows["total_s"][0]))
+        one, four = seconds
+        return four > 1.5 * one and (four - one) / 3 * trial.query.limit > timeout / 2
 
     def _keep(self, failure: AnyFailure, seconds: float) -> None:
         if failure.cause in self._found or self._strategy.is_known(failure):

@@ -46,8 +46,6 @@ class Trial:
     limit: float
     """The time limit of each attempt."""
     variation: Variation
-    may_be_counting: bool = False
-    """Whether a count could outlast `--timeout` at the solver's usual pace."""
 
     @property
     def counts(self) -> Array:
@@ -63,7 +61,7 @@ class Trial:
         """The attempts that had to be stopped. One that gives up by itself does not hang."""
         was_stopped = self.attempts.rows["total_s"] >= MOST_OF_THE_LIMIT * self.limit
         hung: Array = self.attempts.with_outcome(Outcome.TIMEOUT) & was_stopped & ~self.failed
-        return hung & (not self.may_be_counting)
+        return hung
 
 
 @dataclass(frozen=True)
@@ -92,7 +90,6 @@ class SolverUnderTest:
         self.history = deque[Puzzle | Instance](maxlen=HISTORY)
         self.refusals: dict[str, str] = {}
         """For each family, the first reason why it was not asked about a problem."""
-        self._longest_count, self._seconds_a_solution = 0, 0.0
 
     def queries(self, structure: Structure) -> list[Query]:
         """The tasks in scope that it takes on such problems."""
@@ -173,18 +170,7 @@ class SolverUnderTest:
             )
         reasons = judgement.reasons_for(0, Verdict.WRONG)
         attempts.mark_wrong(list(reasons), reasons.values())
-        self._note_pace(attempts)
-        is_slow = 2 * self._seconds_a_solution * query.limit > self.options.timeout
-        is_counting = is_slow and query.task is Task.COUNT
-        verdicts = judgement.verdicts[0]
-        return Trial(batch, query, attempts, verdicts, history, limit, variation, is_counting)
-
-    def _note_pace(self, attempts: Attempts) -> None:
-        """The longest count shows best whether a solver starts afresh for each solution."""
-        rows = attempts.rows[attempts.with_outcome(Outcome.FINISHED)]
-        if len(rows) and (count := int(rows["count"].max())) >= max(1, self._longest_count):
-            seconds = float(rows["total_s"][rows["count"].argmax()])
-            self._longest_count, self._seconds_a_solution = count, seconds / count
+        return Trial(batch, query, attempts, judgement.verdicts[0], history, limit, variation)
 
     def _auditor_for(self, batch: Batch) -> auditing.Auditor | None:
         """Most problems here are our own, and auditing them would take time from the search.

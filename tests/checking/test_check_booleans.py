@@ -94,8 +94,14 @@ def test_a_hang_is_not_shrunk_to_a_file_on_which_it_is_only_slow():
 
 def test_a_slow_program_that_is_started_for_each_solution_does_not_hang_on_a_count():
     script = """grep -q '^p cnf 7 ' "$1" && sleep 0.3"""
-    checked = check_on("p cnf 7 1\n1 2 0\n", f"sleep 0.1; {script}", task="count", timeout=2)
+    checked = check_on("p cnf 7 1\n1 2 0\n", f"sleep 0.1; {script}", task="count", timeout=4)
     assert checked.tally["timeout"] and not checked.failures
+
+
+def test_a_slow_start_excuses_no_hang_on_a_count():
+    script = """sleep 0.2; grep -q '^p cnf 7 ' "$1" && sleep 99"""
+    (failure,) = check_on("p cnf 7 1\n1 2 0\n", script, task="count", timeout=2).failures
+    assert failure.kind == "timeout"
 
 
 def test_a_quick_program_that_never_ends_a_count_hangs():
