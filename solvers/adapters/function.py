@@ -181,7 +181,7 @@ class Function(Capabilities, Solver[Puzzle | Instance]):
         """Interpret a function that returned no grid, from one that it may have filled in."""
         if said is False or (said is None and self._starts_with_a_blank_left(given, puzzle)):
             return NO_SOLUTION
-        if said is None and 0 not in puzzle.cells and puzzle.used() is None:
+        if said is None and 0 not in puzzle.cells and puzzle.rules.fault_in(puzzle.cells):
             # The grid was full from the start, so its being full does not mean success.
             return Answer(0)
         if said is None and isinstance(given, str):

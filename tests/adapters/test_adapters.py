@@ -13,10 +13,11 @@ from support import FIXTURES, line, need_program, solutions, starter
 
 import harness
 from harness.running.supervision import warm_up
-from solvers import Answer, BadAnswer, SpecError, Task, load, registry
+from solvers import Answer, BadAnswer, Puzzle, Rules, SpecError, Task, load, registry
 from solvers.adapters.function import Function
 from solvers.adapters.program import split_command
 from solvers.spec import split_specs
+from solvers.sudoku.variants import Thermometer
 
 EASY, SEVERAL, NONE = (starter(kind)[0] for kind in ("easy", "several", "none"))
 SOLVED = solutions(EASY)[0]
@@ -179,3 +180,11 @@ def test_a_program_can_count():
     first, second, *_ = found = solutions(SEVERAL)
     spec = f"exec:tasks=count:echo {len(found)} {line(first)} {line(second)}"
     assert rows(spec, [SEVERAL], task="count")[0]["verdict"] == "correct"
+
+
+@pytest.mark.parametrize(("cells", "count"), [((0, 1), 1), ((1, 0), 0)])
+def test_none_for_a_full_grid_means_no_solution_if_that_breaks_a_variant_rule(cells, count):
+    Path("quiet.py").write_text("def solve(rows, rules):\n    return None\n")
+    rules = Rules(4, box=(2, 2), extras=(Thermometer(cells),))
+    full = Puzzle(rules, (1, 2, 3, 4, 3, 4, 1, 2, 2, 1, 4, 3, 4, 3, 2, 1))
+    assert load("quiet.py:solve:rules=thermometer").solve(full).count == count
