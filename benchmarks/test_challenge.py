@@ -1,7 +1,7 @@
 """`learn` against Chuffed and `cpsat` on the MiniZinc Challenge, and against `cpsat` on schedules.
 
 CHUFFED_MSC names Chuffed's solver configuration. Reading and flattening are on nobody's clock.
-`learn` is tuned on 2020 and 2021, so 2024 is reported apart.
+Only 2020 and 2021 may be used to tune `learn`, so 2024 is reported apart.
 """
 
 import csv
