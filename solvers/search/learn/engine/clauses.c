@@ -18,7 +18,8 @@ Reason store_clause(Engine *engine, const Literal *literals, int size, int glue)
     for (int i = 0; i < size; i++) push(engine->arena, engine->clauses, literals[i]);
     Clause *clause = clause_at(engine, start);
     clause->size = size;
-    clause->glue = (short)(glue < HIGHEST_GLUE ? glue : HIGHEST_GLUE);
+    clause->glue = (uint8_t)min(glue, HIGHEST_GLUE);
+    clause->searched = 2;
     watch(engine, literals, start);
     return reason(BY_CLAUSE, start);
 }
@@ -52,6 +53,19 @@ void start_clauses(Engine *engine) {
         add_stated_clause(engine, stated->items + at + 1, stated->items[at]);
 }
 
+/* The place of a literal that is neither watched nor false, or 0. The search goes round from where
+ * the last one ended, so that the false literals of a long clause are not met again and again. */
+static inline int find_watchable(Clause *clause, const signed char *values) {
+    int size = clause->size, start = clause->searched, place = start;
+    while (place < size && values[clause->literals[place]] < 0) place++;
+    if (place == size) {
+        for (place = 2; place < start && values[clause->literals[place]] < 0;) place++;
+        if (place == start) return 0;
+    }
+    clause->searched = (uint16_t)min(place, UINT16_MAX);
+    return place;
+}
+
 bool propagate_clauses(Engine *engine, Literal falsified) {
     Watches *watches = &engine->watches[falsified];
     const signed char *values = engine->values;
@@ -72,9 +86,8 @@ bool propagate_clauses(Engine *engine, Literal falsified) {
         Literal *literals = clause->literals, other = literals[0] ^ literals[1] ^ falsified;
         kept[-1].blocker = other;
         if (values[other] > 0) continue;
-        int size = clause->size, i = 2;
-        while (i < size && values[literals[i]] < 0) i++;
-        if (i < size) {
+        int i = find_watchable(clause, values);
+        if (i) {
             Literal replacement = literals[i];
             if (values[replacement] > 0) {
                 kept[-1].blocker = replacement;
@@ -85,7 +98,7 @@ bool propagate_clauses(Engine *engine, Literal falsified) {
             kept--;
         } else if (values[other] < 0) {
             clause->used = true;
-            is_sound = conflict_of(engine, literals, size);
+            is_sound = conflict_of(engine, literals, clause->size);
         } else {
             assign(engine, other, reason(BY_CLAUSE, watch.clause));
         }

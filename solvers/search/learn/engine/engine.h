@@ -47,8 +47,9 @@ typedef struct {
 /* Clauses of three or more literals lie end to end, and are known by where they start. */
 typedef struct {
     int size;
-    short glue; /* the levels that it spanned when it was learnt; 0 if it must be kept */
-    bool used;  /* in a conflict, since clauses were last deleted */
+    uint8_t glue;      /* the levels that it spanned when it was learnt; 0 if it must be kept */
+    bool used;         /* in a conflict, since clauses were last deleted */
+    uint16_t searched; /* where the last search for a literal to watch ended */
     Literal literals[];
 } Clause;
 
