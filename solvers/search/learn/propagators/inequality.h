@@ -12,11 +12,17 @@ typedef struct {
     Literal literal;
 } Addend;
 
+/* How far an addend is above its value at the root. */
+typedef struct {
+    const Addend *addend;
+    int64_t steps;
+} Rise;
+
 typedef struct {
     Addend *addends; /* the widest first */
     int count;
     int64_t total;
-    int64_t *values; /* room for those of the addends */
+    Rise *rises; /* room for one of each addend */
 } Inequality;
 
 static inline int64_t value_now(const Engine *engine, const Addend *addend) {

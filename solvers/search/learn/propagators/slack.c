@@ -39,33 +39,40 @@ static bool propagate_slack(Engine *engine, void *self) {
 /* Had the inference been false, the sum would have been too high. Whatever it would have been too
  * high by is spent on leaving addends out, the narrowest first, and then on weakening bounds. */
 void explain_inequality(Engine *engine, Inequality sum, int limited, int64_t bound) {
-    int64_t excess = -sum.total - 1, *values = sum.values;
+    int64_t excess = -sum.total - 1;
+    Rise *end = sum.rises;
     for (int i = 0; i < sum.count; i++) {
         const Addend *addend = &sum.addends[i];
-        if (addend->side == UNMADE)
-            values[i] = i == limited || was_true(engine, addend->literal);
-        else
-            values[i] = i == limited ? 1 - bound : lowest_then(engine, (View){addend->side, 0});
-        excess += addend->weight * values[i];
-    }
-    for (int i = sum.count - 1; i >= 0; i--) {
-        const Addend *addend = &sum.addends[i];
-        if (i == limited || (addend->side == UNMADE && !values[i])) continue;
-        int64_t share = addend->weight * (values[i] - value_at_root(engine, addend));
-        if (share <= excess) {
-            excess -= share;
-            values[i] = value_at_root(engine, addend);
+        int64_t value, least;
+        if (i == limited) {
+            value = least = addend->side == UNMADE ? 1 : 1 - bound;
         } else if (addend->side == UNMADE) {
-            blame(engine, addend->literal);
+            const Assignment *assignment = assignment_of(engine, addend->literal);
+            value = is_true(engine, addend->literal) & (assignment->time < engine->explained_time);
+            least = value & !assignment->level;
+        } else {
+            value = lowest_then(engine, (View){addend->side, 0});
+            least = engine->sides[addend->side].at_root;
         }
+        excess += addend->weight * value;
+        *end = (Rise){addend, value - least};
+        end += value > least;
     }
-    for (int i = 0; i < sum.count; i++) {
-        const Addend *addend = &sum.addends[i];
-        if (i == limited || addend->side == UNMADE || values[i] == value_at_root(engine, addend))
-            continue;
-        int64_t spared = excess < addend->weight ? 0 : excess / addend->weight;
-        excess -= spared * addend->weight;
-        blame_at_least(engine, (View){addend->side, 0}, values[i] - spared);
+    Rise *kept = end;
+    for (Rise *rise = end; rise-- > sum.rises;) {
+        int64_t share = rise->addend->weight * rise->steps;
+        if (share <= excess)
+            excess -= share;
+        else if (rise->addend->side == UNMADE)
+            blame(engine, rise->addend->literal);
+        else
+            *--kept = *rise;
+    }
+    for (; kept < end; kept++) {
+        View view = {kept->addend->side, 0};
+        int64_t spared = excess < kept->addend->weight ? 0 : excess / kept->addend->weight;
+        excess -= spared * kept->addend->weight;
+        blame_at_least(engine, view, lowest_at_root(engine, view) + kept->steps - spared);
     }
     engine->work += sum.count;
 }
@@ -78,7 +85,8 @@ static void explain(Engine *engine, void *self, Note note, int64_t bound) {
 
 static int widest_first(const void *first, const void *second) {
     const Addend *a = first, *b = second;
-    return order_of(b->span, a->span) ?: order_of(a->side, b->side) ?: order_of(a->literal, b->literal);
+    return order_of(b->span, a->span) ?: order_of(a->side, b->side)
+                                      ?: order_of(a->literal, b->literal);
 }
 
 void sort_addends(Addend *addends, int count) {
@@ -90,7 +98,7 @@ void add_slack(Encoder *encoder, const Term *terms, int count, int64_t slack, Li
     Addend *addends = new_array(encoder->arena, Addend, count);
     sum->slack = slack, sum->condition = condition;
     sum->inequality =
-        (Inequality){addends, count, slack, new_array(encoder->arena, int64_t, count)};
+        (Inequality){addends, count, slack, new_array(encoder->arena, Rise, count)};
     if (condition != ALWAYS) wake_when_true(encoder, sum, condition, 0);
     for (int i = 0; i < count; i++) {
         int64_t weight = magnitude(terms[i].weight);

@@ -128,7 +128,7 @@ static void explain(Engine *engine, void *self, Note note, int64_t bound) {
     while (limited >= 0 &&
            (addends[limited].side != note.rule || addends[limited].literal != note.item))
         limited--;
-    explain_inequality(engine, (Inequality){addends, sum->count, sum->total, relaxation->values},
+    explain_inequality(engine, (Inequality){addends, sum->count, sum->total, relaxation->rises},
                        limited, bound);
 }
 
@@ -145,7 +145,7 @@ Relaxation *new_relaxation(Engine *engine, View merit, Program program) {
                      .stated_rows = rows,
                      .amounts = new_array(arena, double, room),
                      .weights = new_array(arena, int64_t, columns),
-                     .values = new_array(arena, int64_t, columns),
+                     .rises = new_array(arena, Rise, columns),
                      .losses = new_zeros(arena, float, 2 * columns)};
     Simplex *simplex = &relaxation->simplex;
     new_simplex(arena, simplex, columns, room);

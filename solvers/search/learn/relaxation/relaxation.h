@@ -34,7 +34,7 @@ typedef struct {
     int64_t in_use;   /* so many of the derived are still needed */
     double *amounts;  /* room for those of the rows */
     int64_t *weights; /* room for those of the columns */
-    int64_t *values;  /* room for `explain_inequality` */
+    Rise *rises;      /* room for `explain_inequality` */
 
     Branch branch;
     float *losses; /* for each column, what a step down and a step up have cost the objective */
