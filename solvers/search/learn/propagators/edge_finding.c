@@ -5,6 +5,8 @@
  * time on, then that task comes after all of them. This only adds to what keeps the tasks apart. */
 #include "../encoding/intervals.h"
 
+enum { FUTILE_RUNS_FOR_A_REST = 16 };
+
 typedef struct {
     int64_t start, end, length; /* the earliest, the latest and the least */
     int task;
@@ -14,25 +16,29 @@ typedef struct {
     Propagator propagator;
     Intervals tasks; /* each has a length of 1 or more */
     Moment *by_start;
-    Window *windows; /* of the tasks that are present, in the order of their starts */
+    Window *all;           /* of the tasks that are present, in the order of their starts */
+    const Window *windows; /* those of the current cluster */
     int count;
     int *tightest; /* for each window, the one from there on that puts off completion the most */
     int64_t *work; /* for each window, the total length from there on; both within the deadline */
+    int futile_runs, rests;
 } EdgeFinding;
 
-static void find_windows(const Engine *engine, EdgeFinding *machine) {
+/* Return how many there are. */
+static int find_windows(const Engine *engine, EdgeFinding *machine) {
     for (int i = 0; i < machine->tasks.size; i++)
         machine->by_start[i].time =
             lowest(engine, machine->tasks.items[machine->by_start[i].task].start);
     sort_moments(machine->by_start, machine->tasks.size);
-    machine->count = 0;
+    int count = 0;
     for (const Moment *each = machine->by_start; each < machine->by_start + machine->tasks.size;
          each++) {
         const Interval *task = &machine->tasks.items[each->task];
         if (is_true(engine, task->present))
-            machine->windows[machine->count++] = (Window){each->time, highest(engine, task->end),
-                                                          lowest(engine, task->length), each->task};
+            machine->all[count++] = (Window){each->time, highest(engine, task->end),
+                                             lowest(engine, task->length), each->task};
     }
+    return count;
 }
 
 static void blame_task(Engine *engine, const EdgeFinding *machine, const Window *window,
@@ -76,6 +82,7 @@ static bool put_last(Engine *engine, const EdgeFinding *machine, int64_t deadlin
 static bool look_before(Engine *engine, EdgeFinding *machine, int64_t deadline) {
     const Window *windows = machine->windows;
     int64_t work = 0, latest = INT64_MIN;
+    engine->work += machine->count;
     for (int i = machine->count - 1, tightest = -1; i >= 0; i--) {
         bool is_within = windows[i].end <= deadline;
         machine->work[i] = work += is_within ? windows[i].length : 0;
@@ -97,13 +104,47 @@ static bool look_before(Engine *engine, EdgeFinding *machine, int64_t deadline) 
     return true;
 }
 
-static bool find_edges(Engine *engine, void *self) {
-    EdgeFinding *machine = self;
-    find_windows(engine, machine);
-    engine->work += (int64_t)machine->count * machine->count / 2;
-    for (int i = 0; i < machine->count; i++)
-        if (!look_before(engine, machine, machine->windows[i].end)) return false;
+/* Go through the deadlines from the latest. None is tight if the whole cluster can be `done` by it,
+ * or if the tasks of a later one can be, and the longest task after those. */
+static bool look_at_cluster(Engine *engine, EdgeFinding *machine, int64_t done) {
+    for (int64_t loose = done;;) {
+        int64_t deadline = INT64_MIN, longest = 0;
+        for (int i = 0; i < machine->count; i++) {
+            if (machine->windows[i].end < loose) deadline = max(deadline, machine->windows[i].end);
+            longest = max(longest, machine->windows[i].length);
+        }
+        if (deadline == INT64_MIN) return true;
+        if (!look_before(engine, machine, deadline)) return false;
+        loose = min(deadline, completion(machine, machine->tightest[0]) + longest);
+    }
+}
+
+/* The tasks fall into *clusters*, each of which can be done before the next one can start. No set
+ * of tasks needs more than one cluster. */
+static bool find_edges(Engine *engine, EdgeFinding *machine) {
+    int count = find_windows(engine, machine);
+    engine->work += 2 * machine->tasks.size;
+    for (const Window *next = machine->all, *end = next + count; next < end;) {
+        machine->windows = next;
+        int64_t done = next->start;
+        do done += next++->length;
+        while (next < end && next->start < done);
+        machine->count = (int)(next - machine->windows);
+        if (machine->count > 1 && !look_at_cluster(engine, machine, done)) return false;
+    }
     return true;
+}
+
+/* It is never needed, so it rests for longer the more seldom it finds something. */
+static bool run_or_rest(Engine *engine, void *self) {
+    EdgeFinding *machine = self;
+    if (machine->rests++ < machine->futile_runs / FUTILE_RUNS_FOR_A_REST) return true;
+    machine->rests = 0;
+    int assigned = engine->assigned;
+    bool is_sound = find_edges(engine, machine);
+    bool was_futile = is_sound && engine->assigned == assigned;
+    machine->futile_runs = was_futile ? machine->futile_runs + 1 : machine->futile_runs / 2;
+    return is_sound;
 }
 
 void add_edge_finding(Encoder *encoder, Intervals tasks) {
@@ -112,13 +153,13 @@ void add_edge_finding(Encoder *encoder, Intervals tasks) {
         if ((total += most_of(encoder, task->length)) > LARGEST_NUMBER) return;
     for (int is_mirrored = 0; is_mirrored < 2; is_mirrored++) {
         EdgeFinding *machine =
-            new_propagator(encoder, EdgeFinding, NULL, find_edges, recall, .cost = COSTLIEST);
+            new_propagator(encoder, EdgeFinding, NULL, run_or_rest, recall, .cost = COSTLIEST);
         for_each(task, tasks) {
             push(encoder->arena, machine->tasks, is_mirrored ? mirrored(*task) : *task);
             wake_when_changed(encoder, machine, *task, 0);
         }
         machine->by_start = new_moments(encoder, tasks.size);
-        machine->windows = new_array(encoder->arena, Window, tasks.size);
+        machine->all = new_array(encoder->arena, Window, tasks.size);
         machine->tightest = new_array(encoder->arena, int, tasks.size);
         machine->work = new_array(encoder->arena, int64_t, tasks.size);
     }
