@@ -116,6 +116,12 @@ static bool is_plain(const Encoder *encoder, const void *constraint) {
            integer(encoder, table->variables.items[1])->values.size <= 2;
 }
 
+/* So is one with few rows for each value, such as an array of numbers. */
+static bool is_a_sparse_pair(Possible rows) {
+    return rows.width == 2 &&
+           rows.count <= 2 * max(rows.columns[0]->values.size, rows.columns[1]->values.size);
+}
+
 static void post(Encoder *encoder, const void *constraint) {
     const StatedTable *table = constraint;
     int64_t all_rows = 1;
@@ -125,7 +131,7 @@ static void post(Encoder *encoder, const void *constraint) {
     if (!table->allowed && all_rows > MOST_ROWS_TO_INVERT) return forbid_each(encoder, table);
 
     Possible rows = possible_rows(encoder, table);
-    if (is_plain(encoder, table)) {
+    if (is_plain(encoder, table) || (table->allowed && is_a_sparse_pair(rows))) {
         add_supports(encoder, rows, 0);
         add_supports(encoder, rows, 1);
     } else if (table->allowed) {
