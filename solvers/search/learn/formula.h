@@ -70,6 +70,8 @@ typedef struct Integer {
     int64_t offset;
     int aliases; /* how many it has */
 
+    bool is_index; /* of an element, or of a table of two columns, which names all its values */
+
     Literal *equals; /* if it is narrow: "it has this value", for each position; or NULL */
     int group;       /* the group of those literals, or UNMADE */
     Marks named;     /* if it is wide: the same, for just the values that constraints name */

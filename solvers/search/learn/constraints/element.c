@@ -20,6 +20,7 @@ static void narrow(Encoder *encoder, const void *constraint) {
     Integer *index = integer(encoder, element->index), *result = integer(encoder, element->result);
     keep_between(encoder, index, element->first, element->first + element->items.size - 1);
     if (encoder->is_impossible) return;
+    index->is_index = true;
     Numbers fixed = {0};
     int64_t least = LARGEST_NUMBER, most = -LARGEST_NUMBER;
     for (int64_t position = 0; position < index->values.size; position++) {

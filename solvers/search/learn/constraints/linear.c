@@ -183,6 +183,7 @@ void add_linear(Encoder *encoder, Linear stated) {
         return require_either(encoder, &linear, term_literal(encoder, &linear, 0, linear.total),
                               NEVER);
     if (linear.size == 2 && add_as_pair(encoder, &linear, 2)) return;
+    if (is_equation && linear.size > 2 && add_as_digits(encoder, &linear)) return;
     if (is_equation && linear.size <= SHORT_EQUATION && add_as_table(encoder, &linear)) return;
     if (linear.size == 2 && add_as_pair(encoder, &linear, INT64_MAX)) return;
     if (gather_distinct_parts(encoder, &linear)) return add_linear(encoder, linear);

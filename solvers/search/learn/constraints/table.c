@@ -33,6 +33,7 @@ static void narrow(Encoder *encoder, const void *constraint) {
     for_each(variable, table->variables) has_tiny |= integer(encoder, *variable)->values.size <= 2;
     for (int i = 0; table->allowed && i < width; i++) {
         Integer *x = integer(encoder, table->variables.items[i]);
+        x->is_index |= width == 2 && !i;
         if (is_narrow(x) && !(width <= 2 && has_tiny && !is_fixed(x))) continue;
         Numbers values = {0};
         spend(encoder, table->rows.count);

@@ -33,6 +33,7 @@ enum { SHORT_EQUATION = 4 };
 void unite_linked_variables(Encoder *encoder);
 void add_linear(Encoder *encoder, Linear linear);
 
-/* distinct_sums.c and implied_sums.c */
+/* digits.c, distinct_sums.c and implied_sums.c */
+bool add_as_digits(Encoder *encoder, const Linear *linear);
 bool gather_distinct_parts(Encoder *encoder, Linear *linear);
 void add_implied_sums(Encoder *encoder);

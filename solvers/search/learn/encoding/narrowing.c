@@ -119,6 +119,7 @@ void settle_aliases(Encoder *encoder) {
     for_each(each, encoder->formula->integers) {
         Integer *x = *each;
         shorten_chain(x);
+        if (x->original) x->original->is_index |= x->is_index;
         if (x->original) x->values = mapped(encoder, x->original->values, x->sign, x->offset);
     }
 }
