@@ -7,7 +7,7 @@ typedef struct {
     Numbers offsets; /* or none */
 } AllDifferent;
 
-enum { MOST_VALUES_TO_NARROW = 4096, FEW_PAIRS = 200000 };
+enum { MOST_VALUES_TO_NARROW = 4096, FEW_PAIRS = 200000, FEW_VARIABLES = 10 };
 
 /* Sums and clauses make use of only so many of a variable's all-differents, since they go through
  * every pair of those. */
@@ -139,6 +139,32 @@ static void post(Encoder *encoder, const void *constraint) {
              interval_of(encoder, shifted(x, offset_of(distinct, i)), constant(1), ALWAYS));
     }
     keep_apart(encoder, slots.items, slots.size, 1);
+}
+
+/* For each integer with bounds, whether some constraint so far draws anything from them. */
+static bool *find_watched_bounds(Encoder *encoder) {
+    bool *is_watched = new_zeros(encoder->scratch, bool, encoder->formula->bounded.size);
+    for_each(wish, encoder->formula->on_sides) is_watched[wish->event / 2] = true;
+    for_each(edge, encoder->differences) is_watched[edge->from / 2] = true;
+    return is_watched;
+}
+
+/* A range of values that some variables fill is closed to the others. That is edge finding, on
+ * tasks of length 1. It pays where the variables are many, and most of their bounds matter. */
+void add_hall_intervals(Encoder *encoder) {
+    const bool *is_watched = find_watched_bounds(encoder);
+    for_each(set, encoder->sets) {
+        Intervals slots = {0};
+        for (int i = 0; i < set->size; i++) {
+            const Integer *x = integer(encoder, set->variables[i]);
+            if (has_bounds(x) && is_watched[view_of(x).side / 2] && x->values.most < LARGEST_NUMBER)
+                push(encoder->scratch, slots,
+                     interval_of(encoder, view_of(x), constant(1), ALWAYS));
+        }
+        if (slots.size > max(FEW_VARIABLES, set->size / 2) &&
+            slots.size <= MOST_TASKS_FOR_EDGE_FINDING)
+            add_edge_finding(encoder, slots);
+    }
 }
 
 /* Whether some all-different is known to hold both of these variables. */

@@ -9,7 +9,7 @@ typedef struct {
     Ints present;
 } NoOverlap;
 
-enum { MOST_WAYS = 40000, MOST_TASKS_FOR_EDGE_FINDING = 200 };
+enum { MOST_WAYS = 40000 };
 
 typedef struct {
     View end, start;

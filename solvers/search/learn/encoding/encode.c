@@ -62,6 +62,7 @@ void encode(const Problem *problem, Formula *formula, Arena *arena, Arena *scrat
     merge_equivalent_booleans(encoder);
     take_step(encoder, POST_THE_REST);
     add_implied_sums(encoder);
+    add_hall_intervals(encoder);
 
     if (problem->objective >= 0) view_for(encoder, integer(encoder, problem->objective));
     for (int i = 0; i < problem->checked; i++) make_readable(encoder, integer(encoder, i));

@@ -171,5 +171,6 @@ void add_rows(Encoder *encoder, Integer *const *columns, int width, const int *p
               int count);
 
 /* constraints/all_different.c and constraints/clause.c */
+void add_hall_intervals(Encoder *encoder);
 bool must_differ(const Encoder *encoder, int a, int b);
 Literal one_has(Encoder *encoder, const Ints *variables, int64_t value);
