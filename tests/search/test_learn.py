@@ -188,6 +188,11 @@ def test_a_wide_objective_is_not_improved_by_one_at_a_time(goal):
     assert answer.grids[0][-1] == (1 if goal is Goal.MINIMISE else 4000) and len(steps) < 100
 
 
+def test_a_large_job_shop_has_a_schedule_without_a_conflict():
+    (shop,) = harness.generate(family="jobshop", size=40)
+    assert load("learn").solve(shop, "any").stats["conflicts"] <= 20
+
+
 def test_the_seed_decides_the_search():
     def search(seed):
         return load(f"learn:seed={seed}").solve(replace(Queens(24).problem, branching=()))

@@ -122,5 +122,6 @@ typedef struct {
     Vector(Integer *) bounded;  /* those that have sides, in the order of their sides */
     Vector(Propagator *) propagators;
     Wishes on_literals, on_sides;
+    Views starts;              /* of the tasks */
     Vector(Difference) orders; /* the differences that have a condition */
 } Formula;

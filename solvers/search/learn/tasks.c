@@ -1,6 +1,6 @@
 #include "tasks.h"
 
-enum { LEAST_WORK_OF_ADVICE = 3000000 };
+enum { LEAST_WORK_OF_ADVICE = 3000000, CONFLICTS_OF_A_GREEDY_SCHEDULE = 20 };
 
 void read_solution(const Engine *engine, int64_t *solution) {
     const Problem *problem = engine->problem;
@@ -9,9 +9,23 @@ void read_solution(const Engine *engine, int64_t *solution) {
             lowest_value(engine, variable(engine, i < problem->checked ? i : problem->objective));
 }
 
+/* If there are tasks, the first round starts each as soon as it can. That gives a schedule at once
+ * where there is time to spare, which other searches are slow to find if the tasks are many. */
+Outcome schedule_greedily(Engine *engine) {
+    if (engine->decisions || !engine->formula.starts.size) return PAUSED;
+    Round round = {.decides = decide_earliest_start,
+                   .last_conflict = CONFLICTS_OF_A_GREEDY_SCHEDULE,
+                   .last_work = INT64_MAX};
+    Outcome outcome = search_round(engine, &round);
+    if (outcome == PAUSED) backtrack(engine, 0);
+    return outcome;
+}
+
 /* Rounds that take the problem's advice get as much work as those that do not. A round that a
  * solution has interrupted goes on at the next call. */
 Outcome search(Engine *engine, Literal assumption) {
+    Outcome first = schedule_greedily(engine);
+    if (first != PAUSED) return first;
     for (;; restart(engine)) {
         if (engine->conflicts >= engine->next_restart)
             engine->next_restart = luby_round(engine, engine->restarts + 1).last_conflict;

@@ -13,9 +13,10 @@ static inline int reported_count(const Problem *problem) {
 Outcome count_solutions(Engine *engine, bool resume, int64_t limit, int64_t *count,
                         int64_t *solutions);
 Outcome find_smallest(Engine *engine, int64_t *solution);
-
-/* These are for `optimising.c` too. */
 Outcome search(Engine *engine, Literal assumption);
+
+/* These are for optimising too. */
+Outcome schedule_greedily(Engine *engine);
 void read_solution(const Engine *engine, int64_t *solution);
 void require(Engine *engine, Literal literal);
 

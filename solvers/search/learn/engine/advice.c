@@ -59,3 +59,20 @@ bool decide_as_advised(Engine *engine, void *context) {
     }
     return false;
 }
+
+static bool is_sooner(const Engine *engine, View start, View other) {
+    return (order_of(lowest(engine, start), lowest(engine, other))
+                ?: order_of(highest(engine, start), highest(engine, other))) < 0;
+}
+
+/* The task that can start first does so. If several can, it is the most urgent. */
+bool decide_earliest_start(Engine *engine, void *context) {
+    const View *first = NULL;
+    for_each(start, engine->formula.starts)
+        if (lowest(engine, *start) < highest(engine, *start) &&
+            (!first || is_sooner(engine, *start, *first)))
+            first = start;
+    engine->work += engine->formula.starts.size;
+    if (first) decide_at_least(engine, negated(*first), -lowest(engine, *first));
+    return first;
+}

@@ -412,3 +412,4 @@ Literal best_of(const Engine *engine, int boolean);
 
 /* advice.c */
 bool decide_as_advised(Engine *engine, void *context);
+bool decide_earliest_start(Engine *engine, void *context);
