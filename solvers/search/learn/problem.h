@@ -98,3 +98,9 @@ typedef struct {
     int objective; /* a variable, or -1 */
     bool maximise;
 } Problem;
+
+static inline const Constraints *constraints_of(const Problem *problem, const Kind *kind) {
+    int index = 0;
+    while (KINDS[index] != kind) index++;
+    return &problem->constraints[index];
+}

@@ -202,7 +202,7 @@ static Link link_of(const Encoder *encoder, const StatedLinear *stated) {
 }
 
 void unite_linked_variables(Encoder *encoder) {
-    const Constraints *all = constraints_of(encoder, &LINEAR);
+    const Constraints *all = constraints_of(encoder->problem, &LINEAR);
     for (int i = 0; i < all->size && !encoder->is_impossible; i++) {
         Link link = link_of(encoder, (const StatedLinear *)all->bytes + i);
         if (link.x) unite(encoder, link);

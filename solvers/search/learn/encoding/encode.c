@@ -11,12 +11,6 @@ void spend(Encoder *encoder, int64_t size) {
     if (encoder->clock.must_stop(encoder->clock.context)) give_up(encoder->arena);
 }
 
-const Constraints *constraints_of(const Encoder *encoder, const Kind *kind) {
-    int index = 0;
-    while (KINDS[index] != kind) index++;
-    return &encoder->problem->constraints[index];
-}
-
 bool always_plain(const Encoder *encoder, const void *constraint) { return true; }
 
 typedef enum { NARROW, POST_THE_PLAIN, POST_THE_REST } Step;

@@ -56,7 +56,6 @@ struct Encoder {
 void encode(const Problem *problem, Formula *formula, Arena *arena, Arena *scratch, Clock clock);
 /* Count work and memory against the limit on size, and watch the clock. */
 void spend(Encoder *encoder, int64_t size);
-const Constraints *constraints_of(const Encoder *encoder, const Kind *kind);
 bool always_plain(const Encoder *encoder, const void *constraint);
 
 /* lookup.c: a number that was never set is UNMADE. Its place holds until the next call. */

@@ -74,7 +74,7 @@ static bool extend(Dense *region, const DistinctSet *set) {
 /* The regions are runs of consecutive permutations: in a Sudoku, of rows, columns or boxes. */
 void add_implied_sums(Encoder *encoder) {
     const Problem *problem = encoder->problem;
-    const Constraints *linears = constraints_of(encoder, &LINEAR);
+    const Constraints *linears = constraints_of(encoder->problem, &LINEAR);
     Equations equations = {0};
     int64_t work_for_each = problem->domains.size, work = 0;
     for (int i = 0; encoder->sets.size && i < linears->size; i++) {
