@@ -50,6 +50,14 @@ static inline void *allocate(Arena *arena, size_t bytes) {
     ((__typeof__(&*(items)))memcpy(allocate(arena, sizeof *(items) * (size_t)(count)), items, \
                                    sizeof *(items) * (size_t)(count)))
 
+/* A copy of the bytes that are used, followed by zeros. */
+static inline void *enlarged(Arena *arena, const void *items, size_t used, size_t room) {
+    char *copy = allocate(arena, room);
+    if (used) memcpy(copy, items, used);
+    memset(copy + used, 0, room - used);
+    return copy;
+}
+
 /* A vector starts as zeros. When it grows, its old items stay readable where they were. */
 #define Vector(Type)        \
     struct {                \

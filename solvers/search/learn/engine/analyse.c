@@ -20,6 +20,11 @@ static void mark(Engine *engine, Cause cause, unsigned char what) {
     push(engine->arena, engine->marked, boolean_of(cause.literal));
 }
 
+static void clear_marks(Engine *engine) {
+    for_each(boolean, engine->marked) engine->marks[*boolean] = UNMARKED;
+    engine->marked.size = 0;
+}
+
 /* A literal that is marked, with as much of it as is needed if it is a raise. */
 static Cause as_needed(const Engine *engine, Literal literal) {
     bool is_raise = engine->roles[boolean_of(literal)] == RAISE;
@@ -169,8 +174,7 @@ static void minimise(Engine *engine, int first) {
                                  engine->level_stamps[0], 0))
             learnt->items[kept++] = learnt->items[i];
     learnt->size = kept;
-    for_each(boolean, engine->marked) engine->marks[*boolean] = UNMARKED;
-    engine->marked.size = 0;
+    clear_marks(engine);
 }
 
 /* The side and the bound that a false literal of the clause denies. It must not be plain. */
@@ -253,6 +257,30 @@ bool learn_from_conflict(Engine *engine, int floor) {
     add_learnt(engine, floor ? engine->learnt.size : stamp_levels(engine));
     decay(engine);
     return true;
+}
+
+/* Leave in `learnt` the negations of the decisions that led to the conflict, the latest first. */
+void find_decisions_to_blame(Engine *engine) {
+    Explanation explanation = engine->conflict;
+    Literal pivot = ALWAYS, room;
+    engine->learnt.size = 0;
+    for (int time = engine->assigned;;) {
+        for (int i = 0; i < explanation.size; i++) {
+            if (explanation.literals[i] == pivot) continue;
+            Cause cause = cause_of(engine, explanation.literals[i]);
+            if (level_of(engine, cause.literal)) take_in(engine, cause);
+        }
+        do pivot = engine->trail[--time];
+        while (level_of(engine, pivot) && !engine->marks[boolean_of(pivot)]);
+        if (!level_of(engine, pivot)) break;
+        start_explanation(engine);
+        explanation.size = 0;
+        if (assignment_of(engine, pivot)->reason == DECIDED)
+            push(engine->arena, engine->learnt, negation(pivot));
+        else
+            explanation = explain(engine, as_needed(engine, negation(pivot)), &room);
+    }
+    clear_marks(engine);
 }
 
 /* Keep, for good, a clause against all that the current explanation blames, such as a solution. */

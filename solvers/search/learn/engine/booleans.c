@@ -3,13 +3,6 @@
 
 enum { MOST_BOOLEANS = 1 << 26 };
 
-static void *enlarged(Arena *arena, const void *items, size_t used, size_t room) {
-    char *copy = allocate(arena, room);
-    if (used) memcpy(copy, items, used);
-    memset(copy + used, 0, room - used);
-    return copy;
-}
-
 /* Make room for more Booleans in an array that has so many items for each, and one to spare. */
 #define enlarge(array, each)                                                             \
     ((array) = enlarged(engine->arena, array,                                            \
@@ -33,7 +26,8 @@ static void make_room(Engine *engine, int capacity) {
     enlarge(engine->order.place, 1);
     enlarge(engine->order.phase, 1);
     enlarge(engine->order.best_phase, 1);
-    if (engine->formula.propagators.size) enlarge(engine->subscriptions, 2);
+    if (engine->formula.propagators.size || engine->problem->objective >= 0)
+        enlarge(engine->subscriptions, 2);
     if (engine->formula.bounded.size > 1) enlarge(engine->bounds, 1);
 
     /* The new literals are in no group, so their lists start and end where the last list ends. */

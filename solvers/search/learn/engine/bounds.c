@@ -9,20 +9,40 @@
  * passes, and a rung that becomes true in any other way causes a raise. */
 #include "propagator.h"
 
-void start_bounds(Engine *engine) {
-    int count = 2 * engine->formula.bounded.size;
-    engine->lowest = new_array(engine->arena, int64_t, count);
-    engine->sides = new_array(engine->arena, Side, count);
-    for (int side = 0; side < count; side++) {
-        Integer *x = engine->formula.bounded.items[side / 2];
+static void start_sides(Engine *engine, Integer *x) {
+    for (int side = x->side; side < x->side + 2; side++) {
         int64_t bound = engine->lowest[side] = side & 1 ? x->values.least - x->values.most : 0;
         engine->sides[side] = (Side){.x = x, .at_root = bound, .has_gaps = has_gaps(x->values)};
-        for_each(rung, x->ladder) {
-            engine->roles[boolean_of(rung->literal)] = RUNG;
-            engine->bounds[boolean_of(rung->literal)] =
-                (Bound){.value = rung->value, .side = x->side};
-        }
     }
+    for_each(rung, x->ladder) {
+        engine->roles[boolean_of(rung->literal)] = RUNG;
+        engine->bounds[boolean_of(rung->literal)] = (Bound){.value = rung->value, .side = x->side};
+    }
+}
+
+static void make_room_for_sides(Engine *engine, int room) {
+    size_t used = engine->room_for_sides;
+    engine->lowest =
+        enlarged(engine->arena, engine->lowest, used * sizeof(int64_t), room * sizeof(int64_t));
+    engine->sides =
+        enlarged(engine->arena, engine->sides, used * sizeof(Side), room * sizeof(Side));
+    engine->room_for_sides = room;
+}
+
+void start_bounds(Engine *engine) {
+    make_room_for_sides(engine, 2 * engine->formula.bounded.size);
+    for_each(x, engine->formula.bounded) start_sides(engine, *x);
+}
+
+/* Add an integer from 0 to `most`, and return its even side. The engine must be at the root. */
+int new_side(Engine *engine, int64_t most) {
+    int side = 2 * engine->formula.bounded.size;
+    if (side == engine->room_for_sides) make_room_for_sides(engine, 2 * side);
+    Integer *x = new_array(engine->arena, Integer, 1);
+    *x = (Integer){.values = range_of(0, most), .group = UNMADE, .side = side};
+    push(engine->arena, engine->formula.bounded, x);
+    start_sides(engine, x);
+    return side;
 }
 
 /* The least value that the side can take from `bound` on. There must be one. */

@@ -212,6 +212,7 @@ struct Engine {
     /* The bounds of the integers. */
     int64_t *lowest; /* for each side */
     Side *sides;
+    int room_for_sides;
     Bound *bounds; /* for each Boolean that is not plain */
     int latecomers, learnt_rungs;
     int64_t fixed_integers; /* so many of the bounded integers, from the first, are fixed */
@@ -342,6 +343,7 @@ static inline int64_t bound_stated_by(const Engine *engine, Literal rung) {
 void start(Engine *engine, uint64_t seed);
 Round luby_round(const Engine *engine, int64_t number);
 Outcome search_round(Engine *engine, Round *round);
+Outcome only_propagate(Engine *engine);
 void restart(Engine *engine);
 void decide(Engine *engine, Literal literal);
 void open_level(Engine *engine);
@@ -354,6 +356,7 @@ bool has_open_booleans(const Engine *engine);
 
 /* bounds.c */
 void start_bounds(Engine *engine);
+int new_side(Engine *engine, int64_t most);
 bool raise_side(Engine *engine, int side, int64_t value, Reason why);
 void undo_raise(Engine *engine, int raise);
 void blame_at_least(Engine *engine, View view, int64_t value);
@@ -393,6 +396,7 @@ bool propagate_clauses(Engine *engine, Literal falsified);
 
 /* analyse.c */
 bool learn_from_conflict(Engine *engine, int floor);
+void find_decisions_to_blame(Engine *engine);
 void forbid_what_is_blamed(Engine *engine);
 
 /* forget.c */

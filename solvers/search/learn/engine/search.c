@@ -118,6 +118,9 @@ Outcome search_round(Engine *engine, Round *round) {
     return NONE_LEFT;
 }
 
+/* A round that is over before its first decision. It ends as PAUSED if all is well. */
+Outcome only_propagate(Engine *engine) { return search_round(engine, &(Round){0}); }
+
 /* 1, 1, 2, 1, 1, 2, 4, 1, 1, 2, 1, 1, 2, 4, 8 and so on, counted from 1. */
 static int64_t luby(int64_t index) {
     while (index & (index + 1)) index -= ((int64_t)1 << (63 - __builtin_clzll(index))) - 1;

@@ -48,6 +48,7 @@ static inline bool limit_addend(Engine *engine, const Addend *addend, int64_t sl
 }
 
 /* slack.c */
+void require_inequality(Engine *engine, Addend *addends, int count, int64_t total);
 void sort_addends(Addend *addends, int count);
 /* Explain the limit on the addend with this index, or, if that is negative, that there is no slack.
  */

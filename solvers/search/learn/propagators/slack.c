@@ -116,3 +116,22 @@ void add_slack(Encoder *encoder, const Term *terms, int count, int64_t slack, Li
     sort_addends(addends, count);
     sum->widest_span = addends[0].span;
 }
+
+/* The same during the search, which must be at the root with everything propagated. */
+void require_inequality(Engine *engine, Addend *addends, int count, int64_t total) {
+    Slack *sum = new_array(engine->arena, Slack, 1);
+    *sum = (Slack){.propagator = {wake, propagate_slack, explain, .cost = CHEAP},
+                   .slack = total,
+                   .condition = ALWAYS,
+                   .inequality = {addends, count, total, new_array(engine->arena, Rise, count)}};
+    for (Addend *addend = addends; addend < addends + count; addend++) {
+        addend->span = addend->weight * room_of(engine, addend);
+        sum->slack -= addend->weight * value_now(engine, addend);
+        Subscriptions *its = addend->side == UNMADE ? &engine->subscriptions[addend->literal]
+                                                    : &engine->sides[addend->side].subscriptions;
+        push(engine->arena, *its, (Subscription){&sum->propagator, addend->weight});
+    }
+    sort_addends(addends, count);
+    sum->widest_span = addends[0].span;
+    make_due(engine, &sum->propagator);
+}
