@@ -3,11 +3,12 @@
  *
  * What is kept is either the values of some variables, or, as suits a schedule, only the orders
  * between them. A neighbourhood that is exhausted makes the next of its sort larger, and one that
- * takes too long makes it smaller. */
+ * takes too long makes it smaller. The sorts that succeed get most of the work. */
 #include "neighbourhoods.h"
 
-enum { CONFLICTS_IN_A_NEIGHBOURHOOD = 50 };
+enum { FIRST_CONFLICTS = 50, TURNS_FOR_ONE_MORE = 4 }; /* what a neighbourhood may take */
 static const float FIRST_SHARE = 0.2f, LARGEST_SHARE = 0.9f, GROWTH = 1.1f;
+static const double MEMORY = 0.9, LEAST_SUCCESS = 0.05;
 
 /* They are those that the advice names, or else those that are shown. */
 static void find_variables(Engine *engine, Neighbourhoods *nearby) {
@@ -22,19 +23,29 @@ static void find_variables(Engine *engine, Neighbourhoods *nearby) {
             !is_fixed(variable(engine, i)))
             push(engine->arena, nearby->best, (Valued){.variable = i});
     nearby->kept.items = new_array(engine->arena, Valued, nearby->best.size);
-    nearby->is_free = new_array(engine->arena, bool, engine->formula.bounded.size);
-    for (int sort = 0; sort < 2 * SELECTIONS; sort++) nearby->shares[sort] = FIRST_SHARE;
+    nearby->places = new_zeros(engine->arena, int, problem->domains.size);
+    nearby->is_free.size = engine->formula.bounded.size;
+    nearby->is_free.items = new_array(engine->arena, bool, nearby->is_free.size);
+}
+
+static void list_sorts(Engine *engine, Neighbourhoods *nearby) {
+    for (int is_greedy = 0; is_greedy <= is_a_sum(nearby->penalties); is_greedy++)
+        for (int keeps_orders = 0; keeps_orders <= !!engine->formula.orders.size; keeps_orders++)
+            for (Selection selection = 0; selection < SELECTIONS; selection++)
+                push(engine->arena, nearby->sorts,
+                     (Sort){selection, keeps_orders, is_greedy, FIRST_SHARE});
 }
 
 void centre_on_solution(Engine *engine, Neighbourhoods *nearby) {
-    if (!nearby->is_free) find_variables(engine, nearby);
+    if (!nearby->sorts.size) find_variables(engine, nearby), list_sorts(engine, nearby);
     for_each(each, nearby->best)
         each->value = lowest_value(engine, variable(engine, each->variable));
 }
 
 static int by_value(const void *first, const void *second) {
     const Valued *a = first, *b = second;
-    return order_of(a->value, b->value) ?: order_of(a->lot, b->lot) ?: order_of(a->variable, b->variable);
+    return order_of(a->value, b->value) ?: order_of(a->lot, b->lot)
+                                        ?: order_of(a->variable, b->variable);
 }
 
 static void shuffle(Engine *engine, Valued *items, int count) {
@@ -45,23 +56,41 @@ static void shuffle(Engine *engine, Valued *items, int count) {
     }
 }
 
+/* Move to the front so many of the variables, as a walk through the constraints meets them. */
+static void put_linked_first(Engine *engine, Neighbourhoods *nearby, Valued *order, int wanted) {
+    int *places = nearby->places;
+    for (int i = 0; i < nearby->best.size; i++) places[order[i].variable] = i + 1;
+    start_walk(engine, &nearby->graph);
+    for (int found = 0; found < wanted;) {
+        int met = next_on_walk(engine, &nearby->graph);
+        if (met == UNMADE) {
+            walk_from(engine, &nearby->graph, order[found].variable);
+        } else if (places[met]) {
+            Valued moved = order[places[met] - 1];
+            order[places[met] - 1] = order[found], places[order[found].variable] = places[met];
+            order[found++] = moved;
+        }
+    }
+}
+
 /* Leave the variables to keep in `kept`, in a random order. */
 static void select_variables(Engine *engine, Neighbourhoods *nearby, Selection selection,
                              float share) {
     int count = nearby->best.size, freed = (int)min(count, 1 + (int64_t)(share * count));
     Valued *order = nearby->kept.items;
     for (int i = 0; i < count; i++) order[i] = nearby->best.items[i];
-    if (selection == AT_RANDOM) shuffle(engine, order, count);
+    if (selection == AT_RANDOM || selection == BY_CONSTRAINTS) shuffle(engine, order, count);
     if (selection == BY_VALUE) {
         for (int i = 0; i < count; i++) order[i].lot = (int)(next_random(engine) >> 33);
         qsort(order, count, sizeof *order, by_value);
     }
     int first =
         (int)min(max((int64_t)(next_random(engine) % (count + 1)) - freed / 2, 0), count - freed);
-    memset(nearby->is_free, false, engine->formula.bounded.size);
+    if (selection == BY_CONSTRAINTS) put_linked_first(engine, nearby, order, freed), first = 0;
+    memset(nearby->is_free.items, false, nearby->is_free.size);
     for (int i = first; i < first + freed; i++) {
         const Integer *x = variable(engine, order[i].variable);
-        if (has_bounds(x)) nearby->is_free[view_of(x).side / 2] = true;
+        if (has_bounds(x)) nearby->is_free.items[view_of(x).side / 2] = true;
     }
     nearby->kept.size = count - freed;
     memmove(order + first, order + first + freed, (nearby->kept.size - first) * sizeof *order);
@@ -84,14 +113,15 @@ static bool keep_bound(Engine *engine, View view, int64_t value) {
 }
 
 static bool keep_order(Engine *engine, const Neighbourhoods *nearby, Difference order) {
-    return !nearby->is_free[order.from / 2] && !nearby->is_free[order.to / 2] &&
+    const bool *is_free = nearby->is_free.items;
+    return !is_free[order.from / 2] && !is_free[order.to / 2] &&
            best_of(engine, boolean_of(order.condition)) == order.condition &&
            keep_literal(engine, order.condition);
 }
 
 static bool keep_value(Engine *engine, const Neighbourhoods *nearby, Valued kept) {
     const Integer *x = variable(engine, kept.variable);
-    if (nearby->keeps_orders && has_bounds(x) && x->values.size > 2) return false;
+    if (nearby->sort->keeps_orders && has_bounds(x) && x->values.size > 2) return false;
     if (x->equals) return keep_literal(engine, x->equals[position_of(x->values, kept.value)]);
     return keep_bound(engine, negated(view_of(x)), -kept.value) ||
            keep_bound(engine, view_of(x), kept.value);
@@ -102,7 +132,7 @@ static bool keep_value(Engine *engine, const Neighbourhoods *nearby, Valued kept
 static bool keep_next(Engine *engine, void *context) {
     Neighbourhoods *nearby = context;
     if (!engine->level) nearby->orders_done = nearby->values_done = 0;
-    for (; nearby->keeps_orders && nearby->orders_done < engine->formula.orders.size;
+    for (; nearby->sort->keeps_orders && nearby->orders_done < engine->formula.orders.size;
          nearby->orders_done++)
         if (keep_order(engine, nearby, engine->formula.orders.items[nearby->orders_done]))
             return true;
@@ -111,17 +141,28 @@ static bool keep_next(Engine *engine, void *context) {
     return false;
 }
 
+static bool decide_next(Engine *engine, void *context) {
+    Neighbourhoods *nearby = context;
+    return nearby->sort->is_greedy && decide_greedily(engine, nearby->penalties);
+}
+
 Outcome search_nearby(Engine *engine, Neighbourhoods *nearby) {
-    int sort = nearby->turn++ % (engine->formula.orders.size ? 2 * SELECTIONS : SELECTIONS);
-    float *share = &nearby->shares[sort];
-    nearby->keeps_orders = sort >= SELECTIONS;
-    select_variables(engine, nearby, sort % SELECTIONS, *share);
+    Sort *sort = nearby->sorts.items;
+    for_each(each, nearby->sorts)
+        if (each->due < sort->due) sort = each;
+    nearby->sort = sort;
+    int64_t before = engine->work;
+    select_variables(engine, nearby, sort->selection, sort->share);
+    int conflicts = FIRST_CONFLICTS + nearby->turns++ / TURNS_FOR_ONE_MORE;
     Round round = {.keeps = keep_next,
+                   .decides = decide_next,
                    .context = nearby,
-                   .last_conflict = engine->conflicts + CONFLICTS_IN_A_NEIGHBOURHOOD,
+                   .last_conflict = engine->conflicts + conflicts,
                    .last_work = INT64_MAX};
     Outcome outcome = search_round(engine, &round);
-    if (outcome == NONE_LEFT && *share < LARGEST_SHARE) *share *= GROWTH;
-    if (outcome == PAUSED && *share * nearby->best.size > 1) *share /= GROWTH;
+    if (outcome == NONE_LEFT && sort->share < LARGEST_SHARE) sort->share *= GROWTH;
+    if (outcome == PAUSED && sort->share * nearby->best.size > 1) sort->share /= GROWTH;
+    sort->success = MEMORY * sort->success + (1 - MEMORY) * (outcome == FOUND);
+    sort->due += (double)(engine->work - before + 1) / (LEAST_SUCCESS + sort->success);
     return outcome;
 }

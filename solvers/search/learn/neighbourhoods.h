@@ -1,10 +1,21 @@
 /* Large neighbourhood search around the best solution. */
 #pragma once
 
+#include "graph.h"
+#include "penalties.h"
 #include "tasks.h"
 
 /* A way to choose which variables a neighbourhood sets free. */
-typedef enum { AT_RANDOM, IN_A_ROW, BY_VALUE, SELECTIONS } Selection;
+typedef enum { AT_RANDOM, IN_A_ROW, BY_VALUE, BY_CONSTRAINTS, SELECTIONS } Selection;
+
+typedef struct {
+    Selection selection;
+    bool keeps_orders; /* and not the values of the variables that have bounds */
+    bool is_greedy;    /* its search decides on the penalties first */
+    float share;       /* of the variables, to set free */
+    double success;    /* how often it has improved the solution of late */
+    double due;        /* it goes next if this is lowest */
+} Sort;
 
 typedef struct {
     int64_t value;
@@ -12,17 +23,19 @@ typedef struct {
     int lot; /* it breaks ties */
 } Valued;
 
-/* It starts as zeros. */
+/* It starts as zeros, but for its penalties. */
 typedef struct {
-    Vector(Valued)
-        best; /* the variables that the others are taken to follow from, with their values */
-    float shares[2 * SELECTIONS]; /* how many to set free, without and then with `keeps_orders` */
-    int turn;
+    Penalties *penalties;
+    Vector(Valued) best; /* the variables that the others are taken to follow from */
+    int *places;         /* room for the place of each variable in `kept`, plus 1 */
+    Graph graph;
+    Vector(Sort) sorts;
+    int turns;
 
     /* The current neighbourhood. */
-    bool keeps_orders;
+    Sort *sort;
     Vector(Valued) kept;
-    bool *is_free; /* for each integer with bounds */
+    Vector(bool) is_free; /* for each integer with bounds */
     int orders_done, values_done;
 } Neighbourhoods;
 

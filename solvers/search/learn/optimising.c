@@ -5,41 +5,56 @@
 
 #include <math.h>
 
-/* The shares of the work. A method that has just improved the solution has CREDIT more for a while.
- */
+/* The shares of the work. Until there is a solution, the advice has as much as the free search. */
 static const double SHARES[METHODS] = {
-    [FREELY] = 1, [AS_ADVISED] = 0.3, [NEARBY] = 0.15, [FROM_THE_BOUND] = 0.1, [RELAXED] = 0.05};
-static const double CREDIT = 2, SHARE_OF_A_TIGHT_RELAXATION = 4;
+    [FREELY] = 1,     [AS_ADVISED] = 0.2, [NEARBY] = 0.3,   [FROM_THE_BOUND] = 0.05,
+    [RELAXED] = 0.05, [BY_CORES] = 0.1,   [GREEDILY] = 0.05};
+/* These get up to so much more, as they close the gap between the bound and the solution. */
+static const double SHARES_FOR_CLOSING[METHODS] = {[RELAXED] = 4, [BY_CORES] = 2};
+/* A method that has just improved the solution gets so much more for a while. */
+static const double CREDIT = 2;
 
 enum { EASY_CONFLICTS = 30, LEAST_WORK_OF_A_TURN = 1000000 };
+enum { HEAD_START = 10000000 }; /* the work that the leading methods get before any other does */
 enum { MOST_CELLS = 6000000, CELLS_IN_A_UNIT_OF_WORK = 4 }; /* of the relaxation's tableau */
-
-/* The objective as a view that is better when it is higher. */
-static View merit_of(const Engine *engine) {
-    View objective = view_of(variable(engine, engine->problem->objective));
-    return engine->problem->maximise ? objective : negated(objective);
-}
 
 int64_t best_possible(const Engine *engine) {
     int64_t merit = highest_at_root(engine, merit_of(engine));
     return engine->problem->maximise ? merit : -merit;
 }
 
-/* The relaxation is worth more, the more of the gap to the best solution it has closed. */
+static bool applies(const Engine *engine, const Progress *progress, Method method) {
+    switch (method) {
+    case AS_ADVISED:
+        return engine->problem->branching.size;
+    case NEARBY:
+        return progress->has_solution;
+    case RELAXED:
+        return progress->program.rows.size || !progress->program.columns.size;
+    case BY_CORES:
+    case GREEDILY:
+        return is_a_sum(&progress->penalties);
+    default:
+        return true;
+    }
+}
+
+static bool leads(const Progress *progress, Method method) {
+    return method == FREELY || (method == AS_ADVISED && !progress->has_solution);
+}
+
 static double share_of(const Engine *engine, const Progress *progress, Method method) {
-    double share = SHARES[method] + progress->records[method].credit;
-    if (method == AS_ADVISED && !engine->problem->branching.size) return 0;
-    if (method != RELAXED || !progress->program.columns.size) return share;
-    if (!progress->program.rows.size) return 0;
-    double closed = (double)progress->closed_by_relaxing;
-    double left = (double)(highest_at_root(engine, merit_of(engine)) - progress->merit);
-    return share + SHARE_OF_A_TIGHT_RELAXATION * pow(closed / (closed + left), 4);
+    const Record *record = &progress->records[method];
+    View merit = merit_of(engine);
+    double left = (double)(highest_at_root(engine, merit) - lowest_at_root(engine, merit) + 1);
+    return SHARES[leads(progress, method) ? FREELY : method] + record->credit +
+           SHARES_FOR_CLOSING[method] * pow(record->closed / (record->closed + left), 4);
 }
 
 static Method next_method(const Engine *engine, const Progress *progress) {
     Method next = FREELY;
     for (Method method = 0; method < METHODS; method++)
-        if (share_of(engine, progress, method) &&
+        if (applies(engine, progress, method) &&
             progress->records[method].due < progress->records[next].due)
             next = method;
     return next;
@@ -61,7 +76,7 @@ static Outcome search_relaxed(Engine *engine, Progress *progress, Round round) {
     View merit = merit_of(engine);
     Program *program = &progress->program;
     if (!progress->relaxation) {
-        Outcome outcome = search_round(engine, &(Round){0}); /* That only propagates. */
+        Outcome outcome = only_propagate(engine);
         if (outcome != PAUSED) return outcome;
         if (!program->columns.size) {
             *program = relax_problem(engine, MOST_CELLS);
@@ -73,20 +88,21 @@ static Outcome search_relaxed(Engine *engine, Progress *progress, Round round) {
     }
     round.extra = &progress->relaxation->propagator;
     round.decides = decide_by_relaxation, round.context = progress->relaxation;
-    int64_t bound = highest_at_root(engine, merit);
-    Outcome outcome = search_round(engine, &round);
-    progress->closed_by_relaxing += bound - highest_at_root(engine, merit);
-    return outcome;
+    return search_round(engine, &round);
 }
 
 static Outcome take_turn(Engine *engine, Progress *progress, Method method) {
     Round round = luby_round(engine, progress->records[method].rounds + 1);
-    if (method != FREELY) round.last_work = engine->work + engine->work / 4 + LEAST_WORK_OF_A_TURN;
+    round.last_work = engine->work + (leads(progress, method)
+                                          ? engine->work + 3 * LEAST_WORK_OF_A_TURN
+                                          : engine->work / 4 + LEAST_WORK_OF_A_TURN);
     if (method == FROM_THE_BOUND) return search_from_bound(engine, progress, round);
     if (method == NEARBY) return search_nearby(engine, &progress->nearby);
-    round.follows_best = true;
+    round.follows_best = progress->has_solution;
     if (method == RELAXED) return search_relaxed(engine, progress, round);
+    if (method == BY_CORES) return search_by_cores(engine, &progress->cores, round);
     if (method == AS_ADVISED) round.decides = decide_as_advised;
+    if (method == GREEDILY) round.decides = decide_greedily, round.context = &progress->penalties;
     return search_round(engine, &round);
 }
 
@@ -99,12 +115,13 @@ static Outcome take_turns(Engine *engine, Progress *progress) {
     for (;; restart(engine)) {
         Method method = progress->latest = next_method(engine, progress);
         Record *record = &progress->records[method];
-        int64_t before = engine->work;
+        int64_t before = engine->work, bound = highest_at_root(engine, merit_of(engine));
         Outcome outcome = take_turn(engine, progress, method);
+        record->closed += (double)(bound - highest_at_root(engine, merit_of(engine)));
         double work = (double)(engine->work - before + 1);
         if (outcome == FOUND) record->credit = CREDIT;
         if (outcome == STOPPED || engine->is_exhausted) return outcome;
-        record->due += work / fmax(share_of(engine, progress, method), SHARES[method]);
+        record->due += work / share_of(engine, progress, method);
         if (outcome == FOUND) return FOUND;
         record->credit /= 1 + 8 * work / (double)engine->work;
         record->rounds += outcome == PAUSED;
@@ -129,11 +146,21 @@ static Outcome stride_ahead(Engine *engine, Progress *progress) {
     }
 }
 
+static Outcome begin(Engine *engine, Progress *progress) {
+    progress->has_started = true;
+    progress->penalties = find_penalties(engine);
+    progress->nearby.penalties = &progress->penalties;
+    for (Method method = 0; method < METHODS; method++)
+        progress->records[method].due = leads(progress, method) ? 0 : HEAD_START;
+    progress->records[AS_ADVISED].due = -1; /* It goes first. */
+    return schedule_greedily(engine);
+}
+
 Outcome find_better(Engine *engine, Progress *progress, int64_t *solution) {
     if (engine->is_exhausted) return NONE_LEFT;
     int64_t conflicts = engine->conflicts;
     Outcome outcome =
-        progress->has_solution ? stride_ahead(engine, progress) : search(engine, ALWAYS);
+        progress->has_started ? stride_ahead(engine, progress) : begin(engine, progress);
     if (outcome == PAUSED) outcome = take_turns(engine, progress);
     if (outcome == STOPPED) backtrack(engine, 0);
     if (outcome != FOUND) return outcome;
@@ -141,6 +168,8 @@ Outcome find_better(Engine *engine, Progress *progress, int64_t *solution) {
     View merit = merit_of(engine);
     bool came_easily = progress->has_solution && engine->conflicts - conflicts <= EASY_CONFLICTS;
     progress->stride = came_easily ? 2 * (lowest(engine, merit) - progress->merit) : 0;
+    for (Method method = 0; !progress->has_solution && method < METHODS; method++)
+        progress->records[method] = (Record){.closed = progress->records[method].closed};
     progress->has_solution = true;
     progress->merit = lowest(engine, merit);
     read_solution(engine, solution);

@@ -1,6 +1,7 @@
 /* Finding ever better solutions. */
 #pragma once
 
+#include "cores.h"
 #include "neighbourhoods.h"
 #include "relaxation/relaxation.h"
 
@@ -11,6 +12,8 @@ typedef enum {
     NEARBY,         /* in a neighbourhood of the best solution */
     FROM_THE_BOUND, /* by asking for about the best objective that is not ruled out */
     RELAXED,        /* by the linear relaxation */
+    BY_CORES,       /* by assuming that no penalty rises */
+    GREEDILY,       /* by deciding on the heaviest penalties first */
     METHODS
 } Method;
 
@@ -18,20 +21,22 @@ typedef struct {
     int64_t rounds;
     double due; /* it goes next if this is lowest; each turn adds its work, divided by its share */
     double credit; /* for its recent improvements */
+    double closed; /* how far the bound has moved in its turns */
 } Record;
 
 /* What `find_better` remembers from call to call. It starts as zeros. */
 typedef struct {
-    bool has_solution;
+    bool has_started, has_solution;
     int64_t merit;  /* the best solution's objective, negated if it is to be minimised */
     int64_t stride; /* how much better the next one is asked to be, at first */
     int64_t climb;  /* how far from the bound a search from there asks for a solution */
     Method latest;
     Record records[METHODS];
+    Penalties penalties;
     Neighbourhoods nearby;
+    Cores cores;
     Program program;
     Relaxation *relaxation;
-    int64_t closed_by_relaxing; /* how far the bound has moved in the turns of that method */
 } Progress;
 
 /* The best objective that is not ruled out for the solutions that `find_better` has yet to find.
