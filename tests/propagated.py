@@ -172,6 +172,24 @@ def element(plant):
     ]
 
 
+def matrix_lookup(plant):
+    """An element of an array of two or three dimensions. Short strides make its places collide."""
+    random, digits, strides = plant.random, [], [plant.random.choice([1, -1])]
+    for _ in range(random.randint(2, 3)):
+        digits.append(plant.near(random.randint(0, 3), random.choice([1, 2, 4])))
+        strides.append(
+            strides[-1] * (len(plant.variables.domains[digits[-1]]) + random.randint(-1, 1) or 1)
+        )
+    place = plant.sum(digits, strides[:-1])
+    index = plant.near(place, abs(strides[-1]))
+    places = plant.variables.domains[index]
+    rows = {value: random.randint(0, 9) for value in places}
+    return [
+        Linear([*digits, index], [*strides[:-1], -1], "==", 0),
+        Table((index, plant.near(rows[place], 9)), list(rows.items())),
+    ]
+
+
 def greatest(plant):
     scope = plant.some(1, 5)
     return [Max(plant.near(max(plant.values[v] for v in scope)), scope)]
@@ -208,6 +226,12 @@ def distinct(plant):
             ]
         )
     ]
+
+
+def many_distinct(plant):
+    """Enough variables, with bounds that a sum depends on, for Hall intervals."""
+    scope = [plant.near(value, 3) for value in plant.random.sample(range(14), 12)]
+    return [AllDifferent(scope), Linear(scope, [2] * 12, "<=", plant.sum(scope, [2] * 12) + 6)]
 
 
 def _lengths(plant, lengths):
@@ -327,7 +351,31 @@ def relaxed(plant):
     return [*parts, total, Objective(cost, random.choice(list(Goal)))]
 
 
+def penalised(plant):
+    """An objective that is a sum of sums, and many short constraints that stand in its way."""
+    random, terms = plant.random, plant.some(4, 14)
+    weights = random.choices(random.choice([[1], [1, 2, 3], [1, -1, 5, -40, 7]]), k=len(terms))
+    goal, parts = random.choice(list(Goal)), []
+    for _ in range(2 * len(terms)):
+        places = random.sample(range(len(terms)), random.randint(2, 3))
+        scope = [terms[i] for i in places]
+        against = [
+            -goal.sign * (1 if weights[i] > 0 else -1) * random.randint(1, 2) for i in places
+        ]
+        parts.append(Linear(scope, against, "<=", plant.sum(scope, against) + random.randint(0, 2)))
+
+    def total(scope, weights):
+        made = plant.new(range(-(10**6), 10**6), plant.sum(scope, weights) + 7)
+        parts.append(Linear([*scope, made], [*weights, -1], "==", -7))
+        return made
+
+    inner = random.randint(0, 3)
+    cost = total([total(terms[:inner], weights[:inner]), *terms[inner:]], [1, *weights[inner:]])
+    return [*parts, Objective(cost, goal)]
+
+
 MAKERS = [
     *(linear, differences, named_values, table, element, greatest, arithmetic, distinct),
     *(cumulative, no_overlap, many_boxes, circuit, regular, counting, orders, relaxed),
+    *(matrix_lookup, many_distinct),
 ]

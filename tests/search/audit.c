@@ -8,8 +8,7 @@
 #include "reading.h"
 
 #include "encoding/encoding.h"
-#include "relaxation/relaxation.h"
-#include "tasks.h"
+#include "optimising.h"
 
 typedef struct {
     const signed char *values;
@@ -26,6 +25,8 @@ typedef struct {
     int64_t explanations;
     unsigned random;
 } Audit;
+
+static const double WAIT = 3e6;
 
 static bool never(void *context) { return false; }
 static const Clock PATIENT = {never, NULL};
@@ -205,11 +206,8 @@ static void dive(Audit *audit, PyObject *found) {
 static void relax(Audit *audit) {
     Engine *engine = &audit->engine;
     if (audit->problem.objective < 0 || engine->is_exhausted) return;
-    View objective = view_of(variable(engine, audit->problem.objective));
     Program program = relax_problem(engine, INT64_MAX);
-    if (program.rows.size)
-        audit->relaxation = new_relaxation(
-            engine, audit->problem.maximise ? objective : negated(objective), program);
+    if (program.rows.size) audit->relaxation = new_relaxation(engine, merit_of(engine), program);
 }
 
 static PyObject *run(Audit *audit, PyObject *source, PyObject *classes, PyObject *solutions,
@@ -240,11 +238,50 @@ static PyObject *audit_problem(PyObject *module, PyObject *arguments) {
     return result;
 }
 
+/* On a small problem, the first method would leave the others nothing to do. So they all wait. */
+static PyObject *optimise_by(Audit *audit, PyObject *source, PyObject *classes, Method method,
+                             PyObject *held, PyObject *found) {
+    if (setjmp(audit->failure.place))
+        return PyErr_Occurred() ? NULL : PyErr_Format(PyExc_OverflowError, "too large");
+    read_problem(source, classes, held, &audit->arena, PATIENT, &audit->problem);
+    build(audit, &audit->engine);
+    Progress progress = {0};
+    int64_t *solution = new_array(&audit->arena, int64_t, reported_count(&audit->problem));
+    while (find_better(&audit->engine, &progress, solution) == FOUND) {
+        PyObject *values = PyTuple_New(audit->problem.checked);
+        for (int i = 0; i < audit->problem.checked; i++)
+            PyTuple_SET_ITEM(values, i, PyLong_FromLongLong(solution[i]));
+        PyList_Append(found, values);
+        Py_DECREF(values);
+        for (Method other = 0; other < METHODS; other++)
+            progress.records[other].due = other == method ? 0 : WAIT;
+        progress.stride = 0;
+    }
+    return Py_NewRef(found);
+}
+
+static PyObject *optimise(PyObject *module, PyObject *arguments) {
+    PyObject *source, *classes;
+    int method;
+    Audit audit = {.arena.failure = &audit.failure, .scratch.failure = &audit.failure};
+    if (!PyArg_ParseTuple(arguments, "OO!i", &source, &PyTuple_Type, &classes, &method))
+        return NULL;
+    if (method >= METHODS) Py_RETURN_NONE;
+    PyObject *held = PyList_New(0), *found = PyList_New(0);
+    PyObject *result = optimise_by(&audit, source, classes, method, held, found);
+    arena_free(&audit.arena), arena_free(&audit.scratch);
+    Py_DECREF(held);
+    Py_DECREF(found);
+    return result;
+}
+
 static PyMethodDef methods[] = {
     {"audit", audit_problem, METH_VARARGS,
      "audit(problem, kinds, solutions, dives, seed) returns how many explanations it checked, and "
-     "the "
-     "solutions that the dives ended in. It raises AssertionError at a fault."},
+     "the solutions that the dives ended in. It raises AssertionError at a fault."},
+    {"optimise", optimise, METH_VARARGS,
+     "optimise(problem, kinds, method) returns ever better solutions, for which it gives nearly "
+     "all the work to the method with that number. It returns None if there is no such method."},
     {NULL, NULL, 0, NULL},
 };
 

@@ -5,11 +5,21 @@ import shutil
 import subprocess
 import sysconfig
 from importlib.util import module_from_spec, spec_from_file_location
+from itertools import count
 from pathlib import Path
 from random import Random
 
 import pytest
-from propagated import MAKERS, Planting, differences, is_solution, many_boxes, some_solutions
+from propagated import (
+    MAKERS,
+    Planting,
+    differences,
+    is_solution,
+    many_boxes,
+    penalised,
+    relaxed,
+    some_solutions,
+)
 
 import solvers.search.learn
 from solvers.search.learn import kinds
@@ -69,6 +79,20 @@ def test_no_explanation_rules_out_what_holds(audited, make):
         )
         > 100
     )
+
+
+@pytest.mark.parametrize("make", [relaxed, penalised], ids=lambda make: make.__name__)
+def test_each_method_finds_the_optimum_by_itself(audited, make):
+    cpsat = solvers.load("cpsat")
+    for seed in range(200 * ROUNDS):
+        plant = Planting(Random(seed))
+        problem, _ = plant.problem(*make(plant))
+        optimum = cpsat.solve(problem, "optimal").grids[0][-1]
+        for method in count():
+            if (found := audited.optimise(problem, kinds(), method)) is None:
+                break
+            assert all(is_solution(each, problem) for each in found), (seed, method)
+            assert found[-1][problem.objective.variable] == optimum, (seed, method)
 
 
 def test_an_explanation_that_blames_too_little_is_caught(tmp_path):
