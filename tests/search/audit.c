@@ -8,7 +8,7 @@
 #include "reading.h"
 
 #include "encoding/encoding.h"
-#include "optimising.h"
+#include "optimising/optimising.h"
 
 typedef struct {
     const signed char *values;

@@ -4,7 +4,7 @@
 #include <time.h>
 
 #include "encoding/encoding.h"
-#include "optimising.h"
+#include "optimising/optimising.h"
 
 static const double SECONDS_BETWEEN_SIGNAL_CHECKS = 0.05;
 

@@ -4,8 +4,8 @@
 
 #include <math.h>
 
-#include "encoding/linear.h"
-#include "tasks.h"
+#include "../encoding/linear.h"
+#include "../tasks.h"
 
 enum { FEW_PARTS = 10 };
 enum { MOST_ROOM_TO_CLOSE = 4 }; /* A greedy decision only halves a wider penalty. */

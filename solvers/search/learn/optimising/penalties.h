@@ -1,7 +1,7 @@
 /* The objective as a weighted sum of *penalties*, each of which is better when it is lower. */
 #pragma once
 
-#include "propagators/inequality.h"
+#include "../propagators/inequality.h"
 
 /* The merit is `base`, less all the addends. */
 typedef struct {

@@ -1,7 +1,7 @@
 /* Which variables of a problem are near each other, by the constraints that they share. */
 #pragma once
 
-#include "engine/engine.h"
+#include "../engine/engine.h"
 
 /* It starts as zeros. */
 typedef struct {

@@ -3,7 +3,7 @@
 
 #include "cores.h"
 #include "neighbourhoods.h"
-#include "relaxation/relaxation.h"
+#include "../relaxation/relaxation.h"
 
 /* How a round looks for a better solution. */
 typedef enum {

@@ -5,7 +5,7 @@
  * This is the method known as OLL, on integers, with the heavy penalties first. */
 #include "cores.h"
 
-#include "tasks.h"
+#include "../tasks.h"
 
 static Addend *penalty_at(const Cores *cores, int index) {
     return &cores->penalties.addends.items[index];

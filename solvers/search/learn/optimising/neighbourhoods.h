@@ -3,7 +3,7 @@
 
 #include "graph.h"
 #include "penalties.h"
-#include "tasks.h"
+#include "../tasks.h"
 
 /* A way to choose which variables a neighbourhood sets free. */
 typedef enum { AT_RANDOM, IN_A_ROW, BY_VALUE, BY_CONSTRAINTS, SELECTIONS } Selection;
