@@ -16,7 +16,7 @@ from itertools import combinations
 from math import comb
 from typing import TypeAlias
 
-from solvers.model.constraint import Constraint, Literal, TooLarge, Values, Variables
+from solvers.model.constraint import Constraint, Domain, Literal, TooLarge, Values, Variables
 
 Relation: TypeAlias = typing.Literal["==", "<=", "!="]
 RELATIONS = {"==": operator.eq, "<=": operator.le, "!=": operator.ne}
@@ -251,10 +251,14 @@ class Element(Constraint):
         place = values[self.index] - self.first
         return 0 <= place < len(self.items) and values[self.items[place]] == values[self.result]
 
+    def is_of_numbers(self, domains: Sequence[Domain]) -> bool:
+        """Whether every item has only one value."""
+        return all(len(domains[item]) == 1 for item in self.items)
+
     def decompose(self, variables: Variables) -> Iterator[Constraint]:
         """The index picks some item, and if it picks this one, then that is the result."""
         domains, items = variables.domains, dict(enumerate(self.items, self.first))
-        if Table in variables.kinds and all(len(domains[item]) == 1 for item in self.items):
+        if Table in variables.kinds and self.is_of_numbers(domains):
             yield Table((self.index, self.result), [(n, domains[v][0]) for n, v in items.items()])
             return
         yield Clause([Literal(self.index, place) for place in items])

@@ -95,7 +95,7 @@ def _check_spans(problem: Problem, limits: Limits) -> None:
         if (
             isinstance(constraint, Element)
             and constraint.items
-            and is_of_numbers(constraint, domains)
+            and constraint.is_of_numbers(domains)
         ):
             numbers = sorted(domains[item][0] for item in constraint.items)
             _check_span("the list of an Element", numbers, limits.span_with_holes)
@@ -115,10 +115,6 @@ def _check_span(what: str, values: Sequence[int], limit: float) -> None:
             f"{what} spans {span:,} values, and this engine would set memory aside for each; "
             f"the limit is {limit:,}"
         )
-
-
-def is_of_numbers(element: Element, domains: Sequence[Domain]) -> bool:
-    return all(len(domains[item]) == 1 for item in element.items)
 
 
 def _check_number(what: str, reach: int, limit: int) -> None:

@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Self
 
 from solvers.encodings.flatzinc.forms import Form
 from solvers.encodings.flatzinc.predicates import ARITHMETIC, Predicate
-from solvers.encodings.flatzinc.sizes import USUAL_LIMITS, Limits, check_listed, is_of_numbers
+from solvers.encodings.flatzinc.sizes import USUAL_LIMITS, Limits, check_listed
 from solvers.encodings.flatzinc.spelling import array, identifiers, set_of
 from solvers.encodings.task_orders import lower_with_orders
 from solvers.expressions.domains import listed
@@ -68,7 +68,7 @@ class Globals:
             if isinstance(constraint, Element) and not self.limits.survives_an_impossible_element:
                 result = domains[constraint.result]  # If it is narrow, a table does as well.
                 is_narrow = result[-1] - result[0] <= self.limits.narrow_span
-                return is_narrow and is_of_numbers(constraint, domains)
+                return is_narrow and constraint.is_of_numbers(domains)
             is_primitive = type(constraint) in FlatZinc.HANDLERS
             return not (is_primitive or self.fitting(constraint, domains))
 
@@ -323,7 +323,7 @@ class FlatZinc:
             return
         index = self._shifted(element.index, 1 - element.first)
         result = self._integer(element.result)
-        if not is_of_numbers(element, self._domains):
+        if not element.is_of_numbers(self._domains):
             self.post(f"array_var_int_element({index},{self._integers(element.items)},{result})")
             return
         numbers = [self._domains[item][0] for item in element.items]
