@@ -105,8 +105,7 @@ class FlatZincProgram(CompetitionProgram, FlatZincSolver):
     def whole(self) -> Globals:
         predicates = [each for each in OF_PROGRAMS if each.name in (self.globals or ())]
         engine = "chuffed" if CHUFFED[0] in predicates else self.engine
-        has_maximum = engine != "chuffed"
-        return Globals(self.all_different, self.table, predicates, has_maximum, limits_of(engine))
+        return Globals(self.all_different, self.table, predicates, limits_of(engine))
 
     def translate(self, problem: Problem) -> FlatZinc:
         return FlatZinc(problem, whole=self.whole)

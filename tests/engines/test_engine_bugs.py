@@ -11,6 +11,7 @@ from support import backend, need_program
 from harness.checking.brute_force import BruteForce
 from solvers import load
 from solvers.encodings.flatzinc import Globals, to_flatzinc
+from solvers.encodings.flatzinc.sizes import Limits
 from solvers.errors import Declined
 from solvers.families import Primitives
 from solvers.global_constraints import (
@@ -83,7 +84,7 @@ def test_gecode_on_an_objective_whose_ends_overflow_when_they_are_added(gecode, 
 def test_a_maximum_for_a_program_that_has_it_only_for_two_numbers():
     need_program("fzn-gecode")
     instance = problem([range(-1, 3), range(2), (-2, 0), (1, 5)], Max(0, [1, 2, 3]))
-    text = to_flatzinc(instance.problem, list("abcd"), Globals(has_maximum=False))
+    text = to_flatzinc(instance.problem, list("abcd"), Globals(limits=Limits(has_maximum=False)))
     Path("a.fzn").write_text(text)
     printed = subprocess.check_output(["fzn-gecode", "-a", "a.fzn"], text=True)
     assert "array_int_maximum" not in text and printed.count("-" * 10) == 4

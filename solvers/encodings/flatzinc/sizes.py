@@ -11,7 +11,6 @@ from solvers.model import (
     AllDifferent,
     Clause,
     Constraint,
-    Domain,
     Element,
     Linear,
     Max,
@@ -41,6 +40,8 @@ class Limits:
     and far more if a constraint speaks of its single values."""
     survives_an_impossible_element: bool = True
     """That is an element of numbers, none of which its result can take."""
+    has_maximum: bool = True
+    """That is the builtin `array_int_maximum`, which Chuffed leaves to its library."""
 
 
 USUAL_LIMITS = Limits()
@@ -52,6 +53,7 @@ LIMITS: Mapping[str | None, Limits] = {
         span_with_holes=20_000_000,
         span_of_single_values=1_000_000,
         survives_an_impossible_element=False,
+        has_maximum=False,
     ),
 }
 """Gecode adds and multiplies in 64 bits. Chuffed takes 500,000,000 to mean that there is no end."""

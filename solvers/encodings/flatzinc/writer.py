@@ -52,8 +52,6 @@ class Globals:
     """It takes the variables, and the rows end to end."""
     predicates: Sequence[Predicate] = ()
     """Those for the other kinds."""
-    has_maximum: bool = True
-    """Whether it has the builtin `array_int_maximum`, which Chuffed leaves to its library."""
     limits: Limits = USUAL_LIMITS
 
     @property
@@ -249,7 +247,7 @@ class FlatZinc:
 
     def _max(self, greatest: Max) -> None:
         result = self._integer(greatest.result)
-        if self._whole.has_maximum:
+        if self._whole.limits.has_maximum:
             self.post(f"array_int_maximum({result},{self._integers(greatest.variables)})")
             return
         ends = [self._domains[variable][end] for variable in greatest.variables for end in (0, -1)]
