@@ -3,12 +3,15 @@
  *
  * What is kept is either the values of some variables, or, as suits a schedule, only the orders
  * between them. A neighbourhood that is exhausted makes the next of its sort larger, and one that
- * takes too long makes it smaller. The sorts that succeed get most of the work. */
+ * takes too long makes it smaller. The sorts that gain fastest get most of the work. */
 #include "neighbourhoods.h"
 
+#include <float.h>
+#include <math.h>
+
 enum { FIRST_CONFLICTS = 50, TURNS_FOR_ONE_MORE = 4 }; /* what a neighbourhood may take */
-static const float FIRST_SHARE = 0.2f, LARGEST_SHARE = 0.9f, GROWTH = 1.1f;
-static const double MEMORY = 0.9, LEAST_SUCCESS = 0.05;
+static const float FIRST_SHARE = 0.1f, LARGEST_SHARE = 0.9f, GROWTH = 1.2f;
+static const double LEAST_PART = 0.05; /* of the work that the sort with the best yield gets */
 
 /* They are those that the advice names, or else those that are shown. */
 static void find_variables(Engine *engine, Neighbourhoods *nearby) {
@@ -38,6 +41,7 @@ static void list_sorts(Engine *engine, Neighbourhoods *nearby) {
 
 void centre_on_solution(Engine *engine, Neighbourhoods *nearby) {
     if (!nearby->sorts.size) find_variables(engine, nearby), list_sorts(engine, nearby);
+    nearby->merit = lowest(engine, merit_of(engine));
     for_each(each, nearby->best)
         each->value = lowest_value(engine, variable(engine, each->variable));
 }
@@ -146,6 +150,13 @@ static bool decide_next(Engine *engine, void *context) {
     return nearby->sort->is_greedy && decide_greedily(engine, nearby->penalties);
 }
 
+static void charge(Neighbourhoods *nearby, Sort *sort, int64_t gain, int64_t work) {
+    note_turn(&sort->yield, gain, work);
+    double best_rate = DBL_MIN;
+    for_each(each, nearby->sorts) best_rate = fmax(best_rate, rate_of(each->yield));
+    sort->due += (double)work / (LEAST_PART + rate_of(sort->yield) / best_rate);
+}
+
 Outcome search_nearby(Engine *engine, Neighbourhoods *nearby) {
     Sort *sort = nearby->sorts.items;
     for_each(each, nearby->sorts)
@@ -162,7 +173,7 @@ Outcome search_nearby(Engine *engine, Neighbourhoods *nearby) {
     Outcome outcome = search_round(engine, &round);
     if (outcome == NONE_LEFT && sort->share < LARGEST_SHARE) sort->share *= GROWTH;
     if (outcome == PAUSED && sort->share * nearby->best.size > 1) sort->share /= GROWTH;
-    sort->success = MEMORY * sort->success + (1 - MEMORY) * (outcome == FOUND);
-    sort->due += (double)(engine->work - before + 1) / (LEAST_SUCCESS + sort->success);
+    int64_t gain = outcome == FOUND ? lowest(engine, merit_of(engine)) - nearby->merit : 0;
+    charge(nearby, sort, gain, engine->work - before + 1);
     return outcome;
 }

@@ -1,9 +1,10 @@
 /* Large neighbourhood search around the best solution. */
 #pragma once
 
+#include "../tasks.h"
 #include "graph.h"
 #include "penalties.h"
-#include "../tasks.h"
+#include "yield.h"
 
 /* A way to choose which variables a neighbourhood sets free. */
 typedef enum { AT_RANDOM, IN_A_ROW, BY_VALUE, BY_CONSTRAINTS, SELECTIONS } Selection;
@@ -13,8 +14,8 @@ typedef struct {
     bool keeps_orders; /* and not the values of the variables that have bounds */
     bool is_greedy;    /* its search decides on the penalties first */
     float share;       /* of the variables, to set free */
-    double success;    /* how often it has improved the solution of late */
     double due;        /* it goes next if this is lowest */
+    Yield yield;
 } Sort;
 
 typedef struct {
@@ -26,6 +27,7 @@ typedef struct {
 /* It starts as zeros, but for its penalties. */
 typedef struct {
     Penalties *penalties;
+    int64_t merit;       /* of the best solution */
     Vector(Valued) best; /* the variables that the others are taken to follow from */
     int *places;         /* room for the place of each variable in `kept`, plus 1 */
     Graph graph;

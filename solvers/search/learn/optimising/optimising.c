@@ -3,6 +3,7 @@
  * always gives the same search. */
 #include "optimising.h"
 
+#include <float.h>
 #include <math.h>
 
 /* The shares of the work. Until there is a solution, the advice has as much as the free search. */
@@ -11,8 +12,9 @@ static const double SHARES[METHODS] = {
     [RELAXED] = 0.05, [BY_CORES] = 0.1,   [GREEDILY] = 0.05};
 /* These get up to so much more, as they close the gap between the bound and the solution. */
 static const double SHARES_FOR_CLOSING[METHODS] = {[RELAXED] = 4, [BY_CORES] = 2};
-/* A method that has just improved the solution gets so much more for a while. */
-static const double CREDIT = 2;
+/* A method that has just improved the solution gets so much more for a while, or a part of it if
+ * another has been improving it faster. */
+static const double CREDIT = 6;
 
 enum { EASY_CONFLICTS = 30, LEAST_WORK_OF_A_TURN = 1000000 };
 enum { HEAD_START = 10000000 }; /* the work that the leading methods get before any other does */
@@ -43,11 +45,17 @@ static bool leads(const Progress *progress, Method method) {
     return method == FREELY || (method == AS_ADVISED && !progress->has_solution);
 }
 
+static double promise_of(const Record *record) { return record->credit * rate_of(record->yield); }
+
 static double share_of(const Engine *engine, const Progress *progress, Method method) {
     const Record *record = &progress->records[method];
     View merit = merit_of(engine);
     double left = (double)(highest_at_root(engine, merit) - lowest_at_root(engine, merit) + 1);
-    return SHARES[leads(progress, method) ? FREELY : method] + record->credit +
+    double most_promise = DBL_MIN;
+    for (Method other = 0; other < METHODS; other++)
+        most_promise = fmax(most_promise, promise_of(&progress->records[other]));
+    return SHARES[leads(progress, method) ? FREELY : method] +
+           record->credit * (promise_of(record) / most_promise) +
            SHARES_FOR_CLOSING[method] * pow(record->closed / (record->closed + left), 4);
 }
 
@@ -112,18 +120,21 @@ static bool is_final(const Engine *engine, Outcome outcome) {
 
 /* A method's credit halves when it has spent an eighth of all the work so far in vain. */
 static Outcome take_turns(Engine *engine, Progress *progress) {
+    View merit = merit_of(engine);
     for (;; restart(engine)) {
         Method method = progress->latest = next_method(engine, progress);
         Record *record = &progress->records[method];
-        int64_t before = engine->work, bound = highest_at_root(engine, merit_of(engine));
+        int64_t before = engine->work, bound = highest_at_root(engine, merit);
         Outcome outcome = take_turn(engine, progress, method);
-        record->closed += (double)(bound - highest_at_root(engine, merit_of(engine)));
-        double work = (double)(engine->work - before + 1);
+        record->closed += (double)(bound - highest_at_root(engine, merit));
+        int64_t work = engine->work - before + 1;
+        bool has_gained = outcome == FOUND && progress->has_solution;
+        note_turn(&record->yield, has_gained ? lowest(engine, merit) - progress->merit : 0, work);
         if (outcome == FOUND) record->credit = CREDIT;
         if (outcome == STOPPED || engine->is_exhausted) return outcome;
-        record->due += work / share_of(engine, progress, method);
+        record->due += (double)work / share_of(engine, progress, method);
         if (outcome == FOUND) return FOUND;
-        record->credit /= 1 + 8 * work / (double)engine->work;
+        record->credit /= 1 + 8 * (double)work / (double)engine->work;
         record->rounds += outcome == PAUSED;
     }
 }
@@ -166,7 +177,8 @@ Outcome find_better(Engine *engine, Progress *progress, int64_t *solution) {
     if (outcome != FOUND) return outcome;
 
     View merit = merit_of(engine);
-    bool came_easily = progress->has_solution && engine->conflicts - conflicts <= EASY_CONFLICTS;
+    bool came_easily = progress->has_solution && progress->latest != NEARBY &&
+                       engine->conflicts - conflicts <= EASY_CONFLICTS;
     progress->stride = came_easily ? 2 * (lowest(engine, merit) - progress->merit) : 0;
     for (Method method = 0; !progress->has_solution && method < METHODS; method++)
         progress->records[method] = (Record){.closed = progress->records[method].closed};

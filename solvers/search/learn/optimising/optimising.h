@@ -1,9 +1,9 @@
 /* Finding ever better solutions. */
 #pragma once
 
+#include "../relaxation/relaxation.h"
 #include "cores.h"
 #include "neighbourhoods.h"
-#include "../relaxation/relaxation.h"
 
 /* How a round looks for a better solution. */
 typedef enum {
@@ -21,6 +21,7 @@ typedef struct {
     int64_t rounds;
     double due; /* it goes next if this is lowest; each turn adds its work, divided by its share */
     double credit; /* for its recent improvements */
+    Yield yield;
     double closed; /* how far the bound has moved in its turns */
 } Record;
 
