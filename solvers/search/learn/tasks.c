@@ -70,6 +70,14 @@ void require(Engine *engine, Literal literal) {
         assign(engine, literal, DECIDED);
 }
 
+/* The same for a bound, which needs no rung there. */
+void require_bound(Engine *engine, View view, int64_t least) {
+    if (least <= lowest(engine, view)) return;
+    if (least > highest(engine, view) ||
+        !raise_side(engine, view.side, least - view.offset, DECIDED))
+        engine->is_exhausted = true;
+}
+
 /* A literal that asks for a value from `low` up to, but not as far as, `high`: the lower half of
  * them if the variable has bounds, and else the first. The engine must be at the root. */
 static Literal below(Engine *engine, const Integer *x, int64_t low, int64_t high) {

@@ -19,6 +19,7 @@ Outcome search(Engine *engine, Literal assumption);
 Outcome schedule_greedily(Engine *engine);
 void read_solution(const Engine *engine, int64_t *solution);
 void require(Engine *engine, Literal literal);
+void require_bound(Engine *engine, View view, int64_t least);
 
 static inline const Integer *variable(const Engine *engine, int number) {
     return engine->formula.integers.items[number];

@@ -11,13 +11,19 @@ static Addend *penalty_at(const Cores *cores, int index) {
     return &cores->penalties.addends.items[index];
 }
 
-/* "It rises by at least so many steps." The engine must be at the root. */
-static Literal rises_by(Engine *engine, const Addend *penalty, int64_t steps) {
-    if (penalty->side == UNMADE) return penalty->literal;
-    return rung_for(engine, (View){penalty->side, 0}, value_now(engine, penalty) + steps);
+/* For these two, the engine must be at the root. A literal can rise by one step at most. */
+static void require_rise(Engine *engine, const Addend *penalty, int64_t steps) {
+    if (penalty->side == UNMADE) return require(engine, penalty->literal);
+    require_bound(engine, (View){penalty->side, 0}, value_now(engine, penalty) + steps);
 }
 
-/* End the round, with a conflict that blames whatever has forced this penalty up. */
+static void limit_rise(Engine *engine, const Addend *penalty, int64_t steps) {
+    if (penalty->side == UNMADE) return require(engine, negation(penalty->literal));
+    require_bound(engine, (View){penalty->side ^ 1, 0}, -value_now(engine, penalty) - steps);
+}
+
+/* Leave a conflict that blames whatever has forced this penalty up, and end the round by giving it
+ * an assumption that is false. */
 static void note_broken(Engine *engine, Cores *cores, int index) {
     const Addend *penalty = penalty_at(cores, index);
     start_explanation(engine);
@@ -63,6 +69,7 @@ typedef struct {
     int64_t steps;
 } Core;
 
+/* The conflict may need less of an assumption than was assumed. Then it has further to rise. */
 static Core core_of_conflict(Engine *engine, const Cores *cores) {
     Core core = {.steps = cores->broken == UNMADE ? INT64_MAX : 1};
     if (cores->broken != UNMADE) push(engine->scratch, core.members, cores->broken);
@@ -105,7 +112,7 @@ static void learn_from_core(Engine *engine, Cores *cores) {
     if (core.members.size > 1)
         add_sum_of(engine, cores, core);
     else if (core.members.size)
-        require(engine, rises_by(engine, penalty_at(cores, core.members.items[0]), core.steps));
+        require_rise(engine, penalty_at(cores, core.members.items[0]), core.steps);
     else
         require(engine, NEVER);
     arena_reset(engine->scratch);
@@ -116,11 +123,11 @@ static void tighten_bounds(Engine *engine, const Penalties *penalties) {
     View merit = merit_of(engine);
     int64_t most = penalties->base;
     for_each(penalty, penalties->addends) most -= penalty->weight * value_now(engine, penalty);
-    require(engine, negation(rung_for(engine, merit, most + 1)));
+    require_bound(engine, negated(merit), -most);
     int64_t slack = most - lowest(engine, merit);
     for_each(penalty, penalties->addends)
         if (slack >= 0 && penalty->weight * room_of(engine, penalty) > slack)
-            require(engine, negation(rises_by(engine, penalty, slack / penalty->weight + 1)));
+            limit_rise(engine, penalty, slack / penalty->weight);
     engine->work += penalties->addends.size;
 }
 

@@ -188,6 +188,6 @@ Outcome find_better(Engine *engine, Progress *progress, int64_t *solution) {
     remember_best(engine);
     centre_on_solution(engine, &progress->nearby);
     backtrack(engine, 0);
-    require(engine, rung_for(engine, merit, progress->merit + 1));
+    require_bound(engine, merit, progress->merit + 1);
     return FOUND;
 }
