@@ -70,7 +70,8 @@ typedef struct Integer {
     int64_t offset;
     int aliases; /* how many it has */
 
-    bool is_index; /* of an element, or of a table of two columns, which names all its values */
+    bool is_index; /* of an element, or the first of two columns: all its values get Booleans */
+    bool is_start; /* of some task */
 
     Literal *equals; /* if it is narrow: "it has this value", for each position; or NULL */
     int group;       /* the group of those literals, or UNMADE */

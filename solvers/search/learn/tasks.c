@@ -1,6 +1,7 @@
 #include "tasks.h"
 
-enum { LEAST_WORK_OF_ADVICE = 3000000, CONFLICTS_OF_A_GREEDY_SCHEDULE = 20 };
+enum { LEAST_WORK_OF_ADVICE = 3000000 };
+enum { MOST_STARTS = 5000, CONFLICTS_OF_A_DRAFT = 20, WORK_OF_A_DRAFT = 300000000 };
 
 void read_solution(const Engine *engine, int64_t *solution) {
     const Problem *problem = engine->problem;
@@ -9,13 +10,15 @@ void read_solution(const Engine *engine, int64_t *solution) {
             lowest_value(engine, variable(engine, i < problem->checked ? i : problem->objective));
 }
 
-/* If there are tasks, the first round starts each as soon as it can. That gives a schedule at once
- * where there is time to spare, which other searches are slow to find if the tasks are many. */
-Outcome schedule_greedily(Engine *engine) {
-    if (engine->decisions || !engine->formula.starts.size) return PAUSED;
+/* In a scheduling problem, the very first round starts everything as soon as it can. Where there is
+ * time to spare, that gives a schedule long before any other search does. Each decision goes
+ * through all the starts, so they must not be too many. */
+Outcome draft_schedule(Engine *engine) {
+    int starts = engine->formula.starts.size;
+    if (engine->decisions || !starts || starts > MOST_STARTS) return PAUSED;
     Round round = {.decides = decide_earliest_start,
-                   .last_conflict = CONFLICTS_OF_A_GREEDY_SCHEDULE,
-                   .last_work = INT64_MAX};
+                   .last_conflict = CONFLICTS_OF_A_DRAFT,
+                   .last_work = WORK_OF_A_DRAFT};
     Outcome outcome = search_round(engine, &round);
     if (outcome == PAUSED) backtrack(engine, 0);
     return outcome;
@@ -24,7 +27,7 @@ Outcome schedule_greedily(Engine *engine) {
 /* Rounds that take the problem's advice get as much work as those that do not. A round that a
  * solution has interrupted goes on at the next call. */
 Outcome search(Engine *engine, Literal assumption) {
-    Outcome first = schedule_greedily(engine);
+    Outcome first = assumption == ALWAYS ? draft_schedule(engine) : PAUSED;
     if (first != PAUSED) return first;
     for (;; restart(engine)) {
         if (engine->conflicts >= engine->next_restart)

@@ -16,7 +16,7 @@ Outcome find_smallest(Engine *engine, int64_t *solution);
 Outcome search(Engine *engine, Literal assumption);
 
 /* These are for optimising too. */
-Outcome schedule_greedily(Engine *engine);
+Outcome draft_schedule(Engine *engine);
 void read_solution(const Engine *engine, int64_t *solution);
 void require(Engine *engine, Literal literal);
 void require_bound(Engine *engine, View view, int64_t least);

@@ -17,7 +17,8 @@ Interval interval_of(Encoder *encoder, View start, View length, Literal present)
 Interval interval_for(Encoder *encoder, int64_t start, int64_t length, Literal present) {
     Integer *from = integer(encoder, start), *size = integer(encoder, length);
     Interval interval = {view_for(encoder, from), view_for(encoder, size), .present = present};
-    push(encoder->arena, encoder->formula->starts, interval.start);
+    if (!from->is_start) push(encoder->arena, encoder->formula->starts, interval.start);
+    from->is_start = true;
     if (is_fixed(size)) return interval_of(encoder, interval.start, interval.length, present);
     int *known = look_up(encoder->arena, &encoder->ends, start, length);
     if (*known == UNMADE) {

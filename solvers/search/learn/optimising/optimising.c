@@ -164,7 +164,7 @@ static Outcome begin(Engine *engine, Progress *progress) {
     for (Method method = 0; method < METHODS; method++)
         progress->records[method].due = leads(progress, method) ? 0 : HEAD_START;
     progress->records[AS_ADVISED].due = -1; /* It goes first. */
-    return schedule_greedily(engine);
+    return draft_schedule(engine);
 }
 
 Outcome find_better(Engine *engine, Progress *progress, int64_t *solution) {
