@@ -114,7 +114,7 @@ static void add_penalty(Engine *engine, Penalties *penalties, Weighted part) {
         addend.side = part.x->side ^ is_reward;
         penalties->base -= part.weight * values.least;
     }
-    addend.span = addend.weight;
+    addend.span = addend.weight; /* That of one step, so that they are sorted by weight. */
     push(engine->arena, penalties->addends, addend);
 }
 

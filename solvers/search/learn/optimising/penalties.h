@@ -7,7 +7,7 @@
 typedef struct {
     Vector(Addend) addends;
     int64_t base;
-    int64_t fixed; /* so many of the addends, from the first, are fixed */
+    int64_t fixed; /* for `decide_greedily`: so many addends, from the first, are fixed */
 } Penalties;
 
 /* The objective as a view that is better when it is higher. */

@@ -59,7 +59,8 @@ void explain_inequality(Engine *engine, Inequality sum, int limited, int64_t bou
         end += value > least;
     }
     Rise *kept = end;
-    for (Rise *rise = end; rise-- > sum.rises;) {
+    for (Rise *rise = end; rise > sum.rises;) {
+        rise--;
         int64_t share = rise->addend->weight * rise->steps;
         if (share <= excess)
             excess -= share;
