@@ -18,7 +18,7 @@ import pytest
 
 import harness
 
-LIMIT, ADDED_S = 20, 0.05
+LIMIT, ADDED_S, FLATTENING_LIMIT = 20, 0.05, 180
 OURS, RIVALS = ["learn", "cpsat"], ["cpsat", "Chuffed"]
 YEARS = {"tuned": ("2020", "2021"), "held out": ("2024",)}
 
@@ -67,7 +67,8 @@ def _result_of(row, goal):
 def race_chuffed(files):
     """With free search and its own library. It builds as it reads, so only its search is timed."""
     flattening = ["minizinc", "-c", "--solver", os.environ["CHUFFED_MSC"], "--no-output-ozn"]
-    subprocess.run([*flattening, "--fzn", "flat.fzn", *files], check=True, capture_output=True)
+    flattening += ["--fzn", "flat.fzn", *files]
+    subprocess.run(flattening, check=True, capture_output=True, timeout=FLATTENING_LIMIT)
     command = [chuffed_program(), "-f", "-s", "-r", "1", "-t", str(1000 * LIMIT), "flat.fzn"]
     printed = subprocess.run(command, capture_output=True, text=True).stdout
     statistics = dict(re.findall(r"mzn-stat: (\w+)=(\S+)", printed))
@@ -86,13 +87,13 @@ def chuffed_program():
 
 
 def race(folder, rows):
-    """Each solver's results. An instance that this MiniZinc cannot flatten is left out."""
+    """Each solver's results. An instance that this MiniZinc cannot flatten in time is left out."""
     results = {solver: [] for solver in ("learn", *RIVALS)}
     for row in rows:
         try:
             each = {"Chuffed": race_chuffed(files_of(folder, row))} | race_ours(folder, row)
-        except subprocess.CalledProcessError:
-            print(f"{row['problem']}: MiniZinc cannot flatten it")
+        except subprocess.SubprocessError as error:
+            print(f"{row['problem']}: MiniZinc did not flatten it ({type(error).__name__})")
             continue
         print(row["problem"], *(f"{solver} {each[solver]}" for solver in results), sep="; ")
         for solver, its in results.items():
