@@ -65,7 +65,10 @@ def _result_of(row, goal):
 
 
 def race_chuffed(files):
-    """With free search and its own library. It builds as it reads, so only its search is timed."""
+    """With free search and its own library. It builds as it reads, so only its search is timed.
+
+    If it closes the problem while it reads, it prints no time, and is charged none.
+    """
     flattening = ["minizinc", "-c", "--solver", os.environ["CHUFFED_MSC"], "--no-output-ozn"]
     flattening += ["--fzn", "flat.fzn", *files]
     subprocess.run(flattening, check=True, capture_output=True, timeout=FLATTENING_LIMIT)
@@ -74,7 +77,7 @@ def race_chuffed(files):
     statistics = dict(re.findall(r"mzn-stat: (\w+)=(\S+)", printed))
     has_solution, has_objective = "-" * 10 in printed, "objective" in statistics
     is_closed = re.search("=====(=|UNSAT)", printed) or (has_solution and not has_objective)
-    seconds = float(statistics["solveTime"]) if is_closed else math.inf
+    seconds = float(statistics.get("solveTime", 0)) if is_closed else math.inf
     if not (has_objective and has_solution):
         return Result(seconds, 0 if is_closed else math.inf)
     maximises = " maximize " in Path("flat.fzn").read_text().rpartition("\nsolve")[2]
