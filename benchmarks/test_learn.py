@@ -32,6 +32,12 @@ GENERATED = {
     "queens": ("--family queens --size 20..200:20", "any", 1, 0),
     "colouring": ("--family colouring --size 30..60:10 --fill 0.5 -n 3", "optimal", 1, 0),
     "3-SAT": ("--family sat --size 100..250:50 -n 5", "any", 1, 0),
+    "MaxSAT": ("--family maxsat --size 60..140:20 -n 2", "optimal", 1, 0),
+    "pseudo-Boolean": ("--family pseudoboolean --size 50..250:50 -n 2", "optimal", 1, 0),
+    "projects": ("--family project --size 10..40:10 -n 2", "optimal", 1, 0),
+    "knapsacks": ("--family knapsack --size 50,200,1000,5000 -n 2", "optimal", 1, 0),
+    "tours": ("--family tsp --size 10..40:10 -n 2", "optimal", 1, 0),
+    "Golomb rulers": ("--family golomb --size 7..11:1", "optimal", 1, 0),
 }
 """The flags of `generate`, the task, the repeats, and how many times as fast `learn` must be."""
 SEED = 2026
