@@ -1,5 +1,6 @@
 """Which built-in backend is the fastest for a structure, for `solve` and `generate`."""
 
+from collections.abc import Iterator
 from functools import cache, lru_cache
 
 from solvers import Solver, Task, Unavailable, load
@@ -7,30 +8,33 @@ from solvers.interface import why_declined
 from solvers.structure import Structure
 
 
-def fastest_name(structure: Structure) -> str:
-    names = (name for name in structure.fastest_backends if _loaded(name))
-    return next(name for name in names if name != "learn" or _learn_takes(structure))
-
-
-def fastest_solver(structure: Structure) -> Solver[object]:
-    """The first that is available, loaded in this process."""
-    solver = _loaded(fastest_name(structure))
-    assert solver
-    return solver
+def available_names(structure: Structure) -> Iterator[str]:
+    """Fastest first. A backend is loaded only when its turn comes."""
+    return filter(_is_available, structure.fastest_backends)
 
 
 @lru_cache(maxsize=1)
-def _learn_takes(structure: Structure) -> bool:
-    """The others take wider domains than it does."""
-    learn = _loaded("learn")
-    return learn is not None and not why_declined(learn, structure, Task.ANY)
+def fastest_name(structure: Structure) -> str:
+    """The first that takes it. That is asked in this process, so the structure must be small."""
+    for name in available_names(structure):
+        if not why_declined(_loaded(name), structure, Task.ANY):
+            break
+    return name
+
+
+def fastest_solver(structure: Structure) -> Solver[object]:
+    return _loaded(fastest_name(structure))
 
 
 @cache
-def _loaded(name: str) -> Solver[object] | None:
-    solver = load(name)
+def _loaded(name: str) -> Solver[object]:
+    return load(name)
+
+
+@cache
+def _is_available(name: str) -> bool:
     try:
-        solver.version()
+        _loaded(name).version()
     except Unavailable:
-        return None
-    return solver
+        return False
+    return True

@@ -33,9 +33,6 @@ if TYPE_CHECKING:  # NumPy stays out of the workers that can do without it: they
 
     Rows: TypeAlias = NDArray[Any]
 
-LEARN_FIRST = "learn", "cpsat", "sat", "table"
-"""The `fastest_backends` of a family on which CP-SAT's presolve and bounds gain little."""
-
 
 class Structure(ABC):
     """A user's family inherits all this, so a new name here must not be one that a field needs."""
@@ -169,11 +166,8 @@ class Structure(ABC):
 
     @property
     def fastest_backends(self) -> Sequence[str]:
-        """The backends to try in turn, in case the fastest is not available or declines.
-
-        On most files, CP-SAT gains more from its presolve and its bounds than `learn` from speed.
-        """
-        return "cpsat", "learn", "sat", "table"
+        """The backends to try in turn, in case the fastest is not available or declines."""
+        return "learn", "cpsat", "sat", "table"
 
     def code_paths(self) -> tuple[Hashable, set[str]]:
         """The kind of problem that a solver warms up for once, and the names of any further rules.

@@ -13,17 +13,20 @@ from solvers import Query
 from solvers.structure import Structure
 
 LEAST_TIMEOUT = 10.0
-PLAIN_CNF = "solvers.engines.plain_cnf:PlainCnf"
-ALL_DIFFERENT = "cpsat:model=alldiff"
+SPECS = {
+    "native": ["native"],
+    "learn": ["learn"],
+    "sat": ["sat", "solvers.engines.plain_cnf:PlainCnf"],
+    "cpsat": ["cpsat:model=alldiff"],
+}
+"""The referees that stand for each backend. No two share a lineage."""
 
 
 def automatic_referees(structure: Structure) -> list[str]:
-    """The specs of the referees for such problems, fastest first. No two share a lineage."""
-    fastest, by_clauses = structure.fastest_backends, ["learn", "sat", PLAIN_CNF]
-    if fastest[0] == "cpsat":
-        return [ALL_DIFFERENT, *by_clauses]
-    first, last = ([name] if name in fastest else [] for name in ("native", "propagate"))
-    return [*first, *by_clauses, ALL_DIFFERENT, *last]
+    """Their specs, fastest first. `propagate` comes last, since it learns nothing as it goes."""
+    fastest = structure.fastest_backends
+    specs = [spec for name in fastest for spec in SPECS.get(name, ())]
+    return [*specs, "propagate"] if "propagate" in fastest else specs
 
 
 class Referees:

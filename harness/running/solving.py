@@ -22,9 +22,9 @@ from harness.records.entrants import Claimant
 from harness.records.outcomes import NO_COUNT, Outcome, Verdict
 from harness.records.settings import Limits
 from solvers import Batch, BatchSolver, Instance, Query, Task, registry
-from solvers.fastest import fastest_name, fastest_solver
+from solvers.fastest import available_names, fastest_name, fastest_solver
 from solvers.spec import Spec
-from solvers.structure import left_out
+from solvers.structure import Structure, left_out
 
 if TYPE_CHECKING:  # These are imported only if they are needed, since that takes time.
     from harness.formats.instances.answers import InstanceAnswer
@@ -79,7 +79,7 @@ class Workers(ExitStack):
     """Solves blocks, and keeps the workers that it starts until it is closed."""
 
     def __init__(self, spec: Spec | None, limits: Limits, warn: Callable[[str], None]) -> None:
-        """With no `spec`, each block goes to the fastest solver that takes its rules."""
+        """With no `spec`, each block goes to the fastest solver that takes it."""
         super().__init__()
         self._spec, self._limits, self.warn = spec, limits, warn
         self._supervisors: dict[str, Supervisor] = {}
@@ -87,19 +87,28 @@ class Workers(ExitStack):
     def solve(self, block: Block, asked: Query) -> Iterator[Solved]:
         batch = block.batch
         query = replace(asked, timeout=self._limits.timeout).on(batch.structure)
-        chosen = self._spec or registry.parse(fastest_name(batch.structure))
-        is_safe = not self._spec and chosen.target in SAFE_IN_PROCESS and self._limits == Limits()
-        if is_safe and batch.structure.given_width:  # Other problems may be of any size.
-            supervisor, pieces = None, _here(batch, query)
-        else:
-            supervisor = self._supervisor(chosen)
-            pieces = supervisor.run(batch, query)
+        supervisor = self._supervisor_for(batch.structure, query)
+        pieces = supervisor.run(batch, query) if supervisor else _here(batch, query)
         for attempts in pieces:
             done, block = block[: len(attempts)], block[len(attempts) :]
             claimant = Claimant(trusted=True)
             if supervisor and not supervisor.entrant.trusted:
                 claimant = supervisor.claimant(batch.structure, query)
             yield self.judged(done, query, attempts, claimant)
+
+    def _supervisor_for(self, structure: Structure, query: Query) -> Supervisor | None:
+        """None stands for this process. Only Sudoku run here, since others may be of any size."""
+        if self._spec:
+            return self._supervisor(self._spec)
+        may_run_here = structure.given_width and self._limits == Limits()
+        if may_run_here and fastest_name(structure) in SAFE_IN_PROCESS:
+            return None
+        for name in available_names(structure):
+            if not (supervisor := self._supervisor(registry.parse(name))).declines(
+                structure, query
+            ):
+                break
+        return supervisor
 
     def judged(self, block: Block, query: Query, attempts: Attempts, claimant: Claimant) -> Solved:
         structure = block.batch.structure

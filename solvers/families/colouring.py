@@ -10,7 +10,6 @@ from random import Random
 from solvers import Fault, Instance
 from solvers.families.validation import require_whole
 from solvers.model import AllDifferent, Branching, Domain, Goal, Max, Objective, Part, Variables
-from solvers.structure import LEARN_FIRST
 
 MOST_NODES = 100_000
 MOST_EDGES = 1_000_000
@@ -21,7 +20,7 @@ class Colouring(Instance):
     """Nodes and colours are numbered from 1, and the objective is the highest colour."""
 
     family = "colouring"
-    fastest_backends = LEARN_FIRST
+    fastest_backends = "learn", "sat", "cpsat", "table"
     goal = Goal.MINIMISE
 
     size: int

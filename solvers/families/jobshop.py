@@ -13,7 +13,6 @@ from solvers import Fault, Instance
 from solvers.families.validation import require_whole
 from solvers.global_constraints import NoOverlap
 from solvers.model import Domain, Goal, Linear, Max, Objective, Part, Variables
-from solvers.structure import LEARN_FIRST
 
 MOST_JOBS = 2500
 MOST_STEPS = 25_000
@@ -34,7 +33,6 @@ class Step(NamedTuple):
 @dataclass(frozen=True)
 class JobShop(Instance):
     family = "jobshop"
-    fastest_backends = LEARN_FIRST
     goal = Goal.MINIMISE
 
     jobs: tuple[tuple[tuple[int, int], ...], ...]

@@ -7,7 +7,6 @@ from random import Random
 from solvers import Fault, Instance
 from solvers.families.validation import require_whole
 from solvers.model import AllDifferent, Branching, Domain, Linear, Part, Variables
-from solvers.structure import LEARN_FIRST
 
 LARGEST = 50
 
@@ -15,7 +14,6 @@ LARGEST = 50
 @dataclass(frozen=True)
 class Magic(Instance):
     family = "magic"
-    fastest_backends = LEARN_FIRST
 
     size: int
 

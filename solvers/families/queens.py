@@ -7,7 +7,6 @@ from random import Random
 from solvers import Fault, Instance
 from solvers.families.validation import require_whole
 from solvers.model import AllDifferent, Branching, Domain, Part, Variables
-from solvers.structure import LEARN_FIRST
 
 LARGEST = 1000
 
@@ -15,7 +14,7 @@ LARGEST = 1000
 @dataclass(frozen=True)
 class Queens(Instance):
     family = "queens"
-    fastest_backends = LEARN_FIRST
+    fastest_backends = "learn", "sat", "cpsat", "table"
 
     size: int
 

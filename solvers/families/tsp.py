@@ -117,6 +117,7 @@ class Tsp(Instance):
 
     family = "tsp"
     goal = Goal.MINIMISE
+    fastest_backends = "cpsat", "learn", "sat", "table"
 
     points: tuple[tuple[float, ...], ...] = ()
     metric: str = "EUC_2D"

@@ -12,10 +12,10 @@ import pytest
 from support import backend, starter
 
 import harness
+from harness.running.referees import automatic_referees
 from harness.store.reader import RunReader
 from solvers import GaveUp, Query, Rules, Task, load
-from solvers.families.colouring import Colouring
-from solvers.families.queens import Queens
+from solvers.families import Colouring, Golomb, MaxSat, Queens, Tsp
 from solvers.fastest import fastest_name
 from solvers.global_constraints import Circuit, NoOverlap, Quotient
 from solvers.interface import answer_query
@@ -314,8 +314,20 @@ def test_numbers_just_below_the_limit_are_exact():
 
 def test_solve_uses_it_wherever_native_does_not_apply():
     assert fastest_name(Rules.classic(9)) == "native"
-    others = [Rules.classic(16), Rules(9), Queens(8), Colouring(3, ((1, 2),))]
+    others = [Rules.classic(16), Rules(9), Queens(8), Colouring(3, ((1, 2),)), Golomb(5)]
     assert {fastest_name(each) for each in others} == {"learn"}
+
+
+def test_solve_gives_the_next_backend_what_it_declines():
+    heavy = MaxSat(1, [(1,)], [(-1,)], [2**61 + 5])
+    assert harness.solve(heavy, "learn").outcome == "skipped"
+    assert harness.solve(heavy).objective == 2**61 + 5
+
+
+def test_cpsat_referees_tours_before_it_and_rulers_after_it():
+    tour, both = Tsp(((0, 0), (0, 3), (4, 0))), ["learn", "cpsat:model=alldiff"]
+    assert automatic_referees(Golomb(5))[:2] == both
+    assert automatic_referees(tour)[:2] == both[::-1]
 
 
 @pytest.mark.parametrize(("solver", "referee"), [("native", "learn"), ("learn", "native")])
