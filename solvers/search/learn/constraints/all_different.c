@@ -149,6 +149,8 @@ static bool *find_watched_bounds(Encoder *encoder) {
     return is_watched;
 }
 
+enum { MOST_FOR_HALL_INTERVALS = 200 };
+
 /* A range of values that some variables fill is closed to the others. That is edge finding, on
  * tasks of length 1. It pays where the variables are many, and most of their bounds matter. */
 void add_hall_intervals(Encoder *encoder) {
@@ -161,8 +163,7 @@ void add_hall_intervals(Encoder *encoder) {
                 push(encoder->scratch, slots,
                      interval_of(encoder, view_of(x), constant(1), ALWAYS));
         }
-        if (slots.size > max(FEW_VARIABLES, set->size / 2) &&
-            slots.size <= MOST_TASKS_FOR_EDGE_FINDING)
+        if (slots.size > max(FEW_VARIABLES, set->size / 2) && slots.size <= MOST_FOR_HALL_INTERVALS)
             add_edge_finding(encoder, slots);
     }
 }

@@ -34,18 +34,19 @@ static void separate_pair(Encoder *encoder, const Interval *a, const Interval *b
     if (!are_present || count != 2) add_clause(encoder, clause, count + 2);
 }
 
-static void reason_on_machine(Encoder *encoder, const Interval *tasks, int count) {
+/* The tasks that are sure to take some time. */
+static Intervals lasting_tasks(Encoder *encoder, const Interval *tasks, int count) {
     Intervals lasting = {0};
-    Views heights = {0};
-    for (const Interval *task = tasks; task < tasks + count; task++) {
-        if (least_of(encoder, task->length) < 1) continue;
-        push(encoder->scratch, lasting, *task);
-        push(encoder->scratch, heights, constant(1));
-    }
-    if (lasting.size > MOST_TASKS_FOR_EDGE_FINDING)
-        add_time_table(encoder, lasting, heights.items, constant(1));
-    else if (lasting.size > 2)
-        add_edge_finding(encoder, lasting);
+    for (const Interval *task = tasks; task < tasks + count; task++)
+        if (least_of(encoder, task->length) > 0) push(encoder->scratch, lasting, *task);
+    return lasting;
+}
+
+/* That keeps lasting tasks apart without comparing each pair. */
+static void add_resource_of_one(Encoder *encoder, Intervals tasks) {
+    View *heights = new_array(encoder->scratch, View, tasks.size);
+    for (int i = 0; i < tasks.size; i++) heights[i] = constant(1);
+    add_time_table(encoder, tasks, heights, constant(1));
 }
 
 /* The rectangles that cross a line at right angles to an axis must fit side by side along it. */
@@ -66,8 +67,10 @@ static void reason_on_axis(Encoder *encoder, const Interval *boxes, int count, i
 }
 
 void keep_apart(Encoder *encoder, const Interval *boxes, int count, int dimensions) {
+    Intervals lasting = lasting_tasks(encoder, boxes, dimensions == 1 ? count : 0);
     if ((int64_t)count * (count - 1) * dimensions > MOST_WAYS) {
-        add_boxes(encoder, boxes, count, dimensions);
+        add_resource_of_one(encoder, lasting);
+        if (lasting.size < count) add_boxes(encoder, boxes, count, dimensions);
     } else {
         Way *ways = new_array(encoder->scratch, Way, 2 * dimensions);
         Literal *clause = new_array(encoder->scratch, Literal, 2 * dimensions + 2);
@@ -76,7 +79,7 @@ void keep_apart(Encoder *encoder, const Interval *boxes, int count, int dimensio
                 separate_pair(encoder, boxes + b * dimensions, boxes + a * dimensions, dimensions,
                               ways, clause);
     }
-    if (dimensions == 1) reason_on_machine(encoder, boxes, count);
+    if (lasting.size > 2) add_edge_finding(encoder, lasting);
     for (int axis = 0; dimensions == 2 && axis < 2; axis++)
         reason_on_axis(encoder, boxes, count, axis);
 }

@@ -36,6 +36,5 @@ void keep_apart(Encoder *encoder, const Interval *boxes, int count, int dimensio
 
 /* propagators/boxes.c, edge_finding.c and time_table.c */
 void add_boxes(Encoder *encoder, const Interval *boxes, int count, int dimensions);
-enum { MOST_TASKS_FOR_EDGE_FINDING = 200 };
 void add_edge_finding(Encoder *encoder, Intervals tasks);
 void add_time_table(Encoder *encoder, Intervals tasks, const View *heights, View limit);

@@ -6,6 +6,7 @@
 #include "../encoding/intervals.h"
 
 enum { FUTILE_RUNS_FOR_A_REST = 16 };
+enum { MOST_STEPS_IN_A_RUN = 100000 }; /* With many tasks, it looks only at the latest deadlines. */
 
 typedef struct {
     int64_t start, end, length; /* the earliest, the latest and the least */
@@ -22,6 +23,7 @@ typedef struct {
     int *tightest; /* for each window, the one from there on that puts off completion the most */
     int64_t *work; /* for each window, the total length from there on; both within the deadline */
     int futile_runs, rests;
+    int64_t steps_left;
 } EdgeFinding;
 
 /* Return how many there are. */
@@ -66,12 +68,12 @@ static int64_t completion(const EdgeFinding *machine, int index) {
     return machine->windows[index].start + machine->work[index];
 }
 
-static bool put_last(Engine *engine, const EdgeFinding *machine, int64_t deadline, int first,
-                     int last) {
+static bool put_last(Engine *engine, EdgeFinding *machine, int64_t deadline, int first, int last) {
     int later = machine->tightest[first];
     const Window *window = &machine->windows[last];
     View start = machine->tasks.items[window->task].start;
     if (later < 0 || completion(machine, later) <= lowest(engine, start)) return true;
+    if ((machine->steps_left -= machine->count) < 0) return true;
     start_explanation(engine);
     blame_task(engine, machine, window, machine->windows[first].start);
     blame_set(engine, machine, deadline, first, later, machine->windows[first].start,
@@ -115,6 +117,7 @@ static bool look_at_cluster(Engine *engine, EdgeFinding *machine, int64_t done) 
         }
         if (deadline == INT64_MIN) return true;
         if (!look_before(engine, machine, deadline)) return false;
+        if ((machine->steps_left -= machine->count) < 0) return true;
         loose = min(deadline, completion(machine, machine->tightest[0]) + longest);
     }
 }
@@ -139,7 +142,7 @@ static bool find_edges(Engine *engine, EdgeFinding *machine) {
 static bool run_or_rest(Engine *engine, void *self) {
     EdgeFinding *machine = self;
     if (machine->rests++ < machine->futile_runs / FUTILE_RUNS_FOR_A_REST) return true;
-    machine->rests = 0;
+    machine->rests = 0, machine->steps_left = MOST_STEPS_IN_A_RUN;
     int assigned = engine->assigned;
     bool is_sound = find_edges(engine, machine);
     bool was_futile = is_sound && engine->assigned == assigned;
