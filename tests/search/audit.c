@@ -20,7 +20,7 @@ typedef struct {
     Arena arena, scratch;
     Problem problem;
     Engine engine;
-    Relaxation *relaxation; /* if the problem has an objective */
+    bool is_relaxed;
     Vector(Witness) witnesses;
     int64_t explanations;
     unsigned random;
@@ -185,7 +185,7 @@ static void report_solution(Audit *audit, PyObject *found) {
 static void dive(Audit *audit, PyObject *found) {
     Engine *engine = &audit->engine;
     while (!engine->is_exhausted) {
-        if (audit->relaxation) make_due(engine, &audit->relaxation->propagator);
+        if (audit->is_relaxed) make_due(engine, &engine->relaxation->propagator);
         bool is_sound = propagate(engine),
              learns = !is_sound && (!engine->level || !below(audit, 4));
         if (!is_sound) check(audit, engine->conflict, (Cause){ALWAYS, NO_BOUND}, engine->assigned);
@@ -205,9 +205,9 @@ static void dive(Audit *audit, PyObject *found) {
 
 static void relax(Audit *audit) {
     Engine *engine = &audit->engine;
-    if (audit->problem.objective < 0 || engine->is_exhausted) return;
-    Program program = relax_problem(engine, INT64_MAX);
-    if (program.rows.size) audit->relaxation = new_relaxation(engine, merit_of(engine), program);
+    if (engine->is_exhausted || (audit->problem.objective < 0 && below(audit, 2))) return;
+    engine->relaxation = new_relaxation(engine, relax_problem(engine, INT64_MAX));
+    audit->is_relaxed = may_relax(engine);
 }
 
 static PyObject *run(Audit *audit, PyObject *source, PyObject *classes, PyObject *solutions,

@@ -15,7 +15,7 @@ import harness
 from harness.running.referees import automatic_referees
 from harness.store.reader import RunReader
 from solvers import GaveUp, Query, Rules, Task, load
-from solvers.families import Colouring, Golomb, MaxSat, Queens, Tsp
+from solvers.families import Colouring, Golomb, Magic, MaxSat, Queens, Tsp
 from solvers.fastest import fastest_name
 from solvers.global_constraints import Circuit, NoOverlap, Quotient
 from solvers.interface import answer_query
@@ -191,6 +191,35 @@ def test_a_wide_objective_is_not_improved_by_one_at_a_time(goal):
 def test_a_large_job_shop_has_a_schedule_without_a_conflict():
     (shop,) = harness.generate(family="jobshop", size=40)
     assert load("learn").solve(shop, "any").stats["conflicts"] <= 20
+
+
+def within_a_minute(problem, task):
+    solver = backend("learn")
+    return answer_query(solver, solver.build(problem), problem, Query(task, 1, timeout=60))
+
+
+@pytest.mark.parametrize("objective", [[], [Objective(14 * 20)]], ids=["any", "optimal"])
+def test_too_few_nurses_for_the_shifts_are_refuted(objective):
+    """Clauses alone would take years. The objective has nothing to do with the shifts."""
+    nurses = [Linear(range(14 * n, 14 * (n + 1)), [1] * 14, "<=", 5) for n in range(20)]
+    days = [Linear(range(day, 14 * 20, 14), [-1] * 20, "<=", -8) for day in range(14)]
+    problem = Problem.of(Variables([(0, 1)] * 14 * 20 + [range(9)]), [*nurses, *days, *objective])
+    assert within_a_minute(problem, Task.OPTIMAL if objective else Task.ANY).count == 0
+
+
+@pytest.mark.slow
+def test_a_count_is_exact_when_the_relaxation_takes_part():
+    assert backend("learn").solve(Magic(4), "count", 10**6).count == 7040
+
+
+@pytest.mark.parametrize("tasks", [200, 201, 500])
+def test_a_machine_of_any_size_needs_the_time_of_all_its_tasks(tasks):
+    lengths = Random(1).choices(range(1, 50), k=tasks)
+    variables = Variables([range(2 * sum(lengths))] * (tasks + 1))
+    sizes = [[variables.new((length,))] for length in lengths]
+    ends = [Linear((task, tasks), (1, -1), "<=", -length) for task, length in enumerate(lengths)]
+    parts = [NoOverlap([[task] for task in range(tasks)], sizes), *ends, Objective(tasks)]
+    assert within_a_minute(Problem.of(variables, parts), Task.OPTIMAL).grids[0][-1] == sum(lengths)
 
 
 def test_the_seed_decides_the_search():

@@ -1,6 +1,8 @@
 #include "tasks.h"
 
-enum { LEAST_WORK_OF_ADVICE = 3000000 };
+#include "relaxation/relaxation.h"
+
+enum { LEAST_WORK_OF_ADVICE = 3000000, PARTS_FOR_ONE_RELAXED = 20 };
 enum { MOST_STARTS = 5000, CONFLICTS_OF_A_DRAFT = 20, WORK_OF_A_DRAFT = 300000000 };
 
 void read_solution(const Engine *engine, int64_t *solution) {
@@ -24,6 +26,21 @@ Outcome draft_schedule(Engine *engine) {
     return outcome;
 }
 
+/* Clauses are poor at counting. The relaxation sees at once that there are too few nurses for all
+ * the shifts, so it gets a small part of the work. */
+static Outcome relax_if_due(Engine *engine, Literal assumption) {
+    int64_t before = engine->work;
+    int64_t due = HEAD_START + work_to_start(engine) + PARTS_FOR_ONE_RELAXED * engine->relaxed_work;
+    if (before < due || !may_relax(engine)) return PAUSED;
+    backtrack(engine, 0);
+    Round round = luby_round(engine, 1);
+    round.assumption = assumption;
+    round.last_work = before + before / PARTS_FOR_ONE_RELAXED + LEAST_WORK_OF_A_TURN;
+    Outcome outcome = search_relaxed(engine, round);
+    engine->relaxed_work += engine->work - before;
+    return outcome;
+}
+
 /* Rounds that take the problem's advice get as much work as those that do not. A round that a
  * solution has interrupted goes on at the next call. */
 Outcome search(Engine *engine, Literal assumption) {
@@ -43,6 +60,7 @@ Outcome search(Engine *engine, Literal assumption) {
         engine->lead_of_advice += (takes_advice ? 1 : -1) * (engine->work - before);
         if (outcome != PAUSED) return outcome;
         engine->next_restart = 0;
+        if ((outcome = relax_if_due(engine, assumption)) != PAUSED) return outcome;
     }
 }
 

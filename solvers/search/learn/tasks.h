@@ -16,6 +16,8 @@ Outcome find_smallest(Engine *engine, int64_t *solution);
 Outcome search(Engine *engine, Literal assumption);
 
 /* These are for optimising too. */
+enum { LEAST_WORK_OF_A_TURN = 1000000 };
+enum { HEAD_START = 10000000 }; /* the work that the leading methods get before any other does */
 Outcome draft_schedule(Engine *engine);
 void read_solution(const Engine *engine, int64_t *solution);
 void require(Engine *engine, Literal literal);

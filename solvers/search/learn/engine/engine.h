@@ -171,6 +171,7 @@ typedef struct {
 typedef enum { FOUND, NONE_LEFT, PAUSED, STOPPED } Outcome;
 
 typedef struct Engine Engine;
+typedef struct Relaxation Relaxation;
 
 /* How to search until the next restart. */
 typedef struct {
@@ -245,6 +246,8 @@ struct Engine {
     int64_t advice_done,
         advised_fixed;      /* so many branchings, and variables of the next, are fixed */
     int64_t lead_of_advice; /* how much more work has gone into rounds that take it */
+    Relaxation *relaxation; /* from the first round that it guides */
+    int64_t relaxed_work;   /* that has gone into such rounds, outside of optimising */
     int64_t next_restart;
     uint64_t random;
 

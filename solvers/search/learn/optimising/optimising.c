@@ -16,9 +16,7 @@ static const double SHARES_FOR_CLOSING[METHODS] = {[RELAXED] = 4, [BY_CORES] = 2
  * another has been improving it faster. */
 static const double CREDIT = 6;
 
-enum { EASY_CONFLICTS = 30, LEAST_WORK_OF_A_TURN = 1000000 };
-enum { HEAD_START = 10000000 }; /* the work that the leading methods get before any other does */
-enum { MOST_CELLS = 6000000, CELLS_IN_A_UNIT_OF_WORK = 4 }; /* of the relaxation's tableau */
+enum { EASY_CONFLICTS = 30 };
 
 int64_t best_possible(const Engine *engine) {
     int64_t merit = highest_at_root(engine, merit_of(engine));
@@ -32,7 +30,7 @@ static bool applies(const Engine *engine, const Progress *progress, Method metho
     case NEARBY:
         return progress->has_solution;
     case RELAXED:
-        return progress->program.rows.size || !progress->program.columns.size;
+        return may_relax(engine);
     case BY_CORES:
     case GREEDILY:
         return is_a_sum(&progress->penalties);
@@ -78,27 +76,6 @@ static Outcome search_from_bound(Engine *engine, Progress *progress, Round round
     return outcome;
 }
 
-/* Its first turn only gathers the rows, and the second waits for as long as their tableau will
- * take. */
-static Outcome search_relaxed(Engine *engine, Progress *progress, Round round) {
-    View merit = merit_of(engine);
-    Program *program = &progress->program;
-    if (!progress->relaxation) {
-        Outcome outcome = only_propagate(engine);
-        if (outcome != PAUSED) return outcome;
-        if (!program->columns.size) {
-            *program = relax_problem(engine, MOST_CELLS);
-            progress->records[RELAXED].due +=
-                (double)program->columns.size * program->rows.size / CELLS_IN_A_UNIT_OF_WORK;
-            return PAUSED;
-        }
-        progress->relaxation = new_relaxation(engine, merit, *program);
-    }
-    round.extra = &progress->relaxation->propagator;
-    round.decides = decide_by_relaxation, round.context = progress->relaxation;
-    return search_round(engine, &round);
-}
-
 static Outcome take_turn(Engine *engine, Progress *progress, Method method) {
     Round round = luby_round(engine, progress->records[method].rounds + 1);
     round.last_work = engine->work + (leads(progress, method)
@@ -107,7 +84,7 @@ static Outcome take_turn(Engine *engine, Progress *progress, Method method) {
     if (method == FROM_THE_BOUND) return search_from_bound(engine, progress, round);
     if (method == NEARBY) return search_nearby(engine, &progress->nearby);
     round.follows_best = progress->has_solution;
-    if (method == RELAXED) return search_relaxed(engine, progress, round);
+    if (method == RELAXED) return search_relaxed(engine, round);
     if (method == BY_CORES) return search_by_cores(engine, &progress->cores, round);
     if (method == AS_ADVISED) round.decides = decide_as_advised;
     if (method == GREEDILY) round.decides = decide_greedily, round.context = &progress->penalties;
@@ -133,6 +110,7 @@ static Outcome take_turns(Engine *engine, Progress *progress) {
         if (outcome == FOUND) record->credit = CREDIT;
         if (outcome == STOPPED || engine->is_exhausted) return outcome;
         record->due += (double)work / share_of(engine, progress, method);
+        if (method == RELAXED) record->due += (double)work_to_start(engine);
         if (outcome == FOUND) return FOUND;
         record->credit /= 1 + 8 * (double)work / (double)engine->work;
         record->rounds += outcome == PAUSED;

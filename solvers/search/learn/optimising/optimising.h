@@ -36,8 +36,6 @@ typedef struct {
     Penalties penalties;
     Neighbourhoods nearby;
     Cores cores;
-    Program program;
-    Relaxation *relaxation;
 } Progress;
 
 /* The best objective that is not ruled out for the solutions that `find_better` has yet to find.

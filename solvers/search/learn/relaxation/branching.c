@@ -4,14 +4,14 @@
 #include "relaxation.h"
 
 static const double FRACTION = 1e-4, LEAST_LOSS = 1e-6, UNKNOWN_LOSS = 1e9, MEMORY = 0.8;
+enum { MOST_CELLS = 6000000, CELLS_IN_A_UNIT_OF_WORK = 4 }; /* of the tableau */
 
 void learn_from_branch(const Engine *engine, Relaxation *relaxation) {
     Branch branch = relaxation->branch;
     relaxation->branch.column = 0;
     if (!branch.column || branch.level != engine->level) return;
-    double merit = relaxation->status == OPTIMAL
-                       ? relaxed_merit(relaxation)
-                       : (double)engine->lowest[relaxation->merit.side] - 0.5;
+    double merit =
+        relaxation->status == OPTIMAL ? relaxed_merit(relaxation) : too_poor(engine, relaxation);
     double loss = fmax(branch.merit_before - merit, LEAST_LOSS) / branch.step;
     float *known = &relaxation->losses[2 * branch.column + branch.went_up];
     *known = (float)(*known ? MEMORY * *known + (1 - MEMORY) * loss : loss);
@@ -38,7 +38,7 @@ static int choose_column(Engine *engine, const Relaxation *relaxation) {
 }
 
 /* The column goes to the whole number that is nearest to its value. */
-bool decide_by_relaxation(Engine *engine, void *self) {
+static bool decide_by_relaxation(Engine *engine, void *self) {
     Relaxation *relaxation = self;
     if (!engine->level && relaxation->status == UNFINISHED) { /* Solve it to the end first. */
         make_due(engine, self);
@@ -60,4 +60,26 @@ bool decide_by_relaxation(Engine *engine, void *self) {
         relaxation->branch =
             (Branch){chosen, engine->level, goes_up, fabs(step), relaxed_merit(relaxation)};
     return true;
+}
+
+bool may_relax(const Engine *engine) {
+    return !engine->relaxation || engine->relaxation->program.rows.size;
+}
+
+int64_t work_to_start(const Engine *engine) {
+    if (!engine->relaxation || engine->relaxation->simplex.rows) return 0;
+    const Program *program = &engine->relaxation->program;
+    return (int64_t)program->columns.size * program->rows.size / CELLS_IN_A_UNIT_OF_WORK;
+}
+
+Outcome search_relaxed(Engine *engine, Round round) {
+    if (!engine->relaxation) {
+        Outcome outcome = only_propagate(engine);
+        if (outcome == PAUSED)
+            engine->relaxation = new_relaxation(engine, relax_problem(engine, MOST_CELLS));
+        return outcome;
+    }
+    round.extra = &engine->relaxation->propagator;
+    round.decides = decide_by_relaxation, round.context = engine->relaxation;
+    return search_round(engine, &round);
 }

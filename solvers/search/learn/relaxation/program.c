@@ -1,5 +1,5 @@
 /* Gathering the rows of the relaxation. The constraints offer many, and those are taken that lie
- * nearest to the objective, for as long as the program stays small. */
+ * nearest to the objective, and then the others, for as long as the program stays small. */
 #include "program.h"
 
 /* Until the rows are chosen, an entry's column is a *key*: a Boolean, or after those an integer. */
@@ -152,6 +152,8 @@ typedef struct {
     Program program;
     Ints keys;    /* of the columns */
     int *numbers; /* for each key, its column plus 1 */
+    Ints *pulls;  /* for each key, the offers that it pulls in */
+    int done;     /* so many of the columns have pulled in theirs */
     int64_t most_cells;
 } Choosing;
 
@@ -179,28 +181,55 @@ static void take(Relaxer *relaxer, Choosing *choosing, Offer *offer) {
     push(relaxer->engine->arena, choosing->program.rows, row);
 }
 
-Program relax_problem(Engine *engine, int64_t most_cells) {
-    int booleans = engine->formula.booleans, keys = booleans + engine->formula.bounded.size;
-    Arena *scratch = engine->scratch;
-    Relaxer relaxer = {engine, scratch, .weights = new_zeros(scratch, Wide, keys)};
-    offer_constraints(&relaxer);
-    offer_formula(&relaxer);
-
-    Ints *pulls = new_zeros(scratch, Ints, keys);
-    for (int i = 0; i < relaxer.offers.size; i++) {
-        const Offer *offer = &relaxer.offers.items[i];
+static Ints *find_pulls(const Relaxer *relaxer, int keys) {
+    Ints *pulls = new_zeros(relaxer->scratch, Ints, keys);
+    for (int i = 0; i < relaxer->offers.size; i++) {
+        const Offer *offer = &relaxer->offers.items[i];
         for (const Entry *entry = offer->row.entries; entry < offer->row.entries + offer->row.size;
              entry++)
             if (offer->pulled_in == BY_ANY ||
-                (offer->pulled_in == BY_A_BOOLEAN && entry->column < booleans))
-                push(scratch, pulls[entry->column], i);
+                (offer->pulled_in == BY_A_BOOLEAN &&
+                 entry->column < relaxer->engine->formula.booleans))
+                push(relaxer->scratch, pulls[entry->column], i);
     }
-    Choosing choosing = {.numbers = new_zeros(scratch, int, keys), .most_cells = most_cells};
-    column_for(&relaxer, &choosing,
-               booleans + view_of(relaxed_integer(&relaxer, engine->problem->objective)).side / 2);
-    for (int done = 0; done < choosing.keys.size; done++)
-        for_each(index, pulls[choosing.keys.items[done]])
-            take(&relaxer, &choosing, &relaxer.offers.items[*index]);
+    return pulls;
+}
+
+static void pull_in(Relaxer *relaxer, Choosing *choosing) {
+    for (; choosing->done < choosing->keys.size; choosing->done++)
+        for_each(index, choosing->pulls[choosing->keys.items[choosing->done]])
+            take(relaxer, choosing, &relaxer->offers.items[*index]);
+}
+
+static void take_objective(Relaxer *relaxer, Choosing *choosing) {
+    const Problem *problem = relaxer->engine->problem;
+    int key = boolean_of(ALWAYS);
+    if (problem->objective >= 0) {
+        int side = view_of(relaxed_integer(relaxer, problem->objective)).side;
+        key = relaxer->engine->formula.booleans + side / 2;
+        choosing->program.sense = (side & 1) == problem->maximise ? -1 : 1;
+    }
+    column_for(relaxer, choosing, key);
+}
+
+Program relax_problem(Engine *engine, int64_t most_cells) {
+    int keys = engine->formula.booleans + engine->formula.bounded.size;
+    Arena *scratch = engine->scratch;
+    Relaxer relaxer = {engine, scratch, .weights = new_zeros(scratch, Wide, keys)};
+    offer_constraints(&relaxer);
+    int stated = relaxer.offers.size;
+    if (stated || engine->problem->objective >= 0) offer_formula(&relaxer);
+
+    Choosing choosing = {.program.sense = 1,
+                         .numbers = new_zeros(scratch, int, keys),
+                         .pulls = find_pulls(&relaxer, keys),
+                         .most_cells = most_cells};
+    take_objective(&relaxer, &choosing);
+    pull_in(&relaxer, &choosing);
+    for (int i = 0; i < stated; i++) {
+        take(&relaxer, &choosing, &relaxer.offers.items[i]);
+        pull_in(&relaxer, &choosing);
+    }
     for_each(offer, relaxer.offers)
         if (offer->pulled_in == BY_NONE) take(&relaxer, &choosing, offer);
     engine->work += relaxer.offers.size;

@@ -20,7 +20,8 @@ static inline int64_t highest_in(const Engine *engine, Column column) {
 }
 
 typedef struct {
-    Vector(Column) columns; /* the first is the objective */
+    Vector(Column) columns; /* the first is the objective, or a constant if there is none */
+    int sense;              /* 1 if the first column is to be high, and -1 if it is to be low */
     Vector(Row) rows;
 } Program;
 

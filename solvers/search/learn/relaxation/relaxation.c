@@ -99,11 +99,12 @@ void note_reach(Relaxation *relaxation, int index) {
 static void solve(Engine *engine, Relaxation *relaxation) {
     Simplex *simplex = &relaxation->simplex;
     simplex->work = 0;
-    if (simplex->pivots > PIVOTS_BETWEEN_RESETS + PIVOTS_FOR_EACH_ROW * simplex->rows)
+    if (!simplex->rows ||
+        simplex->pivots > PIVOTS_BETWEEN_RESETS + PIVOTS_FOR_EACH_ROW * simplex->rows)
         reset_simplex(simplex, relaxation->program.rows.items, relaxation->program.rows.size);
     copy_bounds(engine, relaxation, 1);
-    double too_poor = (double)engine->lowest[relaxation->merit.side] - 0.5;
-    relaxation->status = solve_simplex(simplex, too_poor, simplex->work + MOST_STEPS_IN_A_RUN);
+    relaxation->status =
+        solve_simplex(simplex, too_poor(engine, relaxation), simplex->work + MOST_STEPS_IN_A_RUN);
     engine->work += simplex->work / STEPS_IN_A_UNIT_OF_WORK;
 }
 
@@ -132,14 +133,13 @@ static void explain(Engine *engine, void *self, Note note, int64_t bound) {
                        limited, bound);
 }
 
-Relaxation *new_relaxation(Engine *engine, View merit, Program program) {
+Relaxation *new_relaxation(Engine *engine, Program program) {
     Arena *arena = engine->arena;
     int columns = program.columns.size, rows = program.rows.size,
         room = rows + CUT_ROUNDS * CUTS_IN_A_ROUND;
     Relaxation *relaxation = new_array(arena, Relaxation, 1);
     *relaxation =
         (Relaxation){.propagator = {NULL, propagate_relaxation, explain, .cost = COSTLIEST},
-                     .merit = merit,
                      .program = program,
                      .reaches = new_array(arena, double, room),
                      .stated_rows = rows,
@@ -154,7 +154,6 @@ Relaxation *new_relaxation(Engine *engine, View merit, Program program) {
     /* Tiny costs for the other columns keep the method from going round in circles among ties. */
     for (int i = 1; i < columns; i++)
         simplex->cost[i] = -PERTURBATION * (1 + (double)(next_random(engine) % 1024) / 1024);
-    simplex->cost[0] = merit.side & 1 ? -1 : 1;
-    reset_simplex(simplex, program.rows.items, rows);
+    simplex->cost[0] = program.sense;
     return relaxation;
 }

@@ -1,4 +1,4 @@
-/* Bounding the objective, and fixing variables, by a linear relaxation. */
+/* Refuting a problem, bounding its objective and fixing variables, by a linear relaxation. */
 #pragma once
 
 #include "../propagators/inequality.h"
@@ -19,9 +19,8 @@ typedef struct {
     double step, merit_before;
 } Branch;
 
-typedef struct {
+struct Relaxation {
     Propagator propagator;
-    View merit; /* the objective, as a view that is better when it is higher */
     Program program;
     Simplex simplex;
     Status status;
@@ -38,7 +37,7 @@ typedef struct {
 
     Branch branch;
     float *losses; /* for each column, what a step down and a step up have cost the objective */
-} Relaxation;
+};
 
 enum { CUT_ROUNDS = 10, CUTS_IN_A_ROUND = 10 };
 
@@ -47,14 +46,24 @@ static inline double relaxed_merit(const Relaxation *relaxation) {
     return relaxation->simplex.cost[0] * relaxation->simplex.value[0];
 }
 
+/* A solution of the program whose merit is below this is of no use. */
+static inline double too_poor(const Engine *engine, const Relaxation *relaxation) {
+    Column objective = relaxation->program.columns.items[0];
+    return -0.5 + (double)(relaxation->program.sense > 0 ? lowest_in(engine, objective)
+                                                         : -highest_in(engine, objective));
+}
+
 /* relaxation.c: the engine must be at the root. The relaxation does nothing until a round names it
  * as its extra propagator. */
-Relaxation *new_relaxation(Engine *engine, View merit, Program program);
+Relaxation *new_relaxation(Engine *engine, Program program);
 void note_reach(Relaxation *relaxation, int row);
 
 /* cuts.c: the program must have been solved at the root. Return whether its rows have changed. */
 bool revise_cuts(Engine *engine, Relaxation *relaxation);
 
-/* branching.c: the first is for a round's `decides`. */
-bool decide_by_relaxation(Engine *engine, void *relaxation);
+/* branching.c: a round that the relaxation guides, from the root. The engine's first only gathers
+ * the rows. The second should wait for `work_to_start`, which is 0 from then on. */
+Outcome search_relaxed(Engine *engine, Round round);
+int64_t work_to_start(const Engine *engine);
+bool may_relax(const Engine *engine);
 void learn_from_branch(const Engine *engine, Relaxation *relaxation);
