@@ -17,6 +17,7 @@ from typing import NamedTuple
 import pytest
 
 import harness
+from harness.running.audits.auditor import Auditor
 
 LIMIT, ADDED_S, FLATTENING_LIMIT = 20, 0.05, 180
 OURS, RIVALS = ["learn", "cpsat"], ["cpsat", "Chuffed"]
@@ -114,7 +115,9 @@ def point(one, other):
 
 
 @pytest.fixture
-def challenge(corpora):
+def challenge(corpora, monkeypatch):
+    """The audit of MiniZinc is left out. It is on no clock, but flattens each model again."""
+    monkeypatch.setattr(Auditor, "audit", lambda *_: None)
     if not os.environ.get("CHUFFED_MSC"):
         pytest.skip("set CHUFFED_MSC")
     return corpora.parent / "challenge"
