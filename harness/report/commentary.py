@@ -221,9 +221,17 @@ def _disagreements(summary: Summary) -> list[str]:
 
 
 def _unread(summary: Summary) -> list[str]:
-    shown = summary.unread[:MOST_WARNINGS]
-    said = [f"{each.id} could not be read: {each.reason.rstrip('.')}." for each in shown]
-    if more := len(summary.unread) - len(said):
+    """A fault in a model is told once, and not for each of its data files."""
+    alike: dict[str, list[str]] = {}
+    for each in summary.unread:
+        reason = each.reason.removesuffix(f" (with {each.source})")
+        alike.setdefault(reason.rstrip("."), []).append(each.id)
+    said, more = [], len(summary.unread)
+    for reason, (first, *others) in list(alike.items())[:MOST_WARNINGS]:
+        which = f"{first} and {counted(len(others), 'other')}" if others else first
+        said.append(f"{which} could not be read: {reason}.")
+        more -= 1 + len(others)
+    if more:
         said.append(f"`report --json` lists {more:,} more that could not be read.")
     return said
 

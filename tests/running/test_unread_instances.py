@@ -22,6 +22,20 @@ def test_the_summary_lists_them(cli):
 
 @pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:.*it is ignored")
+def test_a_fault_in_a_model_is_told_once():
+    need_program("minizinc")
+    Path("t").mkdir()
+    Path("t/good.cnf").write_text("p cnf 1 1\n1 0\n")
+    Path("t/top.mzn").write_text("int: n; var 1..n: x; constraint x < y; solve satisfy;")
+    for n in (1, 2, 3):
+        Path(f"t/{n}.dzn").write_text(f"n = {n};")
+    summary = harness.compare("t", "learn", report=False).summary()
+    (note,) = [each for each in summary["notes"] if "could not be read" in each]
+    assert note.startswith("1.dzn and 2 others could not") and len(summary["unread"]) == 3
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:.*it is ignored")
 def test_resuming_flattens_only_what_has_changed(monkeypatch):
     need_program("minizinc")
     Path("t").mkdir()
