@@ -224,7 +224,7 @@ def _unread(summary: Summary) -> list[str]:
     """A fault in a model is told once, and not for each of its data files."""
     alike: dict[str, list[str]] = {}
     for each in summary.unread:
-        reason = each.reason.removesuffix(f" (with {each.source})")
+        reason = each.reason.removeprefix(f"{each.source}: ").removesuffix(f" (with {each.source})")
         alike.setdefault(reason.rstrip("."), []).append(each.id)
     said, more = [], len(summary.unread)
     for reason, (first, *others) in list(alike.items())[:MOST_WARNINGS]:
