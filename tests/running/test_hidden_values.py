@@ -46,7 +46,7 @@ def test_the_faster_engine_is_asked_first_and_cannot_convict_alone(monkeypatch):
 
     monkeypatch.setattr(completing.Helper, "call", call)
     assert judged(FACTORS, "[2, 3]")["verdict"] == "correct"
-    assert asked == ["cpsat", "learn"]
+    assert asked == ["learn", "cpsat"]
 
 
 @pytest.mark.slow

@@ -56,7 +56,7 @@ def test_an_optimum_is_correct_only_once_an_independent_engine_agrees():
 def test_a_referee_refutes_a_false_optimum_and_a_false_none():
     rows = race("FalseOptimum", "SaysNone")
     assert {row["verdict"] for row in rows.values()} == {"wrong"}
-    assert "it says that 7 is optimal, but cpsat" in rows["FalseOptimum"]["detail"]
+    assert "it says that 7 is optimal, but learn" in rows["FalseOptimum"]["detail"]
     assert "no solution" in rows["SaysNone"]["detail"]
     assert all(row["detail"].endswith("objective 9") for row in rows.values())
 
