@@ -104,9 +104,8 @@ class Workers(ExitStack):
         if may_run_here and fastest_name(structure) in SAFE_IN_PROCESS:
             return None
         for name in available_names(structure):
-            if not (supervisor := self._supervisor(registry.parse(name))).declines(
-                structure, query
-            ):
+            supervisor = self._supervisor(registry.parse(name))
+            if not supervisor.declines(structure, query):
                 break
         return supervisor
 
